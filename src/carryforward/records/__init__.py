@@ -1,0 +1,1 @@
+"""Plain typed data that the stages pass to each other."""
