@@ -1,0 +1,172 @@
+"""JSON Lines and JSON documents, read with line numbers and as far as they go."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from carryforward.readers.values import Record
+from carryforward.records.session import Problem
+
+T = TypeVar("T")
+
+HEAD = 64_000
+CUT_OFF = "the file is cut off here; what came before was read"
+TOO_DEEP = "the JSON is nested too deeply"
+SPACE = re.compile(r"\s*")
+# JavaScript cuts strings in the middle of an emoji, which leaves an escape that stands for no character.
+SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+ESCAPES = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
+ANY_RECORD = msgspec.json.Decoder(Record)
+LENIENT = json.JSONDecoder(strict=False)
+
+
+class Item(Struct, frozen=True):
+    value: Any
+    line: int
+    end_line: int
+
+
+class Document(Struct):
+    """The items of one list in a JSON document, and the other fields of the object that holds it."""
+
+    items: list[Item] = []
+    fields: Record = {}
+    problems: list[Problem] = []
+
+
+def head_records(text: str, count: int = 20) -> list[Record]:
+    """The first few whole JSON Lines records, for `sniff`. A line that is broken or runs past the head is skipped."""
+    lines = text[:HEAD].lstrip().split("\n", 4 * count)[: 4 * count]
+    return [record for _, record in json_lines("\n".join(lines), [])][:count]
+
+
+def json_lines(text: str, problems: list[Problem]) -> Iterator[tuple[int, Record]]:
+    """Each line's number and object. A line that holds anything else is added to `problems`."""
+    return typed_lines(text, ANY_RECORD, problems)
+
+
+def typed_lines(text: str, decoder: "msgspec.json.Decoder[T]", problems: list[Problem]) -> Iterator[tuple[int, T]]:
+    """As `json_lines`, into a struct, so that the fields which it leaves out are never built."""
+    start = number = 0
+    while start < len(text):
+        end = text.find("\n", start)
+        end = len(text) if end < 0 else end
+        line, start, number = text[start:end], end + 1, number + 1
+        try:
+            yield number, _decoded(line, decoder)
+        except msgspec.ValidationError as error:
+            problems.append(Problem(f"a record of unexpected shape ({error})", number))
+        except RecursionError:
+            problems.append(Problem(TOO_DEEP, number))
+        except ValueError as error:
+            if line.strip():
+                is_cut = "truncated" in str(error) and _after_space(text, end) == len(text)
+                problems.append(Problem(CUT_OFF if is_cut else f"the line is not valid JSON ({error})", number))
+
+
+def json_value(text: str) -> object:
+    """The value in a string that should hold JSON, such as a tool's arguments, or None."""
+    try:
+        return LENIENT.decode(_whole_characters(text))
+    except (ValueError, RecursionError):
+        return None
+
+
+def json_document(text: str, key: str | None = None) -> Document:
+    """The items of the top-level list, or of the list under `key`. A broken document gives those before the break."""
+    scanner = _Scanner(_whole_characters(text))
+    try:
+        scanner.read(key)
+    except json.JSONDecodeError as error:
+        rest = text[error.pos :].strip()
+        if error.msg.startswith("Unterminated") or (len(rest) < 12 and not rest.endswith(("}", "]"))):
+            problem = Problem(CUT_OFF, text.rstrip().count("\n") + 1)
+        else:
+            problem = Problem(f"not valid JSON ({error.msg}); what came before was read", error.lineno)
+        scanner.document.problems.append(problem)
+    except (ValueError, RecursionError):
+        scanner.document.problems.append(Problem(f"{TOO_DEEP}, or holds an endless number", scanner.line()))
+    return scanner.document
+
+
+def _decoded(line: str, decoder: "msgspec.json.Decoder[T]") -> T:
+    try:
+        return decoder.decode(line)
+    except ValueError:
+        # Files that were joined end to end have a byte order mark in the middle.
+        return decoder.decode(_whole_characters(line).strip("\ufeff\0"))
+
+
+def _whole_characters(text: str) -> str:
+    """The same JSON, of the same length, with each lone surrogate replaced."""
+    if not SURROGATE.search(text):
+        return text
+    return ESCAPES.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], text)
+
+
+def _after_space(text: str, at: int) -> int:
+    space = SPACE.match(text, at)
+    return space.end() if space else at
+
+
+class _Scanner:
+    """Walks the outer levels of a document by hand, since no JSON library says where a value was."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.document = Document()
+        self.at = self.counted_to = self.breaks = 0
+
+    def read(self, key: str | None) -> None:
+        if self.take("["):
+            self.read_items()
+        else:
+            self.expect("{")
+            for _ in self.members("}"):
+                name = str(self.value())
+                self.expect(":")
+                if name == key and self.take("["):
+                    self.read_items()
+                else:
+                    self.document.fields[name] = self.value()
+        if self.skip_space() < len(self.text):
+            self.document.problems.append(Problem("text after the end of the JSON document was not read", self.line()))
+
+    def read_items(self) -> None:
+        for _ in self.members("]"):
+            self.skip_space()
+            first = self.line()
+            self.document.items.append(Item(self.value(), first, self.line()))
+
+    def members(self, closer: str) -> Iterator[None]:
+        while not self.take(closer):
+            yield
+            if not self.take(","):
+                self.expect(closer)
+                return
+
+    def value(self) -> object:
+        value, self.at = LENIENT.raw_decode(self.text, self.skip_space())
+        return value
+
+    def take(self, mark: str) -> bool:
+        found = self.text.startswith(mark, self.skip_space())
+        self.at += found
+        return found
+
+    def expect(self, mark: str) -> None:
+        if not self.take(mark):
+            raise json.JSONDecodeError(f"Expecting '{mark}'", self.text, self.at)
+
+    def skip_space(self) -> int:
+        self.at = _after_space(self.text, self.at)
+        return self.at
+
+    def line(self) -> int:
+        self.breaks += self.text.count("\n", self.counted_to, self.at)
+        self.counted_to = self.at
+        return self.breaks + 1
