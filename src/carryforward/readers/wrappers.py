@@ -17,11 +17,23 @@ MACHINE_TAGS = (
 )
 # Tags around the person's own words.
 TYPED_TAGS = ("command-args", "user_query", "user-memory-input")
-# How text begins that a client wrote in the person's seat without any tag.
-MACHINE_OPENINGS = (
-    "[Request interrupted by user",
-    "Caveat: The messages below were generated",
+INTERRUPTED = "[Request interrupted by user"
+# How the summary begins that replaces a conversation at compaction.
+SUMMARY_OPENINGS = (
     "This session is being continued from a previous conversation",
+    "Another language model started to solve this problem",
+    "<state_snapshot>",
+)
+# How a skill's body or another agent's message begins. It is not the person's, but more than bookkeeping.
+RELAYED_OPENINGS = (
+    "Base directory for this skill:",
+    *("<skill>", "<task-notification>", "<teammate-message", "<subagent_notification>"),
+)
+# How other text begins that a client wrote in the person's seat without any tag.
+MACHINE_OPENINGS = (
+    INTERRUPTED,
+    *SUMMARY_OPENINGS,
+    "Caveat: The messages below were generated",
     "Base directory for this skill:",
     "Read the output file to retrieve the result",
     "Full transcript available at",
@@ -31,6 +43,8 @@ MACHINE_OPENINGS = (
     "# AGENTS.md instructions",
     '{"task_id"',
 )
+# Whole messages that a client sends by itself.
+STOCK_MESSAGES = ("Tool loaded.", "Continue from where you left off.", "System: Please continue.", "(no content)")
 # Slash commands that set up the client. Their arguments are a name or a path, not something said.
 CLIENT_COMMANDS = frozenset(
     {"add-dir", "agents", "color", "config", "effort", "export", "fast", "login", "mcp", "model", "output-style"}
@@ -54,7 +68,12 @@ def typed_text(text: str) -> str:
             return ""
         text = _joined(_outside(text, OPENING))
     text = PLACEHOLDER.sub("", text).strip()
-    return "" if text.startswith(MACHINE_OPENINGS) else text
+    return "" if text.startswith(MACHINE_OPENINGS) or text in STOCK_MESSAGES else text
+
+
+def relayed_text(text: str) -> str:
+    """The text if it is a skill's body or another agent's message, and otherwise nothing."""
+    return text if text.lstrip().startswith(RELAYED_OPENINGS) else ""
 
 
 def without_recalled(text: str) -> str:

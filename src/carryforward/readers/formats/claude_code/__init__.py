@@ -1,0 +1,56 @@
+"""Claude Code's session logs: JSON Lines, one record for each message or content block, among much bookkeeping."""
+
+import re
+
+from carryforward.readers.formats.claude_code.log import DECODER, Entry, live_entries
+from carryforward.readers.formats.claude_code.turns import events_of
+from carryforward.readers.jsontext import HEAD, head_records, typed_lines
+from carryforward.readers.times import parse_time
+from carryforward.readers.values import Record, record_at
+from carryforward.records.session import Problem, Session
+
+NAME = "claude-code"
+
+# Fields that only Claude Code's records have.
+OWN_FIELDS = frozenset({"parentUuid", "leafUuid", "isSidechain", "isSnapshotUpdate"})
+OWN_TYPES = ("summary", "queue-operation", "file-history-snapshot", "permission-mode", "last-prompt", "ai-title")
+# For a log whose first record is longer than the head, as one with a pasted image is.
+OWN_START = re.compile(r'^\{"(?:parentUuid"|type": ?"(?:queue-operation|file-history-snapshot)")', re.MULTILINE)
+# `claude -p`, and the same in a CI job.
+HEADLESS = ("sdk-cli", "claude-code-github-action")
+
+
+def sniff(text: str) -> float:
+    if OWN_START.search(text, 0, HEAD):
+        return 0.9
+    return max(map(_sureness, head_records(text)), default=0)
+
+
+def read(text: str) -> Session:
+    problems: list[Problem] = []
+    entries = list(typed_lines(text, DECODER, problems))
+    turns = [entry for _, entry in entries if entry.is_turn]
+    is_subagent = bool(turns) and all(entry.is_sidechain for entry in turns)
+    events = events_of(live_entries(entries), is_subagent, problems)
+    return Session(
+        format=NAME,
+        events=events,
+        id=_session_id(turns or [entry for _, entry in entries], is_subagent),
+        started=next((time for _, entry in entries if (time := parse_time(entry.timestamp))), None),
+        cwd=next((entry.cwd for _, entry in entries if entry.cwd), ""),
+        scripted=is_subagent or (bool(turns) and all(entry.entrypoint in HEADLESS for entry in turns)),
+        problems=sorted(problems, key=lambda problem: problem.line or 0),
+    )
+
+
+def _sureness(record: Record) -> float:
+    kind = record.get("type")
+    if not OWN_FIELDS.isdisjoint(record) or (kind in ("user", "assistant") and record_at(record, "message")):
+        return 0.9
+    return 0.5 if kind in OWN_TYPES or {"sessionId", "uuid"} <= record.keys() else 0
+
+
+def _session_id(entries: list[Entry], is_subagent: bool) -> str:
+    # A resumed log begins with records copied from the earlier session, and a subagent logs its parent's id.
+    own = next((entry.session_id for entry in reversed(entries) if entry.session_id), "")
+    return f"{entries[0].agent_id or entries[0].uuid}-{own}" if is_subagent else own

@@ -1,0 +1,194 @@
+"""Codex rollouts: JSON Lines of `{timestamp, type, payload}`, or bare items in the oldest.
+
+Most turns are written twice: as an item sent to the model, and as an event shown to the person. Prompts are read from
+the events, which hold nothing injected; replies and tool calls from the items, which are complete.
+"""
+
+import hashlib
+import re
+
+from carryforward.readers import dialogue
+from carryforward.readers.conversation import Conversation, Place
+from carryforward.readers.jsontext import HEAD, head_records, json_lines, json_value
+from carryforward.readers.times import parse_time
+from carryforward.readers.values import Record, dig, first_text, list_at, record_at, records_at, text_at, text_of
+from carryforward.readers.wrappers import relayed_text, typed_text
+from carryforward.records.session import Act, Problem, Session, Speaker
+
+NAME = "codex"
+
+ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
+# For a rollout whose first record is longer than the head.
+OWN_START = re.compile(r'^\{[^{\n]{0,200}"type": ?"session_meta", ?"payload"', re.MULTILINE)
+CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
+RESULTS = ("function_call_output", "custom_tool_call_output")
+EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,10})$", re.MULTILINE)
+# How the output begins of a call that never ran to an exit code.
+FAILURES = ("apply_patch verification failed", "exec_command failed", "failed ", "execution error", "aborted")
+# The IDE puts open files and selections first, and the person's words under this heading.
+REQUEST_HEADING = "## My request for Codex:"
+# What the button under a proposed plan sends.
+APPROVAL = "Implement the plan."
+# Version 7 UUIDs sort by the time at which they were made.
+TIMED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
+
+
+def sniff(text: str) -> float:
+    if OWN_START.search(text, 0, HEAD):
+        return 0.9
+    return max(map(_sureness, head_records(text)), default=0)
+
+
+def read(text: str) -> Session:
+    problems: list[Problem] = []
+    records = list(json_lines(text, problems))
+    head = records[0][1] if records else {}
+    meta = next((_payload(record) for _, record in records if record.get("type") == "session_meta"), None)
+    meta = meta or ({} if "type" in head else head)
+    rollout = _Rollout(meta, [_payload(record) for _, record in records])
+    for line, record in records:
+        rollout.take(line, record)
+    return Session(
+        format=NAME,
+        events=rollout.talk.events,
+        id=text_at(meta, "id"),
+        started=parse_time(meta.get("timestamp")) or parse_time(head.get("timestamp")),
+        cwd=rollout.cwd,
+        remote=text_at(meta, "git", "repository_url"),
+        scripted=rollout.is_subagent or meta.get("source") == "exec",
+        problems=problems,
+    )
+
+
+def _sureness(record: Record) -> float:
+    if record.get("type") in ENVELOPES and "payload" in record:
+        return 0.9
+    is_oldest = record.get("record_type") == "state" or {"id", "timestamp", "instructions"} <= record.keys()
+    is_item = (
+        record.get("type") == "message" and dig(next(iter(list_at(record, "content")), None), "type") == "input_text"
+    )
+    return 0.7 if is_oldest or is_item else 0
+
+
+def _payload(record: Record) -> Record:
+    return record_at(record, "payload") if "payload" in record else record
+
+
+def _shown(payload: Record, old_type: str, new_type: str) -> str | None:
+    """The text of an event that shows a message, in the older form or the newer."""
+    if payload.get("type") == old_type and "message" in payload:
+        return text_at(payload, "message")
+    if payload.get("type") == "item_completed" and dig(payload, "item", "type") == new_type:
+        return "\n".join(text_at(part, "text") for part in records_at(payload, "item", "content"))
+    return None
+
+
+def _outcome(output: object) -> tuple[str, bool]:
+    text = text_of(output) or text_at(output, "content")
+    if text.startswith('{"output"') and (wrapped := json_value(text)):
+        return text_at(wrapped, "output"), bool(dig(wrapped, "metadata", "exit_code"))
+    header, mark, body = text.partition("\nOutput:\n")
+    if code := EXIT_CODE.search(header, 0, 300):
+        return body if mark else text, int(code[1]) != 0
+    return text, text.startswith(FAILURES + dialogue.REFUSALS) or dig(output, "success") is False
+
+
+class _Rollout:
+    def __init__(self, meta: Record, payloads: list[Record]) -> None:
+        self.id = text_at(meta, "id")
+        self.is_subagent = bool(dig(meta, "source", "subagent")) or meta.get("thread_source") == "subagent"
+        self.talk = Conversation(has_person=not self.is_subagent)
+        self.cwd, self.branch = text_at(meta, "cwd"), text_at(meta, "git", "branch")
+        self.shows_prompts = any(_shown(payload, "user_message", "UserMessage") is not None for payload in payloads)
+        self.has_replies = any(payload.get("role") == "assistant" for payload in payloads)
+        self.has_calls = any(payload.get("type") in CALLS for payload in payloads)
+        # A fork replays its parent's turns at new times, so an event's id comes from its turn. Where turns have
+        # no id, a digest of the original session's id and the prompts so far stands in.
+        self.turn = ""
+        self.digest = text_at(meta, "forked_from_id") or self.id
+        self.prompt_starts: list[int] = []
+        self.in_review = False
+
+    def take(self, line: int, record: Record) -> None:
+        payload, envelope = _payload(record), record.get("type")
+        kind = payload.get("type")
+        if envelope == "turn_context" or kind == "task_started":
+            self.turn = text_at(payload, "turn_id")
+            self.cwd = self.cwd or text_at(payload, "cwd")
+        if self.is_replayed():
+            return
+        # A subagent's copy of a turn must never stand in for the person's own.
+        turn = "" if self.is_subagent else self.turn or self.digest
+        place = Place(line, line, turn, parse_time(record.get("timestamp")), branch=self.branch)
+        if envelope == "event_msg":
+            self.event(place, payload)
+        elif envelope == "compacted":
+            self.talk.summary(place, text_at(payload, "message"))
+        elif kind == "message":
+            self.message(place, payload)
+        elif kind in CALLS:
+            name = text_at(payload, "name") or str(kind).removesuffix("_call")
+            arguments = payload.get("arguments") or payload.get("input") or payload.get("action")
+            self.talk.call(place, text_at(payload, "call_id"), name, arguments)
+        elif kind in RESULTS:
+            self.talk.result(place, self.talk.take(text_at(payload, "call_id")), *_outcome(payload.get("output")))
+
+    def is_replayed(self) -> bool:
+        """Whether this turn began before the subagent did, and so is its parent's."""
+        return (
+            self.is_subagent
+            and bool(TIMED_ID.match(self.turn) and TIMED_ID.match(self.id))
+            and self.turn[:13] < self.id[:13]
+        )
+
+    def event(self, place: Place, payload: Record) -> None:
+        kind = payload.get("type")
+        if (prompt := _shown(payload, "user_message", "UserMessage")) is not None:
+            self.prompt(place, [prompt])
+        elif not self.has_replies and (reply := _shown(payload, "agent_message", "AgentMessage")):
+            self.reply(place, reply)
+        elif not self.has_calls and dig(payload, "item", "type") == "CommandExecution":
+            item = record_at(payload, "item")
+            self.talk.call(place, "", "shell", item)
+            output = first_text(item, ("aggregated_output", "stdout", "stderr"))
+            self.talk.result(place, self.talk.take(""), output, bool(item.get("exit_code")))
+        elif kind == "turn_aborted" and payload.get("reason") in (None, "interrupted"):
+            self.talk.interrupt(place)
+        elif kind in ("entered_review_mode", "exited_review_mode", "task_complete"):
+            self.in_review = kind == "entered_review_mode"
+        elif kind == "thread_rolled_back" and isinstance(count := payload.get("num_turns"), int) and count > 0:
+            del self.talk.events[min(self.prompt_starts[-count:], default=len(self.talk.events)) :]
+            del self.prompt_starts[-count:]
+
+    def message(self, place: Place, payload: Record) -> None:
+        text = text_of(payload.get("content"))
+        if payload.get("role") == "assistant":
+            is_summary = dig(payload, "metadata", "compaction_output")
+            (self.talk.summary if is_summary else self.reply)(place, text)
+        elif payload.get("role") == "user":
+            kinds = list_at(payload, "internal_chat_message_metadata_passthrough", "content_item_kinds")
+            if self.shows_prompts or (kinds and "user.text" not in kinds):
+                self.talk.machine(place, relayed_text(text))
+            else:
+                self.cwd = self.cwd or text.partition("<cwd>")[2].partition("</cwd>")[0]
+                self.prompt(place, [text_of(block) for block in list_at(payload, "content")] or [text])
+
+    def prompt(self, place: Place, blocks: list[str]) -> None:
+        blocks = [block.split(REQUEST_HEADING, 1)[-1] for block in blocks]
+        if typed := "".join(map(typed_text, blocks)):
+            self.prompt_starts.append(len(self.talk.events))
+            if self.digest:
+                self.digest = hashlib.sha256(f"{self.digest}{typed}".encode()).hexdigest()[:32]
+                place.id = place.id and (self.turn or self.digest)
+        if self.in_review:
+            self.talk.machine(place, typed)
+        elif typed == APPROVAL and any(event.act is Act.PLAN for event in self.talk.events[-3:]):
+            self.talk.add(place, Speaker.PERSON, Act.APPROVE)
+        else:
+            self.talk.prompt(place, *blocks)
+
+    def reply(self, place: Place, text: str) -> None:
+        before, _, rest = text.partition("<proposed_plan>")
+        plan, _, after = rest.partition("</proposed_plan>")
+        self.talk.reply(place, before + after)
+        self.talk.plan(place, plan)

@@ -1,0 +1,123 @@
+"""Gemini CLI's chats: one JSON document in older versions, a JSON Lines change log in newer ones."""
+
+import re
+
+from carryforward.readers.conversation import Conversation, Place
+from carryforward.readers.jsontext import HEAD, Document, Item, head_records, json_document, json_lines
+from carryforward.readers.times import parse_time
+from carryforward.readers.values import Record, dig, first_text, list_at, record_at, records_at, text_at, text_of
+from carryforward.records.session import Session
+
+NAME = "gemini"
+
+OWN_MARK = re.compile(r'"projectHash"\s*:|"type"\s*:\s*"gemini"')
+DOCUMENT_START = re.compile(r"\s*\{")
+MESSAGES = re.compile(r'"messages"\s*:\s*\[')
+# The files that a prompt names with @ are pasted in after this line.
+PASTED_FILES = "--- Content from referenced files ---"
+# Notes that the client writes in the person's seat after a shell escape, or to pass on the editor's state.
+CLIENT_NOTES = (
+    "I ran the following shell command:",
+    "Here is the user's editor context",
+    "Here is a summary of changes",
+)
+CANCELLED = "Request cancelled"
+EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
+
+
+def sniff(text: str) -> float:
+    if _is_document(text):
+        return 0.85 if OWN_MARK.search(text, 0, HEAD) else 0
+    return 0.85 if any(map(_is_own, head_records(text))) else 0
+
+
+def read(text: str) -> Session:
+    chat = json_document(text, "messages") if _is_document(text) else _replay(text)
+    is_subagent = chat.fields.get("kind") == "subagent"
+    talk = Conversation(has_person=not is_subagent)
+    session_id = text_at(chat.fields, "sessionId")
+    for item in chat.items:
+        message_id = text_at(item.value, "id")
+        # An id as short as "m1" is unique only within its session.
+        lasting_id = message_id if len(message_id) >= 16 else ""
+        place = Place(item.line, item.end_line, lasting_id, parse_time(dig(item.value, "timestamp")))
+        _add_message(talk, place, record_at(item.value))
+    return Session(
+        format=NAME,
+        events=talk.events,
+        id=session_id,
+        started=parse_time(chat.fields.get("startTime")) or next((event.time for event in talk.events), None),
+        cwd=text_of(list_at(chat.fields, "directories")[:1]),
+        scripted=is_subagent,
+        problems=chat.problems,
+    )
+
+
+def _is_document(text: str) -> bool:
+    messages = MESSAGES.search(text, 0, HEAD)
+    if not messages or not DOCUMENT_START.match(text):
+        return False
+    # A change log lists messages too, but not before its first record has ended.
+    before = text[: messages.start()]
+    return '"$set"' not in before and "\n{" not in before.lstrip()
+
+
+def _is_own(record: Record) -> bool:
+    is_message = record.get("type") in ("user", "gemini") and {"id", "timestamp", "content"} <= record.keys()
+    return "projectHash" in record or "$set" in record or (is_message and "role" not in record)
+
+
+def _replay(text: str) -> Document:
+    """The chat as the change log leaves it, but with the messages that were only dropped from the model's context."""
+    chat = Document()
+    messages: dict[str, Item] = {}
+    for line, record in json_lines(text, chat.problems):
+        updates = records_at(record, "$set", "messages") + records_at(record, "$patch", "updates")
+        if "type" in record:
+            updates.append(record)
+        elif (target := text_at(record, "$rewindTo")) in messages:
+            while messages.popitem()[0] != target:
+                pass
+        else:
+            chat.fields = (record_at(record, "$set") or record) | chat.fields
+        for update in updates:
+            key = text_at(update, "id") or f"line {line}"
+            messages[key] = _updated(messages.get(key), update, line)
+    chat.items = list(messages.values())
+    return chat
+
+
+def _updated(old: Item | None, update: Record, line: int) -> Item:
+    if old is None:
+        return Item(update, line, line)
+    new = old.value | update
+    if calls := records_at(update, "toolCalls"):
+        known = {text_at(call, "id"): call for call in records_at(old.value, "toolCalls")}
+        changed = {text_at(call, "id"): known.get(text_at(call, "id"), {}) | call for call in calls}
+        new["toolCalls"] = list((known | changed).values())
+    if text_of(new.get("content")) != text_of(old.value.get("content")):
+        return Item(new, line, line)
+    return Item(new, old.line, old.end_line if new.get("toolCalls") == old.value.get("toolCalls") else line)
+
+
+def _add_message(talk: Conversation, place: Place, message: Record) -> None:
+    kind, text = message.get("type"), text_of(message.get("content") or message.get("parts"))
+    if kind == "user":
+        # What was shown is what was typed: a custom command's expansion and pasted files are not in it.
+        typed = (text_of(message.get("displayContent")) or text).partition(PASTED_FILES)[0]
+        if not typed.startswith(CLIENT_NOTES):
+            talk.prompt(place, typed)
+    elif kind in ("gemini", "model"):
+        talk.reply(place, text)
+        for call in records_at(message, "toolCalls"):
+            _add_call(talk, place, call)
+    elif kind == "info" and text.startswith(CANCELLED):
+        talk.interrupt(place)
+
+
+def _add_call(talk: Conversation, place: Place, call: Record) -> None:
+    responses = (dig(part, "functionResponse", "response") for part in list_at(call, "result"))
+    output = "\n".join(first_text(response, ("error", "output")) for response in responses)
+    failed = call.get("status") in ("error", "cancelled") or bool(EXIT_CODE.search(output[-300:]))
+    talk.call(place, "", text_at(call, "name"), call.get("args"))
+    talk.result(place, talk.take(""), output, failed)

@@ -1,0 +1,95 @@
+"""The neutral form: `{role, content, timestamp?, name?}` as JSON Lines, as one list, or under "messages"."""
+
+import re
+
+from carryforward.readers.conversation import Conversation, Place
+from carryforward.readers.jsontext import HEAD, Document, Item, head_records, json_document, json_lines
+from carryforward.readers.times import parse_time
+from carryforward.readers.values import Record, dig, first_text, record_at, records_at, text_at, text_of, texts_of
+from carryforward.records.session import Problem, Session
+
+NAME = "neutral"
+
+# Any reader that knows a file by more than its roles is surer than this.
+SURENESS = 0.2
+PERSON_ROLES = ("user", "human")
+AGENT_ROLES = ("assistant", "ai", "agent", "model", "bot")
+TOOL_ROLES = ("tool", "function")
+MACHINE_ROLES = ("system", "developer")
+TIME_FIELDS = ("timestamp", "time", "created_at", "ts", "date")
+LIST_START = re.compile(r"\s*\[\s*\{")
+OBJECT_START = re.compile(r"\s*\{")
+MESSAGES = re.compile(r'"messages"\s*:\s*\[')
+ROLE = re.compile(r'"role"\s*:\s*"', re.IGNORECASE)
+CONTENT = re.compile(r'"(?:content|tool_calls)"\s*:', re.IGNORECASE)
+
+
+def sniff(text: str) -> float:
+    if LIST_START.match(text) or OBJECT_START.match(text):
+        # By its fields alone, since the first message may be longer than the head.
+        return SURENESS if ROLE.search(text, 0, HEAD) and CONTENT.search(text, 0, HEAD) else 0
+    return SURENESS if any({"role", "content"} <= record.keys() for record in head_records(text)) else 0
+
+
+def read(text: str) -> Session:
+    document = _document(text)
+    talk = Conversation()
+    for item in document.items:
+        message = {name.lower(): value for name, value in record_at(item.value).items()}
+        time = next((time for name in TIME_FIELDS if (time := parse_time(message.get(name)))), None)
+        place = Place(item.line, item.end_line, time=time, name=text_at(message, "name"))
+        if cause := _add_message(talk, place, message):
+            document.problems.append(Problem(cause, item.line))
+    return Session(
+        format=NAME,
+        events=talk.events,
+        started=next((event.time for event in talk.events if event.time), None),
+        problems=sorted(document.problems, key=lambda problem: problem.line or 0),
+    )
+
+
+def _document(text: str) -> Document:
+    messages = MESSAGES.search(text, 0, HEAD)
+    is_wrapped = messages and OBJECT_START.match(text) and not ROLE.search(text, 0, messages.start())
+    if is_wrapped or LIST_START.match(text):
+        return json_document(text, "messages")
+    document = Document()
+    document.items = [Item(record, line, line) for line, record in json_lines(text, document.problems)]
+    return document
+
+
+def _add_message(talk: Conversation, place: Place, message: Record) -> str | None:
+    """Adds the message's events, or says what is wrong with it."""
+    role, content = text_at(message, "role").strip().lower(), message.get("content")
+    if not role:
+        return 'a message needs a "role"'
+    if role in PERSON_ROLES:
+        if not isinstance(content, str | list | dict):
+            return 'a message needs a "content" that is text or a list of blocks'
+        for block in records_at(content):
+            if block.get("type") == "tool_result":
+                call = talk.take(text_at(block, "tool_use_id"))
+                talk.result(place, call, text_of(block.get("content")), bool(block.get("is_error")))
+        talk.prompt(place, *texts_of(content))
+    elif role in AGENT_ROLES:
+        _add_reply(talk, place, message)
+    elif role in TOOL_ROLES:
+        failed = bool(message.get("is_error")) or message.get("status") == "error"
+        talk.result(place, talk.take(text_at(message, "tool_call_id")), text_of(content), failed)
+    else:
+        talk.machine(place, text_of(content))
+        if role not in MACHINE_ROLES:
+            return (
+                f'the role {role[:40]!r} is not known, so it is not taken as the person\'s; use "user" or "assistant"'
+            )
+    return None
+
+
+def _add_reply(talk: Conversation, place: Place, message: Record) -> None:
+    talk.reply(place, text_of(message.get("content")))
+    calls = [block for block in records_at(message, "content") if block.get("type") == "tool_use"]
+    calls += records_at(message, "tool_calls") + records_at([message.get("function_call")])
+    for call in calls:
+        function = record_at(call, "function") or call
+        arguments = next((given for name in ("arguments", "input", "args") if (given := dig(function, name))), None)
+        talk.call(place, first_text(call, ("id", "call_id")), text_at(function, "name"), arguments)

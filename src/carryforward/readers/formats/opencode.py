@@ -1,0 +1,78 @@
+"""OpenCode's exports: `{info, messages: [{info, parts}]}`."""
+
+import re
+
+from carryforward.readers.conversation import Conversation, Place
+from carryforward.readers.jsontext import HEAD, json_document
+from carryforward.readers.times import parse_time
+from carryforward.readers.values import Record, dig, first_text, record_at, records_at, text_at, text_of
+from carryforward.records.session import Session
+
+NAME = "opencode"
+
+# Some versions print a line of progress before the document.
+START = re.compile(r"\s*(?:Exporting session[^\n{]*\s*)?(?=\{)")
+SESSION_INFO = re.compile(r'\{\s*"info"\s*:\s*\{')
+OWN_FIELDS = re.compile(r'"(?:sessionID|projectID)"\s*:|"id"\s*:\s*"ses_')
+MESSAGE_START = re.compile(r'"messages"\s*:\s*\[\s*\{\s*"(?:info|parts)"')
+ABORTED = "MessageAbortedError"
+
+
+def sniff(text: str) -> float:
+    start = START.match(text)
+    if not start:
+        return 0
+    has_info = SESSION_INFO.match(text, start.end()) and OWN_FIELDS.search(text, 0, HEAD)
+    return 0.85 if has_info or MESSAGE_START.search(text, 0, HEAD) else 0
+
+
+def read(text: str) -> Session:
+    start = found.end() if (found := START.match(text)) else 0
+    export = json_document("\n" * text.count("\n", 0, start) + text[start:], "messages")
+    info = record_at(export.fields, "info")
+    is_subagent = bool(info.get("parentID"))
+    undone_from = "" if dig(info, "revert", "partID") else text_at(info, "revert", "messageID")
+    talk = Conversation(has_person=not is_subagent)
+    for item in export.items:
+        message = record_at(item.value, "info")
+        if undone_from and message.get("id") == undone_from:
+            break
+        place = Place(item.line, item.end_line, _lasting_id(message), parse_time(dig(message, "time", "created")))
+        parts = records_at(item.value, "parts")
+        if message.get("role") == "user":
+            typed = (part for part in parts if not part.get("synthetic") and not part.get("ignored"))
+            talk.prompt(place, *map(text_of, typed))
+        elif message.get("summary") is True:
+            talk.summary(place, text_of(parts))
+        elif message.get("role") == "assistant":
+            _add_reply(talk, place, parts)
+            if dig(message, "error", "name") == ABORTED:
+                talk.interrupt(place)
+    return Session(
+        format=NAME,
+        events=talk.events,
+        id=text_at(info, "id"),
+        started=parse_time(dig(info, "time", "created")),
+        cwd=text_at(info, "directory"),
+        scripted=is_subagent,
+        problems=export.problems,
+    )
+
+
+def _lasting_id(message: Record) -> str:
+    """A fork gives the messages that it copies new ids, but keeps the millisecond at which each was made."""
+    created = dig(message, "time", "created")
+    if isinstance(created, int) and created % 1000:
+        return f"opencode-{text_at(message, 'role')}-{created}"
+    return text_at(message, "id")
+
+
+def _add_reply(talk: Conversation, place: Place, parts: list[Record]) -> None:
+    for part in parts:
+        if part.get("type") == "tool":
+            state = record_at(part, "state")
+            failed = state.get("status") == "error" or bool(dig(state, "metadata", "exit"))
+            talk.call(place, "", text_at(part, "tool"), state.get("input"))
+            talk.result(place, talk.take(""), first_text(state, ("error", "output")), failed, state.get("metadata"))
+        elif not part.get("synthetic"):
+            talk.reply(place, text_of(part))
