@@ -1,0 +1,32 @@
+"""What the store knows of a project and of its transcripts."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from carryforward.records.session import Problem
+
+
+class Project(Struct, frozen=True):
+    id: str
+    name: str
+    excluded: bool = False
+
+
+class Transcript(Struct, kw_only=True):
+    id: int = 0
+    name: str  # as in a ref, after "sessions/"
+    session_id: str  # the agent's own, or one made from the file's name and start
+    source: str
+    format: str
+    started: datetime | None
+    live: bool = True  # false once a rewritten file has replaced it; its refs still open
+
+
+class IngestReport(Struct):
+    added: int = 0  # transcripts
+    updated: int = 0
+    unchanged: int = 0
+    problems: list[Problem] = []  # lines and files that could not be read
+    notices: list[Problem] = []  # files that were read, but gave nothing
+    projects: dict[str, int] = {}  # how many transcripts were added to or updated in each

@@ -1,0 +1,74 @@
+"""An entry: one thing worth keeping, with the words that it rests on."""
+
+import re
+from datetime import datetime
+from typing import Self
+
+from msgspec import Struct
+
+from carryforward.records.claim import Expiry, Scope
+from carryforward.records.kinds import Authority, Kind, Status, Tier
+
+_REF = re.compile(r"sessions/(?P<name>[\w.-]+)(?:#L(?P<first>\d{1,12})(?:-L?(?P<last>\d{1,12}))?)?")
+
+
+class Ref(Struct, frozen=True):
+    """Lines of an archived transcript. Line 0 stands for all of it."""
+
+    name: str
+    first: int = 0
+    last: int = 0
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        found = _REF.fullmatch(text.strip())
+        if not found:
+            return None
+        first = int(found["first"] or 0)
+        return cls(found["name"], first, int(found["last"] or first))
+
+    def __str__(self) -> str:
+        lines = f"#L{self.first}" if self.first else ""
+        return f"sessions/{self.name}{lines}" + (f"-L{self.last}" if self.last > self.first else "")
+
+
+class Span(Struct, frozen=True):
+    ref: str
+    source: str  # the file that was read
+    quote: str  # verbatim, after redaction
+    time: datetime | None = None
+
+
+class Entry(Struct, kw_only=True):
+    id: str
+    kind: Kind
+    text: str
+    provenance: tuple[Span, ...]  # best first
+    authority: Authority
+    salience: float
+    carry_value: float
+    reasons: dict[str, tuple[str, ...]] = {}  # for "salience" and "carry_value", strongest first
+    key: str | None = None
+    status: Status = Status.ACTIVE
+    status_reason: str = ""  # why it is not active
+    supersedes: tuple[str, ...] = ()
+    superseded_by: str | None = None
+    conflicts_with: tuple[str, ...] = ()
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    tier: Tier = Tier.WORKING
+    fades_after: int | None = None
+    expires_when: tuple[Expiry, ...] = ()
+    bring_when: tuple[str, ...] = ()
+    do_not_bring_when: tuple[str, ...] = ()
+    path: str = ""
+    scope: Scope = Scope.PROJECT
+    aliases: tuple[str, ...] = ()  # the ids of the other statements that it gathers
+    stands_alone: bool = True
+    held_in: tuple[str, ...] = ()  # instruction files of the repository that already say it
+    kept: bool | None = None  # the person's own word on whether the brief carries it
+
+    @property
+    def said(self) -> datetime | None:
+        """When its best quote was said."""
+        return self.provenance[0].time if self.provenance else self.valid_from

@@ -1,0 +1,40 @@
+"""The closed vocabularies of an entry. Each member compares equal to its string."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    CONSTRAINT = "constraint"
+    DECISION = "decision"
+    REJECTED = "rejected"
+    OPEN_LOOP = "open_loop"
+    VOLATILE = "volatile"
+    PROCEDURE = "procedure"
+    FACT = "fact"
+    GLOSSARY = "glossary"
+
+
+class Authority(StrEnum):
+    """Who stands behind the words, highest first."""
+
+    PERSON = "person"
+    ACCEPTED = "accepted"
+    AGENT = "agent"
+    HEARSAY = "hearsay"
+
+    @property
+    def has_person(self) -> bool:
+        return self in (Authority.PERSON, Authority.ACCEPTED)
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+    PROPOSED = "proposed"
+
+
+class Tier(StrEnum):
+    SCRATCH = "scratch"
+    WORKING = "working"
+    LONG_TERM = "long_term"

@@ -1,0 +1,76 @@
+"""What can be observed of the person's repository. Nothing here writes to it."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from msgspec import Struct
+
+# Files that agents load by themselves, from the top of the repository.
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md")
+# What `carry export --agents-md` wrote is our own text, and no sign that the repository says it.
+_OUR_BLOCK = re.compile(r"<!-- carryforward:begin.*?<!-- carryforward:end -->", re.DOTALL)
+_REMOTE = re.compile(r"(?:\w+://)?(?:[^@/]+@)?(?P<host>[\w.-]{2,})(?::\d+)?[:/]+(?P<path>.+?)(?:\.git)?/*")
+
+
+class Repository(Struct, frozen=True):
+    common: Path  # the .git folder that all its worktrees share
+    worktrees: tuple[Path, ...]  # the main one first; deleted ones too, until git prunes them
+    remote: str
+    first_commit: str
+
+
+def git(folder: Path, *arguments: str) -> str | None:
+    """What git prints, or None where it fails or is not installed."""
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(folder), *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=20,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return None
+    return done.stdout.strip() if done.returncode == 0 else None
+
+
+def find(folder: Path) -> Repository | None:
+    common = git(folder, "rev-parse", "--git-common-dir")
+    if not common:
+        return None
+    listed = (git(folder, "worktree", "list", "--porcelain") or "").split("\n")
+    worktrees = [Path(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")]
+    roots = (git(folder, "rev-list", "--max-parents=0", "HEAD") or "").split()
+    return Repository(
+        common=(folder / common).resolve(),
+        # For a submodule, git lists its folder inside the parent's .git, not the one that people work in.
+        worktrees=tuple(path for path in worktrees if ".git" not in path.parts) or (top(folder),),
+        remote=plain_remote(git(folder, "remote", "get-url", "origin") or ""),
+        first_commit=min(roots, default=""),
+    )
+
+
+def top(folder: Path) -> Path:
+    """The top of the worktree that holds the folder; outside git, the folder itself."""
+    return Path(git(folder, "rev-parse", "--show-toplevel") or folder)
+
+
+def plain_remote(url: str) -> str:
+    """One spelling for the SSH and HTTPS forms of an address, without credentials. Empty for a local path."""
+    found = _REMOTE.fullmatch(url.strip()[:1000])
+    if not found or ":" not in url or url.startswith("file:"):
+        return ""
+    return f"{found['host']}/{found['path']}".lower()
+
+
+def instruction_files(folder: Path) -> dict[str, str]:
+    found = {}
+    for name in INSTRUCTION_FILES:
+        try:
+            text = (folder / name).read_text(encoding="utf-8-sig", errors="replace")
+        except OSError:
+            continue
+        found[name] = _OUR_BLOCK.sub("", text)
+    return found

@@ -1,0 +1,40 @@
+"""The terms of a text, for comparing topics in any language."""
+
+import re
+from functools import lru_cache
+
+import snowballstemmer
+
+from carryforward.text import WIDE
+
+# English words that say nothing of a topic. Those of other languages lose their weight by being common.
+STOP_WORDS = frozenset(
+    """a about above after again all also am an and any anything are aren as at be because been before being below both
+    but by can cannot could couldn did didn do does doesn doing don done dont down during each either else etc even
+    ever every few for from further get gets go goes going got had has have haven having he her here him his how i if
+    im in into is isn it its itself just let lets like ll made make makes many may maybe me might more most much must my
+    need needs no nor not now of off ok okay on once one only or other our out over own please re really right said same
+    say see seems shall she should shouldn so some something still such sure than thanks that thats the their them then
+    there these they thing things think this those though through to too try under until up us use used uses using ve
+    very want wanted was wasn way we well were what when where whether which while who why will with won would yeah yes
+    yet you your""".split()  # noqa: SIM905
+)
+_WORD = re.compile(rf"[\u30a1-\u30fc]{{2,}}|[\u3400-\u9fff\uac00-\ud7af]+|[^\W_{WIDE}]{{2,40}}")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isascii() and word.isalpha() else word
+
+
+def terms(text: str) -> list[str]:
+    """Stemmed words and the parts of identifiers; pairs of characters where words are not spaced."""
+    found: list[str] = []
+    for word in _WORD.findall(_HUMP.sub(" ", text).casefold()):
+        if word[0] >= "\u3400" and word[0] <= "\ud7af":
+            found += [word[start : start + 2] for start in range(len(word) - 1)]
+        elif word not in STOP_WORDS and not word.isdigit():
+            found.append(stem(word))
+    return found

@@ -1,0 +1,46 @@
+"""Small measures and clean-ups of text that several stages share."""
+
+import hashlib
+import re
+
+# Han, kana and Hangul: no spaces between words, and about one token a character.
+WIDE = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_WIDE = re.compile(f"[{WIDE}]")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+# Colour and cursor sequences, other control characters, direction overrides and halves of surrogate pairs.
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def tokens(text: str) -> int:
+    """An estimate that needs no tokenizer: four characters a token, and one for each wide character."""
+    wide = 0 if text.isascii() else len(_WIDE.findall(text))
+    return wide + -(-(len(text) - wide) // 4)
+
+
+def squash(text: str) -> str:
+    """Letters and digits alone, for telling whether two texts are the same words."""
+    return _NOT_ALPHANUMERIC.sub("", text.casefold())
+
+
+def printable(text: str) -> str:
+    """Without anything that a terminal would obey."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def shorten(text: str, length: int) -> str:
+    line = one_line(text[: length * 4])
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def fingerprint(*parts: str, length: int = 10) -> str:
+    return hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()[:length]
