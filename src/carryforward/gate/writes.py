@@ -1,0 +1,55 @@
+"""Checks each write, then makes it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection
+
+from carryforward.gate.redaction import redact
+from carryforward.records.archive import Project
+from carryforward.records.entry import Entry
+from carryforward.records.errors import CarryError
+from carryforward.records.journal import Change
+from carryforward.store import entries, journal
+
+
+class RefusedError(CarryError):
+    """A write that breaks a rule. Nothing of it was stored."""
+
+
+def commit(connection: Connection, project: Project, wanted: Sequence[Entry]) -> None:
+    """Makes these the project's entries."""
+    ids: set[str] = set()
+    for entry in wanted:
+        if fault := _fault(entry, ids):
+            raise RefusedError(f"Entry {entry.id} was refused: {fault}.")
+        ids.add(entry.id)
+    entries.replace(connection, project, wanted)
+
+
+def record(connection: Connection, project: Project, change: Change) -> None:
+    """Appends to the journal. Unlike a transcript's, this text has not been redacted yet."""
+    journal.append(connection, project, msgspec.convert(_redacted(msgspec.to_builtins(change)), type(change)))
+
+
+def _fault(entry: Entry, taken: set[str]) -> str | None:
+    if entry.id in taken:
+        return "its id is in use"
+    if not entry.text.strip():
+        return "it has no text"
+    if not entry.provenance or not all(span.quote for span in entry.provenance):
+        return "it does not quote its source"
+    if not (0 <= entry.salience <= 5 and 0 <= entry.carry_value <= 5):
+        return "its scores must be from 0 to 5"
+    return None
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, str):
+        return redact(value)
+    if isinstance(value, dict):
+        return {key: _redacted(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_redacted(item) for item in value]
+    return value

@@ -1,0 +1,1 @@
+"""SQL tables and the transcript archive. One implementation serves SQLite and PostgreSQL."""

@@ -1,0 +1,89 @@
+"""Transcripts, whole and compressed, in chunks of whole lines."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import zstandard
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from carryforward.records.archive import Project, Transcript
+from carryforward.store import changes
+from carryforward.store.schema import chunks, transcripts
+
+# Large enough to compress well; small enough that a growing file rewrites little.
+_CHUNK_CHARACTERS = 4_000_000
+_LEVEL = 3
+
+
+def every(connection: Connection, project: Project, *, session_id: str | None = None) -> list[Transcript]:
+    query = select(transcripts).where(transcripts.c.project == project.id).order_by(transcripts.c.name)
+    if session_id is not None:
+        query = query.where(transcripts.c.session_id == session_id)
+    return [_transcript(row) for row in connection.execute(query)]
+
+
+def named(connection: Connection, project: Project, name: str) -> Transcript | None:
+    query = select(transcripts).where(transcripts.c.project == project.id, transcripts.c.name == name)
+    row = connection.execute(query).first()
+    return _transcript(row) if row else None
+
+
+def text_of(connection: Connection, transcript: Transcript) -> str:
+    query = select(chunks.c.data).where(chunks.c.transcript == transcript.id).order_by(chunks.c.first_line)
+    return "".join(zstandard.decompress(data).decode() for data in connection.scalars(query))
+
+
+def add(connection: Connection, project: Project, transcript: Transcript, text: str) -> None:
+    """Archives a new transcript and gives it its id."""
+    row = insert(transcripts).values(
+        project=project.id,
+        name=transcript.name,
+        session_id=transcript.session_id,
+        source=transcript.source,
+        format=transcript.format,
+        started=transcript.started.isoformat() if transcript.started else None,
+        live=transcript.live,
+    )
+    transcript.id = connection.execute(row.returning(transcripts.c.id)).scalar_one()
+    write(connection, project, transcript, text)
+
+
+def write(connection: Connection, project: Project, transcript: Transcript, text: str, old: str = "") -> None:
+    """Replaces a transcript's text. Chunks that it shares with `old`, the text stored now, are left as they are."""
+    fresh = dict(_chunks(text))
+    same = [line for line, chunk in _chunks(old) if fresh.get(line) == chunk]
+    connection.execute(delete(chunks).where(chunks.c.transcript == transcript.id, chunks.c.first_line.not_in(same)))
+    for line, chunk in fresh.items():
+        if line not in same:
+            data = zstandard.compress(chunk.encode(), _LEVEL)
+            connection.execute(insert(chunks).values(transcript=transcript.id, first_line=line, data=data))
+    changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
+
+
+def set_live(connection: Connection, project: Project, transcript: Transcript, live: bool) -> None:
+    if transcript.live != live:
+        transcript.live = live
+        connection.execute(update(transcripts).where(transcripts.c.id == transcript.id).values(live=live))
+        changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
+
+
+def _chunks(text: str) -> Iterator[tuple[int, str]]:
+    start, line = 0, 1
+    while start < len(text):
+        end = text.find("\n", start + _CHUNK_CHARACTERS) + 1 or len(text)
+        yield line, text[start:end]
+        line += text.count("\n", start, end)
+        start = end
+
+
+def _transcript(row: Row[Any]) -> Transcript:
+    return Transcript(
+        id=row.id,
+        name=row.name,
+        session_id=row.session_id,
+        source=row.source,
+        format=row.format,
+        started=datetime.fromisoformat(row.started) if row.started else None,
+        live=row.live,
+    )

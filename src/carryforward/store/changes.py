@@ -1,0 +1,23 @@
+"""The change log, which disposable indexes follow."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, insert, select
+
+from carryforward.records.archive import Project
+from carryforward.store.schema import changes
+
+ENTRY = "entry"
+TRANSCRIPT = "transcript"
+
+
+def log(connection: Connection, project: Project, subject: str, names: Iterable[str]) -> None:
+    if rows := [{"project": project.id, "subject": subject, "name": name} for name in names]:
+        connection.execute(insert(changes), rows)
+
+
+def since(connection: Connection, project: Project, seq: int) -> list[tuple[int, str, str]]:
+    """Each later change as its number, its subject and the id or name of what was added, changed or removed."""
+    query = select(changes.c.seq, changes.c.subject, changes.c.name)
+    query = query.where(changes.c.project == project.id, changes.c.seq > seq).order_by(changes.c.seq)
+    return [(row.seq, row.subject, row.name) for row in connection.execute(query)]

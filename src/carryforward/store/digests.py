@@ -1,0 +1,28 @@
+"""The cache of each transcript's extraction."""
+
+import msgspec
+import zstandard
+from sqlalchemy import Connection, delete, insert, select
+
+from carryforward.records.archive import Project, Transcript
+from carryforward.records.digest import Digest
+from carryforward.store.schema import digests, transcripts
+
+
+def put(connection: Connection, transcript: Transcript, version: str, digest: Digest) -> None:
+    data = zstandard.compress(msgspec.json.encode(digest))
+    connection.execute(delete(digests).where(digests.c.transcript == transcript.id))
+    connection.execute(insert(digests).values(transcript=transcript.id, version=version, data=data))
+
+
+def current(connection: Connection, project: Project, version: str) -> dict[int, Digest]:
+    """Those of live transcripts that this version of the extractor made, by transcript id."""
+    query = select(digests.c.transcript, digests.c.data).join(transcripts)
+    query = query.where(transcripts.c.project == project.id, transcripts.c.live, digests.c.version == version)
+    decoder = msgspec.json.Decoder(Digest)
+    return {row.transcript: decoder.decode(zstandard.decompress(row.data)) for row in connection.execute(query)}
+
+
+def clear(connection: Connection, project: Project) -> None:
+    owned = select(transcripts.c.id).where(transcripts.c.project == project.id)
+    connection.execute(delete(digests).where(digests.c.transcript.in_(owned)))

@@ -1,0 +1,40 @@
+"""Entry rows. Only the gate writes them."""
+
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from carryforward.records.archive import Project
+from carryforward.records.entry import Entry
+from carryforward.store import changes
+from carryforward.store.schema import entries
+
+_DECODER = msgspec.json.Decoder(Entry)
+
+
+def every(connection: Connection, project: Project, *, key: str | None = None) -> list[Entry]:
+    """Highest carry value first."""
+    query = select(entries.c.body).where(entries.c.project == project.id)
+    if key is not None:
+        query = query.where(entries.c.key == key)
+    found = [_DECODER.decode(body) for body in connection.scalars(query)]
+    return sorted(found, key=lambda entry: (-entry.carry_value, entry.id))
+
+
+def replace(connection: Connection, project: Project, wanted: Sequence[Entry]) -> None:
+    """Makes the rows equal to `wanted`, touching and logging only those that differ."""
+    ours = entries.c.project == project.id
+    stored = {row.id: row.body for row in connection.execute(select(entries.c.id, entries.c.body).where(ours))}
+    rows = {
+        entry.id: {"project": project.id, "id": entry.id, "key": entry.key, "body": msgspec.json.encode(entry).decode()}
+        for entry in wanted
+    }
+    outdated = {name for name, body in stored.items() if name not in rows or rows[name]["body"] != body}
+    fresh = {name for name in rows if name in outdated or name not in stored}
+    if outdated:
+        removal = delete(entries).where(ours, entries.c.id == bindparam("name"))
+        connection.execute(removal, [{"name": name} for name in outdated])
+    if fresh:
+        connection.execute(insert(entries), [rows[name] for name in sorted(fresh)])
+    changes.log(connection, project, changes.ENTRY, sorted(outdated | fresh))
