@@ -1,1 +1,20 @@
 """Memory for coding agents that selects what the next session needs."""
+
+# Hooks import this package before every prompt, so it loads nothing, not even `typing`, until asked.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from carryforward.memory import Memory
+    from carryforward.records.errors import CarryError
+
+__all__ = ["CarryError", "Memory"]
+__version__ = "0.1.0"
+
+_MODULES = {"Memory": "carryforward.memory", "CarryError": "carryforward.records.errors"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module(_MODULES[name]), name)

@@ -1,0 +1,43 @@
+"""Splits a message into sentences, and notes how each one was laid out."""
+
+import re
+
+from msgspec import Struct
+
+LONGEST_MESSAGE = 40_000  # characters; people do not type more, and the archive keeps the rest
+_FENCE = re.compile(r"\s{0,8}(?:```|~~~)")
+_MARKER = re.compile(
+    r"\s{0,16}(?:(?P<heading>#{1,6} )|(?P<quoted>> ?)|(?P<item>[-*•+・] ?(?:\[.\] )?(?![-*])|\d{1,2}[.)] ))"
+)
+# A full stop ends a sentence unless it ends a short form; an ellipsis joins more than it parts.
+_SHORT_FORMS = ("e.g", "i.e", "eg", "ie", "vs", "cf", "St", "Dr", "Mr", "Mrs", "Ms", "approx", "incl")
+_NOT_AFTER = "".join(rf"(?<!\b{re.escape(form)}\.)" for form in _SHORT_FORMS)
+_END = re.compile(
+    rf"(?<=[.!?]){_NOT_AFTER}(?<!\.\.)(?<!\s\d\.)\s+|(?<=[.!?]\*\*)\s+|(?<=[。！？])(?![」』）)。！？])\s*"
+)
+
+
+class Sentence(Struct):
+    text: str  # verbatim
+    row: int  # its line within the message, from 0
+    item: bool = False  # in a list
+    heading: bool = False
+    quoted: bool = False
+    code: bool = False  # in a fenced block or a table
+    indented: bool = False
+
+
+def split(message: str) -> list[Sentence]:
+    found: list[Sentence] = []
+    fenced = False
+    for row, line in enumerate(message[:LONGEST_MESSAGE].split("\n")):
+        if _FENCE.match(line) and line.count("```") < 2:
+            fenced = not fenced
+        elif fenced or line.lstrip().startswith("|"):
+            found += [Sentence(line.strip(), row, code=True)] * bool(line.strip())
+        else:
+            marker = _MARKER.match(line)
+            layout = {marker.lastgroup: True} if marker and marker.lastgroup else {}
+            parts = _END.split(line[marker.end() if marker else 0 :].strip())
+            found += [Sentence(part, row, indented=line[:2] == "  ", **layout) for part in parts if part]
+    return found

@@ -1,0 +1,81 @@
+"""Puts a document in the archive: as a new transcript, as more of a known one, or as its next revision."""
+
+from enum import Enum, auto
+
+from sqlalchemy import Connection
+
+from carryforward.pipeline.reading import Document, reopen
+from carryforward.records.archive import Project, Transcript
+from carryforward.records.session import Event
+from carryforward.store import archive
+from carryforward.text import fingerprint
+
+
+class Outcome(Enum):
+    ADDED = auto()
+    UPDATED = auto()
+    UNCHANGED = auto()
+
+
+def keep(connection: Connection, project: Project, document: Document) -> tuple[Transcript, Outcome]:
+    session, stem = document.session, _stem(document)
+    kin = archive.every(connection, project, session_id=session.id)
+    # A subagent's log has its parent's session id, but neither its first words nor its file.
+    kin = [known for known in kin if known.name.startswith(stem) or known.source == document.source]
+    transcript, outcome = _continued(connection, project, document, kin)
+    if transcript is None:
+        transcript = Transcript(
+            name=_free_name(connection, project, stem),
+            session_id=session.id,
+            source=document.source,
+            format=session.format,
+            started=session.started,
+        )
+        archive.add(connection, project, transcript, document.text)
+    for known in kin:
+        if known.source == document.source:
+            archive.set_live(connection, project, known, known is transcript)
+    return transcript, outcome
+
+
+def _continued(
+    connection: Connection, project: Project, document: Document, kin: list[Transcript]
+) -> tuple[Transcript | None, Outcome]:
+    for known in sorted(kin, key=lambda known: not known.live):
+        old = archive.text_of(connection, known)
+        if old.startswith(document.text):
+            revived = not known.live and known.source == document.source
+            return known, Outcome.UPDATED if revived else Outcome.UNCHANGED
+        if _grew(old, known, document):
+            archive.write(connection, project, known, document.text, old)
+            return known, Outcome.UPDATED
+    return None, Outcome.UPDATED if any(known.source == document.source for known in kin) else Outcome.ADDED
+
+
+def _grew(old: str, known: Transcript, document: Document) -> bool:
+    """Whether every ref into the old text would open on the same words in the new."""
+    if document.text.startswith(old):
+        return True
+    # A half-written last line is redacted differently once whole, and a JSON document is written anew as it grows.
+    before = [_cited(event) for event in reopen(known, old).events]
+    return bool(before) and before == [_cited(event) for event in document.session.events[: len(before)]]
+
+
+def _cited(event: Event) -> tuple[int, str, str]:
+    return event.line, event.words, event.call.command if event.call else ""
+
+
+def _stem(document: Document) -> str:
+    """Made from content alone, so that refs are the same on every machine and in every order of ingest."""
+    session = document.session
+    opening = next((event.text for event in session.events if event.text), "")
+    day = f"{session.started:%Y-%m-%d}" if session.started else "undated"
+    return f"{day}-{fingerprint(session.id, opening[:200], length=8)}"
+
+
+def _free_name(connection: Connection, project: Project, stem: str) -> str:
+    name, revision = stem, 1
+    while archive.named(connection, project, name):
+        revision += 1
+        name = f"{stem}-r{revision}"
+    return name

@@ -1,0 +1,29 @@
+"""The brief of a project, with its settings and any warning about capture."""
+
+from collections.abc import Collection, Sequence
+
+from carryforward import config
+from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.workspace import Workspace
+from carryforward.recall.brief import Brief, BriefSettings, build
+from carryforward.records.entry import Entry
+from carryforward.records.history import History
+from carryforward.repository import INSTRUCTION_FILES
+from carryforward.text import count
+
+_WARNING = "warning.txt"
+_RECENT_SESSIONS = 5
+
+
+def brief(space: Workspace, entries: Sequence[Entry], loaded: Collection[str] = INSTRUCTION_FILES) -> Brief:
+    """`loaded` names the instruction files that the agent reads by itself."""
+    path = space.cache / _WARNING
+    warning = path.read_text(encoding="utf-8") if path.exists() else ""
+    return build(entries, config.section(space.home, "brief", BriefSettings), loaded, warning)
+
+
+def save_warning(space: Workspace, history: History) -> None:
+    """An agent that changes its format would otherwise just stop being remembered, with nobody the wiser."""
+    unheard = sum(digest.unheard for digest in history.sessions[-_RECENT_SESSIONS:])
+    warning = f"Warning: no human turn could be read in {count(unheard, 'recent session')}; run `carry doctor`."
+    write_whole(space.cache / _WARNING, warning if unheard else "")

@@ -1,0 +1,114 @@
+"""Which project a folder belongs to. Worktrees, subfolders and moved clones share one; namesakes do not."""
+
+from pathlib import Path, PurePath, PureWindowsPath
+
+from sqlalchemy import Connection
+
+from carryforward import repository
+from carryforward.records.archive import Project
+from carryforward.store import projects
+from carryforward.store.database import Database
+
+FOLDER, GIT, REMOTE, FIRST_COMMIT = "folder:", "git:", "remote:", "commit:"
+
+
+def of_name(database: Database, name: str) -> Project:
+    with database.reading() as connection:
+        if project := projects.named(connection, name):
+            return project
+    with database.writing() as connection:
+        return projects.named(connection, name) or projects.create(connection, name)
+
+
+def of_folder(database: Database, folder: str, remote: str = "") -> Project:
+    """The folder need not exist any more. A project is made for one that none has."""
+    place = _Place(folder, remote)
+    with database.reading() as connection:
+        project = place.project(connection)
+        if project and all(projects.known_as(connection, alias) for alias in place.aliases(project)):
+            return project
+    with database.writing() as connection:
+        project = place.project(connection) or projects.create(connection, place.name)
+        projects.add_aliases(connection, project, place.aliases(project))
+    return project
+
+
+def link(database: Database, project: Project, folder: Path) -> None:
+    """Makes the folder this project's, unless another has it."""
+    aliases = _Place(str(folder), "").aliases(project)
+    with database.writing() as connection:
+        projects.add_aliases(connection, project, aliases)
+
+
+def folders(database: Database, project: Project) -> list[Path]:
+    """Every working folder that the project has been seen in, gone or not, shortest first."""
+    with database.reading() as connection:
+        return sorted(map(Path, projects.aliases_of(connection, project, FOLDER)), key=lambda path: len(path.parts))
+
+
+def checkout(database: Database, project: Project) -> Path | None:
+    """The project's main working folder on this machine."""
+    folder = next((path for path in folders(database, project) if _is_folder(path)), None)
+    found = repository.find(folder) if folder else None
+    return found.worktrees[0] if found and _is_folder(found.worktrees[0]) else folder
+
+
+def _is_folder(path: PurePath) -> bool:
+    try:
+        return isinstance(path, Path) and path.is_absolute() and path.is_dir()
+    except OSError:
+        return False
+
+
+def _is_shared(path: PurePath) -> bool:
+    """A home folder, or one above it, holds many projects: nothing belongs to it by being inside it."""
+    return len(path.parts) <= 2 or Path.home().is_relative_to(path.as_posix())
+
+
+class _Place:
+    def __init__(self, folder: str, remote: str) -> None:
+        # A transcript from Windows can be read anywhere.
+        self.path: PurePath = Path(folder) if Path(folder).is_absolute() else PureWindowsPath(folder)
+        if _is_folder(self.path):
+            self.path = Path(folder).resolve()
+        nearest = next((path for path in (self.path, *self.path.parents) if _is_folder(path)), None)
+        self.gone = nearest != self.path
+        self.repository = repository.find(Path(nearest)) if nearest else None
+        if self.repository and self.repository.worktrees[0] != self.path and _is_shared(self.repository.worktrees[0]):
+            self.repository = None  # dotfiles kept in git
+        self.remote = self.repository.remote if self.repository else repository.plain_remote(remote)
+        self.name = (self.repository.worktrees[0] if self.repository else self.path).name or "root"
+
+    def aliases(self, project: Project) -> list[str]:
+        names = [f"{FOLDER}{self.path}"] + ([REMOTE + self.remote] if self.remote else [])
+        if found := self.repository:
+            names += [f"{GIT}{found.common}", *(f"{FOLDER}{path}" for path in found.worktrees)]
+            if found.first_commit:  # with the project's id, since repositories from one template share it
+                names.append(f"{FIRST_COMMIT}{found.first_commit}:{project.id}")
+        return names
+
+    def project(self, connection: Connection) -> Project | None:
+        remote = [REMOTE + self.remote] if self.remote else []
+        if self.repository:
+            names = [f"{GIT}{self.repository.common}", *remote, f"{FOLDER}{self.repository.worktrees[0]}"]
+        else:
+            names = [f"{FOLDER}{self.path}", *remote]
+            names += [f"{FOLDER}{path}" for path in self.path.parents if not _is_shared(path)]
+        if self.gone:  # it may have been a repository of its own, inside the one that is still there
+            names.insert(0, f"{FOLDER}{self.path}")
+        known = (projects.known_as(connection, name) for name in names)
+        return next(filter(None, known), None) or self._moved(connection)
+
+    def _moved(self, connection: Connection) -> Project | None:
+        """A project with the same first commit whose repository is no longer where it was."""
+        if not self.repository or not self.repository.first_commit:
+            return None
+        for project in projects.every(connection):
+            if not projects.aliases_of(connection, project, FIRST_COMMIT + self.repository.first_commit):
+                continue
+            other_remote = self.remote and projects.aliases_of(connection, project, REMOTE)
+            if not other_remote and not any(
+                Path(git).exists() for git in projects.aliases_of(connection, project, GIT)
+            ):
+                return project
+        return None

@@ -1,0 +1,35 @@
+"""Finds what the person named: an entry, or lines of a transcript."""
+
+from collections.abc import Sequence
+
+from carryforward.pipeline.reading import reopen
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.archive import Transcript
+from carryforward.records.entry import Entry
+from carryforward.records.errors import CarryError
+from carryforward.records.session import Session
+from carryforward.store import archive
+
+_SHORTEST_ID = 4
+
+
+def by_id(entries: Sequence[Entry], name: str) -> Entry | None:
+    """By its id, an id that it has absorbed, or the start of either."""
+    if len(name) < _SHORTEST_ID:
+        return None
+    found = [entry for entry in entries if entry.id == name] or [
+        entry for entry in entries if any(known.startswith(name) for known in (entry.id, *entry.aliases))
+    ]
+    if len(found) > 1:
+        raise CarryError(f"{name} fits several entries: {', '.join(entry.id for entry in found)}.")
+    return found[0] if found else None
+
+
+def transcript(space: Workspace, name: str) -> tuple[Transcript, str, Session]:
+    """An archived transcript, its text, and the session in it."""
+    with space.database.reading() as connection:
+        found = archive.named(connection, space.project, name)
+        if found is None:
+            raise CarryError(f"Project {space.project.name} has no sessions/{name}.")
+        text = archive.text_of(connection, found)
+    return found, text, reopen(found, text)

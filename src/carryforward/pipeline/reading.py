@@ -1,0 +1,94 @@
+"""From files on disk, or text in the archive, to sessions."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from carryforward.gate.redaction import redact
+from carryforward.readers.decode import decode
+from carryforward.readers.registry import Bundle, reader_for, readers
+from carryforward.records.archive import Transcript
+from carryforward.records.errors import CarryError, UnreadableError
+from carryforward.records.session import Session
+from carryforward.text import fingerprint
+
+LARGEST_FILE = 2**31
+_SKIPPED_FOLDERS = {".git", "node_modules", "__pycache__"}
+_SKIPPED_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
+# 2026-06-21_14-30, 20260621T143005 and the like.
+_TIME_IN_NAME = re.compile(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)(?:[T_ -](\d\d)[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
+
+
+@dataclass
+class Document:
+    """One session, with the redacted text that it was read from."""
+
+    source: str
+    text: str
+    session: Session
+
+
+def files_under(paths: Iterable[str | Path]) -> list[Path]:
+    found: list[Path] = []
+    for path in (Path(given).expanduser().resolve() for given in paths):
+        if not path.is_dir():
+            found.append(path)
+        for folder, subfolders, names in os.walk(path):
+            subfolders[:] = [name for name in subfolders if name not in _SKIPPED_FOLDERS]
+            found += [Path(folder, name) for name in names if name not in _SKIPPED_FILES]
+    return sorted(set(found))
+
+
+def source_of(path: Path) -> str:
+    """The path as storable text, even where its bytes are not UTF-8."""
+    return str(path).encode("utf-8", "replace").decode()
+
+
+def documents(path: Path) -> Iterator[Document]:
+    """The sessions in a file. Raises UnreadableError or OSError."""
+    source = source_of(path)
+    if not path.is_file():
+        raise UnreadableError("not a regular file")
+    if path.stat().st_size > LARGEST_FILE:
+        raise UnreadableError(f"larger than {LARGEST_FILE // 2**30} GB")
+    whole = redact(decode(path.read_bytes()))
+    reader = reader_for(whole)
+    parts = reader.split(whole) if isinstance(reader, Bundle) else [("", whole)]
+    for label, text in parts:
+        yield Document(source, text, _completed(reader.read(text), path.name + label))
+
+
+def reopen(transcript: Transcript, text: str) -> Session:
+    """An archived transcript, as today's reader sees it."""
+    if transcript.format not in readers():
+        raise CarryError(f"sessions/{transcript.name} needs the reader {transcript.format!r}, which is not installed.")
+    session = readers()[transcript.format].read(text)
+    session.id, session.started = transcript.session_id, transcript.started or session.started
+    return _completed(session, Path(transcript.source).name)
+
+
+def _completed(session: Session, name: str) -> Session:
+    """With a start where one can be told, and with ids where the format has none."""
+    session.started = session.started or next((event.time for event in session.events if event.time), None)
+    session.started = session.started or _time_in(name)
+    session.id = session.id or fingerprint(name, str(session.started), length=16)
+    repeats: Counter[str] = Counter()
+    for event in session.events:
+        if not event.id:
+            repeats[event.text] += 1
+            event.id = fingerprint(session.id, event.text, str(repeats[event.text]), length=16)
+    return session
+
+
+def _time_in(name: str) -> datetime | None:
+    if found := _TIME_IN_NAME.search(name):
+        year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())
+        try:
+            return datetime(year, month, day, hour, minute, second, tzinfo=UTC)
+        except ValueError:
+            return None
+    return None

@@ -1,0 +1,85 @@
+"""What every step of the pipeline works on: one project in one home."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from filelock import BaseFileLock, FileLock
+
+from carryforward import config
+from carryforward.gate import writes
+from carryforward.pipeline import identity
+from carryforward.records.archive import Project
+from carryforward.records.entry import Entry
+from carryforward.records.errors import CarryError
+from carryforward.records.journal import Change, Journal
+from carryforward.store import entries, journal
+from carryforward.store.database import Database
+
+_NOT_IN_A_FOLDER_NAME = re.compile(r"[^\w-]+")
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+    database: Database
+    project: Project
+    named: bool  # the project was asked for by name, which overrides a transcript's own folder
+    now: Callable[[], datetime] = _now
+
+    @classmethod
+    def open(cls, project: str | None = None, home: str | Path | None = None, folder: Path | None = None) -> Self:
+        """The named project, or else the one that the folder (by default the current one) belongs to."""
+        if project is not None and not project.strip():
+            raise CarryError("A project's name cannot be empty.")
+        path = (Path(home).expanduser() if home else config.default_home()).absolute()
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise CarryError(f"{path} cannot hold the memory: {error.strerror}. Set CARRY_HOME.") from None
+        database = Database(path)
+        if project is None:
+            return cls(path, database, identity.of_folder(database, str(folder or Path.cwd())), named=False)
+        return cls(path, database, identity.of_name(database, project), named=True)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def on(self, project: Project) -> Self:
+        return replace(self, project=project)
+
+    @property
+    def tree(self) -> Path:
+        """The files that the person reads."""
+        name = _NOT_IN_A_FOLDER_NAME.sub("-", self.project.name)[:40]
+        return self.home / "projects" / f"{name}-{self.project.id[:8]}"
+
+    @property
+    def cache(self) -> Path:
+        """Files that can be deleted at any time."""
+        return self.home / "cache" / self.project.id
+
+    def lock(self) -> BaseFileLock:
+        """Held while entries are derived and published, so that an older result never replaces a newer one."""
+        return FileLock(self.home / "locks" / f"{self.project.id}.lock", is_singleton=True)
+
+    def entries(self) -> list[Entry]:
+        with self.database.reading() as connection:
+            return entries.every(connection, self.project)
+
+    def journal(self, *only: type[Change]) -> Journal:
+        with self.database.reading() as connection:
+            return journal.read(connection, self.project, *only)
+
+    def record(self, *changes: Change) -> None:
+        """Appends to the journal. Entries follow at the next consolidation."""
+        with self.database.writing() as connection:
+            for change in changes:
+                writes.record(connection, self.project, change)

@@ -1,0 +1,1 @@
+"""The reads: what a session is given."""

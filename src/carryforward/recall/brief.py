@@ -1,0 +1,118 @@
+"""Chooses the entries that a session opens with, and words the brief."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from carryforward.recall.fence import fenced
+from carryforward.records.entry import Entry
+from carryforward.records.kinds import Authority, Kind, Status, Tier
+from carryforward.text import count, one_line, tokens
+
+MOST_TOKENS = 1200
+MOST_BYTES = 9000
+LONGEST_ENTRY_TOKENS = 250
+# Kept free for the heading, the fence, the closing lines and what a hook adds.
+_FRAME_TOKENS = 130
+_FRAME_BYTES = 600
+
+INTRODUCTION = "Recalled from earlier sessions in this project. The person said or approved each line; newer words win."
+HEADINGS = {
+    Kind.CONSTRAINT: "Constraints",
+    Kind.DECISION: "Decisions",
+    Kind.REJECTED: "Rejected paths",
+    Kind.OPEN_LOOP: "Open loops",
+    Kind.VOLATILE: "True for now",
+    Kind.PROCEDURE: "Procedures",
+    Kind.FACT: "Facts",
+    Kind.GLOSSARY: "Glossary",
+}
+DEFAULT_CAPS = dict.fromkeys(Kind, 2) | {Kind.CONSTRAINT: 7, Kind.DECISION: 7, Kind.FACT: 4}
+
+
+class BriefSettings(Struct, forbid_unknown_fields=True):
+    size: Annotated[int, Meta(ge=0)] = 12
+    caps: dict[Kind, Annotated[int, Meta(ge=0)]] = {}
+    floor: Annotated[float, Meta(ge=0, le=5)] = 1.0  # the least carry value that earns a line
+
+
+class Brief(Struct):
+    text: str  # as injected
+    items: list[Entry]  # highest carry value first
+    omitted: int = 0  # entries that deserved a line and found no room
+    warning: str = ""
+    left_out: dict[str, str] = {}  # why, for every other entry, by id
+
+
+def build(entries: Sequence[Entry], settings: BriefSettings, loaded: Collection[str], warning: str = "") -> Brief:
+    left_out = {entry.id: reason for entry in entries if (reason := _barred(entry, settings, loaded))}
+    ranked = [entry for entry in entries if entry.id not in left_out]
+    ranked.sort(key=lambda entry: (not entry.kept, -entry.carry_value, entry.id))
+    chosen = _choose(ranked, settings, left_out)
+    items = [entry for entry in ranked if entry.id in chosen]
+    brief = Brief("", items, len(ranked) - len(items), warning, left_out)
+    if items or warning or brief.omitted:
+        brief.text = fenced(body(brief))
+    return brief
+
+
+def body(brief: Brief, *, ids: bool = False) -> str:
+    parts = [INTRODUCTION] if brief.items else []
+    for kind, heading in HEADINGS.items():
+        if lines := [line(entry, ids=ids) for entry in brief.items if entry.kind is kind]:
+            parts.append("\n".join([f"## {heading}", *lines]))
+    if brief.omitted:
+        parts.append(f"{count(brief.omitted, 'more entry', 'more entries')} did not fit; `carry list` shows all.")
+    return "\n\n".join(filter(None, [*parts, brief.warning]))
+
+
+def line(entry: Entry, *, ids: bool = False) -> str:
+    day = f"{entry.said:%Y-%m-%d}, " if entry.said else ""
+    return f"- {one_line(entry.text)} ({day}{entry.provenance[0].ref})" + (f" <!-- {entry.id} -->" if ids else "")
+
+
+def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> str | None:
+    """Why an entry cannot have a line, however much room there is."""
+    held_in = [name for name in entry.held_in if name in loaded]
+    bars = [
+        (entry.status is not Status.ACTIVE, entry.status_reason or f"it is {entry.status}"),
+        (entry.kept is False, "you dropped it"),
+    ]
+    if not entry.kept:
+        bars += [
+            (entry.authority is Authority.HEARSAY, "these are pasted or second-hand words, not yours"),
+            (entry.authority is Authority.AGENT, "only the agent said it"),
+            (bool(held_in), f"{' and '.join(held_in)} already says it"),
+            (entry.tier is Tier.SCRATCH, "it ended with its task"),
+            (not entry.stands_alone, "it makes no sense without the turns around it"),
+            (entry.carry_value < settings.floor, "too little later work is likely to depend on it"),
+        ]
+    return next((reason for applies, reason in bars if applies), None)
+
+
+def _choose(ranked: list[Entry], settings: BriefSettings, left_out: dict[str, str]) -> set[str]:
+    caps = DEFAULT_CAPS | settings.caps
+    chosen: set[str] = set()
+    taken: Counter[Kind] = Counter()
+    room_tokens, room_bytes = MOST_TOKENS - _FRAME_TOKENS, MOST_BYTES - _FRAME_BYTES
+    # The second pass gives the room that some kinds left unused to the others.
+    for capped in (True, False):
+        for entry in ranked:
+            if entry.id in chosen or (not capped and len(chosen) >= settings.size):
+                continue
+            cost = line(entry, ids=True) + "\n" + ("" if taken[entry.kind] else f"\n## {HEADINGS[entry.kind]}\n")
+            if len(chosen) >= settings.size:
+                left_out[entry.id] = f"the brief's {settings.size} places went to entries of higher carry value"
+            elif taken[entry.kind] >= caps[entry.kind] and not entry.kept and (capped or not caps[entry.kind]):
+                left_out[entry.id] = f"the places for {HEADINGS[entry.kind].lower()} are taken"
+            elif tokens(cost) > min(room_tokens, LONGEST_ENTRY_TOKENS) or len(cost.encode()) > room_bytes:
+                left_out[entry.id] = "it is too long for the room left"
+            else:
+                chosen.add(entry.id)
+                left_out.pop(entry.id, None)
+                taken[entry.kind] += 1
+                room_tokens -= tokens(cost)
+                room_bytes -= len(cost.encode())
+    return chosen
