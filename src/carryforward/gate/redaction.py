@@ -10,10 +10,15 @@ from functools import cache
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from carryforward.gate.secret_patterns import RULES
+from carryforward.gate.secret_patterns import BLOB_KINDS, RULES
 
 # Start, end, and the rule's place in RULES.
 _Find = tuple[int, int, int]
+# Anchors are sought a window at a time to bound memory. Windows overlap by more than the longest anchor.
+_WINDOW = 1 << 18
+_OVERLAP = 64
+# Taking one secret out can bare another that touched it, so text that held one is read again.
+_PASSES = 4
 
 
 def redact(text: str) -> str:
@@ -23,37 +28,57 @@ def redact(text: str) -> str:
     No line's result depends on a later line, so a transcript that grows keeps its redacted lines.
     """
     data = text.encode("utf-8", "surrogatepass")
+    for _ in range(_PASSES):
+        finds = sorted(_find(data), key=lambda find: (find[0], find[2]))
+        data = _replace(data, finds)
+        if all(RULES[place].kind in BLOB_KINDS for _, _, place in finds):
+            break
+    return data.decode("utf-8", "surrogatepass")
+
+
+def _replace(data: bytes, finds: list[_Find]) -> bytes:
     pieces: list[bytes] = []
     done = 0
-    for start, end, place in sorted(_find(data), key=lambda find: (find[0], find[2])):
+    for start, end, place in finds:
         # Finds that overlap become one, named after the first and most specific.
         if start >= done:
             pieces += data[done:start], f"[redacted:{RULES[place].kind}]".encode()
         done = max(done, end)
-    if not pieces:
-        return text
-    return b"".join([*pieces, data[done:]]).decode("utf-8", "surrogatepass")
+    return b"".join([*pieces, data[done:]])
 
 
 def _find(data: bytes) -> Iterator[_Find]:
-    automaton, places = _anchors()
     # A rule never rereads what it has matched, even if it let that stand: this keeps a hostile line linear.
     read_to = [0] * len(RULES)
-    for anchor, at, _ in automaton.find_matches_as_indexes(data.lower(), overlapping=True):
-        place = places[anchor]
+    for at, place in _anchors_in(data):
         if at < read_to[place]:
             continue
         rule = RULES[place]
         match = rule.pattern.match(data, at)
         while match:
             read_to[place] = match.end()
-            if rule.is_secret is None or rule.is_secret(match):
+            if rule.is_secret is None or rule.is_secret(match) or _is_cut_off(data, match.end()):
                 yield *match.span("secret"), place
             match = rule.more.match(data, match.end()) if rule.more else None
 
 
+def _is_cut_off(data: bytes, end: int) -> bool:
+    """Whether a half-written JSON line stops here. Too little of a value is left to judge it, so it goes."""
+    return end == len(data) and data.startswith(b'{"', data.rfind(b"\n") + 1) and not data.endswith((b"]", b"}"))
+
+
+def _anchors_in(data: bytes) -> Iterator[tuple[int, int]]:
+    """Where each anchor starts, and the place of its rule."""
+    automaton, places = _searcher()
+    for offset in range(0, len(data), _WINDOW):
+        window = data[offset : offset + _WINDOW + _OVERLAP].lower()
+        for anchor, at, _ in automaton.find_matches_as_indexes(window, overlapping=True):
+            if at < _WINDOW:
+                yield offset + at, places[anchor]
+
+
 @cache
-def _anchors() -> tuple[BytesAhoCorasick, list[int]]:
+def _searcher() -> tuple[BytesAhoCorasick, list[int]]:
     """The searcher for all anchors, and for each anchor the place of its rule."""
     pairs = [(anchor.lower().encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
     automaton = BytesAhoCorasick([anchor for anchor, _ in pairs], implementation=Implementation.DFA)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from carryforward.gate import secret_values as values
+from carryforward.gate.possessive import compile_pattern
 
 Check = Callable[[re.Match[bytes]], bool]
 
@@ -26,8 +27,8 @@ class Rule:
 
 
 def _rule(kind: str, anchors: Iterable[str], pattern: str, is_secret: Check | None = None, more: str = "") -> Rule:
-    further = re.compile(more.encode()) if more else None
-    return Rule(kind, frozenset(anchors), re.compile(pattern.encode()), is_secret, further)
+    further = compile_pattern(more.encode()) if more else None
+    return Rule(kind, frozenset(anchors), compile_pattern(pattern.encode()), is_secret, further)
 
 
 # The start of a word, also right after `\n`, `\u003e`, `%20` or a terminal's colour code, but not inside an escape.
@@ -50,7 +51,7 @@ def _prefixed(kind: str, prefixes: str, alphabet: str, shortest: int, anchors: I
     """A token that a vendor marks with a prefix. At the end of the text it may be cut off, so any length counts."""
     starts = sorted(prefixes.split(), key=len, reverse=True)
     body = rf"{alphabet}{{{shortest},}}+|{alphabet}++\Z"
-    pattern = rf"{_START}(?P<secret>(?>{'|'.join(map(re.escape, starts))})(?P<body>{body}))"
+    pattern = rf"{_START}(?P<secret>(?>{'|'.join(map(re.escape, starts))})(?P<body>{body})\w*+)"
     return _rule(kind, anchors or starts, pattern, values.is_generated)
 
 
@@ -93,14 +94,15 @@ _VENDOR_TOKENS = (
 
 # A Discord bot token starts with the bot's number in base64.
 _DISCORD_STARTS = {b64encode(b"%d" % number).decode().lower() for number in range(100, 1000)}
-# What lies between two lines of a key: line ends and their escapes, quoting, margins, line numbers and PEM headers.
+# What lies between two lines of a key: line ends, quoting, margins, line numbers, file names and PEM headers.
 _KEY_GAP = (
     r"""(?:\\++[nrt"]|\\++u2192|\d{1,6}(?=[ \t:|]|\xe2|\\++[tu])|\+(?=[ "'])|\xe2[\x80-\xbf]{2}|[\s"',>|#*:\\]|-(?!-)"""
+    r"|[\w/-]{0,80}+\.[\w./]{1,80}+[:-](?:\d{1,6}[:-])?"
     r"|(?:Proc-Type|DEK-Info|Version|Comment): [^\\\n\"]{0,80}+){0,120}+"
 )
 # A line of a key. Only the last is short, and it is known by its padding, its length or the end of the text.
 _KEY_LINE = rf"(?P<secret>{_BASE64}{{20,}}+|{_BASE64}++\Z)"
-_LAST_KEY_LINE = rf"(?P<secret>{_BASE64}{{20,}}+|(?:{_BASE64}{{4}})++(?=[\r\n]|\\++[nr]| ?-----)|{_BASE64}++\Z)"
+_LAST_KEY_LINE = rf"(?P<secret>{_BASE64}{{20,}}+|\+?(?:{_BASE64}{{4}})++(?=[\r\n]|\\++[nr]| ?-----)|{_BASE64}++\Z)"
 
 _SHAPED = (
     _rule(
@@ -115,11 +117,13 @@ _SHAPED = (
         rf"-----BEGIN (?:[A-Z0-9]{{2,12}} ){{0,2}}PRIVATE KEY(?: BLOCK)?-----{_KEY_GAP}{_KEY_LINE}",
         more=_KEY_GAP + _LAST_KEY_LINE,
     ),
+    _rule("key", ["sk-"], rf"{_START}(?P<secret>sk-[\w-]{{20,}}+)", values.is_random),
     _rule("telegram-token", [":AA"], r"(?<=\d{7}):(?P<secret>AA(?:[\w-]{30,}+|[\w-]++\Z))"),
     _rule(
         "discord-token",
         _DISCORD_STARTS,
-        rf"{_START}(?P<secret>[MNO][A-Za-z0-9]{{22,27}}(?:\.[\w-]{{6}}\.[\w-]{{27,}}+|[\w.-]{{0,34}}\Z))",
+        rf"{_START}(?P<secret>[MNO](?:{_ALNUM}{{22,27}}\.[\w-]{{6}}\.[\w-]{{27,}}+|[\w.-]{{11,60}}\Z))",
+        values.is_random,
     ),
     _rule(
         "slack-webhook",
@@ -138,8 +142,11 @@ _SHAPED = (
 # A quoted value, with the escapes of its own depth. A quote before `,`, `:`, `}` or `]` closes a JSON string instead.
 _QUOTED = r"""(?:[^\\"\r\n]|(?P=depth)\\(?P=depth)[\\"]|\\++(?:/|u(?!00[01]|0022)[0-9a-fA-F]{4}))++"""
 _SINGLE_QUOTED = r"""(?:[^\\"'`\r\n]|\\++(?:/|u(?!00[01]|002[27])[0-9a-fA-F]{4}))++"""
-# A bare value: printable ASCII up to a space, a quote, the next URL parameter, or punctuation that ends it.
-_BARE = r"(?:[\w!#$%(+/<=>?@\[^{~-]|\*(?!\*(?![\w*]))|(?:[.,:;)\]}|]|&(?!\w{1,40}=))(?=[\w!#$%*+@^~-])|\\++/)++"
+# A bare value: printable ASCII up to a space, a quote, the next parameter, or punctuation that ends it.
+_BARE = (
+    r"(?:[\w!#$%(+/<=>?@\[^{~-]|\*(?!\*(?![\w*]))|::"
+    r"|(?:[.,:)\]}|]|[&;](?!\w{1,40}=))(?=[\w!#$%*+@^~-])|\\++/)++"
+)
 _VALUE = (
     r"""(?P<quote>(?P<double>(?P<depth>\\*+)")(?![\s,:}\]])|\\*+['`](?![\s,:}\])]))?+"""
     rf"(?P<secret>(?(double){_QUOTED}|(?(quote){_SINGLE_QUOTED}|{_BARE})))"
@@ -180,8 +187,10 @@ _NAMED = (
     _rule(
         "url-password",
         ["://", ":\\/\\/"],
-        r""":\\?/\\?/[\w.%+~-]{0,100}+:(?P<secret>(?:[^\s\\"'`/@<>]{1,200}+(?:@(?=[^\s\\"'`/@<>,]{1,200}+@))?){1,4}+)@(?=[\w\[${])""",
-        values.is_password,
+        r""":\\?/\\?/[\w.%+~-]{0,100}+:(?!\d{2,5}[?#,;)\]])"""
+        r"""(?P<secret>(?:[^\s\\"'`/@<>]{1,200}+(?:@(?=[^\s\\"'`/@<>,]{1,200}+@))?){1,4}+)"""
+        r"(?:@(?=[\w\[${])|@?\Z)",
+        values.is_url_password,
     ),
     _rule(
         "authorization",
@@ -207,8 +216,9 @@ _NAMED = (
     _assigned("token", "token _auth credential credentials", values.is_token),
     _assigned("key", "key", values.is_key),
     _flag("password", "--password --passphrase", values.is_flag_password),
+    _rule("password", ["mysql"], rf"""mysql[\w =.:-]{{0,100}}? -p{_VALUE}""", values.is_password),
     _flag("token", "-token -secret -api-key --apikey -secret-key -access-key", values.is_random),
-    _spoken("password", "password passphrase", values.is_assigned_password),
+    _spoken("password", "password passphrase", values.is_spoken_password),
     _spoken("token", "token secret key", values.is_spoken_token),
 )
 
@@ -230,6 +240,8 @@ _BLOBS = (
     _blob("attachment", "data base64 blob"),
     _blob("reasoning", "signature Signature encrypted_content EncryptedContent"),
 )
+
+BLOB_KINDS = frozenset(rule.kind for rule in _BLOBS)
 
 # Where two rules find the same text, the earlier one names it.
 RULES = (*_VENDOR_TOKENS, *_SHAPED, *_NAMED, *_BLOBS)

@@ -2,54 +2,76 @@
 
 import re
 
+from carryforward.gate.possessive import compile_pattern
+
 Match = re.Match[bytes]
 
 # Filled in later or already hidden: a variable, a template, a path, a mask, or a word such as "your".
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = compile_pattern(
     rb"""^(?: \$[{(] | \$[A-Z_][A-Z0-9_]*$ | \$[a-z_]+$ | \$\d$ | \$env: | [<{\[(] | \\+u003c | [#%][{(] | %\w+%?$
             | [.~]{1,2}/ | /[a-z]+/ | [a-z]+:// )
-        | \$\{ | \{\{ | \.\.\. | \xe2\x80[\xa6\xa2] | \*\*\* | x{5} | X{5} | ^(?i:x+)$ | 0{8} | EXAMPLE | REDACTED
+        | \$\{ | \{\{ | \.\.\. | \xe2\x80[\xa6\xa2] | \*\*\* | x{5} | X{5} | ^(?i:x+)$ | REDACTED
         | \[redacted:
         | (?<![A-Za-z0-9])(?i:your|example|placeholder|changeme|dummy|fake|mock)(?![A-Za-z0-9])""",
     re.VERBOSE,
 )
-# Words joined as in prose or an identifier: `max_tokens`, `self.apiKey`, `API_KEY`.
-_WORDS = re.compile(rb"(?:[A-Z]?[a-z]{2,15}+(?![a-z])|[A-Z]{2,15}+(?![A-Za-z])|(?<![A-Za-z])[a-z]\b|[-_./ ]|\?\.)++")
+# Words joined as in prose or code: `max_tokens`, `self.apiKey`, `env?.API_KEY!`.
+_WORDS = compile_pattern(
+    rb"""(?: [A-Z]?[a-z]{2,15}+(?![a-z]) | [A-Z]{2,15}+(?![A-Za-z]) | (?<![A-Za-z])[a-z]\b
+           | (?<=[a-z]{2})(?:Id|To|Of|By|In|On|No|Or|Is|At)(?![a-z]) | [-_./ ] | [?!]\. )++
+        (?: \? | (?<=[A-Z]{3})! )?""",
+    re.VERBOSE,
+)
 # The same with a number or an acronym here and there: `token2`, `ed25519Seed`, `gpt-4o`, `userID`.
-_NAME = re.compile(
+_NAME = compile_pattern(
     rb"""(?: (?:[A-Z]?[a-z]{3,15}+ | [A-Z]{2,12}(?![a-z])) \d{0,3}+
            | [-_./:@| ](?:\w{1,4}(?![A-Za-z0-9]))? | ^[a-z]{2,4}\d++(?=[A-Z_.]) | ^\w\w?[-_.] )++""",
     re.VERBOSE,
 )
 # A negation, or the start of a call, an index, a generic type or a path into a module.
-_CODE = re.compile(
-    rb"""!![A-Za-z(] | [!&*@$+-]{0,2} (?: [A-Z]?[a-z]{2,}+(?:\d++[a-z]?\d*+)? | [A-Z]{2,}+(?![a-z]) | \b[a-z]\b | _ | \??\. )++
-         (?: !?[(\[] | <[A-Za-z] | :: | -> )""",
+_CODE = compile_pattern(
+    rb"""!![A-Za-z(]
+        | [!&*@$+-]{0,2}
+          (?: (?:[A-Z]?[a-z]{2,}+ | [A-Z]{2,}+(?![a-z])) (?:\d++[a-z]?\d*+)? | (?<=[a-z]{2})[A-Z][a-z]?(?![a-z])
+            | \b[a-z]\b | _ | [?!]?\. )++
+          (?: !?[(\[] | <[A-Za-z] | :: | -> )""",
     re.VERBOSE,
 )
 # Commit hashes and UUIDs, which stay unless a name says outright that they are a credential.
-_IDENTIFIER = re.compile(rb"[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64}|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
+_IDENTIFIER = compile_pattern(
+    rb"[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64}|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+)
 # Types, states and stand-ins that follow "password" in code and examples.
-_NOT_A_PASSWORD = re.compile(
+_NOT_A_PASSWORD = compile_pattern(
     rb"""(?i:str(?:ing)?|bool(?:ean)?|bytes|text|number|any|true|false|null|none|nil|undefined|required|optional
         |hidden|inherit|test|value|pass|pwd|\W+
         |(?:\w{1,40}\.){0,4}[a-z_ -]{0,40}(?:password|passwd|passphrase|secret|token|key)[a-z_ -]{0,40})""",
     re.VERBOSE,
 )
+# What a password can be said to be.
+_STATE = compile_pattern(
+    rb"""(?i:\w+(?:ed|ing|ly|ble|ive|ory|ary|ent|ant|less)|(?:in)?(?:correct|valid|secure)|(?:un)?known|strong|longer
+        |shorter|broken|forgotten|plaintext|public|private|unique|random|simple|default|enough|inside)""",
+    re.VERBOSE,
+)
+_DIGIT = compile_pattern(rb"\d")
+_SENTENCE_END = compile_pattern(rb"""[.,;\\"\r\n]|\Z""")
 # Words that follow a flag's name in prose.
-_AFTER_A_FLAG = re.compile(rb"flags?|options?|arg(?:ument)?s?|param(?:eter)?s?|and|the|for|was|with|when|instead|from")
+_AFTER_A_FLAG = compile_pattern(
+    rb"flags?|options?|arg(?:ument)?s?|param(?:eter)?s?|and|the|for|was|with|when|instead|from"
+)
 # What stands before "key" when it is a credential and not a cache's or a dictionary's key.
-_CREDENTIAL_KEY = re.compile(
+_CREDENTIAL_KEY = compile_pattern(
     rb"(?i:api|secret|access|private|auth|account|signing|encryption|master|license|service|role|admin|app)[-_ ]?\Z"
 )
 # Tokens that are positions or public values.
-_HARMLESS_TOKEN = re.compile(rb"(?i:page|next|continuation|cancellation|sync|progress|publickey)[-_ ]?\Z")
+_HARMLESS_TOKEN = compile_pattern(rb"(?i:page|next|continuation|cancellation|sync|progress|publickey)[-_ ]?\Z")
 
 
 def is_generated(match: Match) -> bool:
     """Whether what follows a vendor's prefix was generated, unlike `hf_hub_download` or `sk-ant-your-key`."""
     body = match["body"]
-    return not (_PLACEHOLDER.search(body) or _WORDS.fullmatch(body))
+    return bool(body.strip(b"xX0-_")) and not _WORDS.fullmatch(body)
 
 
 def is_random(match: Match) -> bool:
@@ -64,14 +86,14 @@ def is_random(match: Match) -> bool:
 
 def is_token(match: Match) -> bool:
     """Whether the value given to a "token" is a credential."""
-    return is_random(match) and not _HARMLESS_TOKEN.search(_before(match))
+    return _is_credential(match) and not _HARMLESS_TOKEN.search(_before(match))
 
 
 def is_key(match: Match) -> bool:
     """Whether the value given to a "key" is a credential. Most keys are not, so an unqualified one needs more."""
     value = match["secret"]
     if _CREDENTIAL_KEY.search(_before(match)):
-        return is_random(match)
+        return _is_credential(match)
     is_mixed = value.lower() != value != value.upper()
     return len(value) >= 24 and value.isalnum() and (is_mixed or _is_setting(match)) and is_random(match)
 
@@ -100,9 +122,22 @@ def is_flag_password(match: Match) -> bool:
     return is_password(match) and not (_AFTER_A_FLAG.fullmatch(value) or (value.isalpha() and value.isupper()))
 
 
+def is_url_password(match: Match) -> bool:
+    """Whether what follows `user:` in a URL is a password. Without an `@` after it, it may be a port."""
+    return is_password(match) if match[0].endswith(b"@") else is_random(match)
+
+
+def is_spoken_password(match: Match) -> bool:
+    """Whether the X of "the password is X" is one. A plain word is, if it ends the sentence and names no state."""
+    value = match["secret"]
+    if value.isalpha() and match[0].endswith(b" is " + value) and _SENTENCE_END.match(match.string, match.end()):
+        return len(value) >= 6 and is_password(match) and not _STATE.fullmatch(value)
+    return is_assigned_password(match)
+
+
 def is_secret(match: Match) -> bool:
     """Whether the value given to a "secret" is one. In a setting it may be a plain word, elsewhere it is a name."""
-    return is_assigned_password(match) if _is_setting(match) else is_random(match)
+    return is_assigned_password(match) if _is_setting(match) else _is_credential(match)
 
 
 def is_spoken_token(match: Match) -> bool:
@@ -110,7 +145,7 @@ def is_spoken_token(match: Match) -> bool:
     value = match["secret"]
     if _IDENTIFIER.fullmatch(value) and match[0].lower().startswith(b"key"):
         return bool(_CREDENTIAL_KEY.search(_before(match)))
-    return is_random(match) and any(byte in b"0123456789" for byte in value)
+    return is_random(match) and (value.isalnum() or bool(_DIGIT.search(value)))
 
 
 def is_jwt(match: Match) -> bool:
@@ -124,6 +159,15 @@ def is_cookie(match: Match) -> bool:
     return any(
         len(value) >= 8 and not _PLACEHOLDER.search(value) for value in re.findall(rb"=([^; ]+)", match["secret"])
     )
+
+
+def _is_credential(match: Match) -> bool:
+    """Whether an assigned value is random, or else a literal that somebody made up from words and digits."""
+    value = match["secret"]
+    if is_random(match):
+        return True
+    is_literal = (match["quote"] or _is_setting(match)) and b"/" not in value
+    return bool(is_literal and len(value) >= 8 and _DIGIT.search(value)) and is_assigned_password(match)
 
 
 def _before(match: Match) -> bytes:

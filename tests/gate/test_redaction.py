@@ -1,0 +1,198 @@
+import json
+import random
+import re
+import uuid
+from base64 import b64encode
+
+import pytest
+
+from benchmarks.made_up_secrets import SHAPES, make
+from carryforward.gate.redaction import redact
+
+
+def secret_of(kind):
+    return make(kind, random.Random(kind))
+
+
+def nested(text, depth, **options):
+    for _ in range(depth):
+        text = json.dumps({"out": text, "n": 1}, **options)
+    return text
+
+
+def unnested(text, depth):
+    for _ in range(depth):
+        document = json.loads(text)
+        assert document.keys() == {"out", "n"}
+        text = document["out"]
+    return text
+
+
+@pytest.mark.parametrize("kind", SHAPES)
+def test_a_secret_goes_and_its_surroundings_stay_at_any_depth_of_escaping(kind):
+    secret = secret_of(kind)
+    for before, after in [("é\n", "\nend"), ('said "', '" twice'), ("\x1b[32m", "\x1b[0m"), ("a\t", ", then")]:
+        text = before + secret.text + after
+        clean = redact(text)
+        assert not secret.shows_in(clean)
+        assert clean.startswith(before) and clean.endswith(after)
+        assert clean.count("\n") == text.count("\n")
+        for depth in (1, 2, 3):
+            escaped = redact(nested(text, depth))
+            assert unnested(escaped, depth) == clean
+            assert redact(escaped) == escaped
+
+
+@pytest.mark.parametrize("kind", ["AWS secret", "private key", "URL password", "Slack webhook", "Discord webhook"])
+def test_escaped_slashes_hide_nothing(kind):
+    text = secret_of(kind).text
+    assert unnested(redact(nested(text, 1).replace("/", "\\/")), 1) == redact(text)
+
+
+def test_a_value_stops_before_an_escape_that_is_no_part_of_it():
+    assert redact(json.dumps({"password": "walrus\x1b"})) == json.dumps({"password": "[redacted:password]\x1b"})
+
+
+def test_the_most_specific_kind_names_a_secret():
+    assert redact(f"API_KEY={secret_of('Anthropic').text}") == "API_KEY=[redacted:anthropic-key]"
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("POSTGRES_PASSWORD: {}", "walrus"),
+        ("JWT_SECRET={}", "walrus"),
+        ('"password": "{}"', "walrus"),
+        ('"password": "{}"', 'wal\\"r\\\\us'),
+        ("password='{}'", "größe7"),
+        ('passphrase = "{}"', "lamp river seven"),
+        ('os.environ["DB_PASSWORD"] = "{}"', "walrus"),
+        ('password: str = "{}"', "walrus"),
+        ("**Password:** {}", "walrus7"),
+        ("The password for staging is {}.", "Walrus2031"),
+        ("I changed the password to `{}`", "walrus"),
+        ("the password is {}", "Walrus!"),
+        ("my password is {}.", "walrus"),
+        ("redis://:{}@cache:6379", "wal@rus"),
+        ("login --password {}", "walrus"),
+        ("mysql -u root -p{} shop", "walrus7"),
+        ("SHOP_API_KEY={}", "walrus2031"),
+        ("use {} for now", "sk-live-" + "a1B2" * 5),
+        ("HEROKU_API_KEY={}", str(uuid.UUID(int=3**80))),
+    ],
+)
+def test_secrets_that_people_choose(template, value):
+    assert re.sub(r"\[redacted:[a-z-]+\]", "{}", redact(template.format(value))) == template
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "token = get_token()",
+        "password: string",
+        "password = new_password",
+        "password = form2.password",
+        "max_tokens: 4096",
+        "API_KEY=${API_KEY}",
+        "API_KEY=your-api-key-here",
+        "DB_PASSWORD=$DB_PASSWORD",
+        "PASSWORD = os.getenv('PASSWORD')",
+        "token: ${{ secrets.GITHUB_TOKEN }}",
+        "const secret = process.env.SESSION_SECRET!;",
+        "privateKey = hexToBytes(raw)",
+        "let signing_key = ed25519_dalek::SigningKey::new();",
+        '{"token": 123456789012, "password": null, "key": "user:42:profile"}',
+        '{"prompt": "Password:", "next": "abc123"}',
+        '"password": "Enter your password"',
+        "postgres://user:password@localhost/db",
+        "http://localhost:3000/@scope/package",
+        "ssh://git@example.com:22/shop.git",
+        "docker run -u 1000:1000 image",
+        "Authorization: Bearer <token>",
+        "pass the --password flag",
+        "The password is required. The token is expired. The key is idempotency.",
+        "keys look like sk-ant-... or ghp_" + "x" * 36,
+        "the password is incorrect",
+        "it runs on http://localhost:3000.",
+        "http://localhost:3000?from=me@example.com",
+        "mysql -u root -p shop",
+        "use hf_hub_download",
+        "task-" + "a1B2" * 8,
+        "if key.startswith('-----BEGIN PRIVATE " + "KEY-----'): return parse_the_key(key)",
+        f"commit {3**100:040x}, and the cache key is {3**100:040x}",
+        f'{{"key": "{uuid.UUID(int=3**80)}"}}',
+        "İstanbul \ud83d 密码",
+        "",
+    ],
+)
+def test_code_prose_placeholders_and_ids_stay(text):
+    assert redact(text) == text
+    assert redact(nested(text, 2)) == nested(text, 2)
+
+
+@pytest.mark.parametrize("margin", ["{}\t", "   {}→", "+", "> ", "    ", "key.pem-{}-"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_private_key_in_a_listing_goes_line_by_line(margin, line_end):
+    secret = secret_of("private key")
+    lines = [*secret.text.split("\n"), "an_ordinary_line_that_follows"]
+    text = line_end.join(margin.format(number) + line for number, line in enumerate(lines, 8))
+    for depth in (0, 1):
+        clean = unnested(redact(nested(text, depth)), depth)
+        assert not secret.shows_in(clean)
+        assert clean.count("[redacted:private-key]" + line_end) == 5
+        assert clean.endswith(lines[-1])
+
+
+def test_attachments_and_opaque_reasoning_become_placeholders():
+    blob = b64encode(random.Random(1).randbytes(3000)).decode()
+    record = {"source": {"data": blob}, "url": f"data:image/png;base64,{blob}", "signature": blob, "data": "short"}
+    assert json.loads(redact(json.dumps(record))) == {
+        "source": {"data": "[redacted:attachment]"},
+        "url": "data:image/png;base64,[redacted:attachment]",
+        "signature": "[redacted:reasoning]",
+        "data": "short",
+    }
+
+
+@pytest.mark.parametrize("depth", [0, 1])
+def test_a_growing_file_keeps_its_redacted_lines(depth):
+    lines = "".join(nested(secret_of(kind).text, depth) + "\n" for kind in SHAPES).splitlines(keepends=True)
+    whole = redact("".join(lines))
+    for count in range(len(lines)):
+        assert whole.startswith(redact("".join(lines[:count])))
+
+
+@pytest.mark.parametrize("kind", SHAPES)
+def test_a_line_cut_inside_a_secret_does_not_show_its_start(kind):
+    secret = secret_of(kind)
+    line = nested(secret.text, 1)
+    for part in secret.parts:
+        for length in range(min(10, len(part)), len(part) + 1):
+            assert not secret.shows_in(redact(line[: line.index(part) + length]))
+
+
+def test_a_secret_is_found_wherever_it_falls_in_a_long_text():
+    line = secret_of("GitHub fine-grained").text + "\n"
+    for shift in range(0, len(line), 7):
+        assert redact(" " * shift + line * 3000) == " " * shift + "[redacted:github-token]\n" * 3000
+
+
+def test_any_mix_of_fragments_keeps_its_json_and_lines_and_is_stable():
+    rng = random.Random(0)
+    marks = [*"\"'`\\\n\t :=,{}[]@/&é", "password", "TOKEN=", "api_key", " is ", "Cookie: a=", "://u:", "x7Kq2mZp9"]
+    for _ in range(3000):
+        pieces = [make(rng.choice(list(SHAPES)), rng).text for _ in range(2)] + marks * 2
+        texts = ["".join(rng.choices(pieces, k=rng.randint(1, 8))) for _ in range(3)]
+        depth = rng.randint(0, 2)
+        document = json.dumps([{texts[0]: texts[1]}, texts[2], 123456789], separators=rng.choice([",:", (", ", ": ")]))
+        clean = redact(nested(document, depth, ensure_ascii=False))
+        pair, _, number = json.loads(unnested(clean, depth))
+        assert (len(pair), number) == (1, 123456789)
+        assert redact(clean) == clean
+        assert redact(texts[0]).count("\n") == texts[0].count("\n")
+
+
+@pytest.mark.parametrize("piece", ["sk-", "eyJ", "token=", "://a:", "\\", "Cookie: a=", "ab."])
+def test_a_secret_after_a_huge_run_of_near_misses_is_found(piece):
+    secret = secret_of("GitHub classic")
+    assert redact("password=" + piece * 100_000 + "\n" + secret.text).endswith("\n[redacted:github-token]")
