@@ -118,9 +118,14 @@ class Conversation:
             return None
         return waiting.pop(next((n for n, call in enumerate(waiting) if made_in and call.place.id == made_in), 0))
 
-    def result(self, place: Place, call: Pending | None, output: str, failed: bool, details: object = None) -> None:
-        """Completes a call, and adds what the person said through it. `details` is the result in structured form."""
-        refusal = dialogue.refusal_words(output) if failed else None
+    def result(
+        self, place: Place, call: Pending | None, output: str, failed: bool, details: object = None, ran: bool = False
+    ) -> None:
+        """Completes a call, and adds what the person said through it. `details` is the result in structured form.
+
+        The output of a tool that `ran` is the tool's own, so it is no refusal however much it reads like one.
+        """
+        refusal = dialogue.refusal_words(output) if failed and not ran else None
         if call and call.event and call.event.call:
             call.event.call.output, call.event.call.failed = clipped(output), failed
             call.event.end_line = max(call.event.end_line, place.end_line)

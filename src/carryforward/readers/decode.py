@@ -4,6 +4,7 @@ A line is what `text.split("\\n")` gives. `splitlines` would also break at U+202
 """
 
 import codecs
+import re
 
 from carryforward.records.errors import UnreadableError
 
@@ -27,7 +28,7 @@ SIGNATURES = {
     b"\xff\xd8\xff": "a JPEG image",
 }
 # Control characters that no text holds. Bell, backspace and escape occur in terminal copies.
-CONTROLS = frozenset(map(chr, range(32))) - frozenset("\a\b\t\n\v\f\r\x1b")
+CONTROLS = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 MOST_CONTROLS = 0.03
 # What is not UTF-8 was most likely saved by Windows. Bytes that stand for nothing there are replaced too.
 FALLBACK = "cp1252"
@@ -42,12 +43,13 @@ def decode(data: bytes) -> str:
     # A crash can leave the end of a file filled with zeros.
     text = (data.decode(encoding, "replace") if encoding else _narrow_text(data)).rstrip("\0")
     sample = text[:SAMPLE]
-    if sum(char in CONTROLS for char in sample) > MOST_CONTROLS * len(sample) or (data[:1] == b"\0" and not text):
+    if len(CONTROLS.findall(sample)) > MOST_CONTROLS * len(sample) or (data[:1] == b"\0" and not text):
         raise UnreadableError("a binary file, not text")
     text = text.lstrip("\ufeff")
     if "\r" in text:
-        # A lone carriage return ends a line only in a file that has no other line ends.
-        text = text.replace("\r\n", "\n") if "\n" in text.rstrip() else text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n")
+        if "\n" not in text.rstrip():  # a lone carriage return ends a line only where nothing else does
+            text = text.replace("\r", "\n")
     return text
 
 

@@ -31,6 +31,7 @@ REQUEST_HEADING = "## My request for Codex:"
 APPROVAL = "Implement the plan."
 # Version 7 UUIDs sort by the time at which they were made.
 TIMED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
+MILLISECOND = 13  # the length of the part that holds the time
 
 
 def sniff(text: str) -> float:
@@ -90,7 +91,7 @@ def _outcome(output: object) -> tuple[str, bool]:
     header, mark, body = text.partition("\nOutput:\n")
     if code := EXIT_CODE.search(header, 0, 300):
         return body if mark else text, int(code[1]) != 0
-    return text, text.startswith(FAILURES + dialogue.REFUSALS) or dig(output, "success") is False
+    return text, text.startswith(FAILURES) or text in dialogue.REFUSALS or dig(output, "success") is False
 
 
 class _Rollout:
@@ -102,10 +103,11 @@ class _Rollout:
         self.shows_prompts = any(_shown(payload, "user_message", "UserMessage") is not None for payload in payloads)
         self.has_replies = any(payload.get("role") == "assistant" for payload in payloads)
         self.has_calls = any(payload.get("type") in CALLS for payload in payloads)
-        # A fork replays its parent's turns at new times, so an event's id comes from its turn. Where turns have
-        # no id, a digest of the original session's id and the prompts so far stands in.
         self.turn = ""
-        self.digest = text_at(meta, "forked_from_id") or self.id
+        # A fork replays its parent's turns at new times, so ids come from the turn's id and its prompt. Where turns
+        # have no id, the original session's id and every prompt so far stand in. A subagent's events get none, or
+        # its copy of a turn could be kept in the place of the person's own.
+        self.digest = "" if self.is_subagent else text_at(meta, "forked_from_id") or self.id
         self.prompt_starts: list[int] = []
         self.in_review = False
 
@@ -117,9 +119,7 @@ class _Rollout:
             self.cwd = self.cwd or text_at(payload, "cwd")
         if self.is_replayed():
             return
-        # A subagent's copy of a turn must never stand in for the person's own.
-        turn = "" if self.is_subagent else self.turn or self.digest
-        place = Place(line, line, turn, parse_time(record.get("timestamp")), branch=self.branch)
+        place = Place(line, line, self.digest, parse_time(record.get("timestamp")), branch=self.branch)
         if envelope == "event_msg":
             self.event(place, payload)
         elif envelope == "compacted":
@@ -131,15 +131,14 @@ class _Rollout:
             arguments = payload.get("arguments") or payload.get("input") or payload.get("action")
             self.talk.call(place, text_at(payload, "call_id"), name, arguments)
         elif kind in RESULTS:
-            self.talk.result(place, self.talk.take(text_at(payload, "call_id")), *_outcome(payload.get("output")))
+            output, failed = _outcome(payload.get("output"))
+            call = self.talk.take(text_at(payload, "call_id"))
+            self.talk.result(place, call, output, failed, ran=output not in dialogue.REFUSALS)
 
     def is_replayed(self) -> bool:
         """Whether this turn began before the subagent did, and so is its parent's."""
-        return (
-            self.is_subagent
-            and bool(TIMED_ID.match(self.turn) and TIMED_ID.match(self.id))
-            and self.turn[:13] < self.id[:13]
-        )
+        are_timed = TIMED_ID.match(self.turn) and TIMED_ID.match(self.id)
+        return self.is_subagent and bool(are_timed) and self.turn[:MILLISECOND] < self.id[:MILLISECOND]
 
     def event(self, place: Place, payload: Record) -> None:
         kind = payload.get("type")
@@ -151,7 +150,7 @@ class _Rollout:
             item = record_at(payload, "item")
             self.talk.call(place, "", "shell", item)
             output = first_text(item, ("aggregated_output", "stdout", "stderr"))
-            self.talk.result(place, self.talk.take(""), output, bool(item.get("exit_code")))
+            self.talk.result(place, self.talk.take(""), output, bool(item.get("exit_code")), ran=True)
         elif kind == "turn_aborted" and payload.get("reason") in (None, "interrupted"):
             self.talk.interrupt(place)
         elif kind in ("entered_review_mode", "exited_review_mode", "task_complete"):
@@ -178,8 +177,8 @@ class _Rollout:
         if typed := "".join(map(typed_text, blocks)):
             self.prompt_starts.append(len(self.talk.events))
             if self.digest:
-                self.digest = hashlib.sha256(f"{self.digest}{typed}".encode()).hexdigest()[:32]
-                place.id = place.id and (self.turn or self.digest)
+                origin = self.turn if TIMED_ID.match(self.turn) else self.digest
+                place.id = self.digest = hashlib.sha256(f"{origin}{typed}".encode()).hexdigest()[:32]
         if self.in_review:
             self.talk.machine(place, typed)
         elif typed == APPROVAL and any(event.act is Act.PLAN for event in self.talk.events[-3:]):

@@ -21,6 +21,8 @@ CLIENT_NOTES = (
     "Here is the user's editor context",
     "Here is a summary of changes",
 )
+# The header names the project only by a hash, but the first message tells the model the folder.
+WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\n +- (.+)")
 CANCELLED = "Request cancelled"
 EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
 
@@ -35,7 +37,6 @@ def read(text: str) -> Session:
     chat = json_document(text, "messages") if _is_document(text) else _replay(text)
     is_subagent = chat.fields.get("kind") == "subagent"
     talk = Conversation(has_person=not is_subagent)
-    session_id = text_at(chat.fields, "sessionId")
     for item in chat.items:
         message_id = text_at(item.value, "id")
         # An id as short as "m1" is unique only within its session.
@@ -45,12 +46,18 @@ def read(text: str) -> Session:
     return Session(
         format=NAME,
         events=talk.events,
-        id=session_id,
+        id=text_at(chat.fields, "sessionId"),
         started=parse_time(chat.fields.get("startTime")) or next((event.time for event in talk.events), None),
-        cwd=text_of(list_at(chat.fields, "directories")[:1]),
+        cwd=_folder(chat),
         scripted=is_subagent,
         problems=chat.problems,
     )
+
+
+def _folder(chat: Document) -> str:
+    opening = text_of(dig(chat.items[0].value, "content")) if chat.items else ""
+    found = WORKSPACE.search(opening) if opening.startswith("<session_context>") else None
+    return found[1] if found else ""
 
 
 def _is_document(text: str) -> bool:
@@ -91,6 +98,8 @@ def _updated(old: Item | None, update: Record, line: int) -> Item:
     if old is None:
         return Item(update, line, line)
     new = old.value | update
+    if not text_of(new.get("content")):  # a resume restates messages as the model is to see them, some without text
+        new["content"] = old.value.get("content")
     if calls := records_at(update, "toolCalls"):
         known = {text_at(call, "id"): call for call in records_at(old.value, "toolCalls")}
         changed = {text_at(call, "id"): known.get(text_at(call, "id"), {}) | call for call in calls}
@@ -120,4 +129,4 @@ def _add_call(talk: Conversation, place: Place, call: Record) -> None:
     output = "\n".join(first_text(response, ("error", "output")) for response in responses)
     failed = call.get("status") in ("error", "cancelled") or bool(EXIT_CODE.search(output[-300:]))
     talk.call(place, "", text_at(call, "name"), call.get("args"))
-    talk.result(place, talk.take(""), output, failed)
+    talk.result(place, talk.take(""), output, failed, ran=call.get("status") != "cancelled")

@@ -21,21 +21,26 @@ LIST_START = re.compile(r"\s*\[\s*\{")
 OBJECT_START = re.compile(r"\s*\{")
 MESSAGES = re.compile(r'"messages"\s*:\s*\[')
 ROLE = re.compile(r'"role"\s*:\s*"', re.IGNORECASE)
-CONTENT = re.compile(r'"(?:content|tool_calls)"\s*:', re.IGNORECASE)
+# For a first message that is longer than the head: only plain fields come before its content.
+LONG_START = re.compile(r'\{(?:\s*"\w+"\s*:\s*(?:"[^"\n]*"|[\w.]+)\s*,){0,8}\s*"content"\s*:')
+# A tool's message has no field for failure, so its first words have to tell.
+FAILURE = re.compile(r"\s*(?:error\b|fatal:|Traceback \(|(?:command |process )?exit(?:ed with)? code:? [1-9])", re.I)
 
 
 def sniff(text: str) -> float:
-    if LIST_START.match(text) or OBJECT_START.match(text):
-        # By its fields alone, since the first message may be longer than the head.
-        return SURENESS if ROLE.search(text, 0, HEAD) and CONTENT.search(text, 0, HEAD) else 0
-    return SURENESS if any({"role", "content"} <= record.keys() for record in head_records(text)) else 0
+    head = text[:HEAD]
+    messages = [_message(item) for item in _document(head).items] if _is_document(head) else head_records(head)
+    if any({"role", "content"} <= {name.lower() for name in message} for message in messages):
+        return SURENESS
+    is_long = not messages and LONG_START.search(head, 0, 1000) and (len(text) > HEAD or ROLE.search(head))
+    return SURENESS if is_long else 0
 
 
 def read(text: str) -> Session:
     document = _document(text)
     talk = Conversation()
     for item in document.items:
-        message = {name.lower(): value for name, value in record_at(item.value).items()}
+        message = _message(item)
         time = next((time for name in TIME_FIELDS if (time := parse_time(message.get(name)))), None)
         place = Place(item.line, item.end_line, time=time, name=text_at(message, "name"))
         if cause := _add_message(talk, place, message):
@@ -48,10 +53,18 @@ def read(text: str) -> Session:
     )
 
 
-def _document(text: str) -> Document:
+def _message(item: Item) -> Record:
+    return {name.lower(): value for name, value in record_at(item.value).items()}
+
+
+def _is_document(text: str) -> bool:
     messages = MESSAGES.search(text, 0, HEAD)
     is_wrapped = messages and OBJECT_START.match(text) and not ROLE.search(text, 0, messages.start())
-    if is_wrapped or LIST_START.match(text):
+    return bool(is_wrapped or LIST_START.match(text))
+
+
+def _document(text: str) -> Document:
+    if _is_document(text):
         return json_document(text, "messages")
     document = Document()
     document.items = [Item(record, line, line) for line, record in json_lines(text, document.problems)]
@@ -74,8 +87,9 @@ def _add_message(talk: Conversation, place: Place, message: Record) -> str | Non
     elif role in AGENT_ROLES:
         _add_reply(talk, place, message)
     elif role in TOOL_ROLES:
-        failed = bool(message.get("is_error")) or message.get("status") == "error"
-        talk.result(place, talk.take(text_at(message, "tool_call_id")), text_of(content), failed)
+        output = text_of(content)
+        failed = bool(message.get("is_error", message.get("status") == "error" or FAILURE.match(output)))
+        talk.result(place, talk.take(text_at(message, "tool_call_id")), output, failed, ran=True)
     else:
         talk.machine(place, text_of(content))
         if role not in MACHINE_ROLES:

@@ -15,6 +15,7 @@ START = re.compile(r"\s*(?:Exporting session[^\n{]*\s*)?(?=\{)")
 SESSION_INFO = re.compile(r'\{\s*"info"\s*:\s*\{')
 OWN_FIELDS = re.compile(r'"(?:sessionID|projectID)"\s*:|"id"\s*:\s*"ses_')
 MESSAGE_START = re.compile(r'"messages"\s*:\s*\[\s*\{\s*"(?:info|parts)"')
+TEMPLATE_SECTIONS = 2
 ABORTED = "MessageAbortedError"
 
 
@@ -31,6 +32,9 @@ def read(text: str) -> Session:
     export = json_document("\n" * text.count("\n", 0, start) + text[start:], "messages")
     info = record_at(export.fields, "info")
     is_subagent = bool(info.get("parentID"))
+    # `opencode run` takes the question tool away, since nobody is there to answer.
+    rules = records_at(info, "permission")
+    is_headless = any((rule.get("permission"), rule.get("action")) == ("question", "deny") for rule in rules)
     undone_from = "" if dig(info, "revert", "partID") else text_at(info, "revert", "messageID")
     talk = Conversation(has_person=not is_subagent)
     for item in export.items:
@@ -40,8 +44,7 @@ def read(text: str) -> Session:
         place = Place(item.line, item.end_line, _lasting_id(message), parse_time(dig(message, "time", "created")))
         parts = records_at(item.value, "parts")
         if message.get("role") == "user":
-            typed = (part for part in parts if not part.get("synthetic") and not part.get("ignored"))
-            talk.prompt(place, *map(text_of, typed))
+            _add_prompt(talk, place, parts, is_headless)
         elif message.get("summary") is True:
             talk.summary(place, text_of(parts))
         elif message.get("role") == "assistant":
@@ -54,7 +57,7 @@ def read(text: str) -> Session:
         id=text_at(info, "id"),
         started=parse_time(dig(info, "time", "created")),
         cwd=text_at(info, "directory"),
-        scripted=is_subagent,
+        scripted=is_subagent or is_headless,
         problems=export.problems,
     )
 
@@ -67,12 +70,24 @@ def _lasting_id(message: Record) -> str:
     return text_at(message, "id")
 
 
+def _add_prompt(talk: Conversation, place: Place, parts: list[Record], is_headless: bool) -> None:
+    text = text_of([part for part in parts if not part.get("synthetic") and not part.get("ignored")]).strip()
+    if is_headless and text.startswith('"') and text.endswith('"'):  # the command line adds these
+        text = text[1:-1].replace('\\"', '"')
+    # Nothing marks a slash command's template, which is stored as if typed. Its form gives it away.
+    if text.startswith("# ") and text.count("\n## ") >= TEMPLATE_SECTIONS:
+        talk.machine(place, text)
+    else:
+        talk.prompt(place, text)
+
+
 def _add_reply(talk: Conversation, place: Place, parts: list[Record]) -> None:
     for part in parts:
         if part.get("type") == "tool":
             state = record_at(part, "state")
             failed = state.get("status") == "error" or bool(dig(state, "metadata", "exit"))
             talk.call(place, "", text_at(part, "tool"), state.get("input"))
-            talk.result(place, talk.take(""), first_text(state, ("error", "output")), failed, state.get("metadata"))
+            output, ran = first_text(state, ("error", "output")), "error" not in state
+            talk.result(place, talk.take(""), output, failed, state.get("metadata"), ran)
         elif not part.get("synthetic"):
             talk.reply(place, text_of(part))

@@ -9,12 +9,12 @@ from carryforward.readers.values import dig, text_of
 from carryforward.readers.wrappers import typed_text
 
 
-class Message(Struct):
+class Message(Struct, gc=False):
     content: Any = None
     model: Any = None
 
 
-class Entry(Struct, rename="camel"):
+class Entry(Struct, rename="camel", gc=False):
     """The fields that we use. The decoder skips the rest, which is most of a log's bytes."""
 
     type: Any = None
@@ -71,7 +71,8 @@ def live_entries(entries: list[Numbered]) -> list[Numbered]:
     """
     first = {entry.uuid: (line, entry) for line, entry in reversed(entries) if entry.uuid}
     entries = [(line, entry) for line, entry in entries if not entry.uuid or _is_first(line, entry, first[entry.uuid])]
-    dead = _rewound(entries)
+    if not (dead := _rewound(entries)):
+        return entries
     live = []
     in_dead_branch = False
     for line, entry in entries:
@@ -94,26 +95,31 @@ def _parent(entry: Entry) -> str | None:
 
 
 def _rewound(entries: list[Numbered]) -> set[str | None]:
-    last_line: dict[str | None, int] = {}  # of each record's descendants
-    for line, entry in reversed(entries):
-        end = last_line.setdefault(entry.uuid, line)
-        if entry.is_turn or end > line:
-            last_line[_parent(entry)] = max(end, last_line.get(_parent(entry), 0))
-    turn_at: dict[str | None, str | None] = {}  # the nearest turn at or above each record
+    turn_at: dict[str | None, str] = {}  # the nearest turn at or above each record
     prompt_after: dict[tuple[str, str | None], str] = {}
-    dead: set[str | None] = set()
+    replaced_on: dict[str | None, int] = {}
     for line, entry in entries:
         if not entry.uuid:
             continue
         before = turn_at.get(_parent(entry))
-        turn_at[entry.uuid] = entry.uuid if entry.is_turn else before or entry.uuid
+        turn_at[entry.uuid] = entry.uuid if entry.is_turn or not before else before
         if before and _is_prompt(entry):
-            earlier = prompt_after.get((before, entry.session_id))
-            # A branch that goes on afterwards is a second terminal on the same session.
-            if earlier and last_line[earlier] < line:
-                dead.add(earlier)
+            if earlier := prompt_after.get((before, entry.session_id)):
+                replaced_on[earlier] = line
             prompt_after[before, entry.session_id] = entry.uuid
-    return dead
+    # A branch that goes on afterwards is a second terminal on the same session.
+    last_line = _last_turns(entries) if replaced_on else {}
+    return {uuid for uuid, line in replaced_on.items() if last_line.get(uuid, 0) < line}
+
+
+def _last_turns(entries: list[Numbered]) -> dict[str | None, int]:
+    """The line of the last turn that descends from each record."""
+    last_line: dict[str | None, int] = {}
+    for line, entry in reversed(entries):
+        if entry.uuid:
+            own = last_line.get(entry.uuid) or (line if entry.is_turn else 0)
+            last_line[_parent(entry)] = max(own, last_line.get(_parent(entry), 0))
+    return last_line
 
 
 def _is_prompt(entry: Entry) -> bool:

@@ -131,7 +131,9 @@ class _Turns:
 
     def prompt(self, place: Place, texts: list[str]) -> None:
         if self.queued and not place.aside and (text := typed_text("\n\n".join(texts))) and not self.unqueue(text):
-            self.queued = []  # the person is typing at the prompt again, so all that was queued has been delivered
+            # The person is at the prompt again, so what they queued before has been delivered. A fork, though,
+            # queues its first prompt above the older ones that it copies.
+            self.queued = [event for event in self.queued if event.time and place.time and event.time > place.time]
         self.talk.prompt(place, *texts)
 
     def unqueue(self, text: str) -> bool:
