@@ -77,7 +77,7 @@ def json_value(text: str) -> object:
 
 
 def json_document(text: str, key: str | None = None) -> Document:
-    """The items of the top-level list, or of the list under `key`. A broken document gives those before the break."""
+    """The items of the top-level list, or of the list under `key`. A cut-off document gives those before the cut."""
     scanner = _Scanner(_whole_characters(text))
     try:
         scanner.read(key)
@@ -140,7 +140,20 @@ class _Scanner:
         for _ in self.members("]"):
             self.skip_space()
             first = self.line()
-            self.document.items.append(Item(self.value(), first, self.line()))
+            start = self.at
+            try:
+                self.document.items.append(Item(self.value(), first, self.line()))
+            except json.JSONDecodeError as error:
+                self.skip_item(start, error)
+
+    def skip_item(self, start: int, error: json.JSONDecodeError) -> None:
+        """Goes on after a broken item, where indentation shows which brace closes it."""
+        indent = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+        end = self.text.find(f"\n{indent}}}", error.pos - len(indent) - 1) if indent.isspace() else -1
+        if end < 0:
+            raise error
+        self.document.problems.append(Problem(f"not valid JSON ({error.msg}); this item was skipped", error.lineno))
+        self.at = max(end + len(indent) + 2, start + 1)
 
     def members(self, closer: str) -> Iterator[None]:
         while not self.take(closer):
