@@ -18,7 +18,7 @@ def weigh(history: History, journal: Journal, weights: Weights) -> list[Point]:
             kind=group[0].kind,
             authority=group[0].authority,
             confidence=group[0].lasting,
-            carry_value=5 * group[0].lasting,
+            carry_value=5 * max(group[0].lasting, 0.5 * bool(group[0].claim)),
             reasons=("it is worded as a rule",),
         )
         for group in groups.values()

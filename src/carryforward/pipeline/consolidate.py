@@ -1,7 +1,8 @@
 """Derives a project's entries from its archive and its journal."""
 
 from carryforward import repository
-from carryforward.distill.weigh import weigh
+from carryforward.distill.points import points_of
+from carryforward.distill.triggers import add_triggers
 from carryforward.gate import writes
 from carryforward.gate.redaction import redact
 from carryforward.lifecycle.settle import settle
@@ -20,8 +21,9 @@ def consolidate(space: Workspace) -> list[Entry]:
     with space.lock():
         _observe_instruction_files(space)
         history, journal = extractor.history(space), space.journal()
-        points = weigh(history, journal, extractor.weights)
+        points = points_of(history, journal, extractor.weights)
         entries = settle(points, history, journal, space.now())
+        add_triggers(entries, points, history, journal)
         with space.database.writing() as connection:
             writes.commit(connection, space.project, entries)
         publish(space, history)
