@@ -6,8 +6,8 @@ from datetime import datetime
 from carryforward.records.digest import Point
 from carryforward.records.entry import Entry
 from carryforward.records.history import History
-from carryforward.records.journal import Journal, Verdict
-from carryforward.records.kinds import Tier
+from carryforward.records.journal import Archived, Journal, Verdict
+from carryforward.records.kinds import Status, Tier
 
 # The confidence from which a point is kept beyond its task.
 WORKING = 0.3
@@ -19,6 +19,9 @@ def settle(points: Sequence[Point], history: History, journal: Journal, now: dat
     for verdict in journal.of(Verdict):
         if entry := by_statement.get(verdict.target):
             entry.kept = verdict.keep
+    for archived in journal.of(Archived):
+        if entry := by_statement.get(archived.target):
+            entry.status, entry.status_reason = Status.ARCHIVED, "you archived it"
     return entries
 
 

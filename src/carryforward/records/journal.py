@@ -25,6 +25,18 @@ class Verdict(Change, kw_only=True, frozen=True):
     keep: bool
 
 
+class Archived(Change, kw_only=True, frozen=True):
+    """The person retires an entry. It stays in search and notes, and comes back if they say it again."""
+
+    target: str  # a statement's id
+
+
+class Restored(Change, kw_only=True, frozen=True):
+    """The person makes an entry active again, whatever had retired it until then."""
+
+    target: str
+
+
 class InstructionFiles(Change, kw_only=True, frozen=True):
     """What the repository's own AGENTS.md, CLAUDE.md and the like said when they were last seen to change."""
 
