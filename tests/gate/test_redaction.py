@@ -113,6 +113,7 @@ def test_secrets_that_people_choose(template, value):
         "The password is required. The token is expired. The key is idempotency.",
         "keys look like sk-ant-... or ghp_" + "x" * 36,
         "the password is incorrect",
+        "the key is nondeterministically chosen",
         "it runs on http://localhost:3000.",
         "http://localhost:3000?from=me@example.com",
         "mysql -u root -p shop",
@@ -156,7 +157,8 @@ def test_attachments_and_opaque_reasoning_become_placeholders():
 
 @pytest.mark.parametrize("depth", [0, 1])
 def test_a_growing_file_keeps_its_redacted_lines(depth):
-    lines = "".join(nested(secret_of(kind).text, depth) + "\n" for kind in SHAPES).splitlines(keepends=True)
+    texts = [secret_of(kind).text for kind in SHAPES] + [b64encode(b'{"page": 2}').decode().rstrip("="), "end"]
+    lines = "".join(nested(text, depth) + "\n" for text in texts).splitlines(keepends=True)
     whole = redact("".join(lines))
     for count in range(len(lines)):
         assert whole.startswith(redact("".join(lines[:count])))
@@ -167,7 +169,7 @@ def test_a_line_cut_inside_a_secret_does_not_show_its_start(kind):
     secret = secret_of(kind)
     line = nested(secret.text, 1)
     for part in secret.parts:
-        for length in range(min(10, len(part)), len(part) + 1):
+        for length in range(min(10, len(part)), len(part) + 2):
             assert not secret.shows_in(redact(line[: line.index(part) + length]))
 
 

@@ -50,7 +50,7 @@ _BASE64 = r"(?:[A-Za-z0-9+/=]|\\++(?:/|u00(?:2[bB]|3[dD])))"
 def _prefixed(kind: str, prefixes: str, alphabet: str, shortest: int, anchors: Iterable[str] = ()) -> Rule:
     """A token that a vendor marks with a prefix. At the end of the text it may be cut off, so any length counts."""
     starts = sorted(prefixes.split(), key=len, reverse=True)
-    body = rf"{alphabet}{{{shortest},}}+|{alphabet}++\Z"
+    body = rf"{alphabet}{{{shortest},}}+|{alphabet}++(?=\.?\Z)"
     pattern = rf"{_START}(?P<secret>(?>{'|'.join(map(re.escape, starts))})(?P<body>{body})\w*+)"
     return _rule(kind, anchors or starts, pattern, values.is_generated)
 
@@ -104,13 +104,9 @@ _KEY_GAP = (
 _KEY_LINE = rf"(?P<secret>{_BASE64}{{20,}}+|{_BASE64}++\Z)"
 _LAST_KEY_LINE = rf"(?P<secret>{_BASE64}{{20,}}+|\+?(?:{_BASE64}{{4}})++(?=[\r\n]|\\++[nr]| ?-----)|{_BASE64}++\Z)"
 
+# Secrets known by their whole shape.
 _SHAPED = (
-    _rule(
-        "jwt",
-        ["eyJ"],
-        rf"{_START}(?P<secret>eyJ{_DOTTED}++)",
-        values.is_jwt,
-    ),
+    _rule("jwt", ["eyJ"], rf"{_START}(?P<secret>eyJ{_DOTTED}++)", values.is_jwt),
     _rule(
         "private-key",
         ["-----BEGIN "],
@@ -183,6 +179,7 @@ def _flag(kind: str, flags: str, is_secret: Check) -> Rule:
     return _rule(kind, anchors, rf"(?:{'|'.join(flags.split())}) (?!-){_VALUE}", is_secret)
 
 
+# Secrets known by what stands before them.
 _NAMED = (
     _rule(
         "url-password",

@@ -145,13 +145,14 @@ def is_spoken_token(match: Match) -> bool:
     value = match["secret"]
     if _IDENTIFIER.fullmatch(value) and match[0].lower().startswith(b"key"):
         return bool(_CREDENTIAL_KEY.search(_before(match)))
-    return is_random(match) and (value.isalnum() or bool(_DIGIT.search(value)))
+    is_mixed_letters = value.isalpha() and not value.islower()
+    return is_random(match) and (is_mixed_letters or bool(_DIGIT.search(value)))
 
 
 def is_jwt(match: Match) -> bool:
     """Whether JSON in base64 has a web token's further parts, or is cut off before them."""
     token = match["secret"]
-    return token.count(b".") >= 2 or b".eyJ" in token or match.end() >= len(match.string) - 1
+    return token.count(b".") >= 2 or b".eyJ" in token or match.string[match.end() : match.end() + 2] in (b"", b".")
 
 
 def is_cookie(match: Match) -> bool:
