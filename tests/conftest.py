@@ -1,10 +1,13 @@
 """Every test runs in a scratch home, with none of the caller's agent folders or settings."""
 
+import json
 import os
+from dataclasses import dataclass
 
 import pytest
 
 from carryforward import Memory
+from carryforward.cli.app import run
 
 KEPT_VARIABLES = {"PATH", "SYSTEMROOT", "TMPDIR", "PYTEST_CURRENT_TEST", "CI"}
 
@@ -28,3 +31,27 @@ def home(tmp_path, monkeypatch, request):
 def memory(home):
     with Memory(project="shop", home=home) as opened:
         yield opened
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def carry(capsys, monkeypatch):
+    """Runs the command line in this process: `carry("list", "--json").json`. A bug raises, with its traceback."""
+
+    def call(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Result(status, *capsys.readouterr())
+
+    monkeypatch.setenv("CARRY_DEBUG", "1")
+    return call

@@ -1,0 +1,5 @@
+"""`python -m carryforward` is `carry`."""
+
+from carryforward.cli import main
+
+main()

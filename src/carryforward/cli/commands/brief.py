@@ -1,0 +1,18 @@
+"""`carry brief`."""
+
+from carryforward.cli.options import JsonOption, ProjectOption, workspace
+from carryforward.cli.output import say, say_json, warn
+
+
+def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+    """Print what the next session opens with."""
+    from carryforward.pipeline import briefing
+
+    with workspace(project) as space:
+        brief = briefing.brief(space, space.entries())
+    if as_json:
+        say_json({"text": brief.text, "items": brief.items, "omitted": brief.omitted, "warning": brief.warning})
+    elif brief.text:
+        say(brief.text)
+    else:
+        warn(f"Project {space.project.name} has nothing to carry yet. `carry init` reads its history.")

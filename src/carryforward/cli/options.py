@@ -1,0 +1,23 @@
+"""What most commands share: their options, and the project that those name."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.workspace import Workspace
+
+ProjectOption = Annotated[
+    str | None, typer.Option("--project", metavar="NAME", help="A project's name. By default, this folder's project.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@contextmanager
+def workspace(project: str | None) -> Iterator["Workspace"]:
+    from carryforward.pipeline.workspace import Workspace
+
+    with closing(Workspace.open(project)) as space:
+        yield space

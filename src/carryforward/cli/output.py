@@ -1,0 +1,55 @@
+"""Printing. Stored text stays text: no markup is read in it, and no escape code in it reaches the terminal."""
+
+import io
+import json
+import os
+import sys
+from typing import TextIO
+
+import msgspec
+
+from carryforward.text import printable
+
+# The terminal's codes for the few styles that we use.
+_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+
+
+def prepare() -> None:
+    """A character that the stream's encoding lacks becomes "?", and stops nothing."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def say(*parts: str | tuple[str, str]) -> None:
+    """One line on standard output. A part is text, or text and its style: `say(("id", "dim"), " words")`."""
+    _write(sys.stdout, parts)
+
+
+def warn(*parts: str | tuple[str, str]) -> None:
+    """As `say`, on standard error: for all that is not the command's data."""
+    sys.stdout.flush()
+    _write(sys.stderr, parts)
+
+
+def say_json(data: object) -> None:
+    """Records, and lists and dicts of them. Escaped where the stream could not carry every character."""
+    unicode = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    text = json.dumps(msgspec.to_builtins(data), indent=2, ensure_ascii=not unicode)
+    if printable(text) != text:
+        text = json.dumps(json.loads(text), indent=2)
+    print(text)
+
+
+def interactive() -> bool:
+    """Whether a person is there to answer a question."""
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _write(stream: TextIO, parts: tuple[str | tuple[str, str], ...]) -> None:
+    styled = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
+    pieces = []
+    for part in parts:
+        text, style = (part, "") if isinstance(part, str) else part
+        pieces.append(f"\x1b[{_STYLES[style]}m{printable(text)}\x1b[0m" if styled and style else printable(text))
+    print("".join(pieces), file=stream)
