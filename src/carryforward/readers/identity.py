@@ -20,11 +20,12 @@ def digest(*parts: object) -> str:
     return blake2b("\0".join(map(str, parts)).encode("utf-8", "replace"), digest_size=12).hexdigest()
 
 
-def with_content_ids(events: list[Event], *, redraws: bool = False) -> list[Event]:
+def with_content_ids(events: list[Event], *, redraws: bool = False, salt: object = "") -> list[Event]:
     """Gives each event an id that a copy of it in another file shares.
 
     A long turn is known by its words and time. A short one, or a tool call, is known as well by the turn before it.
     With `redraws`, a turn that comes again in the same file is the screen being drawn again, and is left out.
+    Sessions that differ in `salt` share no id.
     """
     keys = [squashed(f"{event.call.name} {event.call.command}" if event.call else event.words) for event in events]
     spoken = [event.act is Act.SAY for event in events]
@@ -33,7 +34,9 @@ def with_content_ids(events: list[Event], *, redraws: bool = False) -> list[Even
     seen, since_turn = Counter[str](), Counter[str]()
     kept = []
     for event, key, says in zip(events, keys, spoken, strict=True):
-        name = digest(event.speaker, event.act, key, event.time, "" if says and len(key) >= DISTINCTIVE else before)
+        name = digest(
+            salt, event.speaker, event.act, key, event.time, "" if says and len(key) >= DISTINCTIVE else before
+        )
         if says:
             since_turn.clear()
         else:

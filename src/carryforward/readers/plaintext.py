@@ -6,16 +6,14 @@ from typing import Self
 
 from msgspec import Struct
 
-from carryforward.readers.wrappers import CLIENT_COMMANDS, typed_text, without_recalled
+from carryforward.readers.conversation import Conversation, Place
+from carryforward.readers.wrappers import CLIENT_COMMANDS, without_recalled
 from carryforward.records.session import Act, Edit, Event, Speaker
 
 # A slash command as it is typed or echoed. A path has a second slash where this has a space.
 SLASH_COMMAND = re.compile(r"/([a-z][\w:-]{0,60})(?: is running…)?(?:\s+|$)")
 # What a client writes in the person's seat, without a tag, when they press a button or attach something.
 BUTTONS = ("@agent Continue", "@agent Try Again", "@agent Accepted Confirmation", "User provided an image")
-INTERRUPTED = "[Request interrupted by user"
-COMPACTED = "This session is being continued from a previous conversation"
-APPROVED_PLAN = "Implement the following plan:"
 
 
 class Passage(Struct):
@@ -28,6 +26,10 @@ class Passage(Struct):
     def text(self) -> str:
         return "\n".join(self.rows)
 
+    @property
+    def end_line(self) -> int:
+        return self.line + max(len(self.rows) - 1, 0)
+
     def part(self, start: int, end: int | None = None) -> Self:
         return type(self)(self.line + start, self.rows[start:end])
 
@@ -36,8 +38,7 @@ class Passage(Struct):
         return self.part(full[0], full[-1] + 1) if full else self.part(0, 0)
 
     def event(self, speaker: Speaker, act: Act = Act.SAY, text: str = "") -> Event:
-        end_line = self.line + max(len(self.rows) - 1, 0)
-        return Event(speaker=speaker, act=act, text=text, line=self.line, end_line=end_line)
+        return Event(speaker=speaker, act=act, text=text, line=self.line, end_line=self.end_line)
 
 
 def rows_of(text: str) -> list[str]:
@@ -51,20 +52,21 @@ def agent_says(where: Passage, text: str, act: Act = Act.SAY) -> list[Event]:
 
 def prompt_events(where: Passage, text: str) -> list[Event]:
     """What a message in the person's seat amounts to."""
-    text = text.strip()
-    if text.startswith(INTERRUPTED):
-        return [where.event(Speaker.PERSON, Act.INTERRUPT)]
-    if text.startswith(COMPACTED):
-        return [where.event(Speaker.MACHINE, Act.SUMMARY, without_recalled(text))]
-    if text.startswith(APPROVED_PLAN):
-        return [
-            *agent_says(where, text.removeprefix(APPROVED_PLAN), Act.PLAN),
-            where.event(Speaker.PERSON, Act.APPROVE),
-        ]
+    talk = Conversation()
+    if not is_button(text):
+        talk.prompt(Place(where.line, where.end_line), without_command(text.strip()))
+    return talk.events
+
+
+def without_command(text: str) -> str:
+    """Of a slash command, only the arguments are the person's words."""
     if command := SLASH_COMMAND.match(text):
-        text = "" if command[1] in CLIENT_COMMANDS else text[command.end() :]
-    typed = "" if text.startswith(BUTTONS) and "\n" not in text else typed_text(text)
-    return [where.event(Speaker.PERSON, text=typed)] if typed else []
+        return "" if command[1] in CLIENT_COMMANDS else text[command.end() :]
+    return text
+
+
+def is_button(text: str) -> bool:
+    return text.startswith(BUTTONS) and "\n" not in text
 
 
 def diff_edits(file: str, rows: Iterable[str]) -> tuple[Edit, ...]:

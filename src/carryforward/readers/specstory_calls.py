@@ -2,6 +2,7 @@
 
 import re
 
+from carryforward.readers import dialogue
 from carryforward.readers.calls import SHELL_TOOLS, make_call, tool_key
 from carryforward.readers.plaintext import Passage, agent_says, diff_edits
 from carryforward.readers.wrappers import typed_text
@@ -26,10 +27,6 @@ PATH = re.compile(r"(?:Read|Edit|Deleted?) file: ([^<\n]{1,500})|^ ?`([^`\n]{1,5
 PATH_IN_OUTPUT = re.compile(r"The file (.{1,500}?) has been updated|File created successfully at: (\S{1,500})")
 INLINE_CODE = re.compile(r"(?:^|\*\* )`([^\n]{1,5000})`(?:</summary>)?$", re.MULTILINE)
 FAILED = re.compile(r"^(?:<tool_use_error>|Exit code [1-9]|Process exited with code [1-9])", re.MULTILINE)
-REFUSED = "The user doesn't want to proceed"
-USER_SAID = "the user said:"
-CLARIFY = "The user wants to clarify"
-PLAN_APPROVED = "User has approved your plan"
 TODO_ITEM = re.compile(r"- \[(.{1,2})\] (.+)")
 OPTION = re.compile(r"- \*\*(.{1,300}?)\*\*(?: - (.*))?")
 ANSWER = "**Answer:** "
@@ -58,23 +55,23 @@ def call_events(part: Passage) -> list[Event]:
     named = TOOL_NAME.search(text[:500])
     name = named[1] if named else next((tool for start, tool in UNNAMED.items() if text.startswith(start)), "tool")
     key = tool_key(name)
-    if key in ("todowrite", "updateplan"):
+    if key in dialogue.TODO_TOOLS:
         items = (found for row in part.rows if (found := TODO_ITEM.match(row)))
         return agent_says(part, "\n".join(f"[{'x' if item[1] in 'xX' else ' '}] {item[2]}" for item in items), Act.TODO)
     prose, code = _sections(part.rows)
     output = code[-1][1] if code else ""
-    if key == "askuserquestion" and not output.startswith(REFUSED):
+    refusal = dialogue.refusal_words(output)
+    if key in dialogue.QUESTION_TOOLS and refusal is None:
         return _answers(part)
-    if key == "exitplanmode":
+    if key in dialogue.PLAN_TOOLS:
         events = agent_says(part, "\n".join(row for row in prose if not row.startswith(MARKUP)), Act.PLAN)
-        if PLAN_APPROVED in text:
+        if dialogue.is_approval(output):
             events.append(part.event(Speaker.PERSON, Act.APPROVE))
     else:
         events = [part.event(Speaker.AGENT, Act.CALL)]
-        events[0].call = _call(name, "\n".join(prose), code)
-    if output.startswith(REFUSED):
-        said = output.partition(USER_SAID)[2].strip()
-        events.append(part.event(Speaker.PERSON, Act.REJECT, "" if said.startswith(CLARIFY) else typed_text(said)))
+        events[0].call = _call(name, "\n".join(prose), code, refusal is not None)
+    if refusal is not None:
+        events.append(part.event(Speaker.PERSON, Act.REJECT, typed_text(refusal)))
     elif text == "Cancelled":
         events.append(part.event(Speaker.PERSON, Act.INTERRUPT))
     return events
@@ -99,10 +96,10 @@ def _sections(rows: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
     return prose, [(language, "\n".join(body)) for language, body in code]
 
 
-def _call(name: str, prose: str, code: list[tuple[str, str]]) -> Call:
+def _call(name: str, prose: str, code: list[tuple[str, str]], refused: bool) -> Call:
     output = code[-1][1] if code and code[-1][0] in ("", "text") else ""
     diff = "\n\n".join(body for language, body in code if language == "diff")
-    failed = prose.startswith(FAILURES) or output.startswith(REFUSED) or bool(FAILED.search(output[:300]))
+    failed = refused or prose.startswith(FAILURES) or bool(FAILED.search(output[:300]))
     if tool_key(name) in SHELL_TOOLS:
         inline = INLINE_CODE.search(prose)
         command = next((body for language, body in code if language == "bash"), inline[1] if inline else "")

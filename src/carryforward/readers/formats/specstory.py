@@ -21,10 +21,11 @@ TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?"
 RULE = "---"
 FILLER = ("", RULE)
 THINKING = "<think>"
+DETAILS = "<details"
 NAMED_CALL = "Tool use:"
 LOOK_AHEAD = 500
 # Elements that hold a tool call or thinking, and the tag that ends each.
-ELEMENTS = {"<tool-use": "</tool-use>", THINKING: "</think>", "<details": "</details>"}
+ELEMENTS = {"<tool-use": "</tool-use>", THINKING: "</think>", DETAILS: "</details>"}
 # What SpecStory writes where a part was empty, or on its own account.
 NOTHING = ("<no message>", "undefined", "No response requested.")
 
@@ -41,6 +42,8 @@ class Turn:
         self.element, self.depth, self.fenced = "", 0, False
 
     def add(self, row: str) -> None:
+        if row == RULE and self.element == DETAILS and self.body.rows[-2:] == ["```", ""]:
+            self.depth = 0  # some versions never close the element around a patch
         self.body.rows.append(row)
         if not self.depth and not self.fenced:
             self.element = next((tag for tag in ELEMENTS if row.startswith(tag)), "") if row[:1] == "<" else ""

@@ -88,7 +88,7 @@ def _reply(own: Passage, result: Passage, width: int) -> list[Event]:
     if (call := CALL.match(title)) and (rows or own.rows[-1].endswith((")", ")…"))):
         arguments = " ".join([title[call.end() :], *(row.strip() for row in own.rows[1:])])
         event = _call(own, call[1], arguments.removesuffix("…").removesuffix(")"), rows)
-        event.end_line = max(event.end_line, result.line + len(result.rows) - 1)
+        event.end_line = max(event.end_line, result.end_line if result.rows else 0)
         return [event]
     own = screen.indented_part(own)
     return agent_says(own, _words(own, width))

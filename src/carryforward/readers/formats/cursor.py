@@ -1,0 +1,50 @@
+"""Cursor's agent transcripts: lines of `{role, message: {content}}`, with no ids and no times."""
+
+import re
+
+from carryforward.readers.conversation import Conversation, Place
+from carryforward.readers.identity import with_content_ids
+from carryforward.readers.jsontext import head_records, json_lines
+from carryforward.readers.values import Record, dig, first_text, records_at, text_at, text_of, texts_of
+from carryforward.records.session import Problem, Session
+
+NAME = "cursor"
+
+OWN_START = re.compile(r'\s*\{\s*"role"\s*:\s*"\w+"\s*,\s*"message"\s*:\s*\{\s*"content"')
+QUERY, QUERY_END = "<user_query>", "</user_query>"
+HIDDEN_THINKING = "[REDACTED]"
+CALLS = ("tool_use", "tool_call")
+RESULTS = ("tool_result", "tool-result")
+
+
+def sniff(text: str) -> float:
+    return 0.7 if OWN_START.match(text) or any(map(_is_own, head_records(text))) else 0
+
+
+def _is_own(record: Record) -> bool:
+    return "role" in record and "type" not in record and dig(record, "message", "content") is not None
+
+
+def read(text: str) -> Session:
+    problems: list[Problem] = []
+    talk = Conversation()
+    for line, record in json_lines(text, problems):
+        place, content = Place(line, line), dig(record, "message", "content")
+        if record.get("role") == "user":
+            talk.prompt(place, *_typed(texts_of(content)))
+        elif record.get("role") == "assistant":
+            talk.reply(place, text_of(content).removesuffix(HIDDEN_THINKING))
+        elif record.get("type") == "turn_ended" and record.get("status") == "aborted":
+            talk.interrupt(place)
+        for block in records_at(content):
+            if block.get("type") in CALLS:
+                talk.call(place, text_at(block, "id"), text_at(block, "name"), block.get("input"))
+            elif block.get("type") in RESULTS:
+                call = talk.take(first_text(block, ("tool_use_id", "id"))) or talk.take("")
+                talk.result(place, call, text_of(block.get("content")), bool(block.get("is_error")))
+    return Session(format=NAME, events=with_content_ids(talk.events), problems=problems)
+
+
+def _typed(blocks: list[str]) -> list[str]:
+    """Where Cursor marks the person's words, all the rest is context that it added."""
+    return [block.rpartition(QUERY)[2].partition(QUERY_END)[0] for block in blocks if QUERY in block] or blocks
