@@ -1,0 +1,85 @@
+"""Runs a program for one answer, and leaves nothing of it running."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from carryforward.records.model import ModelError
+from carryforward.text import one_line
+
+_LONGEST_OUTPUT = 4_000_000  # bytes
+_COMPLAINT = 300  # characters from the end of what a failed program printed
+
+
+def program(command: str) -> list[str]:
+    """A command line as words, the first an absolute path. No shell reads it."""
+    try:
+        first, *rest = [word.strip('"') for word in shlex.split(command, posix=os.name == "posix")]
+    except ValueError:
+        raise ModelError(f"Set `command` under [model] to a command line; {command!r} is not one.") from None
+    found = shutil.which(os.path.expanduser(first))  # noqa: PTH111 (Path would drop a leading "./")
+    if not found:
+        raise ModelError(f"The model's command `{first}` was not found. Install it, or change [model] in config.toml.")
+    return [str(Path(found).absolute()), *rest]
+
+
+def run(words: Sequence[str], prompt: str, timeout: float, folder: str | None = None) -> str:
+    """What the program prints when given the prompt on its standard input."""
+    name = Path(words[0]).name
+    # Files, not pipes: a child that the program leaves behind cannot hold them open against us.
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        given.write(prompt.encode("utf-8", "replace"))
+        given.seek(0)
+        with _ending_in_order():
+            try:
+                child = subprocess.Popen(words, stdin=given, stdout=out, stderr=err, cwd=folder, start_new_session=True)
+            except OSError as error:
+                raise ModelError(f"`{name}` could not be started: {error.strerror}.") from None
+            try:
+                status = child.wait(timeout)
+            except subprocess.TimeoutExpired:
+                raise ModelError(f"`{name}` gave no answer in {timeout:g} seconds (`timeout` under [model]).") from None
+            finally:
+                _end_group(child)
+        if status:
+            complaint = one_line(_text(err) or _text(out))[-_COMPLAINT:]
+            raise ModelError(f"`{name}` failed with status {status}" + (f": {complaint}" if complaint else "."))
+        return _text(out)
+
+
+def _text(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read(_LONGEST_OUTPUT).decode("utf-8-sig", "replace").strip()
+
+
+def _end_group(child: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        child.kill()
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+    child.wait()
+
+
+@contextmanager
+def _ending_in_order() -> Iterator[None]:
+    """The child has a session of its own, so a signal that ends us would not reach it unless we unwind first."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    may_handle = threading.current_thread() is threading.main_thread()
+    taken = [number for number in numbers if may_handle and signal.getsignal(number) is signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)

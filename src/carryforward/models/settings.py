@@ -1,0 +1,34 @@
+"""The [model] table of config.toml."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from carryforward import config
+
+TABLE = "model"
+
+
+class Provider(StrEnum):
+    CLAUDE = "claude"
+    CODEX = "codex"
+    COMMAND = "command"
+    ANTHROPIC = "anthropic"
+    OPENAI = "openai"  # and every server that speaks its protocol
+
+
+class ModelSettings(Struct, forbid_unknown_fields=True):
+    provider: Provider | None = None  # `command` where only a command is given
+    name: str = ""  # of the model; the two clients have a default
+    command: str = ""  # for `claude` and `codex`, where the client is not on the PATH
+    url: str = ""
+    timeout: Annotated[float, Meta(gt=0, le=86_400)] = 900  # seconds a call
+    review: bool | None = None  # after every ingest; None until the person has been asked
+    batch_tokens: Annotated[int, Meta(ge=3000)] = 60_000  # the longest prompt
+    cap_tokens: Annotated[int, Meta(ge=0)] = 300_000  # read and written in one run
+
+
+def settings_of(home: Path) -> ModelSettings:
+    return config.section(home, TABLE, ModelSettings)

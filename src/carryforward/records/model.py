@@ -1,0 +1,28 @@
+"""What the rest of the product knows of a language model."""
+
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from carryforward.records.errors import CarryError
+
+Schema = dict[str, Any]  # a JSON Schema whose root is an object
+
+
+class ModelError(CarryError):
+    """The model is missing, failed or took too long."""
+
+
+class Reply(Struct, frozen=True):
+    text: str
+    input_tokens: int  # estimated where the provider does not count them
+    output_tokens: int
+
+
+class Model(Protocol):
+    def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
+        """One call, with no memory of any other. Raises ModelError.
+
+        Given a schema, the text should be JSON that fits it. Not every provider can enforce that, so check it.
+        """
+        ...
