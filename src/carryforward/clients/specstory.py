@@ -1,0 +1,11 @@
+"""SpecStory, which saves other agents' chats in the repository."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from carryforward.clients.places import Folders
+
+
+def history(project: Folders) -> Iterator[Path]:
+    for depth in ("", "*/"):
+        yield from project.inside(f"{depth}.specstory/history/*.md")
