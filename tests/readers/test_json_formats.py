@@ -78,6 +78,13 @@ def test_a_pasted_transcript_does_not_change_the_format(form, quoted):
     assert form.split()[0] == reader_for(samples(samples()[quoted])[form]).NAME
 
 
+@pytest.mark.parametrize("form", [form for form in FORMS if form not in LINE_FORMS])
+@pytest.mark.parametrize(("above", "below"), [("```json\n", "\n```\n"), ("// saved today\n", "")])
+def test_a_fence_or_a_comment_around_a_document_changes_nothing(form, above, below):
+    session = read(above + samples()[form] + below)
+    assert (session.format, turns(session), session.problems) == (form.split()[0], TURNS, [])
+
+
 def with_one_value_replaced(value):
     children = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for key, child in children:

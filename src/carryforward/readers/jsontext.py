@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,6 +17,8 @@ HEAD = 64_000
 CUT_OFF = "the file is cut off here; what came before was read"
 TOO_DEEP = "the JSON is nested too deeply"
 SPACE = re.compile(r"\s*")
+# What may stand above a document that was copied or piped: a code fence, comments, OpenCode's line of progress.
+PREAMBLE = re.compile(r"\s*+(?:(?:```|//|#|Exporting session)[^\n{]*+\s*+){0,5}")
 # JavaScript cuts strings in the middle of an emoji, which leaves an escape that stands for no character.
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 ESCAPES = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
@@ -42,6 +44,17 @@ def head_records(text: str, count: int = 20) -> list[Record]:
     """The first few whole JSON Lines records, for `sniff`. A line that is broken or runs past the head is skipped."""
     lines = text[:HEAD].lstrip().split("\n", 4 * count)[: 4 * count]
     return [record for _, record in json_lines("\n".join(lines), [])][:count]
+
+
+def sniff_lines(text: str, own_start: re.Pattern[str], sureness: Callable[[Record], float]) -> float:
+    """Judges JSON Lines by how a line starts, which works for one longer than the head, or else by whole records."""
+    return 0.9 if own_start.search(text, 0, HEAD) else max(map(sureness, head_records(text)), default=0)
+
+
+def document_start(text: str) -> int:
+    """Where the JSON begins, if the text is a JSON document."""
+    preamble = PREAMBLE.match(text, 0, HEAD)
+    return preamble.end() if preamble else 0
 
 
 def json_lines(text: str, problems: list[Problem]) -> Iterator[tuple[int, Record]]:
@@ -119,7 +132,8 @@ class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.document = Document()
-        self.at = self.counted_to = self.breaks = 0
+        self.at = document_start(text)
+        self.counted_to = self.breaks = 0
 
     def read(self, key: str | None) -> None:
         if self.take("["):
@@ -133,6 +147,7 @@ class _Scanner:
                     self.read_items()
                 else:
                     self.document.fields[name] = self.value()
+        self.take("```")
         if self.skip_space() < len(self.text):
             self.document.problems.append(Problem("text after the end of the JSON document was not read", self.line()))
 
@@ -168,7 +183,7 @@ class _Scanner:
 
     def take(self, mark: str) -> bool:
         found = self.text.startswith(mark, self.skip_space())
-        self.at += found
+        self.at += len(mark) if found else 0
         return found
 
     def expect(self, mark: str) -> None:

@@ -16,6 +16,7 @@ from tests.readers.logs import (
 )
 
 DISCUSS = 'The user wants to clarify these questions.\n- "Which store?"\n  Answer: SQLite'
+PLAN_TRAILER = "If you need specific details from before exiting plan mode, look it up."
 QUESTIONS = {
     "questions": [
         {"question": "Which store?", "options": [{"label": "SQLite", "description": "One file"}, {"label": "Redis"}]},
@@ -131,11 +132,7 @@ def test_answers_are_found_in_the_text_when_there_is_nothing_else(output, error)
     [
         [tool_use("ExitPlanMode", {"plan": "Add a cache."}), tool_result("User has approved your plan.")],
         [tool_use("ExitPlanMode", {}), tool_result("User has approved it", toolUseResult={"plan": "Add a cache."})],
-        [
-            user(
-                "Implement the following plan:\n\nAdd a cache.\n\nIf you need specific details from before exiting plan mode"
-            )
-        ],
+        [user(f"Implement the following plan:\n\nAdd a cache.\n\n{PLAN_TRAILER}")],
     ],
 )
 def test_a_plan_is_the_agents_and_its_approval_the_persons(records):

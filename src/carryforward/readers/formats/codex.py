@@ -9,7 +9,7 @@ import re
 
 from carryforward.readers import dialogue
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.jsontext import HEAD, head_records, json_lines, json_value
+from carryforward.readers.jsontext import json_lines, json_value, sniff_lines
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, list_at, record_at, records_at, text_at, text_of
 from carryforward.readers.wrappers import relayed_text, typed_text
@@ -35,9 +35,7 @@ MILLISECOND = 13  # the length of the part that holds the time
 
 
 def sniff(text: str) -> float:
-    if OWN_START.search(text, 0, HEAD):
-        return 0.9
-    return max(map(_sureness, head_records(text)), default=0)
+    return sniff_lines(text, OWN_START, _sureness)
 
 
 def read(text: str) -> Session:

@@ -3,7 +3,7 @@
 import re
 
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.jsontext import HEAD, Document, Item, head_records, json_document, json_lines
+from carryforward.readers.jsontext import HEAD, Document, Item, document_start, head_records, json_document, json_lines
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, list_at, record_at, records_at, text_at, text_of
 from carryforward.records.session import Session
@@ -11,7 +11,6 @@ from carryforward.records.session import Session
 NAME = "gemini"
 
 OWN_MARK = re.compile(r'"projectHash"\s*:|"type"\s*:\s*"gemini"')
-DOCUMENT_START = re.compile(r"\s*\{")
 MESSAGES = re.compile(r'"messages"\s*:\s*\[')
 # The files that a prompt names with @ are pasted in after this line.
 PASTED_FILES = "--- Content from referenced files ---"
@@ -61,12 +60,12 @@ def _folder(chat: Document) -> str:
 
 
 def _is_document(text: str) -> bool:
-    messages = MESSAGES.search(text, 0, HEAD)
-    if not messages or not DOCUMENT_START.match(text):
+    start, messages = document_start(text), MESSAGES.search(text, 0, HEAD)
+    if not messages or not text.startswith("{", start):
         return False
     # A change log lists messages too, but not before its first record has ended.
-    before = text[: messages.start()]
-    return '"$set"' not in before and "\n{" not in before.lstrip()
+    before = text[start : messages.start()]
+    return '"$set"' not in before and "\n{" not in before
 
 
 def _is_own(record: Record) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.jsontext import HEAD, Document, Item, head_records, json_document, json_lines
+from carryforward.readers.jsontext import HEAD, Document, Item, document_start, head_records, json_document, json_lines
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, record_at, records_at, text_at, text_of, texts_of
 from carryforward.records.session import Problem, Session
@@ -17,8 +17,7 @@ AGENT_ROLES = ("assistant", "ai", "agent", "model", "bot")
 TOOL_ROLES = ("tool", "function")
 MACHINE_ROLES = ("system", "developer")
 TIME_FIELDS = ("timestamp", "time", "created_at", "ts", "date")
-LIST_START = re.compile(r"\s*\[\s*\{")
-OBJECT_START = re.compile(r"\s*\{")
+LIST_START = re.compile(r"\[\s*\{")
 MESSAGES = re.compile(r'"messages"\s*:\s*\[')
 ROLE = re.compile(r'"role"\s*:\s*"', re.IGNORECASE)
 # For a first message that is longer than the head: only plain fields come before its content.
@@ -58,9 +57,9 @@ def _message(item: Item) -> Record:
 
 
 def _is_document(text: str) -> bool:
-    messages = MESSAGES.search(text, 0, HEAD)
-    is_wrapped = messages and OBJECT_START.match(text) and not ROLE.search(text, 0, messages.start())
-    return bool(is_wrapped or LIST_START.match(text))
+    start, messages = document_start(text), MESSAGES.search(text, 0, HEAD)
+    is_wrapped = messages and text.startswith("{", start) and not ROLE.search(text, 0, messages.start())
+    return bool(is_wrapped or LIST_START.match(text, start))
 
 
 def _document(text: str) -> Document:

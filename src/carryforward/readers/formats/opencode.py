@@ -3,15 +3,13 @@
 import re
 
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.jsontext import HEAD, json_document
+from carryforward.readers.jsontext import HEAD, document_start, json_document
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, record_at, records_at, text_at, text_of
 from carryforward.records.session import Session
 
 NAME = "opencode"
 
-# Some versions print a line of progress before the document.
-START = re.compile(r"\s*(?:Exporting session[^\n{]*\s*)?(?=\{)")
 SESSION_INFO = re.compile(r'\{\s*"info"\s*:\s*\{')
 OWN_FIELDS = re.compile(r'"(?:sessionID|projectID)"\s*:|"id"\s*:\s*"ses_')
 MESSAGE_START = re.compile(r'"messages"\s*:\s*\[\s*\{\s*"(?:info|parts)"')
@@ -20,16 +18,15 @@ ABORTED = "MessageAbortedError"
 
 
 def sniff(text: str) -> float:
-    start = START.match(text)
-    if not start:
+    start = document_start(text)
+    if not text.startswith("{", start):
         return 0
-    has_info = SESSION_INFO.match(text, start.end()) and OWN_FIELDS.search(text, 0, HEAD)
+    has_info = SESSION_INFO.match(text, start) and OWN_FIELDS.search(text, 0, HEAD)
     return 0.85 if has_info or MESSAGE_START.search(text, 0, HEAD) else 0
 
 
 def read(text: str) -> Session:
-    start = found.end() if (found := START.match(text)) else 0
-    export = json_document("\n" * text.count("\n", 0, start) + text[start:], "messages")
+    export = json_document(text, "messages")
     info = record_at(export.fields, "info")
     is_subagent = bool(info.get("parentID"))
     # `opencode run` takes the question tool away, since nobody is there to answer.

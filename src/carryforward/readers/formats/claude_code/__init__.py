@@ -4,7 +4,7 @@ import re
 
 from carryforward.readers.formats.claude_code.log import DECODER, Entry, live_entries
 from carryforward.readers.formats.claude_code.turns import events_of
-from carryforward.readers.jsontext import HEAD, head_records, typed_lines
+from carryforward.readers.jsontext import sniff_lines, typed_lines
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, record_at
 from carryforward.records.session import Problem, Session
@@ -21,9 +21,7 @@ HEADLESS = ("sdk-cli", "claude-code-github-action")
 
 
 def sniff(text: str) -> float:
-    if OWN_START.search(text, 0, HEAD):
-        return 0.9
-    return max(map(_sureness, head_records(text)), default=0)
+    return sniff_lines(text, OWN_START, _sureness)
 
 
 def read(text: str) -> Session:
