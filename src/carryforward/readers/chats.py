@@ -1,6 +1,7 @@
 """What the readers of branching chats share: the live branch, and exports that hold many conversations."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from carryforward.readers.identity import digest
@@ -8,6 +9,7 @@ from carryforward.readers.jsontext import Document, Item, json_document
 from carryforward.readers.values import Record, first_text, record_at, records_at, text_at
 from carryforward.records.session import Problem
 
+JSON_START = re.compile(r"\s*(?:\[\s*)?\{")
 # `split` cannot report a broken export, so it leaves the cause in this field of the last conversation, for `read`.
 UNREAD = "unread"
 CONVERSATION_ID = ("conversation_id", "uuid", "id")

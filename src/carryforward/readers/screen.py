@@ -19,7 +19,8 @@ class Kind(Enum):
 # How each kind of block begins, at the left edge of the screen.
 OPENING = re.compile(
     r"(?P<PROMPT>[>❯] {1,2}\S)|(?P<REPLY>[⏺●✦]\ufe0f? )|(?P<BOX> ?╭)"
-    r"|(?P<OTHER>[✻✽✶✳✢∴ℹ✕] | ?※ |! \S|[─=]{20}| ?[▐▝█░]{2}|Total cost:|(?:Pre|Post)ToolUse:|\S+@\S+ ?\S*[$%] )"
+    r"|(?P<OTHER>[✻✽✶✳✢∴ℹ✕] | ?※ |! \S|[─=]{20}| ?[▐▝█░]{2}|Total cost:|(?:Pre|Post)ToolUse:"
+    r"|[·*] \w{1,30}… \(|[\w.-]{1,40}@[\w.-]{1,60}[ :][^ ]{0,100} ?[$%] )"
 )
 RESULT = "⎿"
 STATUS = "    Cost: $"  # drawn at the right edge, beside a reply's first row
@@ -54,10 +55,10 @@ def _without_status(row: str) -> str:
 def _is_quotation(rows: list[str], at: int, fenced: bool) -> bool:
     """Whether a "> " row is Markdown in a reply that is not indented. A prompt has a blank row or a result above."""
     above = rows[at - 1]
-    if fenced:
-        following = (row for row in rows[at + 1 : at + 50] if row.startswith((FENCE, "⏺", "●")))
-        return next(following, "") == FENCE
-    return above.startswith(">") or (above.endswith((":", ":**")) and not above.startswith(" "))
+    if above.startswith(">") or (above.endswith((":", ":**")) and not above.startswith(" ")):
+        return True
+    following = (row for row in rows[at + 1 : at + 50] if row.startswith((FENCE, "⏺", "●")))
+    return fenced and next(following, "") == FENCE
 
 
 def split_result(block: Passage) -> tuple[Passage, Passage]:

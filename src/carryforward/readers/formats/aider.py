@@ -23,10 +23,16 @@ OWN_NOTICE = re.compile(r"^> (?:Aider v\d|Applied edit to |Repo-map: |Commit [0-
 # The commands whose argument is said to the model.
 CHAT_COMMANDS = ("ask", "code", "architect", "context")
 TURN = re.compile(rf"^#### (?:[^/!\s]|/(?:{'|'.join(CHAT_COMMANDS)}) +\S|/\w+/)", re.MULTILINE)
-# Prompts that Aider writes itself, after a command, a linter or a fetch.
-OWN_PROMPTS = ("I ran this command:", "# Fix any errors below", "## Running: ", "Here is the content of http")
+# Prompts that Aider writes itself, after a command, a linter, a fetch or /help.
+OWN_PROMPTS = (
+    "I ran this command:",
+    "# Fix any errors below",
+    "## Running: ",
+    "Here is the content of http",
+    "# Question: ",
+)
 EMPTY_PROMPT = "<blank>"
-APPLIED, RAN, INTERRUPTED = "Applied edit to ", "Running ", "^C KeyboardInterrupt"
+APPLIED, RAN, INTERRUPTED = "Applied edit to ", "Running ", "^C again to exit"
 NOT_APPLIED = "The LLM did not conform to the edit format"
 SEARCH, DIVIDER, REPLACE = "<<<<<<< SEARCH", "=======", ">>>>>>> REPLACE"
 FENCES = ("```", "<source>", "</source>")
@@ -72,7 +78,10 @@ def read(text: str) -> Session:
             prose, proposed = _without_edits(passage.rows)
             events += agent_says(passage, "\n".join(prose))
         else:
-            events += _notices(passage, proposed)
+            # Anywhere but between a prompt and its reply, Ctrl-C is the way to leave.
+            if INTERRUPTED in passage.rows and events and events[-1].text and events[-1].end_line + 1 == passage.line:
+                events.append(passage.event(Speaker.PERSON, Act.INTERRUPT))
+            events += _calls(passage, proposed)
     launches = LAUNCH.findall(text)
     started = parse_time(launches[-1]) if launches else None
     return Session(format=NAME, events=with_content_ids(events, salt=started), started=started)
@@ -86,15 +95,17 @@ def _unpadded(text: str) -> tuple[int, str]:
 def _passages(text: str, line: int) -> Iterator[tuple[Row, Passage]]:
     ending = "  " if OWN_ROW.search(text) else ""  # an editor may have trimmed the file
     rows: list[tuple[Row, str]] = []
+    is_open = False  # a notice of several rows has its "> " on the first and its ending on the last
     for row in text.replace("\r\n", "\n").split("\n"):
         if (row.startswith("#### ") and row.endswith(ending)) or row.rstrip() == "####":
             rows.append((Row.PROMPT, row[5:].rstrip()))
         elif (row.startswith("> ") and row.endswith(ending)) or LAUNCH.match(row):
             rows.append((Row.NOTICE, row[2:].strip()))
-        elif row and rows and rows[-1][0] is not Row.REPLY:
+        elif is_open or (row and rows and rows[-1][0] is not Row.REPLY):
             rows.append((Row.NOTICE, row.removeprefix(">").strip()))  # a reply has a blank row above it
         else:
             rows.append((Row.REPLY, row.rstrip()))
+        is_open = rows[-1][0] is Row.NOTICE and (is_open or row.startswith("> ")) and not row.endswith(ending)
     for kind, run in groupby(rows, lambda row: row[0]):
         passage = Passage(line, [row for _, row in run])
         line += len(passage.rows)
@@ -140,7 +151,7 @@ def _without_edits(rows: list[str]) -> tuple[list[str], list[Edit]]:
     return prose, edits
 
 
-def _notices(passage: Passage, proposed: list[Edit]) -> Iterator[Event]:
+def _calls(passage: Passage, proposed: list[Edit]) -> Iterator[Event]:
     for at, row in enumerate(passage.rows):
         call = None
         if row.startswith(APPLIED):
@@ -152,8 +163,6 @@ def _notices(passage: Passage, proposed: list[Edit]) -> Iterator[Event]:
             call = Call(name="edit", command=" ".join(files), changed=files, failed=True, output=row)
         elif row.startswith(RAN):
             call = make_call("shell", {"command": row.removeprefix(RAN)})
-        elif row.startswith(INTERRUPTED):
-            yield passage.part(at, at + 1).event(Speaker.PERSON, Act.INTERRUPT)
         if call:
             event = passage.part(at, at + 1).event(Speaker.AGENT, Act.CALL)
             event.call = call

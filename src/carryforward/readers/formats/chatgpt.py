@@ -13,7 +13,6 @@ from carryforward.records.session import Session
 NAME = "chatgpt"
 
 MESSAGES = "mapping"
-JSON_START = re.compile(r"\s*\[?\s*\{")
 OWN_FIELDS = (
     re.compile(r'"mapping"\s*:\s*[\[{]'),
     re.compile(r'"(?:create_time|current_node)"\s*:'),
@@ -25,7 +24,7 @@ CITATION = re.compile("\ue200[^\ue200\ue201]{0,500}\ue201")
 
 
 def sniff(text: str) -> float:
-    return 0.8 if JSON_START.match(text) and all(field.search(text, 0, HEAD) for field in OWN_FIELDS) else 0
+    return 0.8 if chats.JSON_START.match(text) and all(field.search(text, 0, HEAD) for field in OWN_FIELDS) else 0
 
 
 def split(text: str) -> Iterator[tuple[str, str]]:

@@ -13,14 +13,13 @@ from carryforward.records.session import Session
 NAME = "claude-ai"
 
 MESSAGES = "chat_messages"
-JSON_START = re.compile(r"\s*\[?\s*\{")
 OWN_FIELD = re.compile(r'"chat_messages"\s*:\s*\[')
 # Older replies hold their thinking and whole documents inline.
 INLINE = re.compile(r"<(antThinking|antArtifact)\b.*?(?:</\1>|\Z)", re.DOTALL)
 
 
 def sniff(text: str) -> float:
-    return 0.8 if JSON_START.match(text) and OWN_FIELD.search(text, 0, HEAD) else 0
+    return 0.8 if chats.JSON_START.match(text) and OWN_FIELD.search(text, 0, HEAD) else 0
 
 
 def split(text: str) -> Iterator[tuple[str, str]]:
