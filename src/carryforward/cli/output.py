@@ -46,6 +46,19 @@ def interactive() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def ask(question: str, letters: str, default: str) -> str | None:
+    """The answer's first letter, once it is one of `letters`. Enter gives the default, and the end of input None."""
+    while True:
+        try:
+            answer = input(f"{printable(question)} ").strip().lower()[:1]
+        except EOFError:
+            say()
+            return None
+        if answer in letters:
+            return answer or default
+        say(f"Answer {', '.join(letters)}, or press Enter.")
+
+
 def _write(stream: TextIO, parts: tuple[str | tuple[str, str], ...]) -> None:
     styled = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
     pieces = []

@@ -33,13 +33,6 @@ def of_folder(database: Database, folder: str, remote: str = "") -> Project:
     return project
 
 
-def link(database: Database, project: Project, folder: Path) -> None:
-    """Makes the folder this project's, unless another has it."""
-    aliases = _Place(str(folder), "").aliases(project)
-    with database.writing() as connection:
-        projects.add_aliases(connection, project, aliases)
-
-
 def folders(database: Database, project: Project) -> list[Path]:
     """Every working folder that the project has been seen in, gone or not, shortest first."""
     with database.reading() as connection:

@@ -3,10 +3,10 @@
 import uuid
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from carryforward.records.archive import Project
-from carryforward.store.schema import aliases, projects
+from carryforward.store.schema import aliases, entries, journal, metadata, projects, transcripts
 
 
 def every(connection: Connection) -> list[Project]:
@@ -45,3 +45,35 @@ def add_aliases(connection: Connection, project: Project, names: Iterable[str]) 
     for name in names:
         if not known_as(connection, name):
             connection.execute(insert(aliases).values(alias=name, project=project.id))
+
+
+def sizes(connection: Connection) -> dict[str, tuple[int, int]]:
+    """How many live transcripts and how many entries each project has, by id. Those with neither are left out."""
+    sessions = _counts(connection, select(transcripts.c.project).where(transcripts.c.live))
+    kept = _counts(connection, select(entries.c.project))
+    return {name: (sessions.get(name, 0), kept.get(name, 0)) for name in sessions | kept}
+
+
+def holding(connection: Connection, transcript: str) -> list[Project]:
+    """The projects that have a transcript of this name."""
+    query = select(projects).join(transcripts).where(transcripts.c.name == transcript).order_by(projects.c.name)
+    return [Project(*row) for row in connection.execute(query)]
+
+
+def set_excluded(connection: Connection, project: Project, excluded: bool) -> None:
+    connection.execute(update(projects).where(projects.c.id == project.id).values(excluded=excluded))
+
+
+def dissolve(connection: Connection, project: Project, heir: Project) -> None:
+    """Removes a project. The heir gets its aliases and journal, and must have its transcripts already."""
+    for table in (aliases, journal):
+        connection.execute(update(table).where(table.c.project == project.id).values(project=heir.id))
+    for table in reversed(metadata.sorted_tables):
+        if "project" in table.c:
+            connection.execute(delete(table).where(table.c.project == project.id))
+    connection.execute(delete(projects).where(projects.c.id == project.id))
+
+
+def _counts(connection: Connection, owners: Select[str]) -> dict[str, int]:
+    query = owners.add_columns(func.count()).group_by(*owners.selected_columns)
+    return {row[0]: row[1] for row in connection.execute(query)}

@@ -15,4 +15,4 @@ def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     elif brief.text:
         say(brief.text)
     else:
-        warn(f"Project {space.project.name} has nothing to carry yet. `carry init` reads its history.")
+        warn(f"Project {space.project.name} has nothing to carry yet. See `carry init` and `carry projects`.")

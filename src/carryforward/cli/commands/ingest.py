@@ -1,0 +1,39 @@
+"""`carry ingest`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from carryforward.cli.options import JsonOption, ProjectOption, workspace
+from carryforward.cli.output import say_json, warn
+
+NOTHING_INGESTED, SOME_PROBLEMS = 1, 3  # 2 is a mistake in the command itself
+
+
+def command(
+    paths: Annotated[
+        list[Path] | None,
+        # An unreadable file is one problem among the others, and no reason to refuse the command.
+        typer.Argument(help="Files or folders. By default, this project's history.", readable=False),
+    ] = None,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take in transcripts. What was read before is skipped.
+
+    Exits with 0 when all was ingested, 3 when some files or lines could not be read, and 1 when nothing was ingested.
+    """
+    from carryforward.cli import intake
+
+    with workspace(project) as space:
+        report = intake.take_in(space, paths or intake.history(space))
+    if as_json:
+        say_json(report)
+    else:
+        intake.tell(space, report)
+    if report.added + report.updated + report.unchanged:
+        raise typer.Exit(SOME_PROBLEMS if report.problems else 0)
+    if not report.problems and not report.notices:
+        warn("No file is there." if paths else f"No agent has a session of project {space.project.name}. Name a PATH.")
+    raise typer.Exit(NOTHING_INGESTED)

@@ -1,0 +1,70 @@
+"""The steps of `carry init`, in order."""
+
+from collections.abc import Callable
+
+from carryforward.cli import intake, views
+from carryforward.cli.output import ask, interactive, say
+from carryforward.pipeline import briefing
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.publish import INDEX
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.entry import Entry
+from carryforward.records.journal import Verdict
+from carryforward.text import count
+
+# Enter records nothing: a line that is kept holds its place against everything that is said later.
+_KEYS = "Enter = fine, d = drop, k = keep always, q = stop"
+
+
+def read_history(space: Workspace) -> None:
+    say("Project ", (space.project.name, "bold"))
+    if files := intake.history(space):
+        intake.tell(space, intake.take_in(space, files))
+    else:
+        say("No agent on this machine has a session in this folder.")
+        say("`carry ingest PATH` reads transcripts from elsewhere, and `carry demo` shows an example.")
+        consolidate(space)
+
+
+def show_brief(space: Workspace) -> None:
+    if space.entries():
+        say()
+        views.page((space.tree / INDEX).read_text(encoding="utf-8"))
+        say("\n`carry why WORDS` explains a line, and `carry show REF` opens the conversation behind it.")
+
+
+def keep_or_drop(space: Workspace) -> None:
+    """A line that is dropped makes room for another, which is then offered too."""
+    entries = space.entries()
+    seen = {entry.id for entry in entries if entry.kept is not None}
+
+    def waiting() -> list[Entry]:
+        return [entry for entry in briefing.brief(space, entries).items if entry.id not in seen]
+
+    if not interactive() or not waiting():
+        return
+    if ask(f"\nGo through the brief's {count(len(waiting()), 'line')}, to keep or drop each? [Y/n]", "yn", "y") != "y":
+        return
+    say((_KEYS, "dim"))
+    verdicts: list[Verdict] = []
+    try:
+        while left := waiting():
+            entry = left[0]
+            seen.add(entry.id)
+            say((f"\n{entry.kind}, {len(left)} left", "dim"))
+            views.paragraph(entry.text)
+            answer = ask("[Enter/d/k/q]", "dkq", "")
+            if answer in (None, "q"):
+                break
+            if answer:
+                entry.kept = answer == "k"
+                verdicts.append(Verdict(time=space.now(), target=entry.id, keep=entry.kept))
+    finally:
+        if verdicts:
+            space.record(*verdicts)
+            consolidate(space)
+    kept = sum(verdict.keep for verdict in verdicts)
+    say(f"\nKept {kept}, dropped {len(verdicts) - kept}. `carry brief` prints the brief as it now stands.")
+
+
+STEPS: tuple[Callable[[Workspace], None], ...] = (read_history, show_brief, keep_or_drop)

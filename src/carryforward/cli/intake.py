@@ -1,0 +1,88 @@
+"""Ingests with a progress bar, and tells the person how it went."""
+
+import shlex
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from carryforward import clients
+from carryforward.cli.output import say, warn
+from carryforward.pipeline import identity
+from carryforward.pipeline.ingest import Progress, ingest
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.archive import IngestReport
+from carryforward.records.session import Problem
+from carryforward.text import count, one_line
+
+_MOST_FILES, _MOST_A_FILE, _MOST_PROJECTS = 10, 3, 10
+
+
+def history(space: Workspace) -> list[Path]:
+    """The files in which agents keep this project's sessions."""
+    return clients.history_of(identity.folders(space.database, space.project))
+
+
+def take_in(space: Workspace, paths: Iterable[Path]) -> IngestReport:
+    with _progress_bar() as progress:
+        return ingest(space, paths, progress)
+
+
+def tell(space: Workspace, report: IngestReport) -> None:
+    _list(report.problems, "red")
+    _list(report.notices, "yellow")
+    counts = {"new": report.added, "updated": report.updated, "unchanged": report.unchanged}
+    if total := sum(counts.values()):
+        detail = ", ".join(f"{number:,} {word}" for word, number in counts.items() if number)
+        say(f"Ingested {count(total, 'transcript')}: {detail}.")
+    else:
+        say("Nothing was ingested.")
+    if report.problems:
+        files = len({problem.source for problem in report.problems})
+        say(
+            f"{count(len(report.problems), 'problem')} in {count(files, 'file')}." + " The rest was read." * bool(total)
+        )
+    _tell_of_other_projects(space.project.name, report.projects)
+
+
+def _list(problems: Sequence[Problem], style: str) -> None:
+    by_file = defaultdict(list)
+    for problem in problems:
+        by_file[problem.source].append(problem)
+    shown = [problem for found in list(by_file.values())[:_MOST_FILES] for problem in found[:_MOST_A_FILE]]
+    for problem in shown:
+        warn((one_line(str(problem)), style))
+    if hidden := len(problems) - len(shown):
+        warn(f"... and {hidden:,} more; `carry ingest --json` lists all.")
+
+
+def _tell_of_other_projects(ours: str, filed: dict[str, int]) -> None:
+    others = sorted((name for name in filed if name != ours), key=lambda name: (-filed[name], name))
+    if not others:
+        return
+    say(f"\nA transcript is filed by the folder that it was recorded in. These are not in this project ({ours}):")
+    for name in others[:_MOST_PROJECTS]:
+        say("  ", (one_line(name), "bold"), f": {count(filed[name], 'transcript')}")
+    if others[_MOST_PROJECTS:]:
+        say(f"  ... and {len(others) - _MOST_PROJECTS:,} more; `carry projects` lists all.")
+    other = shlex.quote(one_line(others[0]))
+    say("To see one:       ", (f"carry brief --project {other}", "cyan"))
+    say("To bring it here: ", (f"carry projects merge {other} {shlex.quote(ours)}", "cyan"))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import console, progress
+
+    columns = progress.SpinnerColumn("line"), "{task.description}", progress.BarColumn(), progress.MofNCompleteColumn()
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Reading", total=None)
+
+        def advance(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total, description="Reading" if done < total else "Choosing")
+
+        yield advance

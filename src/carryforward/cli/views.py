@@ -1,0 +1,186 @@
+"""How a brief, an entry, a conversation and an explanation look in a terminal."""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from carryforward.cli.output import say
+from carryforward.records.digest import Highlight
+from carryforward.records.entry import Entry, Span
+from carryforward.records.session import Act
+from carryforward.text import count, one_line, shorten
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.explain import Explanation
+    from carryforward.pipeline.opening import Excerpt, SessionRecord
+
+_WIDEST = 110
+_CONTEXT_LENGTH = 300
+_MOST_QUOTES = 3  # in an explanation; `carry show` has all
+# A line of INDEX.md: its words, its citation, and why it was left out or else its id.
+_CITED_LINE = re.compile(r"- (?P<text>.*) \((?P<citation>[^()]*sessions/[^()]*)\)(?:: (?P<why>.*)| <!-- \w+ -->)?")
+# What is worth saying of a turn besides who spoke.
+_ACTS = {
+    Act.ANSWER: "answers a question",
+    Act.REJECT: "rejects a tool call",
+    Act.INTERRUPT: "interrupts",
+    Act.PLAN: "plans",
+    Act.APPROVE: "approves the plan",
+    Act.TODO: "updates its to-do list",
+    Act.CALL: "calls a tool",
+    Act.SUMMARY: "summarises",
+}
+
+
+def paragraph(text: str, style: str = "", first: str = "", rest: str | None = None) -> None:
+    """Wrapped between words for a terminal, and on one line for a pipe."""
+    lines = [first + one_line(text)]
+    if sys.stdout.isatty():
+        lines = textwrap.wrap(
+            one_line(text),
+            min(shutil.get_terminal_size().columns, _WIDEST),
+            initial_indent=first,
+            subsequent_indent=" " * len(first) if rest is None else rest,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    for line in lines:
+        say((line, style))
+
+
+def page(text: str) -> None:
+    """INDEX.md, without its markup."""
+    for line in text.splitlines():
+        if line.startswith("#"):
+            say((line.lstrip("# "), "bold" if line.startswith("# ") else "cyan"))
+        elif found := _CITED_LINE.fullmatch(line):
+            paragraph(found["text"], first="  - ")
+            paragraph(" - ".join(filter(None, [found["why"], found["citation"]])), "dim", "    ")
+        elif line:
+            paragraph(line.partition(" <!-- ")[0], "dim")
+        else:
+            say()
+
+
+def entry(shown: Entry) -> None:
+    _heading(shown)
+    _fields(
+        ("status", f"{shown.status}: {shown.status_reason}" if shown.status_reason else shown.status),
+        ("carry value", f"{shown.carry_value:.1f}"),
+        ("salience", f"{shown.salience:.1f}"),
+        ("tier", shown.tier),
+        ("scope", shown.scope),
+        ("key", shown.key),
+        ("path", shown.path),
+        ("valid from", _day(shown.valid_from)),
+        ("valid to", _day(shown.valid_to)),
+        ("supersedes", ", ".join(shown.supersedes)),
+        ("superseded by", shown.superseded_by),
+        ("conflicts with", ", ".join(shown.conflicts_with)),
+        ("fades after", shown.fades_after and count(shown.fades_after, "unused session")),
+        ("expires when", "; ".join(f"{expiry.on} {expiry.value}" for expiry in shown.expires_when)),
+        ("bring when", ", ".join(shown.bring_when)),
+        ("do not bring when", ", ".join(shown.do_not_bring_when)),
+    )
+    _quotes(shown.provenance)
+
+
+def explanation(found: "Explanation") -> None:
+    if shown := found.entry:
+        _heading(shown)
+        verdict, style = ("In the brief", "green") if found.in_brief else ("Not in the brief", "yellow")
+        paragraph(f"{verdict}: {found.why}.", style)
+        _score("Carry value", shown.carry_value, shown.reasons.get("carry_value", ()), "how much later work needs it")
+        _score("Salience", shown.salience, shown.reasons.get("salience", ()), "how loud it was; never ranks")
+        _quotes(shown.provenance[:_MOST_QUOTES])
+        if hidden := len(shown.provenance[_MOST_QUOTES:]):
+            say((f"... and {hidden:,} more; `carry show {shown.id}` lists all.", "dim"))
+    else:
+        paragraph(f"Not in the brief: {found.why}.", "yellow")
+        if found.highlight:
+            say("\nThe nearest highlight:")
+            _highlight(found.highlight)
+        paragraph("`carry search` looks through everything that was said.", "dim")
+    _entry_list("Entries with words like these", found.others)
+
+
+def excerpt(opened: "Excerpt") -> None:
+    _source(opened.ref, opened.format, opened.source)
+    if not any(turn.cited for turn in opened.turns):
+        say("No turn is on these lines; --raw prints them.")
+    for turn in opened.turns:
+        when = f"{turn.time:%Y-%m-%d %H:%M} UTC" if turn.time else ""
+        label = f"{turn.speaker} {_ACTS.get(turn.act, '')}".strip()
+        detail = (f"  {turn.ref.partition('#')[2]}  {when}".rstrip(), "dim")
+        say()
+        if turn.cited:
+            say((f"> {label}", "green"), detail)
+            say(turn.text)  # whole and never wrapped, so that a quote is found in it as it stands
+        else:
+            say((f"  {label}", "dim"), detail)
+            if turn.text:
+                paragraph(shorten(turn.text, _CONTEXT_LENGTH), "dim", "  ")
+
+
+def session(record: "SessionRecord") -> None:
+    _source(record.ref, record.format, record.source)
+    started = f"Started {_day(record.started)}. " if record.started else ""
+    say(f"{started}The person took {count(record.turns, 'turn')}.")
+    if record.replaced:
+        say(("Its file has since been rewritten. This revision is kept so that its refs open.", "yellow"))
+    say(("\nHighlights" if record.highlights else "\nNothing in it was loud enough to be a highlight.", "bold"))
+    for highlight in record.highlights:
+        _highlight(highlight)
+    _entry_list("Entries that quote it", record.entries)
+
+
+def _heading(shown: Entry) -> None:
+    say((shown.id, "cyan"), (f"  {shown.kind}, authority: {shown.authority}", "dim"))
+    paragraph(shown.text, "bold")
+    say()
+
+
+def _source(ref: str, form: str, source: str) -> None:
+    say((ref, "bold"))
+    say((f"{form}, read from {one_line(source)}", "dim"))
+
+
+def _fields(*fields: tuple[str, object]) -> None:
+    filled = [(name, str(value)) for name, value in fields if value]
+    width = max(len(name) for name, _ in filled) + 2
+    for name, value in filled:
+        paragraph(value, first=name.ljust(width))
+
+
+def _score(name: str, value: float, reasons: Iterable[str], meaning: str) -> None:
+    say((f"\n{name} {value:.1f} of 5", "bold"), (f" ({meaning})", "dim"))
+    for reason in reasons:
+        paragraph(reason, first="  - ")
+
+
+def _quotes(spans: Iterable[Span]) -> None:
+    for span in spans:
+        say(f"\n{span.ref}", (f"  {_day(span.time)}".rstrip(), "dim"))
+        paragraph(span.quote, first="  > ", rest="  > ")
+
+
+def _highlight(highlight: Highlight) -> None:
+    paragraph(highlight.span.quote, first="  - ")
+    paragraph(
+        f"salience {highlight.salience:.1f}: {', '.join(highlight.reasons)} - {highlight.span.ref}", "dim", "    "
+    )
+
+
+def _entry_list(title: str, entries: list[Entry]) -> None:
+    if entries:
+        say((f"\n{title}", "bold"))
+    for listed in entries:
+        paragraph(shorten(listed.text, _CONTEXT_LENGTH), first=f"  {listed.id}  ")
+
+
+def _day(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d}" if time else ""
