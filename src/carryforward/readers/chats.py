@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from carryforward.readers.identity import digest
 from carryforward.readers.jsontext import Document, Item, json_document
+from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, first_text, record_at, records_at, text_at
-from carryforward.records.session import Problem
+from carryforward.records.session import Event, Problem, Session
 
 JSON_START = re.compile(r"\s*(?:\[\s*)?\{")
 # `split` cannot report a broken export, so it leaves the cause in this field of the last conversation, for `read`.
@@ -56,6 +57,11 @@ def conversation_in(text: str, key: str) -> Document:
     if unread := text_at(chat.fields, UNREAD):
         chat.problems.append(Problem(unread))
     return chat
+
+
+def session_of(chat: Document, name: str, events: list[Event], started: object) -> Session:
+    own_id = first_text(chat.fields, CONVERSATION_ID)
+    return Session(format=name, events=events, id=own_id, started=parse_time(started), problems=chat.problems)
 
 
 def message_id(chat: Document, own: str) -> str:

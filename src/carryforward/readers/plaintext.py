@@ -12,6 +12,7 @@ from carryforward.records.session import Act, Edit, Event, Speaker
 
 # A slash command as it is typed or echoed. A path has a second slash where this has a space.
 SLASH_COMMAND = re.compile(r"/([a-z][\w:-]{0,60})(?: is running…)?(?:\s+|$)")
+COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 # What a client writes in the person's seat, without a tag, when they press a button or attach something.
 BUTTONS = ("@agent Continue", "@agent Try Again", "@agent Accepted Confirmation", "User provided an image")
 
@@ -41,8 +42,13 @@ class Passage(Struct):
         return Event(speaker=speaker, act=act, text=text, line=self.line, end_line=self.end_line)
 
 
+def plain(text: str) -> str:
+    """Without the colour codes and no-break spaces that copying leaves."""
+    return COLOUR.sub("", text).replace("\xa0", " ")
+
+
 def rows_of(text: str) -> list[str]:
-    return [row.rstrip() for row in text.split("\n")]
+    return [row.rstrip() for row in plain(text).split("\n")]
 
 
 def agent_says(where: Passage, text: str, act: Act = Act.SAY) -> list[Event]:

@@ -33,7 +33,7 @@ MARGIN = 8
 
 
 def blocks(text: str) -> Iterator[tuple[Kind, Passage]]:
-    rows = [_without_status(row) for row in rows_of(text.replace("\xa0", " "))]
+    rows = [_without_status(row) for row in rows_of(text)]
     kind, start, fenced = Kind.OTHER, 0, False
     for at, row in enumerate(rows):
         if opening := OPENING.match(row):

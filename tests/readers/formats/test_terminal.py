@@ -80,3 +80,7 @@ def test_gemini_boxes_hold_prompts_and_calls_but_not_unsent_text():
     session = read(text)
     assert turns(session) == [("person", "say", "Use pnpm."), ("agent", "call", ""), ("agent", "say", "Done.")]
     assert calls(session)[0].command == "ls"
+
+
+def test_colour_codes_and_no_break_spaces_change_nothing():
+    assert read("\x1b[2m>\xa0Use\xa0cents.\x1b[0m\n\n\x1b[38;5;2m⏺\x1b[0m Fine.\n") == read("> Use cents.\n\n⏺ Fine.\n")

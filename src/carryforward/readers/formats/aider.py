@@ -9,7 +9,7 @@ from itertools import groupby
 from carryforward.readers.calls import make_call
 from carryforward.readers.identity import with_content_ids
 from carryforward.readers.jsontext import HEAD
-from carryforward.readers.plaintext import SLASH_COMMAND, Passage, agent_says, prompt_events
+from carryforward.readers.plaintext import SLASH_COMMAND, Passage, agent_says, plain, prompt_events
 from carryforward.readers.times import parse_time
 from carryforward.records.session import Act, Call, Edit, Event, Session, Speaker
 
@@ -45,7 +45,7 @@ class Row(Enum):
 
 
 def sniff(text: str) -> float:
-    head = _unpadded(text)[1][:HEAD].lstrip()
+    head = plain(_unpadded(text)[1][:HEAD]).lstrip()
     if LAUNCH.match(head):
         return 1
     # A history that was cut begins anywhere, but is still mostly rows of Aider's own.
@@ -66,7 +66,7 @@ def split(text: str) -> Iterator[tuple[str, str]]:
 
 
 def read(text: str) -> Session:
-    padding, text = _unpadded(text)
+    padding, text = _unpadded(plain(text))
     events: list[Event] = []
     proposed: list[Edit] = []
     for kind, passage in _passages(text, padding + 1):

@@ -39,13 +39,7 @@ def read(text: str) -> Session:
         own_id = chats.message_id(chat, text_at(item.value, "id"))
         if not dig(message, "metadata", "is_visually_hidden_from_conversation"):
             _add(talk, Place(item.line, item.end_line, own_id, parse_time(message.get("create_time"))), message)
-    return Session(
-        format=NAME,
-        events=talk.events,
-        id=first_text(chat.fields, chats.CONVERSATION_ID),
-        started=parse_time(chat.fields.get("create_time")),
-        problems=chat.problems,
-    )
+    return chats.session_of(chat, NAME, talk.events, started=chat.fields.get("create_time"))
 
 
 def _add(talk: Conversation, place: Place, message: Record) -> None:

@@ -7,7 +7,7 @@ from carryforward.readers import chats
 from carryforward.readers.conversation import Conversation, Place
 from carryforward.readers.jsontext import HEAD
 from carryforward.readers.times import parse_time
-from carryforward.readers.values import Record, first_text, record_at, records_at, text_at, text_of, texts_of
+from carryforward.readers.values import Record, record_at, records_at, text_at, text_of, texts_of
 from carryforward.records.session import Session
 
 NAME = "claude-ai"
@@ -34,13 +34,7 @@ def read(text: str) -> Session:
         message = record_at(item.value)
         own_id = chats.message_id(chat, text_at(message, "uuid"))
         _add(talk, Place(item.line, item.end_line, own_id, parse_time(message.get("created_at"))), message)
-    return Session(
-        format=NAME,
-        events=talk.events,
-        id=first_text(chat.fields, chats.CONVERSATION_ID),
-        started=parse_time(chat.fields.get("created_at")),
-        problems=chat.problems,
-    )
+    return chats.session_of(chat, NAME, talk.events, started=chat.fields.get("created_at"))
 
 
 def _add(talk: Conversation, place: Place, message: Record) -> None:

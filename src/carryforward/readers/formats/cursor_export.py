@@ -5,7 +5,8 @@ from datetime import datetime
 from itertools import pairwise
 
 from carryforward.readers.identity import with_content_ids
-from carryforward.readers.plaintext import Passage, agent_says, prompt_events, rows_of
+from carryforward.readers.jsontext import HEAD
+from carryforward.readers.plaintext import Passage, agent_says, plain, prompt_events, rows_of
 from carryforward.readers.times import parse_time
 from carryforward.records.session import Event, Session
 
@@ -20,7 +21,7 @@ CLOCK = re.compile(r"(\d\d?)(:\d\d:\d\d)(?: GMT([+-])(\d\d?)(?::(\d\d))?)?")
 
 
 def sniff(text: str) -> float:
-    return 0.9 if SIGNATURE.match(text) else 0
+    return 0.9 if SIGNATURE.match(plain(text[:HEAD])) else 0
 
 
 def read(text: str) -> Session:
@@ -31,7 +32,7 @@ def read(text: str) -> Session:
     for start, end in zip(starts, [*starts[1:], None], strict=False):
         turn = whole.part(start + 1, end).trimmed(("", RULE))
         events += (prompt_events if whole.rows[start] == HEADERS[0] else agent_says)(turn, turn.text)
-    signature = SIGNATURE.match(text)
+    signature = SIGNATURE.match(plain(text[:HEAD]))
     return Session(format=NAME, events=with_content_ids(events), started=_exported(signature[1]) if signature else None)
 
 

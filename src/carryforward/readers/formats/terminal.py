@@ -8,14 +8,14 @@ from carryforward.readers import screen
 from carryforward.readers.calls import make_call, tool_key
 from carryforward.readers.identity import with_content_ids
 from carryforward.readers.jsontext import HEAD
-from carryforward.readers.plaintext import Passage, agent_says, diff_edits, prompt_events
+from carryforward.readers.plaintext import Passage, agent_says, diff_edits, plain, prompt_events
 from carryforward.readers.screen import RESULT, Kind
 from carryforward.records.session import Act, Event, Session, Speaker
 
 NAME = "terminal"
 
 SIGNS = re.compile(
-    r"^(?:(?P<prompt>(?:│  )?[>❯][ \xa0]\S)|(?P<reply>[⏺●✦]\ufe0f? )|(?P<result> {1,4}⎿| ?│ ✔ )"
+    r"^(?:(?P<prompt>(?:│  )?[>❯] \S)|(?P<reply>[⏺●✦]\ufe0f? )|(?P<result> {1,4}⎿| ?│ ✔ )"
     r"|(?P<banner>[│╭ ▐▛█▜▌─✻]{1,30}(?:Welcome to Claude Code|Claude Code v\d)|Tips for getting started))",
     re.MULTILINE,
 )
@@ -38,11 +38,12 @@ NUMBERED_ROW = re.compile(r" *\d+ (?: *(?=[-+](?:  |$))| ?(?=[-+]))")
 
 
 def sniff(text: str) -> float:
-    signs = Counter(found.lastgroup for found in SIGNS.finditer(text[:HEAD]))
+    head = plain(text[:HEAD])
+    signs = Counter(found.lastgroup for found in SIGNS.finditer(head))
     if (signs["result"] and (signs["reply"] or signs["prompt"])) or (signs["banner"] and signs["prompt"]):
         return 0.6
     # "●" is also an ordinary bullet, but a list does not open with a quotation.
-    is_exchange = "⏺" in text[:HEAD] or text[:HEAD].lstrip().startswith((">", "❯"))
+    is_exchange = "⏺" in head or head.lstrip().startswith((">", "❯"))
     return 0.4 if signs["reply"] and signs["prompt"] and is_exchange else 0
 
 
@@ -61,7 +62,7 @@ def read(text: str) -> Session:
         elif own.rows[0].startswith(INTERRUPTIONS):
             events.append(own.part(0, 1).event(Speaker.PERSON, Act.INTERRUPT))
         events += _reactions(result, width)
-    cwd = CWD.search(text[:HEAD])
+    cwd = CWD.search(plain(text[:HEAD]))
     return Session(format=NAME, events=with_content_ids(events, redraws=True), cwd=cwd[1].strip() if cwd else "")
 
 
