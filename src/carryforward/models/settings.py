@@ -26,7 +26,7 @@ class ModelSettings(Struct, forbid_unknown_fields=True):
     url: str = ""
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 900  # seconds a call
     review: bool | None = None  # after every ingest; None until the person has been asked
-    batch_tokens: Annotated[int, Meta(ge=3000)] = 60_000  # the longest prompt
+    batch_tokens: Annotated[int, Meta(ge=4000)] = 40_000  # the longest prompt
     cap_tokens: Annotated[int, Meta(ge=0)] = 300_000  # read and written in one run
 
 

@@ -1,0 +1,102 @@
+"""The forms of a model's answers, and errors that it can repair them from."""
+
+import json
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from carryforward.records.kinds import Kind
+from carryforward.records.model import Schema
+from carryforward.text import one_line
+
+Text = Annotated[str, BeforeValidator(lambda value: one_line(value) if isinstance(value, str) else value)]
+
+
+class FaultError(ValueError):
+    """What is wrong with an answer or a part of one, worded for the model."""
+
+
+class _Form(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+
+class Quote(_Form):
+    turn: int
+    quote: Text
+    assent: Text = ""
+
+
+class Item(_Form):
+    id: Text
+    text: Text
+    kind: Kind
+    value: Literal[3, 4, 5]
+    evidence: list[Quote] = Field(min_length=1)
+    triggers: list[Text] = []
+    key: Text = ""
+    replaces: list[Text] = []
+    merges: list[Text] = []
+    closed: bool = False
+
+
+class Thesis(_Form):
+    id: Text
+    thesis: Text
+
+
+class Answer(_Form):
+    sessions: list[Thesis]
+    items: list[Item]
+
+
+class Parts(_Form):
+    """An answer before its parts are checked, so that one bad part does not cost the rest."""
+
+    sessions: list[Any] = []
+    items: list[Any]
+
+
+class Place(_Form):
+    id: Text
+    why: Text
+
+
+class Order(_Form):
+    ranking: list[Place]
+
+
+F = TypeVar("F", bound=_Form)
+
+
+def schema(form: type[_Form]) -> Schema:
+    """Without the titles and descriptions, which would cost tokens and say nothing to a model."""
+    text = json.dumps(form.model_json_schema())
+    trimmed: Schema = json.loads(
+        text, object_hook=lambda part: {key: part[key] for key in part if key not in ("title", "description")}
+    )
+    return trimmed
+
+
+def checked(form: type[F], given: object) -> F:
+    try:
+        return form.model_validate(given)
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, fault['loc'])) or 'the whole'}: {fault['msg']}" for fault in error.errors()]
+        raise FaultError("; ".join(faults[:5])) from None
+
+
+def parsed(form: type[F], text: str) -> F:
+    """Models put JSON in fences, and talk before and after it."""
+    body = text.rpartition("</think>")[2] if text.lstrip().startswith("<think>") else text
+    start = body.find("{", max(0, body.find("```json\n")))
+    if start < 0:
+        raise FaultError("it holds no JSON object")
+    try:
+        return checked(form, json.JSONDecoder(strict=False).raw_decode(body, start)[0])
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise FaultError(f"it is not valid JSON ({error})") from None

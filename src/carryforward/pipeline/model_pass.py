@@ -1,0 +1,178 @@
+"""Has a model read the sessions that it has not read yet. Each answer is stored at once, so a run can resume."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import tomlkit
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from carryforward import config, models
+from carryforward.distill.review import batch, ranking, reading
+from carryforward.distill.review.condense import Stretch, condense
+from carryforward.distill.review.findings import Findings
+from carryforward.models.settings import TABLE, ModelSettings, Provider, settings_of
+from carryforward.pipeline import lookup
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.workspace import Workspace
+from carryforward.readers.decode import decode
+from carryforward.records.digest import Digest
+from carryforward.records.history import History
+from carryforward.records.model import Model, ModelError, Schema
+from carryforward.records.review import Ranking, Review, theses
+from carryforward.text import tokens
+
+# An answer takes about a quarter of the tokens of the dialogue; the held entries and the ranking a tenth each.
+_ANSWER, _LISTED = 4, 10
+
+
+class Estimate(Struct, frozen=True):
+    sessions: int  # that fit under the cap
+    waiting: int  # in all
+    calls: int
+    tokens: int
+    cap: int
+
+
+class PassReport(Struct):
+    sessions: int = 0  # read in this run
+    waiting: int = 0  # still unread: the rules' result stands for them
+    findings: int = 0
+    refused: int = 0
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    failure: str = ""
+
+
+def review_if_enabled(
+    space: Workspace, force: bool = False, approve: Callable[[Estimate], bool] = lambda _: True
+) -> PassReport | None:
+    """To be called after an ingest. None where the pass is off. A model's failure is reported, not raised.
+
+    `approve` is given the estimate before the first call, and may decline it.
+    """
+    settings = settings_of(space.home)
+    if not (force or settings.review):
+        return None
+    model = models.configured(space.home)
+    if model is None:
+        return PassReport(failure=f"No model is set: give `provider` under [model] in {space.home / config.FILE}.")
+    try:
+        # Not the project's lock: ingests and hooks must not wait for a model.
+        with FileLock(space.home / "locks" / f"{space.project.id}.model.lock", timeout=0):
+            return _Run(space, settings, model).run(approve)
+    except Timeout:
+        return PassReport(failure="A model is already reading this project's sessions.")
+
+
+def save_choice(home: Path, provider: Provider | None) -> None:
+    """Switches the pass on with this provider, or off. The rest of the file stays as it is."""
+    path = (home / config.FILE).resolve()
+    document = tomlkit.parse(decode(path.read_bytes()) if path.exists() and path.stat().st_size else "")
+    choice = {"provider": provider.value, "review": True} if provider else {"review": False}
+    document.setdefault(TABLE, tomlkit.table()).update(choice)
+    write_whole(path, document.as_string())
+
+
+class _Run:
+    def __init__(self, space: Workspace, settings: ModelSettings, model: Model) -> None:
+        self.space, self.settings, self.model = space, settings, model
+        self.history = Extractor(space.home).history(space)
+        self.report = PassReport()
+
+    def run(self, approve: Callable[[Estimate], bool]) -> PassReport:
+        read = self._findings().read
+        waiting = _unread(self.history, read)
+        groups, estimate = self._plan(waiting, read)
+        try:
+            if not groups or approve(estimate):
+                for group in groups:
+                    self._read(group)
+                self._rank()
+                if estimate.sessions < estimate.waiting:
+                    raise self._capped()
+        except ModelError as error:
+            self.report.failure = str(error)
+        finally:
+            if self.report.calls:
+                consolidate(self.space)
+        self.report.waiting = len(_unread(self.history, self._findings().read))
+        self.report.sessions = len(waiting) - self.report.waiting
+        return self.report
+
+    def _plan(self, waiting: Sequence[Digest], read: set[str]) -> tuple[list[list[Stretch]], Estimate]:
+        """Oldest first, and no further than the cap: a long backlog is not even opened."""
+        room, cap = batch.room_for_dialogue(self.settings.batch_tokens), self.settings.cap_tokens
+        groups: list[list[Stretch]] = []
+        total, sessions = 0, len(waiting)
+        # Under a small cap, a batch of the usual size would never be started.
+        room = max(1000, min(room, cap // 2 - batch.FRAME))
+        for group in batch.grouped(self._stretches(waiting, read, room), room):
+            size = batch.size(group)
+            cost = batch.FRAME + size + size // _ANSWER + 2 * size // _LISTED
+            if total + cost > cap:
+                sessions = [digest.name for digest in waiting].index(group[0].digest.name)
+                break
+            groups.append(group)
+            total += cost
+        return groups, Estimate(sessions, len(waiting), len(groups) + 1, total, cap)
+
+    def _stretches(self, waiting: Sequence[Digest], read: set[str], room: int) -> Iterator[Stretch]:
+        seen = set(read)
+        for digest in waiting:
+            session = lookup.transcript(self.space, digest.name)[2]
+            stretches = condense(session, digest, seen, room)
+            events = [event for event in _events_of(digest) if event not in seen]
+            if not stretches:
+                # Nothing to show, so nothing to pay for.
+                self.space.record(Review(time=self.space.now(), events=tuple(events)))
+            # A fork repeats the turns of the session that it came from.
+            seen.update(event for stretch in stretches for event in stretch.events)
+            yield from stretches
+
+    def _read(self, group: list[Stretch]) -> None:
+        journal = self.space.journal(Review)
+        shown = batch.Batch(group, Findings(journal.of(Review)).current, theses(journal), self.settings.batch_tokens)
+        outcome = reading.read(shown, self._ask, self.space.now())
+        if outcome.review.events or outcome.review.findings:
+            self.space.record(outcome.review)
+        self.report.findings += len(outcome.review.findings)
+        self.report.refused += outcome.refused
+        if outcome.failure:
+            raise ModelError(outcome.failure)
+
+    def _rank(self) -> None:
+        journal = self.space.journal(Review, Ranking)
+        findings = ranking.candidates(Findings(journal.of(Review)).current, self.settings.batch_tokens)
+        if ranking.is_due(findings, journal.latest(Ranking)):
+            by_name = theses(journal)
+            story = [by_name[digest.name] for digest in self.history.sessions if digest.name in by_name]
+            self.space.record(ranking.rank(findings, story, self._ask, self.space.now()))
+
+    def _ask(self, prompt: str, schema: Schema) -> str:
+        report, size = self.report, tokens(prompt)
+        if report.input_tokens + report.output_tokens + size + size // _ANSWER > self.settings.cap_tokens:
+            raise self._capped()
+        report.calls += 1
+        reply = self.model.ask(prompt, schema)
+        # A server that does not count must not slip under the cap.
+        report.input_tokens += reply.input_tokens or size
+        report.output_tokens += reply.output_tokens or tokens(reply.text)
+        return reply.text
+
+    def _capped(self) -> ModelError:
+        return ModelError(f"Stopped at the cap of {self.settings.cap_tokens:,} tokens (`cap_tokens` under [model]).")
+
+    def _findings(self) -> Findings:
+        return Findings(self.space.journal(Review).of(Review))
+
+
+def _events_of(digest: Digest) -> list[str]:
+    return [*(turn.event for turn in digest.turns), *(statement.event for statement in digest.statements)]
+
+
+def _unread(history: History, read: set[str]) -> list[Digest]:
+    return [digest for digest in history.sessions if digest.worked and not read.issuperset(_events_of(digest))]
