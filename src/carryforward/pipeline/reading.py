@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from carryforward.gate.redaction import redact
+from carryforward.readers import opencode_db
 from carryforward.readers.decode import decode
 from carryforward.readers.registry import Bundle, reader_for, readers
 from carryforward.records.archive import Transcript
@@ -53,11 +54,15 @@ def documents(path: Path) -> Iterator[Document]:
     source = source_of(path)
     if not path.is_file():
         raise UnreadableError("not a regular file")
-    if path.stat().st_size > LARGEST_FILE:
-        raise UnreadableError(f"larger than {LARGEST_FILE // 2**30} GB")
-    whole = redact(decode(path.read_bytes()))
-    reader = reader_for(whole)
-    parts = reader.split(whole) if isinstance(reader, Bundle) else [("", whole)]
+    if opencode_db.is_database(path):
+        parts: Iterable[tuple[str, str]] = ((label, redact(text)) for label, text in opencode_db.split(path))
+        reader = readers()["opencode"]
+    else:
+        if path.stat().st_size > LARGEST_FILE:
+            raise UnreadableError(f"larger than {LARGEST_FILE // 2**30} GB")
+        whole = redact(decode(path.read_bytes()))
+        reader = reader_for(whole)
+        parts = reader.split(whole) if isinstance(reader, Bundle) else [("", whole)]
     for label, text in parts:
         yield Document(source, text, _completed(reader.read(text), path.name + label))
 
