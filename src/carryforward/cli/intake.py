@@ -38,11 +38,10 @@ def tell(space: Workspace, report: IngestReport) -> None:
         say(f"Ingested {count(total, 'transcript')}: {detail}.")
     else:
         say("Nothing was ingested.")
+        return
     if report.problems:
         files = len({problem.source for problem in report.problems})
-        say(
-            f"{count(len(report.problems), 'problem')} in {count(files, 'file')}." + " The rest was read." * bool(total)
-        )
+        say(f"{count(len(report.problems), 'problem')} in {count(files, 'file')}. The rest was read.")
     _tell_of_other_projects(space.project.name, report.projects)
 
 

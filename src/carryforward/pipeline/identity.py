@@ -24,12 +24,15 @@ def of_folder(database: Database, folder: str, remote: str = "") -> Project:
     """The folder need not exist any more. A project is made for one that none has."""
     place = _Place(folder, remote)
     with database.reading() as connection:
+        # A folder that is gone may have been a repository of its own, inside the one that is still there.
+        if place.gone and (project := projects.known_as(connection, f"{FOLDER}{place.path}")):
+            return project
         project = place.project(connection)
-        if project and all(projects.known_as(connection, alias) for alias in place.aliases(project)):
+        if project and not place.new_aliases(connection, project):
             return project
     with database.writing() as connection:
         project = place.project(connection) or projects.create(connection, place.name)
-        projects.add_aliases(connection, project, place.aliases(project))
+        projects.give_aliases(connection, project, place.new_aliases(connection, project))
     return project
 
 
@@ -72,13 +75,14 @@ class _Place:
         self.remote = self.repository.remote if self.repository else repository.plain_remote(remote)
         self.name = (self.repository.worktrees[0] if self.repository else self.path).name or "root"
 
-    def aliases(self, project: Project) -> list[str]:
+    def new_aliases(self, connection: Connection, project: Project) -> set[str]:
+        """An alias that is taken stays with the project that has it."""
         names = [f"{FOLDER}{self.path}"] + ([REMOTE + self.remote] if self.remote else [])
         if found := self.repository:
             names += [f"{GIT}{found.common}", *(f"{FOLDER}{path}" for path in found.worktrees)]
             if found.first_commit:  # with the project's id, since repositories from one template share it
                 names.append(f"{FIRST_COMMIT}{found.first_commit}:{project.id}")
-        return names
+        return {name for name in names if not self._holder(connection, name)}
 
     def project(self, connection: Connection) -> Project | None:
         remote = [REMOTE + self.remote] if self.remote else []
@@ -87,10 +91,18 @@ class _Place:
         else:
             names = [f"{FOLDER}{self.path}", *remote]
             names += [f"{FOLDER}{path}" for path in self.path.parents if not _is_shared(path)]
-        if self.gone:  # it may have been a repository of its own, inside the one that is still there
-            names.insert(0, f"{FOLDER}{self.path}")
-        known = (projects.known_as(connection, name) for name in names)
+        known = (self._holder(connection, name) for name in names)
         return next(filter(None, known), None) or self._moved(connection)
+
+    def _holder(self, connection: Connection, alias: str) -> Project | None:
+        """The alias's project, unless an unrelated repository has taken its place: another remote and another root."""
+        project = projects.known_as(connection, alias)
+        if project and self.remote and self.repository and self.repository.first_commit:
+            remotes = projects.aliases_of(connection, project, REMOTE)
+            roots = [root.partition(":")[0] for root in projects.aliases_of(connection, project, FIRST_COMMIT)]
+            if remotes and roots and self.remote not in remotes and self.repository.first_commit not in roots:
+                return None
+        return project
 
     def _moved(self, connection: Connection) -> Project | None:
         """A project with the same first commit whose repository is no longer where it was."""

@@ -40,11 +40,11 @@ def aliases_of(connection: Connection, project: Project, prefix: str = "") -> li
     return sorted(alias.removeprefix(prefix) for alias in found if alias.startswith(prefix))
 
 
-def add_aliases(connection: Connection, project: Project, names: Iterable[str]) -> None:
-    """An alias that is taken stays with the project that has it."""
+def give_aliases(connection: Connection, project: Project, names: Iterable[str]) -> None:
+    """Any that another project has are taken from it."""
     for name in names:
-        if not known_as(connection, name):
-            connection.execute(insert(aliases).values(alias=name, project=project.id))
+        connection.execute(delete(aliases).where(aliases.c.alias == name))
+        connection.execute(insert(aliases).values(alias=name, project=project.id))
 
 
 def sizes(connection: Connection) -> dict[str, tuple[int, int]]:
