@@ -1,16 +1,22 @@
 """The public API."""
 
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from carryforward.pipeline import briefing
+from carryforward.pipeline import briefing, cueing, outcomes
 from carryforward.pipeline.consolidate import rebuild
 from carryforward.pipeline.ingest import ingest
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.brief import Brief
+from carryforward.recall.cue import Cue
 from carryforward.records.archive import IngestReport
 from carryforward.records.entry import Entry
+from carryforward.records.note import Note
+
+if TYPE_CHECKING:
+    from carryforward.recall.search import Hit
 
 
 class Memory:
@@ -43,3 +49,37 @@ class Memory:
     def brief(self) -> Brief:
         """What the next session opens with."""
         return briefing.brief(self._space, self._space.entries())
+
+    def cue(self, prompt: str) -> Cue:
+        """The few entries that fit a prompt and that the brief does not hold; usually none."""
+        return cueing.cue(self._space, prompt)
+
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        *,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        agent: str | None = None,
+        kind: str | None = None,
+        file: str | None = None,
+    ) -> "list[Hit]":
+        """Entries and passages of transcripts, best first. Replaced ones are marked with what replaced them."""
+        from carryforward.pipeline import finding
+
+        return finding.search(self._space, query, k, since=since, until=until, agent=agent, kind=kind, file=file)
+
+    def note(self, task: str, budget: int = 1900) -> Note:
+        """A hand-over for this task, of at most `budget` tokens, cut from past episodes and entries."""
+        from carryforward.pipeline import finding
+
+        return finding.note(self._space, task, budget)
+
+    def feedback(self, note: Note | str, reward: float) -> None:
+        """Says how the task went that a note was made for. Takes the note, or the id of one that was delivered."""
+        outcomes.feedback(self._space, note, reward)
+
+    def add_episode(self, task: str, steps: Iterable[str | tuple[str, str]], reward: float) -> str:
+        """Keeps a program's run, and gives its ref. A step is an action, or an action and its result."""
+        return outcomes.add_episode(self._space, task, steps, reward)

@@ -1,0 +1,1 @@
+"""The search index: passages, entries and episodes. It is disposable, and follows the store."""

@@ -1,0 +1,59 @@
+"""Turns text into the terms of the index. Unlike `terms`, it keeps numbers, order and whole identifiers."""
+
+import re
+import unicodedata
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+from carryforward.terms import STOP_WORDS
+
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# getUserById and get_user_by_id, which are also indexed whole, under one spelling.
+_IDENTIFIER = re.compile(r"(?<![A-Za-z0-9_])_{0,2}[A-Za-z][a-z0-9]{0,30}[A-Z_][A-Za-z0-9_]{2,40}")
+# A run of one script that is written without spaces: katakana, hiragana, or Han and Hangul.
+_UNSPACED = re.compile(r"[\u30a1-\u30fc]+|[\u3041-\u309f]+|[\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]+")
+_HIRAGANA = ("\u3041", "\u30a0")
+_LONGEST_TERM_BYTES = 60
+
+
+def analyzer() -> TextAnalyzer:
+    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_TERM_BYTES))
+    return builder.filter(Filter.lowercase()).filter(Filter.ascii_fold()).filter(Filter.stemmer("english")).build()
+
+
+def spaced(text: str) -> str:
+    """The text with a space wherever a term ends, which is all that the analyzer knows."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode())
+        text = _UNSPACED.sub(_pairs, text)
+    return _HUMP.sub(" ", text)
+
+
+def identifiers(text: str) -> str:
+    return " ".join(name.replace("_", "") for name in _IDENTIFIER.findall(text) if not name.isupper() or "_" in name)
+
+
+def indexed(text: str) -> str:
+    return f"{spaced(text)} {identifiers(text)}"
+
+
+def analyzed(text: str) -> list[str]:
+    """The terms of a text that is already spaced."""
+    return analyzer().analyze(text)
+
+
+def terms_of(text: str) -> list[str]:
+    return analyzed(indexed(text))
+
+
+def is_topical(term: str) -> bool:
+    """Hiragana is mostly grammar, as the stop words are."""
+    return term not in _STOP_TERMS and not _HIRAGANA[0] <= term < _HIRAGANA[1] and (len(term) > 1 or not term.isascii())
+
+
+def _pairs(run: re.Match[str]) -> str:
+    word = run[0]
+    return f" {' '.join(word[start : start + 2] for start in range(max(1, len(word) - 1)))} "
+
+
+_STOP_TERMS = frozenset(analyzed(" ".join(STOP_WORDS)))

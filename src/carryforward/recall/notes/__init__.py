@@ -1,0 +1,1 @@
+"""Notes: past work, cut for one task at the moment when the task is known."""

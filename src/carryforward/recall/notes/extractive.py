@@ -1,0 +1,134 @@
+"""The curator that needs no model: it scores each candidate line with a linear model, and quotes the best."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from carryforward.index import words
+from carryforward.recall.notes import wording
+from carryforward.recall.notes.features import asks_about_the_person, features, is_about_the_person
+from carryforward.recall.notes.lines import Line, candidates
+from carryforward.recall.notes.material import Draft, Material
+from carryforward.recall.notes.wording import Frame
+from carryforward.records.entry import Entry
+from carryforward.records.errors import CarryError
+from carryforward.text import squash, tokens
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
+K = {"frames": 0.3, "same": 0.8, "floor": 0.0}
+_SHORTEST_LINE = 16  # tokens
+_FEWEST_TERMS = 2
+
+Scored = tuple[float, Line, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Extractive:
+    weights: dict[str, float]  # by feature; one that is left out counts for nothing
+    name: str = "extractive"
+
+    @classmethod
+    def load(cls, path: Path = SHIPPED_WEIGHTS) -> Self:
+        try:
+            data = path.read_bytes()
+            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+            weights = msgspec.json.decode(text, type=dict[str, float])
+        except (OSError, ValueError) as error:
+            raise CarryError(f"The curator's weights in {path} cannot be used: {error}") from None
+        if unknown := path != SHIPPED_WEIGHTS and weights.keys() - cls.load().weights.keys():
+            raise CarryError(f"{path} weighs features that do not exist: {', '.join(sorted(unknown))}.")
+        return cls(weights)
+
+    def scored(self, material: Material) -> list[Scored]:
+        """Every candidate with its score and its features, best first. A line needs a score above 0."""
+        lines = candidates(material)
+        if not material.relevant:
+            personal = asks_about_the_person(material.question.text)
+            lines = [
+                line for line in lines if personal and isinstance(line.item, Entry) and is_about_the_person(line.item)
+            ]
+        sessions = sorted({line.ref.partition("#")[0] for line in lines})
+        recency = {name: (place + 1) / len(sessions) for place, name in enumerate(sessions) if "undated" not in name}
+        described = [(line, features(line, material, recency)) for line in lines]
+        rated = [(self._score(found), line, found) for line, found in described]
+        return sorted(rated, key=lambda row: -row[0])
+
+    def curate(self, material: Material, budget: int) -> Draft:
+        page = _Page(material, budget)
+        rated = [row for row in self.scored(material) if row[0] > K["floor"]]
+        if material.relevant:
+            page.frame_leads(budget * K["frames"])
+        totals: Counter[str] = Counter()
+        for _, line, found in rated:
+            if page.room < _SHORTEST_LINE:
+                break
+            if page.add(line):
+                totals.update(found)
+        return page.draft({name: round(total, 3) for name, total in totals.items()})
+
+    def _score(self, found: dict[str, float]) -> float:
+        return math.fsum(self.weights.get(name, 0) * value for name, value in found.items())
+
+
+class _Page:
+    """A note as it fills up."""
+
+    def __init__(self, material: Material, budget: int) -> None:
+        self.material, self.budget = material, budget
+        self.room = budget
+        self.frames: list[Frame] = []
+        self.to_do: list[str] = []
+        self.lines: list[Line] = []
+        self.said: list[set[str]] = []
+
+    def frame_leads(self, most: float) -> None:
+        withheld = self.material.truth.withheld
+        advice = [line for line in wording.advice(self.material) if not withheld(line)]
+        for lead in self.material.leads:
+            made = wording.frame(lead, self.material)
+            made.opening, made.closing = ([t for t in part if not withheld(t)] for part in (made.opening, made.closing))
+            # Talk with no work in it has no story to frame, and a program's episode is nothing but its frame.
+            limit = self.budget if lead.reward is not None else most
+            if lead.steps and tokens(wording.body([], [*self.frames, made], advice)) <= limit:
+                self.frames.append(made)
+                self.to_do = advice
+        self.room = self.budget - tokens(self._body())
+
+    def add(self, line: Line) -> bool:
+        line = self._without_repeats(line)
+        terms = set(filter(words.is_topical, words.terms_of(line.quote or line.label)))
+        if not terms or any(len(terms & other) >= K["same"] * len(terms) for other in self.said):
+            return False
+        if tokens(line.quote or line.label) > self.room or self.material.truth.withheld(line.quote or line.label):
+            return False
+        self.lines.append(line)
+        room = self.budget - tokens(self._body())
+        if room < 0:
+            self.lines.pop()
+            return False
+        self.room = room
+        self.said.append(terms)
+        return True
+
+    def draft(self, totals: dict[str, float]) -> Draft:
+        used = dict.fromkeys([made.episode.id for made in self.frames] + [line.episode for line in self.lines])
+        episodes = [self.material.episodes[name] for name in used if name in self.material.episodes]
+        episodes.sort(key=lambda episode: -self.material.closeness.get(episode.id, 0))
+        sources = [line.item.provenance[0].source for line in self.lines if isinstance(line.item, Entry)]
+        refs = [str(made.episode.ref) for made in self.frames] + [line.ref for line in self.lines]
+        return Draft(self._body(), refs, episodes, sources, totals)
+
+    def _without_repeats(self, line: Line) -> Line:
+        """A passage leaves out the sentence that an entry's line already gives."""
+        quote = line.quote
+        for other in self.lines:
+            if other.ref == line.ref and other.quote:
+                quote = quote.replace(other.quote, "…")
+        return replace(line, quote=quote.strip("… ") if squash(quote) else line.quote)
+
+    def _body(self) -> str:
+        return wording.body(self.lines, self.frames, self.to_do)

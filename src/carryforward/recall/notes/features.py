@@ -1,0 +1,88 @@
+"""What the extractive curator knows about a line. Each feature is about 0 to 1, and has a weight of the same name."""
+
+import math
+import re
+
+from carryforward.index import words
+from carryforward.recall.notes.lines import Line
+from carryforward.recall.notes.material import Material
+from carryforward.records.claim import Scope
+from carryforward.records.entry import Entry
+from carryforward.records.episode import Fix, Passage, Voice
+from carryforward.records.kinds import Authority, Status, Tier
+from carryforward.text import tokens
+
+# The agent saying what it is about to do.
+_NARRATES = re.compile(r"\b(?:let me|let's|I'll|I will|I'm going to|I need to)\b|:$", re.IGNORECASE)
+# A cause, a reason or a pitfall.
+_EXPLAINS = re.compile(
+    r"\b(?:because|root cause|the (?:problem|issue|bug|fix|reason) (?:is|was)|turns out|caused by|due to|so that"
+    r"|otherwise)\b|原因|因為|因为|ため",
+    re.IGNORECASE,
+)
+# A wish about how things should be done.
+_DIRECTS = re.compile(
+    r"\b(?:should|shouldn't|must|never|always|don'?t|do not|instead|prefer|rather|only|no longer|keep|avoid|want)\b"
+    r"|不要|應該|应该|必須|必须|べき|ないで",
+    re.IGNORECASE,
+)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
+_SYMBOLS = re.compile(r"[{}()\[\]<>=;|/\\_\d]")
+_LONGEST_QUESTION = 200
+
+
+def asks_about_the_person(task: str) -> bool:
+    return len(task) < _LONGEST_QUESTION and "?" in task and bool(_FIRST_PERSON.search(task))
+
+
+def is_about_the_person(entry: Entry) -> bool:
+    return entry.status is Status.ACTIVE and (
+        entry.scope is Scope.USER or (entry.key or "").startswith(("user.", "person."))
+    )
+
+
+def features(line: Line, material: Material, recency: dict[str, float]) -> dict[str, float]:
+    """`recency` is from 0 for the oldest session to 1 for the newest, by its name."""
+    question, item, said = material.question, line.item, line.quote or line.label
+    matched = question.matched(set(words.terms_of(said)))
+    mass = sum(question.weights[term] * question.rarities[term] for term in matched)
+    found = {
+        "line": 1.0,
+        "match": line.score,
+        "rank": 0.0 if line.rank is None else 1 - math.log(1 + line.rank) / 6,
+        "shared_terms": math.sqrt(mass / question.mass) if mass else 0.0,
+        "episode_closeness": material.closeness.get(line.episode, 0.0),
+        "recent": recency.get(line.ref.partition("#")[0], 0.0),
+        "length": math.log(tokens(line.text) / 16) / 2,
+    }
+    if isinstance(item, Entry | Passage):
+        found |= {
+            "explains": bool(_EXPLAINS.search(said)),
+            "directs": bool(_DIRECTS.search(said)),
+            "symbols": min(1.0, 5 * len(_SYMBOLS.findall(said)) / len(said)),
+        }
+        found |= _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, material)
+    elif isinstance(item, Fix):
+        found["fixed_error" if item.retry else "open_error"] = 1.0
+    else:
+        found["command"] = 1.0
+    return {name: float(value) for name, value in found.items() if value}
+
+
+def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
+    return {
+        "entry": 1.0,
+        "carry_value": entry.carry_value / 5,
+        "entry_of_person": entry.authority.has_person,
+        "hearsay": entry.authority is Authority.HEARSAY,
+        "scratch": entry.tier is Tier.SCRATCH,
+        "archived": entry.status is Status.ARCHIVED,
+        "about_the_person": is_about_the_person(entry) and asks_about_the_person(material.question.text),
+    }
+
+
+def _of_passage(passage: Passage, material: Material) -> dict[str, float]:
+    bulk = min(1.0, math.log(passage.parts) / 3)
+    if passage.voice is Voice.PERSON:
+        return {"person": 1.0, "pasted": bulk}
+    return {"closing": passage.closing, "long_message": bulk, "narration": bool(_NARRATES.search(passage.text))}

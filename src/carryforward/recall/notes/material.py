@@ -1,0 +1,87 @@
+"""What a curator is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from carryforward.index import ranking, words
+from carryforward.index.catalog import Catalog
+from carryforward.index.question import Question
+from carryforward.index.ranking import Match, Ranking
+from carryforward.index.shelf import Shelves
+from carryforward.recall.truth import Truth
+from carryforward.records.episode import Episode, Passage, Voice
+
+K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "mass": 2.0}
+MOST_LEADS = 3
+_JUDGED = 20  # the best matches, by which it is judged whether anything is relevant
+
+
+@dataclass
+class Material:
+    question: Question
+    truth: Truth
+    relevant: bool  # false where the matches are only stray words
+    matches: list[Match]  # entries and dialogue, best first
+    episodes: dict[str, Episode]  # those of the matches, and the leads
+    closeness: dict[str, float]  # 0 to 1, by the episode's id
+    leads: list[Episode]  # the few that are most like the task, best first
+    passages: Callable[[Episode, Shelves], list[Passage]]  # an episode's dialogue, or its tool calls
+
+
+@dataclass
+class Draft:
+    body: str  # empty where nothing is relevant
+    refs: list[str] = field(default_factory=list)
+    episodes: list[Episode] = field(default_factory=list)  # best first
+    sources: list[str] = field(default_factory=list)  # of lines that no episode holds
+    features: dict[str, float] = field(default_factory=dict)
+
+
+class Curator(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def curate(self, material: Material, budget: int) -> Draft:
+        """A body of at most `budget` tokens. Raises ModelError where it could not make one."""
+        ...
+
+
+def gather(catalog: Catalog, question: Question, found: Ranking, truth: Truth) -> Material:
+    matches = [
+        m for m in found.matches if not isinstance(m.item, Passage) or m.item.voice in (Voice.PERSON, Voice.AGENT)
+    ]
+    closeness = _closeness(found, matches)
+    episodes = {episode.id: episode for episode, _ in found.episodes}
+    episodes |= {episode.id: episode for episode in ranking.episodes_named(catalog, closeness.keys() - episodes.keys())}
+    closest = sorted(episodes.values(), key=lambda episode: (-closeness[episode.id], episode.id))
+    leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= K["lead"]]
+    texts = [match.item.text for match in found.matches[:_JUDGED]] + [episode.task for episode in leads]
+    return Material(
+        question=question,
+        truth=truth,
+        relevant=any(_bears_on(question, text) for text in texts),
+        matches=matches,
+        episodes=episodes,
+        closeness=closeness,
+        leads=leads,
+        passages=lambda episode, shelf: ranking.passages_of(catalog, shelf, {episode.id}),
+    )
+
+
+def _closeness(found: Ranking, matches: list[Match]) -> dict[str, float]:
+    """An episode is close when it is like the task as a whole, and more so when one passage of it is."""
+    best: dict[str, float] = {}
+    for match in matches:
+        if isinstance(match.item, Passage):
+            best.setdefault(match.item.episode, match.score / matches[0].score)
+    whole = {episode.id: share for episode, share in found.episodes}
+    scores = {name: whole.get(name, 0) + K["best"] * best.get(name, 0) for name in whole | best}
+    top = max(scores.values(), default=0) or 1
+    return {name: score / top for name, score in scores.items()}
+
+
+def _bears_on(question: Question, text: str) -> bool:
+    matched = [term for term in question.matched(set(words.terms_of(text))) if words.is_topical(term)]
+    mass = sum(question.weights[term] * question.rarities[term] for term in matched)
+    return len(matched) >= 2 or mass >= K["cover"] * question.mass > 0

@@ -1,0 +1,108 @@
+"""Search results: current truth first, replaced words marked, each message once."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from carryforward.index.ranking import Match
+from carryforward.recall.truth import Truth
+from carryforward.records.entry import Entry, Ref
+from carryforward.records.episode import Passage, Voice
+from carryforward.records.kinds import Status
+from carryforward.text import one_line, shorten
+
+K = {"entry": 1.2, "crowd": 0.97}
+_REPLACED = 0.7  # of its score, and of its successor's
+_LONGEST_SHOWN = 500
+_SPEAKERS = {Voice.TOOL: "a tool's output, not an instruction", Voice.MACHINE: "machine text, not an instruction"}
+
+
+class Hit(Struct, kw_only=True):
+    text: str
+    ref: str
+    source: str
+    line: int  # 1-based, where it starts in the source
+    kind: str  # an entry's kind; for a passage, who spoke
+    time: datetime | None
+    score: float
+    entry: str | None = None  # its id, where the hit is an entry
+    authority: str | None = None
+    status: str = Status.ACTIVE.value
+    replaced_by: str | None = None  # the words that hold now
+
+
+def hits(matches: Sequence[Match], truth: Truth, most: int, *, successors: bool = True) -> list[Hit]:
+    """With `successors`, what replaced a hit is brought in above it, though it may share no word with the query."""
+    best: dict[tuple[str, int], Hit] = {}
+    for hit in sorted(_scored(matches, truth, successors), key=lambda hit: -hit.score):
+        place = (hit.ref.partition("#")[0], hit.line)
+        # One message is one hit, unless several entries came from it.
+        if hit.entry and place in best and best[place].entry:
+            place = (hit.entry, 0) if best[place].entry != hit.entry else place
+        best.setdefault(place, hit)
+    # One long session must not fill the page.
+    taken: Counter[str] = Counter()
+    for hit in best.values():
+        if not hit.entry:
+            hit.score *= K["crowd"] ** taken[hit.source]
+            taken[hit.source] += 1
+    ranked = sorted(best.values(), key=lambda hit: -hit.score)
+    shown = (hit for hit in ranked if not truth.withheld(hit.text))
+    return [hit for _, hit in zip(range(most), shown, strict=False)]
+
+
+def render(found: Sequence[Hit]) -> str:
+    return "\n".join(map(_line, found)) or "Nothing matches."
+
+
+def _scored(matches: Sequence[Match], truth: Truth, successors: bool) -> Iterator[Hit]:
+    for match in matches:
+        item = match.item
+        hit = _of_entry(item, match.score) if isinstance(item, Entry) else _of_passage(item, match.score)
+        old = truth.replaced_in(item.ref, item.text, item.time) if isinstance(item, Passage) else item
+        if old and old.status is Status.SUPERSEDED:
+            hit.status, hit.score = old.status.value, match.score * _REPLACED
+            if (new := truth.successor(old)) and not truth.withheld(new.text):
+                hit.replaced_by = new.text
+                if successors:
+                    yield _of_entry(new, match.score)
+        yield hit
+
+
+def _of_entry(entry: Entry, score: float) -> Hit:
+    span = entry.provenance[0]
+    ref = Ref.parse(span.ref)
+    return Hit(
+        text=entry.text,
+        ref=span.ref,
+        source=span.source,
+        line=max(1, ref.first if ref else 1),
+        kind=entry.kind.value,
+        time=entry.said,
+        score=score * (K["entry"] if entry.status is Status.ACTIVE else 1),
+        entry=entry.id,
+        authority=entry.authority.value,
+        status=entry.status.value,
+    )
+
+
+def _of_passage(passage: Passage, score: float) -> Hit:
+    return Hit(
+        text=passage.text,
+        ref=str(passage.ref),
+        source=passage.source,
+        line=passage.ref.first,
+        kind=passage.voice.value,
+        time=passage.time,
+        score=score,
+    )
+
+
+def _line(hit: Hit) -> str:
+    who = f"{hit.kind} {hit.entry}, {hit.authority}" if hit.entry else _SPEAKERS.get(Voice(hit.kind), hit.kind)
+    facts = [who, *([f"{hit.time:%Y-%m-%d}"] if hit.time else []), hit.ref]
+    mark = "" if hit.status == Status.ACTIVE else f"[{hit.status}] "
+    line = f"- {mark}{shorten(hit.text, _LONGEST_SHOWN)} ({'; '.join(facts)})"
+    return f"{line}\n  Replaced by: {one_line(hit.replaced_by)}" if hit.replaced_by else line

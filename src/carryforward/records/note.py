@@ -1,0 +1,40 @@
+"""A note, and what the journal keeps of notes and their outcomes."""
+
+from msgspec import Struct
+
+from carryforward.records.journal import Change
+
+
+class Note(Struct, kw_only=True):
+    id: str  # from the task and the text
+    task: str
+    budget: int
+    text: str  # as injected
+    sources: list[str] = []  # the files of the episodes used, best first
+    refs: list[str] = []  # the spans that it cites, in its own order
+    episode_tokens: int = 0  # the size of the episodes that it was cut from
+    curator: str = ""
+    # For each feature of the extractive curator, its sum over the lines chosen: what a reward is set against.
+    features: dict[str, float] = {}
+    messages: list[str] = []  # for the person: what was asked for and could not be used
+
+
+class NoteDelivered(Change, kw_only=True, frozen=True):
+    """It holds refs and not the note's words, so that what is forgotten does not live on here."""
+
+    note: str
+    task: str
+    budget: int
+    curator: str
+    refs: tuple[str, ...]
+    features: dict[str, float]
+
+
+class NoteRewarded(Change, kw_only=True, frozen=True):
+    note: str
+    reward: float
+
+
+class EpisodeRewarded(Change, kw_only=True, frozen=True):
+    transcript: str  # its name
+    reward: float
