@@ -1,5 +1,6 @@
 """Cuts a session down to what is worth a model's time: the person's words, and the agent's that bear on them."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from carryforward.text import one_line, shorten, squash, tokens
 CANDIDATE = "⚑"
 _WORTH_A_FLAG = 0.3  # how lasting the rules must think a sentence
 # Tokens kept of each sort of text.
-_TYPED, _PASTED, _PLAN, _CLOSING, _PASSING, _SENTENCE = 1500, 100, 700, 330, 90, 110
+_TYPED, _PASTED, _PLAN, _CLOSING, _PASSING, _SENTENCE = 1500, 100, 750, 400, 110, 110
 # The agent has found out why something went wrong.
 _CAUSE = phrases(
     """root cause, the cause, caused by, the problem is, the problem was, the issue is, the issue was, the bug is,
@@ -29,6 +30,7 @@ _WEIGHTY = phrases(
     remain*, not yet, follow-up, defer*, later, left, out of scope, skip*, todo, next step*, still, revert*,
     提案, 推奨, 方針, 必要, 注意, 残, 今後, ため, 建议, 建議, 方案, 必须, 必須, 因为, 因為, 后续, 後續"""
 )
+_LITERAL = re.compile(r"`[^`]{1,200}`")
 _LABELS = {
     Act.ANSWER: "PERSON, answering a question",
     Act.REJECT: "PERSON, refusing a step",
@@ -129,15 +131,18 @@ def _persons(message: str, flagged: Sequence[str]) -> str:
 
 def _agents(message: str, flagged: Sequence[str], room: int, *, passing: bool = False) -> str:
     parts = sentences.split(message)
+    # A cause is often announced in one sentence and given in the next.
+    causes = {number + step for number, part in enumerate(parts) if _CAUSE.search(folded(part.text)) for step in (0, 1)}
+    opening = room // 100  # sentences: a plan opens with its purpose and its reasons
     worth = {}
     for number, part in enumerate(parts):
         text = folded(part.text)
-        telling = 4 * _is_flagged(part, flagged) + 3 * bool(_CAUSE.search(text))
+        telling = 4 * _is_flagged(part, flagged) + 3 * (number in causes)
         if (telling or not passing) and (not part.code or part.text.startswith("|")):
-            at_an_end = number < 2 or number >= len(parts) - 2
+            at_an_end = number < opening or number >= len(parts) - 2
             asks = text.endswith(("?", "？"))
-            worth[number] = telling + 3 * at_an_end + 2 * (asks or bool(_WEIGHTY.search(text))) + part.heading
-            worth[number] -= part.code + part.indented
+            worth[number] = telling + 3 * at_an_end + 2 * (asks or bool(_WEIGHTY.search(text)))
+            worth[number] -= part.code + part.indented + (len(_LITERAL.sub("", text)) < len(text) / 2)
     kept = _fitting(parts, sorted(worth, key=lambda number: -worth[number]), room, _SENTENCE)
     return _joined(message, parts, kept, flagged, ())
 

@@ -19,16 +19,18 @@ a pitfall that cost time and could bite again, with its cause.
 People seldom announce these. Look for a clause at the end of a task, a correction, a reminder, a complaint, a \
 question that is really a rule, an answer to the agent, words on refusing a step, a proposal or plan that they \
 accepted, and the same habit asked for in one session after another. Read the agent's words for causes of faults, \
-limits found and loose ends.
+limits found, suggestions declined, loose ends, and design choices that it made and explained. A choice of how the \
+product behaves lasts even when it is small, if later work might undo it unknowingly.
 
-Leave out: errands and orders for the moment; a request that was simply carried out and sets no precedent; small \
-cosmetic changes; reports of progress; plain questions; ideas that were only floated; proposals that nobody took up; \
+Leave out: errands and orders for the moment; routine fixes that teach nothing; passing \
+cosmetic tweaks; reports of progress; plain questions; ideas that were only floated; proposals that nobody took up; \
 anything pasted (reviews, logs, templates, other tools' instructions), whether or not it is marked <pasted>; the \
 agent repeating an entry. Loudness is not importance. ⚑ marks a sentence that simple rules thought might last: \
 they are often wrong and miss much. A flagged sentence that you do not quote is dropped.
 
-Go through every session. One with real work usually yields two to four items, a long one more, a trivial one none. \
-One item is one point: gather all that is said of it, in whatever session, and do not split a decision into its details.
+Go through every session. One with real work usually yields three to five items, a long one more, a trivial one \
+none. One item is one point: gather all that is said of it, in whatever session, and do not split a decision \
+into its details.
 
 # Answer
 `sessions`: for every session, its `id` and a `thesis`: one or two sentences on what it set out to do and came to.
@@ -42,11 +44,11 @@ dialogue does not, and never that something was done when it was only asked for.
 - `value`: 5 if a session that did not know it would probably go wrong or have to be told again, whatever its task \
 (standing rules, things the person had to repeat, founding choices, traps in the environment, the main unfinished \
 work); 4 if it governs a whole area of the project; 3 if it matters only when that one spot is touched. Most are 3.
-- `evidence`: one to four of {"turn": the number in brackets, "quote": one sentence or clause copied exactly, never \
-across … or ¶}. First the sentence that best states the point, and the person's own wherever they stated, asked for \
-or corrected it; then other sessions where it came up. The first quote decides whose word the item is. If the \
-person only agreed to the agent's sentence, quote that sentence and add "assent": their agreeing words from the next \
-turn. An approved plan needs no assent.
+- `evidence`: one to four of {"turn": the number in brackets, "quote": one sentence or clause copied exactly, typos \
+too, never across … or ¶}. First the sentence that best states the point, and the person's own wherever they \
+stated, asked for or corrected it; then other sessions where it came up. The first quote decides whose word the \
+item is. If the person only agreed to the agent's sentence, quote that sentence and add "assent": their agreeing \
+words from the next turn. An approved plan needs no assent.
 - `triggers`: up to five words, identifiers or path globs that a task needing this item would mention.
 - `key`, only for a setting that has one value at a time: `entity.attribute`, such as `api.port`.
 - `replaces`: ids of entries or items that this one makes untrue. People reverse themselves without saying so: check \

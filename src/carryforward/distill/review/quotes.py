@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from carryforward.distill import sentences
 from carryforward.distill.review.condense import Line
-from carryforward.distill.review.speakers import is_assent, pasted_rows
+from carryforward.distill.review.speakers import accepts, pasted_rows
 from carryforward.records.digest import Digest, Form
 from carryforward.records.entry import Ref, Span
 from carryforward.records.kinds import Authority
@@ -28,7 +28,7 @@ def evidence(line: Line, digest: Digest, quote: str, assent: str) -> Evidence | 
     agreed = None
     if event.speaker is Speaker.PERSON:
         authority, form = (Authority.HEARSAY, Form.PASTED) if pasted else (Authority.PERSON, Form.SAID)
-    elif line.reply and (agreed := _assent(event, line.reply, assent, digest)):
+    elif line.reply and (agreed := _assent(event, words, line.reply, assent, digest)):
         authority, form = Authority.ACCEPTED, Form.PROPOSAL
     else:
         authority, form = Authority.AGENT, Form.REPORT
@@ -44,14 +44,15 @@ def evidence(line: Line, digest: Digest, quote: str, assent: str) -> Evidence | 
     )
 
 
-def _assent(proposal: Event, reply: Event, claimed: str, digest: Digest) -> Span | None:
+def _assent(proposal: Event, proposed: str, reply: Event, claimed: str, digest: Digest) -> Span | None:
     if reply.act is Act.APPROVE:
         return _span(reply, reply.text or "(approved the plan)", digest) if proposal.act is Act.PLAN else None
     if reply.act is Act.REJECT or proposal.act is Act.TODO:
         return None
     words, pasted = _locate(claimed, reply) or ("", True)
-    agrees = is_assent(reply.text if reply.act is Act.ANSWER else words)
-    return _span(reply, words, digest) if agrees and not pasted else None
+    if pasted or not accepts(reply.text if reply.act is Act.ANSWER else words, proposed, proposal.text):
+        return None
+    return _span(reply, words, digest)
 
 
 def _locate(quote: str, event: Event) -> tuple[str, bool] | None:

@@ -11,12 +11,12 @@ from carryforward.text import shorten
 
 _PLACES = 20
 _FEWEST = 9  # with fewer findings than this, all of them fit the brief
-_LISTING = 6000  # tokens
+_LISTING = 5000  # tokens
 _LATEST = 8  # sessions whose theses show where the work stands
 
 
 def candidates(current: Sequence[Finding], batch_tokens: int) -> list[Finding]:
-    return batch.within((found for found in current if found.authority.has_person), min(_LISTING, batch_tokens // 2))
+    return batch.within((found for found in current if found.authority.has_person), min(_LISTING, batch_tokens // 3))
 
 
 def is_due(findings: Sequence[Finding], last: Ranking | None) -> bool:
@@ -35,7 +35,7 @@ def rank(findings: Sequence[Finding], theses: Sequence[str], ask: Ask, now: date
             *(f"- {thesis}" for thesis in theses[-_LATEST:]),
             "\n# Entries",
             "`person`: they said it. `accepted`: they agreed to the agent's words. `value`: a first guess, 3 to 5.",
-            *(batch.listed(name, finding) for name, finding in named.items()),
+            *(f"{batch.listed(name, finding)}\n  said: {_said(finding)}" for name, finding in named.items()),
         ]
     )
     order = answer_to(ask, prompt, answers.schema(answers.Order), answers.Order)
@@ -43,3 +43,8 @@ def rank(findings: Sequence[Finding], theses: Sequence[str], ask: Ask, now: date
     if not chosen:
         raise ModelError("The model's ranking named none of the entries.")
     return Ranking(time=now, considered=tuple(finding.id for finding in findings), chosen=chosen)
+
+
+def _said(finding: Finding) -> str:
+    """The words themselves show whether a rule was meant, or one occasion."""
+    return shorten(finding.evidence[0].span.quote, 120)

@@ -1,0 +1,42 @@
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from carryforward.cli import model_pass, output
+from carryforward.models.settings import settings_of
+from carryforward.pipeline.workspace import Workspace
+from tests.chats import chat
+from tests.scripted_model import ScriptedModel, answer, item
+
+
+@pytest.fixture
+def space(home):
+    with closing(Workspace.open("shop", home)) as opened:
+        yield opened
+
+
+def test_the_person_is_told_the_estimate_the_result_and_any_failure(memory, space, monkeypatch, capsys):
+    model = ScriptedModel(monkeypatch)
+    memory.ingest(chat(1, "cents would be safer"))
+    model_pass.review(space, force=True)
+    told = capsys.readouterr().err
+    assert told.index("will read 1 session: about") < told.index("failed with status 1") < told.index("result stands")
+    model.will_say(answer(item("cents would be safer")))
+    model_pass.review(space, force=True)
+    assert "read 1 session: 1 finding" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("reply", "provider", "review"), [("y", "codex", True), ("", None, False)])
+def test_init_asks_once_and_keeps_the_rest_of_the_settings(space, monkeypatch, reply, provider, review):
+    Path("codex").touch(0o755)
+    monkeypatch.setenv("PATH", str(Path.cwd()))
+    monkeypatch.setattr(output, "interactive", lambda: True)
+    replies = [reply]
+    monkeypatch.setattr("builtins.input", lambda _: replies.pop())
+    (space.home / "config.toml").write_text("# mine\r\n[brief]\r\nsize = 8", encoding="utf-16")
+    model_pass.ask_once(space)
+    model_pass.ask_once(space)
+    settings = settings_of(space.home)
+    assert (settings.provider, settings.review, replies) == (provider, review, [])
+    assert "# mine\n[brief]\nsize = 8" in (space.home / "config.toml").read_text(encoding="utf-8")

@@ -1,0 +1,147 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+from carryforward import models
+from carryforward.records.errors import CarryError
+from carryforward.records.model import ModelError, Reply
+
+SCHEMA = {"type": "object", "properties": {"colour": {"type": "string", "default": ""}}}
+# Leaves a child of its own, which holds the pipe `alive` open for as long as it lives.
+LINGERING = "sh -c 'sleep 60 > alive & wait'"
+
+
+@pytest.fixture
+def model(home):
+    def configure(**settings):
+        home.mkdir(exist_ok=True)
+        rows = [f"{name} = {json.dumps(value)}" for name, value in settings.items()]
+        (home / "config.toml").write_text("\n".join(["[model]", *rows]), encoding="utf-8")
+        return models.configured(home)
+
+    return configure
+
+
+def test_there_is_no_model_by_default(home):
+    assert models.configured(home) is None
+
+
+def test_an_unknown_provider_is_a_clear_error(model):
+    with pytest.raises(CarryError, match="provider"):
+        model(provider="oracle")
+
+
+def test_a_command_gets_the_prompt_and_the_schema_and_no_shell_reads_either(model):
+    reply = model(command="cat").ask("色 $(touch made)", SCHEMA)
+    assert reply.text.startswith("色 $(touch made)") and '"colour"' in reply.text
+    assert reply.input_tokens > 0 and not Path("made").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"command": "no-such-model"}, "was not found"),
+        ({"command": "cat 'open"}, "is not one"),
+        ({"provider": "command"}, "Set `command`"),
+        ({"command": "sh -c 'echo out of credit >&2; exit 3'"}, "status 3: out of credit"),
+        ({"provider": "claude", "command": "echo"}, "something other than a result"),
+        ({"provider": "codex", "command": "true"}, "without an answer"),
+        ({"provider": "openai"}, "Set `name`"),
+    ],
+)
+def test_each_failure_says_what_is_wrong(model, settings, message):
+    with pytest.raises(ModelError, match=message):
+        model(**settings).ask("hello")
+
+
+def ends(pipe):
+    """Whether the last writer goes away."""
+    os.set_blocking(pipe, False)
+    for _ in range(500):
+        try:
+            return os.read(pipe, 1) == b""
+        except BlockingIOError:
+            time.sleep(0.02)
+    return False
+
+
+def test_a_time_out_ends_the_commands_children_too(model):
+    os.mkfifo("alive")
+    pipe = os.open("alive", os.O_RDONLY | os.O_NONBLOCK)
+    with pytest.raises(ModelError, match=r"no answer in 0\.3 seconds"):
+        model(command=LINGERING, timeout=0.3).ask("hello")
+    assert ends(pipe)
+    os.close(pipe)
+
+
+def test_the_call_stops_when_we_are_stopped(model, home):
+    os.mkfifo("alive")
+    model(command=LINGERING)
+    code = f"import pathlib, carryforward.models as m; m.configured(pathlib.Path({str(home)!r})).ask('hello')"
+    with subprocess.Popen([sys.executable, "-c", code]) as ours, Path("alive").open("rb") as pipe:
+        ours.send_signal(signal.SIGTERM)
+        assert ends(pipe.fileno())
+
+
+def test_a_missing_extra_names_its_install_command(model, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic_ai.direct", None)
+    with pytest.raises(ModelError, match=r"pip install 'carryforward\[api\]'"):
+        model(provider="openai", name="small", url="http://127.0.0.1:9").ask("hello")
+
+
+@pytest.fixture
+def server():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            served.requests.append((str(self.headers), self.rfile.read(int(self.headers["Content-Length"])).decode()))
+            body = json.dumps(served.body).encode()
+            self.send_response(served.status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as served:
+        served.requests, served.status, served.url = [], 200, f"http://127.0.0.1:{served.server_port}"
+        threading.Thread(target=served.serve_forever, args=[0.02], daemon=True).start()
+        yield served
+        served.shutdown()
+
+
+RED = '{"colour": "red"}'
+BODIES = {
+    "openai": {
+        "id": "1", "object": "chat.completion", "created": 1, "model": "small",
+        "choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": RED}}],
+        "usage": {"prompt_tokens": 11, "completion_tokens": 5, "total_tokens": 16},
+    },
+    "anthropic": {
+        "id": "1", "type": "message", "role": "assistant", "model": "small", "stop_reason": "end_turn",
+        "content": [{"type": "text", "text": RED}],
+        "usage": {"input_tokens": 11, "output_tokens": 5},
+    },
+}
+
+
+@pytest.mark.parametrize("provider", BODIES)
+def test_a_server_is_sent_the_schema_and_never_the_vendors_key(model, server, monkeypatch, provider):
+    monkeypatch.setenv(f"{provider.upper()}_API_KEY", "for-the-vendor")
+    server.body = BODIES[provider]
+    remote = model(provider=provider, name="small", url=server.url)
+    assert remote.ask("Which one?", SCHEMA) == Reply(RED, 11, 5)
+    [(headers, body)] = server.requests
+    assert "Which one?" in body and "colour" in body and "for-the-vendor" not in headers
+    server.status, server.body = 400, {"error": {"message": "context too long"}}
+    with pytest.raises(ModelError, match="context too long"):
+        remote.ask("Which one?")
