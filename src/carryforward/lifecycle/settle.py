@@ -1,46 +1,119 @@
-"""Turns weighed points into entries, and applies what the person said of them."""
+"""Turns weighed points into entries: keys, supersession, expiry, promotion, fading and the person's own word."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice
 
-from carryforward.records.digest import Point
+from msgspec.structs import replace
+
+from carryforward.distill import claims
+from carryforward.lifecycle import expiry, fading, keys, loops, promotion, reversals
+from carryforward.lifecycle.draft import NO_CLAIM, Draft, Said, placed
+from carryforward.lifecycle.finish import entries_of
+from carryforward.lifecycle.keys import Ruling
+from carryforward.lifecycle.promotion import WORKING
+from carryforward.lifecycle.use import Work
+from carryforward.records.claim import Claim, Scope
+from carryforward.records.digest import Form, Point, Statement
 from carryforward.records.entry import Entry
 from carryforward.records.history import History
-from carryforward.records.journal import Archived, Journal, Verdict
-from carryforward.records.kinds import Status, Tier
-
-# The confidence from which a point is kept beyond its task.
-WORKING = 0.3
+from carryforward.records.journal import Archived, Journal, Opened, Restored, Verdict
+from carryforward.records.kinds import Authority, Status
+from carryforward.records.observed import Observed, Seen
 
 
 def settle(points: Sequence[Point], history: History, journal: Journal, now: datetime) -> list[Entry]:
-    entries = [_entry(point, history) for point in points]
-    by_statement = {name: entry for entry in entries for name in (entry.id, *entry.aliases)}
-    for verdict in journal.of(Verdict):
-        if entry := by_statement.get(verdict.target):
-            entry.kept = verdict.keep
-    for archived in journal.of(Archived):
-        if entry := by_statement.get(archived.target):
-            entry.status, entry.status_reason = Status.ARCHIVED, "you archived it"
-    return entries
+    seen, work = Seen.of(journal.of(Observed)), Work(history)
+    everyones: list[Ruling] = [*journal.of(Archived), *journal.of(Restored)]
+    rulings = sorted((r for r in everyones if r.author is Authority.PERSON), key=lambda ruling: ruling.time)
+    drafts = _drafts(points, history, seen, rulings)
+    by_statement = {said.statement.id: draft for draft in drafts for said in draft.said}
+    _hear(by_statement, rulings, journal.of(Verdict))
+    keys.retire_echoes(drafts)
+    reversals.follow_model(drafts, by_statement)
+    reversals.find(drafts)
+    for draft in drafts:
+        loops.close(draft, work)
+    expiry.check(drafts, work, seen, now)
+    opened = {by_statement[o.target]: o.time for o in journal.of(Opened) if o.target in by_statement}
+    _age(drafts, work, opened)
+    return entries_of(drafts)
 
 
-def _entry(point: Point, history: History) -> Entry:
-    first, *later = sorted(point.statements, key=history.moment)
-    loudest = max(point.statements, key=lambda statement: statement.salience)
-    spans = [span for statement in point.statements for span in (statement.span, statement.assent) if span]
-    return Entry(
-        id=first.id,
-        aliases=tuple(statement.id for statement in later),
-        kind=point.kind,
-        text=point.text,
-        provenance=tuple(dict.fromkeys(spans)),
-        authority=point.authority,
-        salience=loudest.salience,
-        carry_value=point.carry_value,
-        reasons={"salience": loudest.salience_reasons, "carry_value": point.reasons},
-        valid_from=first.span.time,
-        tier=Tier.WORKING if point.confidence >= WORKING else Tier.SCRATCH,
-        stands_alone=point.stands_alone,
-        held_in=point.held_in,
-    )
+def _drafts(points: Sequence[Point], history: History, seen: Seen, rulings: Sequence[Ruling]) -> list[Draft]:
+    """A point whose key went from A to B and back becomes one draft for each time that A held."""
+    drafts: list[Draft] = []
+    keyed: list[Said] = []
+    riders: list[tuple[Said, Said]] = []
+    for point in points:
+        said = [placed(statement, point, _claim(statement, point), history) for statement in point.statements]
+        said.sort(key=lambda one: one.order)
+        lasting = [one for one in said if not expiry.is_abandoned(one.statement, seen)]
+        with_key = [one for one in lasting if one.claim.key]
+        keyed += with_key
+        if with_key:
+            # The others say the same in words that fit no key. They never decide what the key holds.
+            earlier = with_key[0]
+            for one in lasting:
+                earlier = one if one.claim.key else earlier
+                riders += [(one, earlier)] * (one is not earlier)
+            continue
+        drafts.append(Draft(said, said[0].claim))
+        if not lasting:
+            branch = said[-1].statement.branch
+            reason = f"it was decided on branch {branch}, which was abandoned"
+            drafts[-1].end(Status.ARCHIVED, reason, seen.branches[branch].ended)
+    folded = keys.fold(keyed, rulings)
+    home = {said: draft for draft in folded for said in draft.said}
+    for rider, host in riders:
+        home[host].said.append(rider)
+    for draft in folded:
+        draft.said.sort(key=lambda one: one.order)
+    _take_model_keys(drafts, {draft.claim.key for draft in folded})
+    return drafts + folded
+
+
+def _claim(statement: Statement, point: Point) -> Claim:
+    if statement.claim:
+        return statement.claim
+    if statement.form is Form.SAID or point.confidence < WORKING:
+        return NO_CLAIM
+    found = claims.of_text(statement.text)
+    # "I" in anybody else's words is not the person.
+    return replace(found, standing=False) if found and found.scope is Scope.PROJECT else NO_CLAIM
+
+
+def _take_model_keys(drafts: Sequence[Draft], taken: set[str | None]) -> None:
+    """A model's key comes without a value, so it gathers entries, and only `replaced_by` retires one."""
+    for draft in drafts:
+        if (key := draft.best.point.key) and key not in taken:
+            draft.claim = replace(draft.claim, key=key, many=True)
+
+
+def _hear(by_statement: dict[str, Draft], rulings: Sequence[Ruling], verdicts: Sequence[Verdict]) -> None:
+    for verdict in verdicts:
+        if verdict.author is Authority.PERSON and (draft := by_statement.get(verdict.target)):
+            draft.kept = verdict.keep
+    last: dict[Draft, Ruling] = {by_statement[r.target]: r for r in rulings if r.target in by_statement}
+    for draft, ruling in last.items():
+        if isinstance(ruling, Restored):
+            if not draft.restored:  # else its key has dealt with it
+                draft.restored, draft.status, draft.reason, draft.ended = ruling.time, Status.ACTIVE, "", None
+        elif not any(said.statement.authority.has_person and said.moment[0] > ruling.time for said in draft.said):
+            draft.restored = None
+            if draft.active:
+                draft.end(Status.ARCHIVED, "you archived it", ruling.time)
+
+
+def _age(drafts: Sequence[Draft], work: Work, opened: dict[Draft, datetime]) -> None:
+    latest: dict[Draft, int] = defaultdict(int)
+    for draft in drafts:
+        uses = list(islice(work.uses(draft), promotion.USES))
+        promotion.promote(draft, len(uses))
+        touched = [work.begun_by(time) for time in (opened.get(draft), draft.restored) if time]
+        latest[draft] = max(work.said_by(draft), *uses, *touched, 0)
+        draft.last_used = work.sessions[latest[draft] - 1].name if latest[draft] else ""
+    promotion.inherit(drafts)
+    for draft in drafts:
+        fading.fade(draft, idle=len(work.sessions) - latest[draft])

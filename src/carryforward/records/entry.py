@@ -49,6 +49,7 @@ class Entry(Struct, kw_only=True):
     carry_value: float
     reasons: dict[str, tuple[str, ...]] = {}  # for "salience" and "carry_value", strongest first
     key: str | None = None
+    value: str = ""  # what it gives its key
     status: Status = Status.ACTIVE
     status_reason: str = ""  # why it is not active
     supersedes: tuple[str, ...] = ()
@@ -57,6 +58,9 @@ class Entry(Struct, kw_only=True):
     valid_from: datetime | None = None
     valid_to: datetime | None = None
     tier: Tier = Tier.WORKING
+    tier_reason: str = ""
+    said_in: int = 1  # sessions; how often, which promotes it
+    last_used: str = ""  # the latest session that said or used it; how lately, which keeps it from fading
     fades_after: int | None = None
     expires_when: tuple[Expiry, ...] = ()
     bring_when: tuple[str, ...] = ()

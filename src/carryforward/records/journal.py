@@ -37,6 +37,12 @@ class Restored(Change, kw_only=True, frozen=True):
     target: str
 
 
+class Opened(Change, kw_only=True, frozen=True):
+    """Somebody asked for this entry by its id. That is use; being delivered is not."""
+
+    target: str
+
+
 class InstructionFiles(Change, kw_only=True, frozen=True):
     """What the repository's own AGENTS.md, CLAUDE.md and the like said when they were last seen to change."""
 
@@ -60,6 +66,10 @@ class Journal:
 
     def of(self, kind: type[C]) -> list[C]:
         return [msgspec.json.decode(body, type=kind) for body in self._bodies[kind.__name__]]
+
+    def add(self, change: Change) -> None:
+        name, body = self.row(change)
+        self._bodies[name].append(body)
 
     def latest(self, kind: type[C]) -> C | None:
         bodies = self._bodies[kind.__name__]

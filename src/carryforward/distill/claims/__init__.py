@@ -1,15 +1,128 @@
 """Reads the shape of what the person said: markers, keys, standing conditions and passing ones."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from carryforward.distill.cues import folded, phrases
+from msgspec.structs import replace
+
+from carryforward.distill.claims import conditions, markers, naming, person, procedures, settings, tools, wording
+from carryforward.distill.claims.markers import Binds
+from carryforward.distill.cues import phrases
 from carryforward.distill.sentences import Sentence
-from carryforward.records.claim import Claim
+from carryforward.records.claim import Claim, Scope
+from carryforward.records.kinds import Kind
 
-_MARKER = phrases("remember that, keep in mind, from now on, going forward")
+# Nobody states one fact at greater length, and the patterns are quadratic at worst.
+LONGEST_SENTENCE = 500
+# What the person is busy with, or wants recalled.
+_PASSING = phrases("""
+    ^debugging a, ^debugging the, ^im debugging, ^working on a, ^im busy, ^currently working on, ^today im,
+    ^remind me what, ^can you remind me, ^what did i say, ^do you remember""")
+# With an end that can be checked, these make a rule or a state that holds until then.
+_IN_FORCE = phrases("""
+    ^dont, ^do not, ^never, ^no, ^avoid, ^use, ^only, ^hold off, ^skip, ^keep, ^leave, ^until, frozen, freeze, is down,
+    is broken, is off, off limits, read-only, im away, im off, im on leave, im on holiday, im on vacation""")
+_PRONOUN = re.compile(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"[;—]|,? (?:and|but) (?=also\b|I\b)|, (?=also\b|I\b)")
 
 
 def read(sentences: Sequence[Sentence], before: str) -> list[Claim]:
     """The claims in the typed sentences of one turn. `before` is the agent's message that the turn answers."""
-    marked = [number for number, sentence in enumerate(sentences) if _MARKER.search(folded(sentence.text))]
-    return [Claim(first=number, last=number, marked=True) for number in marked]
+    texts = [wording.plain(sentence.text) if len(sentence.text) <= LONGEST_SENTENCE else "" for sentence in sentences]
+    marked = _marked(sentences, texts)
+    claims: list[Claim] = []
+    number = 0
+    while number < len(texts):
+        if texts[number] and (procedure := procedures.starting_at(sentences, number)):
+            found = [replace(procedure, marked=any(procedure.first <= at <= procedure.last for at in marked))]
+        else:
+            context = " ".join(texts[max(0, number - 2) : number]) or wording.plain(before[-LONGEST_SENTENCE:])
+            found = _in_sentence(texts[number], context, marked=number in marked)
+            found = [_with_reason(replace(claim, first=number, last=number), texts) for claim in found]
+        claims += found
+        number = max([number, *(claim.last for claim in found)]) + 1
+    return claims
+
+
+@lru_cache(maxsize=20_000)
+def of_text(text: str) -> Claim | None:
+    """The one keyed claim of a text that did not come from the person's turn, if it has exactly one."""
+    found = _keyed(wording.plain(text), "") if len(text) <= LONGEST_SENTENCE else []
+    return found[0] if len(found) == 1 else None
+
+
+def _marked(sentences: Sequence[Sentence], texts: list[str]) -> set[int]:
+    """The sentences that a marker is about."""
+    marked: set[int] = set()
+    for number, text in enumerate(texts):
+        binds = markers.binding(text)
+        if binds is Binds.HERE:
+            marked.add(number)
+        elif binds is Binds.BACK and number:
+            # Back to the last fact of this line: "I'm vegan. Have been for years. Remember that."
+            line = [at for at in range(max(0, number - 2), number) if sentences[at].row == sentences[number - 1].row]
+            marked.add(max((at for at in line if _keyed(texts[at], "")), default=number - 1))
+        elif binds:
+            marked.add(number + 1)
+            for later in range(number + 1, len(texts)):
+                if not sentences[later].item:
+                    break
+                marked.add(later)
+    return marked
+
+
+def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
+    if what := markers.to_forget(text):
+        return [Claim(forget=what)]
+    claims = _keyed(text, context)
+    if wording.says(_IN_FORCE, wording.core(text)) and conditions.is_bounded(text) and not wording.is_question(text):
+        claims = [Claim(kind=Kind.VOLATILE, standing=True)]
+    if wording.says(_PASSING, wording.core(text)):
+        if not claims and not marked:
+            return [Claim(passing=True)]
+        # The activity and the fact share a sentence. Only the fact is kept.
+        rest = _ASIDE.split(text, maxsplit=1)[1:]
+        claims = [replace(claim, text=claim.text or "".join(rest).strip()) for claim in claims or [Claim()]]
+    everywhere = markers.is_everywhere(text) and not wording.is_question(text)
+    if not claims and (marked or everywhere or markers.binding(text)):
+        # A marker that is about another sentence says nothing itself.
+        claims = [Claim(passing=not (marked or everywhere), hearsay=wording.is_hearsay(text))]
+    if everywhere:
+        claims = [replace(claim, scope=Scope.USER, standing=True) for claim in claims]
+    return [replace(claim, marked=marked) for claim in claims]
+
+
+def _keyed(text: str, context: str) -> list[Claim]:
+    # What holds for a set time takes no key: the value that it stands in for is true again afterwards.
+    if wording.is_question(text) or conditions.is_bounded(text):
+        return []
+    now = wording.present(text)
+    claims = naming.find(now) or [*person.find(now), *tools.find(now)] or settings.find(now)
+    hedged, hearsay = wording.is_hedged(text), wording.is_hearsay(text)
+    if len(claims) == 1 or hedged or hearsay:
+        # The sentence itself is the best text, and the only one that keeps a hedge.
+        claims = [replace(claim, text="") for claim in claims[:1]]
+    if not claims and context and _PRONOUN.search(now):
+        claims = naming.find(now, context)
+    one_off = wording.is_one_off(text)
+    return [
+        replace(
+            claim,
+            hedged=hedged,
+            hearsay=hearsay,
+            tentative=claim.tentative or one_off,
+            standing=claim.standing and not (hedged or hearsay or one_off),
+            argued=claim.kind is Kind.DECISION and wording.says(wording.REASON, text),
+        )
+        for claim in claims
+    ]
+
+
+def _with_reason(claim: Claim, texts: list[str]) -> Claim:
+    """Takes in the next sentence where it says what was wrong with the tool that this one replaces."""
+    following = "".join(texts[claim.last + 1 : claim.last + 2])
+    if claim.kind is not Kind.DECISION or claim.text or not wording.says(wording.REASON, following):
+        return claim
+    rivals = tools.named_in(following) - {claim.value}
+    return replace(claim, last=claim.last + 1, argued=True) if rivals and not _keyed(following, "") else claim

@@ -1,0 +1,88 @@
+"""Requests about memory itself: to keep something, and to forget something."""
+
+import re
+from enum import Enum, auto
+
+from carryforward.distill.claims import wording
+from carryforward.distill.cues import folded, phrases
+from carryforward.terms import terms
+
+_KEEP = phrases("""
+    ^remember, please remember, always remember, you to remember, you remember that, remember this, remember that,
+    memorise, memorize, keep in mind, keep that in mind, keep this in mind, bear in mind, bear that in mind,
+    bear this in mind, for future reference, for the future, for next time, in future sessions, make a note,
+    note that down, note this down, note for later, file that away, filing that away, file this away, dont forget that,
+    dont forget this, never forget, commit this to memory, save this to memory, add this to your memory,
+    from now on, from here on, from this point on, from this point forward, going forward, moving forward, henceforth,
+    as a rule, 记住, 記住, 从现在起, 從現在起, 以后都, 以後都, 今後は, 覚えておいて, これからは""")
+# With these, "remember" is a reminder of one step, a reassurance or the speaker's own memory.
+_NOT_KEEP = phrases("""
+    i remember, i dont remember, i cant remember, do you remember, remember when, remember what, remember how,
+    before moving forward, before going forward, keep moving forward, keep going forward, ^remember to, remember me""")
+# What is left of a sentence that is only a marker.
+_EMPTY = frozenset(
+    terms("important ever suggest note down future reference time one thing later always session following")
+)
+_POINTS_BACK = phrases(
+    "that in mind, this in mind, that away, this away, that down, remember that, remember it, note of that"
+)
+_EVERYWHERE = phrases("""
+    in all my projects, in all of my projects, in every project, in any project, across all projects,
+    across my projects, for all my projects, whatever the project, in all projects, in all my repos, in every repo""")
+
+_FORGET = re.compile(
+    r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to )?"
+    r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge)"
+    r"(?=.{1,120}\b(?:your memory|you know|you've stored|i told you|from memory|your records))"
+    r"|(?:don't|do not|stop) (?:remember|stor|sav)(?:e|ing)?(?= my | that\W*$))"
+    r" (?P<what>[^,;!?—]{1,200}?)(?: from (?:your )?(?:memory|records)| please| entirely| completely)?"
+    r"(?:[,;!?—]|\.(?: |$)| - | and |$)",
+    re.IGNORECASE,
+)
+_TOLD = re.compile(
+    r"(?:(?:what|everything|anything|all)(?: that)? (?:i(?:'ve)? (?:\w+ )?(?:said|told you|mentioned)"
+    r"|you know|you've stored) about|that(?= \w)(?: i (?:ever )?(?:said|told you|mentioned))?"
+    r"|i (?:ever )?(?:said|told you|mentioned))\s",
+    re.IGNORECASE,
+)
+_STORAGE = phrases("stored, saved, your memory, remembered, on record, private, kept anywhere, confidential")
+# Then "forget" means "leave aside".
+_ASIDE = phrases("for now, for the moment, for a moment, for a second, for today, for this, instead, lets, just do")
+
+
+class Binds(Enum):
+    """Which statement a marker is about."""
+
+    HERE = auto()
+    BACK = auto()
+    FORWARD = auto()
+
+
+def binding(text: str) -> Binds | None:
+    words = folded(wording.core(text))
+    if not _KEEP.search(words) or _NOT_KEEP.search(words):
+        return None
+    rest = [term for term in terms(_KEEP.sub(" ", words)) if term not in _EMPTY]
+    if text.rstrip().endswith(":") and len(rest) <= 2:
+        return Binds.FORWARD
+    back = _POINTS_BACK.search(words)
+    # "Filing that away for when you suggest cafes" says why, but not what.
+    if not rest or (back and back.start() < 12 and re.match(r" (?:for|when|if|next)\b", words[back.end() :])):
+        return Binds.BACK
+    return Binds.HERE
+
+
+def is_everywhere(text: str) -> bool:
+    return wording.says(_EVERYWHERE, text)
+
+
+def to_forget(text: str) -> str:
+    """What the sentence asks to have forgotten. "That" stands for what was just said."""
+    found = _FORGET.match(wording.core(text))
+    if not found or wording.says(_ASIDE, text):
+        return ""
+    what, told = found["what"], _TOLD.match(found["what"] + " ")
+    if told and what[told.end() :]:
+        return what[told.end() :]
+    mine = re.match(r"(?:my|where i|who i) ", what, re.IGNORECASE)
+    return what if mine or not found["forget"] or wording.says(_STORAGE, text) else ""

@@ -1,0 +1,84 @@
+"""What people say of themselves: work, home, food, health, family, and how they like to be answered."""
+
+import re
+from collections.abc import Iterator
+
+from carryforward.distill.claims import tools, wording
+from carryforward.distill.claims.traits import ANSWER_STYLES, EVERYDAY_WORDS, PLACES, TRAITS, Trait
+from carryforward.records.claim import Claim, Scope
+from carryforward.records.kinds import Kind
+
+_ABOUT_ME = re.compile(r"\b(?:i|i'm|im|me|my|we|our|new|start\w*|now|still|answers?|repl\w+|respon\w+|explanations?)\b")
+_DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
+_CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
+_ANSWERS = re.compile(
+    r"\b(?:answers?|replies|responses|explanations?|be (?:more |less )?(?:brief|concise|terse|verbose))\b"
+)
+# "Responses" are also what a server sends.
+_SOFTWARE = re.compile(r"\b(?:api|http|json|server|endpoint|error|llm|model|bot|prompt|users?|should return)\b")
+_TASTE = re.compile(r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate)|i'd|keep|give me|your|always|make|be)\b")
+_MORE = re.compile(r",? (?:and|or) |, ")
+
+
+def find(text: str) -> list[Claim]:
+    if not _ABOUT_ME.search(text.lower()):
+        return []
+    found: dict[tuple[str | None, str], Claim] = {}
+    for claim in (*_answer_styles(text), *(claim for trait in TRAITS for claim in _claims(trait, text))):
+        found.setdefault((claim.key, claim.value if claim.many or claim.negated else ""), claim)
+    # "I left A and joined B" is one claim, for B.
+    held = {claim.key: claim.value for claim in found.values() if not claim.negated and not claim.many}
+    return [claim for claim in found.values() if not (claim.negated and held.get(claim.key) not in (None, claim.value))]
+
+
+def everyday_words(key: str) -> tuple[str, ...]:
+    """What somebody would say who needs this key and does not know its value."""
+    return tuple(EVERYDAY_WORDS.get(key.removeprefix("user.").removeprefix("not_"), "").split())
+
+
+def _claims(trait: Trait, text: str) -> Iterator[Claim]:
+    found = trait.pattern.search(text)
+    if not found:
+        return
+    value = found["value"].strip(" .,")
+    if trait.place is not None:
+        is_place = value.lower() in PLACES
+        if is_place != trait.place or (not is_place and tools.named_in(value)):
+            return
+    groups = found.groupdict()
+    negated = trait.negated or bool(groups.get("no"))
+    attribute = trait.attribute.format(wording.slug(groups.get("what") or ""))
+    for member in _MORE.split(value) if trait.many else [value]:
+        yield Claim(
+            text=trait.says.format(member, what=groups.get("what"), no="not " if negated else ""),
+            kind=Kind.FACT,
+            key=f"user.{attribute}",
+            value=member.lower(),
+            many=trait.many,
+            negated=negated,
+            standing=trait.standing,
+            scope=Scope.USER,
+        )
+
+
+def _answer_styles(text: str) -> Iterator[Claim]:
+    lower = text.lower()
+    if not _ANSWERS.search(lower) or _SOFTWARE.search(lower) or not _TASTE.search(lower):
+        return
+    for attribute, poles in ANSWER_STYLES.items():
+        for clause in _CLAUSE.split(lower):
+            named = [value for value, words in poles.items() if wording.says(words, clause)]
+            if len(named) == 2 and (cut := re.search(r"\b(?:not|instead of|rather than|over|to)\b", clause[10:])):
+                clause = clause[: cut.start() + 10]
+                named = [value for value, words in poles.items() if wording.says(words, clause)]
+            if len(named) == 1:
+                value = next(other for other in poles if other != named[0]) if _DENIAL.search(clause) else named[0]
+                yield Claim(
+                    text=f"I want answers {value}.",
+                    kind=Kind.CONSTRAINT,
+                    key=f"user.{attribute}",
+                    value=value,
+                    standing=True,
+                    scope=Scope.USER,
+                )
+                break

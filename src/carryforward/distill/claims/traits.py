@@ -1,0 +1,236 @@
+"""The ways in which people state a lasting fact about themselves."""
+
+import re
+
+from msgspec import Struct
+
+from carryforward.distill.cues import phrases
+
+_NOT_A_NAME = "January|February|March|April|June|July|August|September|October|November|December|\\w+day|I|The|PR|CI"
+_WORD = rf"(?!(?:{_NOT_A_NAME})\b)[A-ZÀ-Þ][\w&-]{{1,30}}"
+# Pieces that the patterns below name in angle brackets.
+_PIECES = {
+    "I": r"\bi(?:'ve| have|'d)?(?: (?:now|just|also|still|currently|actually|recently|finally|really|usually)){0,2}",
+    "AM": r"\b(?:i'm|im|i am)(?: (?:now|also|still|currently|actually|officially|fully|back to being|severely)){0,2}",
+    "NO": r"(?P<no>not |no longer )?",
+    "NAME": rf"(?-i:(?:St\. )?{_WORD}(?: (?:& |of |de )?{_WORD}){{0,3}})",
+    "JOB": r"""(?:[\w-]{2,20} ){0,3}?(?:engineer|developer|programmer|designer|manager|analyst|scientist|researcher
+        |architect|consultant|teacher|nurse|doctor|lawyer|accountant|student|professor|lecturer|writer|editor|founder
+        |director|lead|administrator|technician|chef|pharmacist|therapist|journalist|freelancer|contractor|officer
+        |librarian|electrician|midwife|paramedic|dentist|vet|recruiter|cto|ceo|sre)\b""",
+    "STREET": rf"""(?-i:\d{{1,5}}[a-z]? (?:{_WORD} ){{1,3}}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Ln|Drive|Dr|Close|Way
+        |Court|Place|Terrace|Crescent|Boulevard|Blvd|Square|Gardens|Row|Hill)\b(?:, {_WORD}(?: {_WORD})?)?)""",
+    "DIET": r"(?:vegetarian|vegan|pesc[ae]tarian|flexitarian|omnivore|carnivore|keto|paleo|plant-based)\b",
+    "FOOD": r"""(?:red meat|meat|fish|seafood|shellfish|pork|beef|chicken|dairy|milk|cheese|eggs?|gluten|wheat|sugar
+        |nuts|peanuts|soy|mushrooms|onions|garlic|spicy food|coffee|tea|caffeine|alcohol|wine|beer|soda|carbs)\b""",
+    "THINGS": r"""(?:tree )?[a-z-]{3,20}
+        (?:(?:,| and| or) (?!(?:that|please|which|but|keep|remember|bear|and|too)\b)[a-z-]{3,20}){0,3}""",
+    "ZONE": r"(?-i:[A-Z]{1,3}(?:S|D|E)T|UTC|GMT|Pacific|Eastern|Central)(?:[+-]\d+)?",
+    "FOODS": r"<FOOD>(?:(?:,| or| and) <FOOD>){0,3}",
+    "HOURS": r"nights|days|mornings|evenings|(?:part|full)[ -]time|\d[\d:apm]{0,6} ?(?:to|-) ?\d[\d:apm]{0,6}",
+    "ILLNESS": r"""(?:type [12] diabetes|diabet(?:es|ic)|asthma(?:tic)?|co?eliac|adhd|dyslexi[ac]|epilep(?:sy|tic)
+        |migraines|arthritis|hypertension|high blood pressure|colou?r-?blind|rsi|insomnia|ibs|anaemia|anemia|pregnant
+        |hard of hearing|autis(?:m|tic))\b""",
+    "LANGUAGE": r"""(?:english|spanish|french|german|italian|portuguese|dutch|polish|swedish|russian|ukrainian|turkish
+        |arabic|hindi|chinese|mandarin|japanese|korean)\b""",
+    "PHONE": r"\+?\d[\d ()-]{6,18}\d",
+    "REST": r"[^,;!?—]{1,60}?(?= now\b| these days| from now|[,;!?—]|\.(?: |$)| and | but | so |$)",
+}
+
+
+class Trait(Struct, frozen=True):
+    attribute: str
+    says: str  # the claim by itself, for a sentence that makes several
+    pattern: re.Pattern[str]
+    many: bool = False
+    negated: bool = False
+    standing: bool = True
+    place: bool | None = None  # whether the value must be a known place, or must not
+
+
+def _trait(attribute: str, says: str, *shapes: str, place: bool | None = None, **how: bool) -> list[Trait]:
+    """In a shape, `<X>` is a piece and `[X]` is the piece that is the value."""
+
+    def compiled(shape: str) -> re.Pattern[str]:
+        shape = re.sub(r"\[([A-Z]{3,})\]", r"(?P<value><\1>)", shape)
+        while piece := re.search(r"<([A-Z]+)>", shape):
+            shape = shape.replace(piece[0], _PIECES[piece[1]])
+        return re.compile(re.sub(r"\n +", "", shape), re.IGNORECASE)
+
+    return [Trait(attribute, says, compiled(shape), place=place, **how) for shape in shapes]
+
+
+_HOME = r"(?:my|our|new|the new) (?:new |home )?(?:address|place|flat|apartment|house|home)"
+TRAITS = [
+    *_trait("name", "Call me {}.", r"\b(?:my name is|my name's|call me|i go by) [NAME]"),
+    *_trait("pronouns", "My pronouns are {}.", r"\b(?:my pronouns are|i use) (?P<value>(?:she|he|they)/\w+)"),
+    *_trait(
+        "employer",
+        "I work at {}.",
+        r"(?:<I> work|<AM> (?:working|employed))(?: as an? <JOB>)? (?:at|for|by) [NAME]",
+        r"<AM> (?:an?|the) <JOB> (?:at|with|for) [NAME]",
+        r"\bmy (?:new |current )?(?:employer|company) is [NAME]",
+        r"\b(?:new job|(?:got|took|accepted|started|landed) (?:a|an|the|my)(?: \w+)? (?:job|offer|role|position))"
+        r"(?: is)?(?: as an? <JOB>)? (?:at|with|from) [NAME]",
+        r"(?:^|<I> |<AM> )(?:start(?:ed|ing)?(?: work(?:ing)?)? at|join(?:ed|ing)) [NAME]",
+        r"\b(?:left|leaving|quit) <NAME>(?: \w+ \w+)?,? (?:for|and joined|to join|and work at) [NAME]",
+        r"<AM> (?:at|with) [NAME] (?:now|these days)",
+        place=False,
+    ),
+    *_trait(
+        "employer",
+        "I no longer work at {}.",
+        r"(?:<I> (?:left|quit|resigned from)|<AM> leaving|\blaid off (?:from|by))(?: my job at)? [NAME](?! \w+ing| in)",
+        r"(?:<I> (?:no longer|don't) work|<AM> no longer) (?:at|for|with) [NAME]",
+        place=False,
+        negated=True,
+        standing=False,
+    ),
+    *_trait(
+        "role",
+        "I work as: {}.",
+        r"(?:<I> work|<AM> working|(?:start(?:ed|ing)|join(?:ed|ing))(?: at)? <NAME>)(?: \w+){0,4}? as an? [JOB]",
+        r"<AM> an? [JOB]",
+        r"(?:<I> (?:got|was|been)|^got) promoted to [JOB]",
+        r"\bmy (?:new )?(?:job title|title|role) is(?: now)?(?: an?)? [JOB]",
+    ),
+    *_trait(
+        "address", "My address is {}.", rf"(?:{_HOME} is(?: now)?(?: at)?|\b(?:live|living) at|\bmoved to) [STREET]"
+    ),
+    *_trait(
+        "city",
+        "I do {no}live in {}.",
+        r"(?:<I>|\bwe(?: now)?) (?P<no>no longer |don't )?live in [NAME]",
+        r"<AM> <NO>(?:living|based) in [NAME]",
+        r"(?:<I>|\bwe(?:'ve| have)?|<AM>) (?:relocat(?:ed|ing)|moved house|emigrated)(?: from <NAME>)? to [NAME]",
+    ),
+    *_trait(
+        "city",
+        "I live in {}.",
+        r"(?:^|<I> |<AM> |\bwe(?:'ve| have)?(?: just| finally)? )mov(?:ed|ing)(?: back)?(?: from <NAME>)? to [NAME]",
+        r"<AM> in [NAME] (?:now|these days|for good)",
+        place=True,
+    ),
+    *_trait(
+        "phone", "My phone number is {}.", r"\b(?:(?:reach|call|text|ring) me (?:on|at)|number is(?: now)?) [PHONE]"
+    ),
+    *_trait(
+        "timezone",
+        "My time zone is {}.",
+        r"\bmy time ?zone is(?: now)? [REST]",
+        r"<AM> (?:in|on) (?:the )?[ZONE] ?(?:time|now|[.,]|$)",
+    ),
+    *_trait(
+        "diet",
+        "I am {no}{}.",
+        r"<AM> <NO>(?:an? |strictly |on (?:a )?|eating |going )?[DIET]",
+        r"(?:<I> (?:went|gone|became|become|turned|eat|switched to|follow)|\bmakes me|\bmy diet is)(?: an?)? [DIET]",
+        r"(?<!'s )(?<!is )(?<!are )\b[DIET] (?:now|these days)",
+        r"<I> (?P<no>stopped|quit|gave up|given up) being (?:an? )?[DIET]",
+    ),
+    *_trait(
+        "intolerances",
+        "I am {no}allergic or intolerant to {}.",
+        r"<AM> <NO>(?:allergic|intolerant) to [THINGS]",
+        r"<AM> <NO>(?P<value>\w+)[ -](?:intolerant|free\b(?<=gluten.free)|free\b(?<=dairy.free))",
+        r"(?:<I> (?:have|got|developed)|\bdiagnosed with|(?P<no>outgr[eo]wn?) my)(?: an?)?(?: severe| mild)?"
+        r" (?P<value>\w+) (?:allergy|intolerance)",
+        many=True,
+    ),
+    *_trait(
+        "eats",
+        "I do {no}eat or drink {}.",
+        r"<I> (?P<no>don't|do not|never|can't|cannot|no longer) (?:eat|drink) [FOODS]",
+        r"<I> (?P<no>gave up|given up|quit|cut out|stopped)(?: eating| drinking)? [FOOD]",
+        r"(?:<I> (?:eat|drink|(?:started|begun) (?:eating|drinking))|<AM> (?:eating|drinking|back on)) [FOOD]",
+        many=True,
+    ),
+    *_trait(
+        "health",
+        "I do {no}have this condition: {}.",
+        r"(?:<AM> <NO>|<I> (?:have|got|suffer from|(?:was|been) diagnosed with) )[ILLNESS]",
+        r"<I> (?P<no>no longer|don't) have [ILLNESS]",
+        many=True,
+    ),
+    *_trait(
+        "partner",
+        "My partner is {}.",
+        r"\bmy (?:partner|wife|husband|spouse|girlfriend|boyfriend|fianc[eé]e?)(?:'s name is| is called| is|,)? [NAME]",
+    ),
+    *_trait(
+        "partner", "{} is no longer my partner.", r"<I> (?:broke up with|split from|divorced) [NAME]", negated=True
+    ),
+    *_trait(
+        "family",
+        "My {what} is {}.",
+        r"\b(?:my|our|(?:i|we) (?:have|adopted|got) an?) (?P<what>son|daughter|brother|sister|mother|father|mum|mom|dad"
+        r"|baby|dog|cat|puppy|kitten)(?:'s name is| is called| called| named|,)? [NAME]",
+        many=True,
+    ),
+    *_trait("languages", "I speak {}.", r"<I> (?P<no>don't )?speak [LANGUAGE]", many=True),
+    *_trait(
+        "answer_language",
+        "Answer me in {}.",
+        r"\b(?:(?:answer|reply|respond|talk|speak|write)(?: to)? me|always (?:answer|reply|respond)"
+        r"|(?:answers|replies)) in [LANGUAGE]",
+    ),
+    *_trait("car", "I drive a {}.", r"(?:<I> drive|\bmy (?:new )?car is) an? [NAME]"),
+    *_trait(
+        "commute",
+        "To get to work, I {}.",
+        r"<I> (?P<value>cycle|bike|walk|drive|take the (?:train|bus|tram|tube|subway|metro)) to (?:work|the office)",
+    ),
+    *_trait(
+        "working_hours",
+        "I work {}.",
+        r"<I> work (?:from )?[HOURS]",
+    ),
+    *_trait("workplace", "I work {}.", r"<I> work (?P<value>from home|remotely|(?:from|in) the office|on[ -]site)"),
+    *_trait(
+        "{}",
+        "My {what} is {}.",
+        r"\bmy (?:new |current )?(?P<what>favou?rite \w+|birthday|manager|boss|doctor|dentist|gp|therapist|landlord"
+        r"|bank|gym|shoe size|blood type|day off|gym day|team|laptop|phone(?! number)) is(?: now)?"
+        r"(?: on| an?)? (?![a-z]+(?:ing|ed)\b)[REST]",
+    ),
+]
+
+# Each side of a choice about answers.
+ANSWER_STYLES = {
+    "answer_length": {
+        "short": phrases("short*, brief*, concise, terse, succinct, to the point, one-liner*, minimal"),
+        "detailed": phrases("detail*, long*, thorough, in-depth, in depth, verbose, elaborate, essay*, wordy, full*"),
+    },
+    "answer_layout": {"in bullet points": phrases("bullet*, lists"), "in prose": phrases("prose, paragraphs")},
+    "answer_tone": {"formal": phrases("formal, professional"), "casual": phrases("casual, informal, relaxed")},
+}
+
+# "Where do I work?" shares no word with "I'm at Initech now".
+EVERYDAY_WORDS = {
+    "employer": "work job company employer",
+    "role": "work job role title",
+    "address": "home live address",
+    "city": "home live city",
+    "phone": "phone number call",
+    "diet": "eat food diet restaurant recipe dinner lunch",
+    "intolerances": "eat food diet allergy restaurant recipe dinner lunch",
+    "eats": "eat drink food diet restaurant cafe",
+    "health": "health medical condition",
+    "partner": "partner family",
+    "family": "family kids pet",
+}
+
+# One moves to these, and to tools, in the same words.
+PLACES = frozenset(
+    name.replace("_", " ")
+    for name in """amsterdam athens atlanta auckland austin bangalore bangkok barcelona beijing belfast bengaluru berlin
+    birmingham bogota boston brighton brisbane bristol brooklyn brussels budapest buenos_aires cairo calgary cambridge
+    cape_town cardiff chennai chicago copenhagen dallas delhi denver dubai dublin edinburgh frankfurt geneva glasgow
+    hamburg helsinki hong_kong houston hyderabad istanbul jakarta krakow kyiv lagos leeds lima lisbon liverpool london
+    los_angeles lyon madrid manchester manila melbourne mexico_city miami milan montreal mumbai munich nairobi new_york
+    nyc osaka oslo ottawa oxford paris perth philadelphia porto portland prague pune rome rotterdam san_diego
+    san_francisco santiago seattle seoul shanghai sheffield singapore stockholm sydney taipei tallinn tel_aviv tokyo
+    toronto valencia vancouver vienna warsaw washington wellington zurich argentina australia austria belgium brazil
+    california canada china denmark england finland florida france germany greece india ireland italy japan kenya
+    mexico new_zealand nigeria norway poland portugal scotland spain sweden switzerland texas wales""".split()  # noqa: SIM905
+)

@@ -1,0 +1,92 @@
+"""How a sentence is put: as a change, a guess, a question, somebody else's word, or a passing remark."""
+
+import re
+
+from carryforward.distill.cues import folded, phrases
+
+# Something was otherwise before.
+CHANGE = phrases("""
+    no longer, any more, anymore, from now on, from here on, from today, going forward, moving forward, instead,
+    rather than, switch*, moved, moving to, migrat*, replac*, chang*, swap*, ditch*, dropped, dropping, these days,
+    nowadays, now, actually, correction, after all, scratch that, on second thought*, revert*, go back, back to,
+    upgrad*, downgrad*, bump*, rais*, lower*, increas*, reduc*, renam*, update*, new""")
+# It has not been decided. "I think" and "I suppose" only soften what has been.
+_HEDGE = phrases("""
+    maybe, might, perhaps, possibly, probably, not sure, unsure, thinking about, thinking of, considering, tempted,
+    wondering, i wonder, what if, we could, i could, i may, we may, hoping to, hope to, some day, someday, one day,
+    eventually, at some point, toying with, leaning, ^if we, ^if i, ^suppose, ^imagine, ^pretend, hypothetical*, i wish
+    """)
+# Somebody else said so.
+_HEARSAY = phrases("""
+    apparently, allegedly, supposedly, reportedly, i heard, ive heard, i hear, rumour*, rumor*, according to, told me,
+    tells me, word is, i read that, i read somewhere, says, reckons, thinks, claims that, mentioned that, mentioned we,
+    he said, she said, they said, someone said, somebody said, colleague said, coworker said, friend said,
+    boss said, manager said, suggested, suggests, recommends""")
+# It was so once.
+_PAST = phrases(
+    "i used to, we used to, it used to, back then, back in, years ago, at my last, at my old, at my previous"
+)
+# It is meant for the task at hand.
+_ONE_OFF = phrases("""
+    this time, just this once, for now, for the moment, temporarily, for this task, for this one, for this pr,
+    in this pr, for this session, in this session, for today, just today, right now, in this case, just here""")
+# It is meant beyond the task at hand.
+ALWAYS = phrases("always, never, only, every, all, by default, convention*, standard*, policy, rule, everywhere")
+REASON = phrases("""
+    because, since, due to, too slow, too heavy, too much, too many, too complex, too expensive, flaky, unreliable,
+    kept, keeps, broke, breaks, broken, doesnt support, didnt work, doesnt work, cant handle, couldnt, overkill,
+    unmaintained, deprecated, a pain, painful, nightmare, slow""")
+_QUESTION = re.compile(r"\?[\s\"')*]{0,4}$")
+# A question in form only.
+_POLITE = phrases("can you, could you, would you, will you, can we please, remember, ok, okay")
+# Words that open a sentence and say nothing.
+_OPENER = re.compile(
+    r"(?:(?:and|also|but|so|oh|ok|okay|now|actually|anyway|please|pls|right|well|hey|yes|yeah|no|great|lastly|finally"
+    r"|btw|by the way|fyi|heads up|one more thing|additionally|just|then)\b[\s,:;.!—–-]{0,5}){0,6}",
+    re.IGNORECASE,
+)
+_QUOTES = str.maketrans("’‘“”", "''\"\"")
+
+
+def plain(text: str) -> str:
+    """With straight quotes and without bold marks, so that patterns need one spelling."""
+    return text.translate(_QUOTES).replace("**", "")
+
+
+def core(text: str) -> str:
+    """Without the words that only lead in."""
+    opener = _OPENER.match(text)
+    return text[opener.end() :] if opener else text
+
+
+def says(words: re.Pattern[str], text: str) -> bool:
+    return bool(words.search(folded(text)))
+
+
+def is_hedged(text: str) -> bool:
+    return says(_HEDGE, core(text))
+
+
+def is_hearsay(text: str) -> bool:
+    return says(_HEARSAY, text)
+
+
+def is_one_off(text: str) -> bool:
+    return says(_ONE_OFF, text)
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.search(text)) and not says(_POLITE, text)
+
+
+def present(text: str) -> str:
+    """What the sentence says of today: of "I used to A, but now B", only B."""
+    if not says(_PAST, text):
+        return text
+    turn = re.search(r"\b(?:but|now|these days|nowadays)\b", text[1:], re.IGNORECASE)
+    return text[turn.start() + 1 :] if turn else ""
+
+
+def slug(words: str) -> str:
+    """Words as one half of a key."""
+    return "_".join(re.findall(r"[^\W_]+", folded(words)))

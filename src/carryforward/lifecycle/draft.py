@@ -1,0 +1,123 @@
+"""An entry while the rules are still at work on it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+
+from carryforward.records.claim import Claim, Expiry
+from carryforward.records.digest import Point, Statement
+from carryforward.records.history import History, Moment
+from carryforward.records.kinds import Authority, Kind, Status, Tier
+from carryforward.terms import terms
+from carryforward.text import shorten
+
+UNDATED = datetime.min.replace(tzinfo=UTC)
+NO_CLAIM = Claim()
+_RANKS = {authority: rank for rank, authority in enumerate(reversed(Authority))}
+
+
+@dataclass(eq=False, slots=True)
+class Said:
+    """One statement, placed in time."""
+
+    moment: Moment
+    statement: Statement
+    point: Point
+    claim: Claim
+
+    @property
+    def rank(self) -> int:
+        """Lower never replaces higher. A guess weighs no more than hearsay."""
+        return 0 if self.claim.hedged else _RANKS[self.statement.authority]
+
+    @property
+    def order(self) -> tuple[Moment, str]:
+        return self.moment, self.statement.id
+
+    @property
+    def time(self) -> datetime | None:
+        return None if self.moment[0] == UNDATED else self.moment[0]
+
+
+def placed(statement: Statement, point: Point, claim: Claim, history: History) -> Said:
+    if statement.session in history.index:
+        return Said(history.moment(statement), statement, point, claim)
+    # From another project, or from the journal.
+    return Said((statement.span.time or UNDATED, -1, statement.position), statement, point, claim)
+
+
+@dataclass(eq=False)
+class Draft:
+    said: list[Said]  # in event order
+    claim: Claim = NO_CLAIM
+    status: Status = Status.ACTIVE
+    reason: str = ""
+    ended: datetime | None = None
+    successor: "Draft | None" = None
+    rivals: "list[Draft]" = field(default_factory=list)
+    restored: datetime | None = None  # the person's word overrules whatever ended it before then
+    tier: Tier = Tier.SCRATCH
+    tier_reason: str = ""
+    inherited: float = 0.0  # the carry value of what it replaced
+    expires_when: list[Expiry] = field(default_factory=list)
+    last_used: str = ""
+    kept: bool | None = None
+    rejects: str = ""  # the value that its statement argued down, where it stands for that rejected path
+
+    @property
+    def id(self) -> str:
+        return self.said[0].statement.id
+
+    @property
+    def active(self) -> bool:
+        return self.status is Status.ACTIVE
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[Authority.PERSON] if self.restored else max(said.rank for said in self.said)
+
+    @property
+    def confidence(self) -> float:
+        return max(said.point.confidence for said in self.said)
+
+    @property
+    def firm(self) -> bool:
+        return any(said.claim.marked or said.claim.standing for said in self.said)
+
+    @cached_property
+    def best(self) -> Said:
+        """The statement that words it. Ask only once no more can join."""
+
+        def merit(said: Said) -> tuple[int, bool, float, bool]:
+            exact = said.claim.value == self.claim.value
+            return said.rank, exact, said.point.carry_value, said.statement is said.point.statements[0]
+
+        return max(self.said, key=merit)
+
+    @property
+    def text(self) -> str:
+        whole = any(said.statement is self.best.point.statements[0] for said in self.said)
+        return self.best.point.text if whole else self.best.statement.text
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.REJECTED if self.rejects else self.best.point.kind
+
+    def end(self, status: Status, reason: str, when: datetime | None) -> bool:
+        if self.restored and (when or UNDATED) <= self.restored:
+            return False
+        self.status, self.reason, self.ended = status, reason, when
+        return True
+
+    def give_way(self, successor: "Draft", cause: Said, verb: str = "replaced") -> None:
+        if self.end(Status.SUPERSEDED, f'it was {verb} by "{shorten(cause.statement.text, 100)}"', cause.time):
+            self.successor = successor
+
+    def doubt(self, rival: "Draft") -> None:
+        if rival not in self.rivals:
+            self.rivals.append(rival)
+            rival.rivals.append(self)
