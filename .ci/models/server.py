@@ -48,8 +48,7 @@ def check(home: Path) -> None:
         before = memory.entries()
         report = review_if_enabled(space, force=True)
         print(report)
-        # Either the server answered, or it took the request and was still writing: it must not have refused it.
-        assert report.output_tokens or "seconds" in report.failure
+        assert report.output_tokens, "the server did not take the review's schema"
         assert report.findings or report.sessions or memory.entries() == before
         assert all(span.quote == RULE for entry in memory.entries() for span in entry.provenance)
 
@@ -58,9 +57,12 @@ with socket.create_server(("127.0.0.1", 0)) as free:
     port = free.getsockname()[1]
 url = f"http://127.0.0.1:{port}"
 settings = {"provider": "openai", "name": "small", "url": f"{url}/v1", "batch_tokens": "4000", "cap_tokens": "4000"}
-os.environ.update({f"CARRY_MODEL_{name.upper()}": value for name, value in (settings | {"timeout": "90"}).items()})
+os.environ.update({f"CARRY_MODEL_{name.upper()}": value for name, value in (settings | {"timeout": "150"}).items()})
 command = [sys.argv[1], "--model", sys.argv[2], "--port", str(port), "--ctx-size", "4096", "--seed", "1"]
-with subprocess.Popen([*command, "--log-disable"]) as server, tempfile.TemporaryDirectory() as scratch:
+with (
+    subprocess.Popen([*command, "--threads", "1", "--n-predict", "200", "--log-disable"]) as server,
+    tempfile.TemporaryDirectory() as scratch,
+):
     try:
         wait_for(url, server)
         check(Path(scratch))

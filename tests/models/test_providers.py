@@ -122,12 +122,19 @@ def server():
 RED = '{"colour": "red"}'
 BODIES = {
     "openai": {
-        "id": "1", "object": "chat.completion", "created": 1, "model": "small",
+        "id": "1",
+        "object": "chat.completion",
+        "created": 1,
+        "model": "small",
         "choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": RED}}],
         "usage": {"prompt_tokens": 11, "completion_tokens": 5, "total_tokens": 16},
     },
     "anthropic": {
-        "id": "1", "type": "message", "role": "assistant", "model": "small", "stop_reason": "end_turn",
+        "id": "1",
+        "type": "message",
+        "role": "assistant",
+        "model": "small",
+        "stop_reason": "end_turn",
         "content": [{"type": "text", "text": RED}],
         "usage": {"input_tokens": 11, "output_tokens": 5},
     },

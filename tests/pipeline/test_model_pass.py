@@ -259,3 +259,21 @@ def test_the_ranking_orders_the_brief_and_is_asked_again_only_after_failing(memo
     first = memory.brief().items[0]
     assert first.text == said[8] and "money rests on it" in first.reasons["carry_value"][0]
     assert review([]).calls == 0
+
+
+def test_a_second_quote_of_the_persons_does_not_vouch_for_the_agents_words(memory, review):
+    cause = "The cause is a stale cache."
+    review(chat(1, "the total is wrong", agent(cause)), answer(item(cause, cause, "the total is wrong", kind="fact")))
+    assert [entry.authority for entry in memory.entries() if entry.text == cause] == ["agent"]
+    assert lines(memory) == []
+
+
+def test_one_sentence_can_carry_two_entries(memory, review):
+    review(chat(1, "cents for prices, UTC for times"), answer(item("cents for prices"), item("UTC for times", id="n2")))
+    assert sorted(lines(memory)) == ["UTC for times", "cents for prices"]
+
+
+def test_findings_survive_a_rewritten_transcript(memory, review):
+    review(chat(1, MISSED, "show me the till", agent("Here it is.")), answer(CENTS))
+    memory.ingest(chat(1, MISSED, "show me the shelf", agent("There.")))
+    assert lines(memory) == [CENTS["text"]]

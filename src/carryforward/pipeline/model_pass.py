@@ -11,6 +11,7 @@ from carryforward import config, models
 from carryforward.distill.review import batch, ranking, reading
 from carryforward.distill.review.condense import Stretch, condense
 from carryforward.distill.review.findings import Findings
+from carryforward.gate import writes
 from carryforward.models.settings import TABLE, ModelSettings, Provider, settings_of
 from carryforward.pipeline import lookup
 from carryforward.pipeline.consolidate import consolidate
@@ -22,6 +23,7 @@ from carryforward.records.digest import Digest
 from carryforward.records.history import History
 from carryforward.records.model import Model, ModelError, Schema
 from carryforward.records.review import Ranking, Review, theses
+from carryforward.store import changes
 from carryforward.text import tokens
 
 # An answer takes about a quarter of the tokens of the dialogue; the held entries and the ranking a tenth each.
@@ -138,7 +140,10 @@ class _Run:
         shown = batch.Batch(group, Findings(journal.of(Review)).current, theses(journal), self.settings.batch_tokens)
         outcome = reading.read(shown, self._ask, self.space.now())
         if outcome.review.events or outcome.review.findings:
-            self.space.record(outcome.review)
+            with self.space.database.writing() as connection:
+                writes.record(connection, self.space.project, outcome.review)
+                # So that the search index takes in the theses.
+                changes.log(connection, self.space.project, changes.TRANSCRIPT, outcome.review.theses)
         self.report.findings += len(outcome.review.findings)
         self.report.refused += outcome.refused
         if outcome.failure:

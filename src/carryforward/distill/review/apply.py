@@ -22,6 +22,7 @@ _REASON = {
 }
 # The ranked run from _FIRST_PLACE down, so that a strong line of an unreviewed session can still come between them.
 _FIRST_PLACE, _A_PLACE, _PASSED_OVER = 4.9, 0.1, 0.7
+_ENDED = 0.5  # carry value: too little for the brief
 _UNCONFIRMED = 0.1  # confidence and carry value: scratch
 
 
@@ -29,9 +30,9 @@ def reviewed(points: Sequence[Point], history: History, findings: Findings, rank
     statements = _Statements(history)
     made: dict[str, Point] = {}
     # Where two findings rest on one sentence, the one in force gets the sentence's own id.
-    for finding in sorted(findings.by_id.values(), key=lambda found: found.closed or found.id in findings.replaced):
+    for finding in sorted(findings.by_id.values(), key=findings.has_ended):
         if cited := statements.of(finding):
-            made[finding.id] = _point(finding, cited, ranking)
+            made[finding.id] = _point(finding, cited, ranking, findings.has_ended(finding))
     for old, new in findings.replaced.items():
         if old in made and new in made:
             made[old].replaced_by = made[new].statements[0].id
@@ -40,11 +41,13 @@ def reviewed(points: Sequence[Point], history: History, findings: Findings, rank
     return [*made.values(), *filter(None, left)]
 
 
-def _point(finding: Finding, statements: list[Statement], ranking: Ranking | None) -> Point:
+def _point(finding: Finding, statements: list[Statement], ranking: Ranking | None, ended: bool) -> Point:
     sessions = sessions_of(finding)
     value = _CARRY_VALUE[finding.value] + 0.05 * min(sessions - 1, 4)
     reasons = [_REASON[finding.value], *[f"it came up in {count(sessions, 'session')}"] * (sessions > 1)]
-    if ranking and finding.id in ranking.chosen:
+    if ended:
+        value, reasons = _ENDED, ["the model found that it no longer holds"]
+    elif ranking and finding.id in ranking.chosen:
         place = list(ranking.chosen).index(finding.id)
         value = _FIRST_PLACE - _A_PLACE * place
         reasons.insert(0, f"the model ranked it number {place + 1}: {ranking.chosen[finding.id]}")
@@ -70,21 +73,34 @@ def _remainder(point: Point, owners: dict[str, Point], read: set[str]) -> Point 
     taken = [owners[statement.id] for statement in point.statements if statement.id in owners]
     for owner in taken:
         owner.held_in = owner.held_in or point.held_in
-    if heir := next((owner for owner in taken if not owner.closed and not owner.replaced_by), None):
-        heir.statements += rest
+    heirs = (owner for owner in taken if owner.authority.has_person and not owner.closed and not owner.replaced_by)
+    if heir := next(heirs, None):
+        # What was said since may change the entry. What the model read and left out only keeps its id alive.
+        heir.statements += [one if _stands(one, read) else _without_claim(one) for one in rest]
         return None
     if not rest:
         return None
     if taken:
         point = replace(point, statements=rest, text=rest[0].text, authority=rest[0].authority)
-    if any(statement.event not in read or (statement.claim and statement.claim.marked) for statement in rest):
+    if any(_stands(statement, read) for statement in rest):
         return point
     return replace(
         point,
+        statements=[_without_claim(statement) for statement in rest],
         confidence=min(point.confidence, _UNCONFIRMED),
         carry_value=min(point.carry_value, _UNCONFIRMED),
         reasons=("the model read it and did not think that it outlives its task",),
     )
+
+
+def _stands(statement: Statement, read: set[str]) -> bool:
+    """Whether the rules' word on it holds without the model's."""
+    return statement.event not in read or bool(statement.claim and statement.claim.marked)
+
+
+def _without_claim(statement: Statement) -> Statement:
+    """Its shape would otherwise still promote it, or let it take a key from an entry."""
+    return replace(statement, claim=None)
 
 
 class _Statements:
@@ -106,7 +122,8 @@ class _Statements:
                 found.append(self._statement(evidence, finding, session.name))
             elif not found:
                 break
-        return found
+        # The text rests on the first quote. The person's words nearby, such as a bug report, do not vouch for it.
+        return [one for one in found if found[0].authority.has_person or not one.authority.has_person]
 
     def _statement(self, evidence: Evidence, finding: Finding, session: str) -> Statement:
         quote = squash(evidence.span.quote)

@@ -28,8 +28,11 @@ class Findings:
     @property
     def current(self) -> list[Finding]:
         """Those in force, the most valuable first."""
-        live = [found for found in self.by_id.values() if not found.closed and found.id not in self.replaced]
+        live = [found for found in self.by_id.values() if not self.has_ended(found)]
         return sorted(live, key=lambda found: (-found.value, -sessions_of(found)))
+
+    def has_ended(self, finding: Finding) -> bool:
+        return finding.closed or finding.id in self.replaced
 
     def _link(self, finding: Finding) -> None:
         if finding.id not in self.by_id:

@@ -54,7 +54,7 @@ words from the next turn. An approved plan needs no assent.
 - `replaces`: ids of entries or items that this one makes untrue. People reverse themselves without saying so: check \
 each point against what comes later, list the old point as well as the new, and let only the last word stand.
 - `merges`: ids of held entries that make the same point as this one.
-- `closed`: true if the loop was since finished, or the state is over, or the rule was withdrawn. Quote where.
+- `closed`: true for an open_loop that was since finished, or a volatile state that is over. Quote where, if you can.
 """
 
 REPAIR = """\
