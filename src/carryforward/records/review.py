@@ -1,11 +1,13 @@
 """What a model made of the sessions that it read. It rests on events and quotes, so it outlives any extractor."""
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from carryforward.records.digest import Form
 from carryforward.records.entry import Span
 from carryforward.records.journal import Change, Journal
 from carryforward.records.kinds import Authority, Kind
+from carryforward.records.session import Act, Event, Session, Speaker
 
 
 class Evidence(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -60,3 +62,20 @@ class Ranking(Change, kw_only=True, frozen=True):
 def theses(journal: Journal) -> dict[str, str]:
     """What each reviewed session came to, by the transcript's name."""
     return {name: thesis for review in journal.of(Review) for name, thesis in review.theses.items()}
+
+
+def with_thesis(session: Session, thesis: str | None) -> Session:
+    """The session as search sees it: ending in its thesis, as a summary that nobody in it spoke."""
+    if not thesis or not session.events:
+        return session
+    last = session.events[-1]
+    summary = Event(
+        speaker=Speaker.MACHINE,
+        act=Act.SUMMARY,
+        text=f"A model's thesis of this session: {thesis}",
+        line=last.line,
+        end_line=last.end_line,
+        id=f"{session.id}:thesis",
+        time=last.time,
+    )
+    return replace(session, events=[*session.events, summary])
