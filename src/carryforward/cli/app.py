@@ -35,7 +35,7 @@ def run(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
-        output.warn("Interrupted.")
+        output.warn("\nInterrupted.")
         return INTERRUPTED
     except Exception as error:
         if os.environ.get("CARRY_DEBUG") and not isinstance(error, CarryError | OSError):

@@ -37,18 +37,7 @@ _ACTS = {
 
 
 def paragraph(text: str, style: str = "", first: str = "", rest: str | None = None) -> None:
-    """Wrapped between words for a terminal, and on one line for a pipe."""
-    lines = [first + one_line(text)]
-    if sys.stdout.isatty():
-        lines = textwrap.wrap(
-            one_line(text),
-            min(shutil.get_terminal_size().columns, _WIDEST),
-            initial_indent=first,
-            subsequent_indent=" " * len(first) if rest is None else rest,
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-    for line in lines:
+    for line in _wrapped(one_line(text), first, " " * len(first) if rest is None else rest):
         say((line, style))
 
 
@@ -119,7 +108,8 @@ def excerpt(opened: "Excerpt") -> None:
         say()
         if turn.cited:
             say((f"> {label}", "green"), detail)
-            say(turn.text)  # whole and never wrapped, so that a quote is found in it as it stands
+            for line in turn.text.split("\n"):
+                say("\n".join(_wrapped(line)))
         else:
             say((f"  {label}", "dim"), detail)
             if turn.text:
@@ -136,6 +126,16 @@ def session(record: "SessionRecord") -> None:
     for highlight in record.highlights:
         _highlight(highlight)
     _entry_list("Entries that quote it", record.entries)
+
+
+def _wrapped(line: str, first: str = "", rest: str = "") -> list[str]:
+    """Between words for a terminal. For a pipe not at all, so that a quote is found in it as it stands."""
+    if not sys.stdout.isatty():
+        return [first + line]
+    width = min(shutil.get_terminal_size().columns, _WIDEST)
+    return textwrap.wrap(
+        line, width, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _heading(shown: Entry) -> None:
