@@ -1,15 +1,44 @@
 """One file an agent: where its history is and, for those that have hooks, how to install ours."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Protocol
 
 from carryforward.clients import aider, claude, cline, codex, copilot, cursor, gemini, opencode, pi, specstory
 from carryforward.clients.places import Folders
+from carryforward.clients.settings import File, Launcher
+from carryforward.hook import disk
 
+
+class Client(Protocol):
+    """An agent that has hooks."""
+
+    TITLE: str
+    YOUR_STEP: str  # what is left for the person to do or know after an install
+
+    def home(self) -> Path: ...
+
+    def loads(self, instructions: Mapping[str, str]) -> tuple[str, ...]:
+        """Which of a repository's instruction files it reads by itself, given the text of each."""
+
+    def plan(self, launcher: Launcher | None) -> list[File]:
+        """Its settings with our hooks and server in them, or with None taken out. The hooks' file comes first."""
+
+    def obstacle(self) -> str:
+        """What the person has to do before installed hooks will run, if anything."""
+
+
+# By the name of the agent's command.
+LIVE: dict[str, Client] = {"claude": claude, "codex": codex, "gemini": gemini, "opencode": opencode}
 _WITH_HISTORY = (claude, codex, gemini, opencode, specstory, aider, cursor, copilot, cline, pi)
 
 
 def history_of(folders: Sequence[Path]) -> list[Path]:
-    """The transcripts of work done in these folders or below them. A folder need not exist any more."""
+    """The transcripts of work done in these folders or below them, less private ones. A folder may be gone."""
     project = Folders(folders)
-    return sorted({path for client in _WITH_HISTORY for path in client.history(project)})
+    marks = disk.listed(disk.live(disk.default_home(), disk.PRIVATE))
+    private = {Path(transcript).resolve() for mark in marks if (transcript := disk.load(mark))}
+    private.update(log for transcript in list(private) for log in claude.subagent_logs(transcript))
+    return sorted(
+        {path for client in _WITH_HISTORY for path in client.history(project) if path.resolve() not in private}
+    )

@@ -2,10 +2,17 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from carryforward.clients.places import Folders, files, folder_from, found, text_in
+from carryforward.clients.settings import SERVER, File, JsonFile, Launcher
+
+TITLE = "Gemini CLI"
+YOUR_STEP = (
+    "Hooks run only in folders that you have trusted. Our MCP server is marked as trusted, so its tools do not ask."
+)
+_TIMEOUTS = dict.fromkeys(("SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"), 10_000)  # in milliseconds
 
 
 def home() -> Path:
@@ -18,3 +25,21 @@ def history(project: Folders) -> Iterator[Path]:
     for folder in found(home() / "tmp", "*"):
         if folder.name in hashes or text_in(folder / ".project_root").strip() in project:
             yield from files(folder, "chats/session-*.json*")
+
+
+def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
+    return ("GEMINI.md",)
+
+
+def plan(launcher: Launcher | None) -> list[File]:
+    settings = JsonFile(home() / "settings.json")
+    settings.set_hooks(launcher.hook("gemini") if launcher else None, _TIMEOUTS)
+    # Without trust, a headless run is not offered the tools at all.
+    settings.set(("mcpServers", SERVER), launcher and {**launcher.server(), "trust": True})
+    return [settings]
+
+
+def obstacle() -> str:
+    settings = JsonFile(home() / "settings.json")
+    switched_off = settings.get("hooksConfig", "enabled") is False
+    return f"Remove hooksConfig.enabled from {settings.path}." if switched_off else ""

@@ -1,14 +1,66 @@
 """When an entry should be brought up, and when not."""
 
+import re
 from collections.abc import Sequence
 
+from carryforward.hook.words import key, words
+from carryforward.records.delivery import TriggersEdited
 from carryforward.records.digest import Point
 from carryforward.records.entry import Entry
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
-from carryforward.terms import terms
+from carryforward.terms import STOP_WORDS
+
+_MOST_WORDS = 60
+_MOST_FILES = 5
+# An exception that the entry itself makes: "..., but that does not apply to the docs site".
+_EXCEPTION = re.compile(
+    r"\b(?:does(?: not|n['’]?t) apply (?:to|in|for)|except (?:for|in|on|under)) (?P<what>(?:[^,;:.()]|\.(?=\w)){2,60})",
+    re.IGNORECASE,
+)
+_LONGEST_EXCEPTION = 3  # words
 
 
 def add_triggers(entries: Sequence[Entry], points: Sequence[Point], history: History, journal: Journal) -> None:
+    point_of = {statement.id: point for point in points for statement in point.statements}
+    edits = edited(entries, journal)
     for entry in entries:
-        entry.bring_when = tuple(dict.fromkeys(terms(entry.text)))
+        derived, exceptions = _derived(entry, point_of.get(entry.id)), _exceptions(entry.text)
+        bring, never = edits.get(entry.id, (None, None))
+        entry.bring_when = tuple(dict.fromkeys([*entry.bring_when, *derived])) if bring is None else bring
+        entry.do_not_bring_when = (entry.do_not_bring_when or exceptions) if never is None else never
+
+
+Written = tuple[tuple[str, ...] | None, tuple[str, ...] | None]
+
+
+def edited(entries: Sequence[Entry], journal: Journal) -> dict[str, Written]:
+    """The person's latest `bring_when` and `do_not_bring_when` for each entry, or None where they wrote none."""
+    owner = {name: entry.id for entry in entries for name in (entry.id, *entry.aliases)}
+    found: dict[str, Written] = {}
+    for edit in journal.of(TriggersEdited):
+        if name := owner.get(edit.target):
+            bring, never = found.get(name, (None, None))
+            found[name] = (
+                bring if edit.bring_when is None else edit.bring_when,
+                never if edit.do_not_bring_when is None else edit.do_not_bring_when,
+            )
+    return found
+
+
+def topic_words(text: str) -> list[str]:
+    """One spelling of each word or identifier that says something of a topic."""
+    return list({key(word): word for word in words(text) if word not in STOP_WORDS}.values())
+
+
+def _derived(entry: Entry, point: Point | None) -> list[str]:
+    """Each time that the person says it again, its words widen the triggers."""
+    statements = point.statements if point else []
+    said = topic_words(" ".join([entry.text, *(statement.text for statement in statements)]))
+    files = dict.fromkeys(re.split(r"[/\\]", file)[-1] for statement in statements for file in statement.files)
+    return [*(point.triggers if point else ()), *said[:_MOST_WORDS], *list(files)[:_MOST_FILES]]
+
+
+def _exceptions(text: str) -> tuple[str, ...]:
+    found = ([word for word in clause["what"].split() if topic_words(word)] for clause in _EXCEPTION.finditer(text))
+    return tuple(" ".join(named) for named in found if 0 < len(named) <= _LONGEST_EXCEPTION)

@@ -1,17 +1,65 @@
-"""The cue for a prompt."""
+"""The cue for a prompt, and the triggers behind it."""
 
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from carryforward.hook import disk, matching, wording
+from carryforward.hook.conditions import Situation
+from carryforward.hook.place import Place
+from carryforward.hook.prompts import typed
+from carryforward.hook.table import HEADER, Table
+from carryforward.hook.words import checksum, keys
 from carryforward.pipeline import briefing
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.publish import publish
 from carryforward.pipeline.workspace import Workspace
-from carryforward.recall.brief import line
 from carryforward.recall.cue import Cue
-from carryforward.recall.fence import fenced
-from carryforward.records.kinds import Status
-from carryforward.terms import terms
+from carryforward.records.delivery import TriggersEdited
+from carryforward.records.entry import Entry
+from carryforward.records.errors import CarryError
 
 
 def cue(space: Workspace, prompt: str) -> Cue:
-    entries = space.entries()
-    briefed, said = {entry.id for entry in briefing.brief(space, entries).items}, set(terms(prompt))
-    live = [entry for entry in entries if entry.status is Status.ACTIVE and entry.authority.has_person]
-    items = [entry for entry in live if entry.id not in briefed and len(said.intersection(entry.bring_when)) >= 3][:3]
-    return Cue(fenced("\n".join(map(line, items))) if items else "", items)
+    """What a hook would add to this prompt in the current folder, in a session that has been given the brief."""
+    table, entries = _table(space), space.entries()
+    briefed = {entry.id for entry in briefing.brief(space, entries).items}
+    by_id = {entry.id: entry for entry in entries}
+    words = typed(prompt, table.get(HEADER)["machine_openings"])
+    now = Situation(Place(str(Path.cwd())), words)
+    found = matching.cues(table, now, lambda line: line["id"] in briefed or line["id"] not in by_id) if words else []
+    text = wording.block(wording.CUE, [line["text"] for line, _ in found])
+    triggers = {line["id"]: named(by_id[line["id"]], fired) for line, fired in found}
+    return Cue(wording.fence(text) if text else "", [by_id[name] for name in triggers], triggers)
+
+
+def named(entry: Entry, fired: Collection[int]) -> list[str]:
+    """The entry's triggers that have these checksums."""
+    return [
+        trigger
+        for trigger in entry.bring_when
+        if checksum(trigger) in fired or any(checksum(key) in fired for key in keys(trigger)[:1])
+    ]
+
+
+def edit_triggers(space: Workspace, entry: Entry, bring: Sequence[str] | None, never: Sequence[str] | None) -> Entry:
+    """Replaces each list that is given, and returns the entry as it then stands."""
+    edit = TriggersEdited(
+        time=space.now(),
+        target=entry.id,
+        bring_when=None if bring is None else tuple(bring),
+        do_not_bring_when=None if never is None else tuple(never),
+    )
+    space.record(edit)
+    return next((now for now in consolidate(space) if entry.id in (now.id, *now.aliases)), entry)
+
+
+def _table(space: Workspace) -> Table:
+    path = str(space.cache / disk.TABLE)
+    if table := Table.open(path):
+        return table
+    with space.lock():
+        publish(space, Extractor(space.home).history(space))
+        if table := Table.open(path):
+            return table
+    raise CarryError(f"{path} was written, but cannot be read.")

@@ -1,15 +1,81 @@
 """Writes the files that are read without opening the store."""
 
-from carryforward.pipeline import briefing
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+from msgspec import Struct
+
+from carryforward import clients, config
+from carryforward.distill.triggers import edited
+from carryforward.hook import disk, place, table
+from carryforward.hook.shapes import Header, Opening
+from carryforward.pipeline import briefing, identity
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
+from carryforward.readers.wrappers import MACHINE_OPENINGS, RELAYED_OPENINGS, STOCK_MESSAGES
+from carryforward.recall import cue, cue_index
+from carryforward.recall.fence import unfenced
 from carryforward.recall.index_page import index_page
+from carryforward.records.delivery import TriggersEdited
+from carryforward.records.entry import Entry, Ref
 from carryforward.records.history import History
+from carryforward.records.journal import InstructionFiles
+from carryforward.records.kinds import Status
+from carryforward.store import projects
 
 INDEX = "INDEX.md"
+
+
+class HookSettings(Struct, forbid_unknown_fields=True):
+    note: Literal["off", "pointer", "whole"] = "pointer"
 
 
 def publish(space: Workspace, history: History) -> None:
     entries = space.entries()
     briefing.save_warning(space, history)
     write_whole(space.tree / INDEX, index_page(briefing.brief(space, entries), entries, history))
+    write_whole(space.cache / disk.TABLE, table.dumps(_rows(space, entries, history)))
+    _publish_folders(space)
+
+
+def _rows(space: Workspace, entries: Sequence[Entry], history: History) -> dict[str, object]:
+    settings = str(space.home / config.FILE)
+    rows: dict[str, object] = {
+        table.HEADER: Header(
+            watched={settings: disk.stamp(settings)},
+            note=config.section(space.home, "hooks", HookSettings).note,
+            machine_openings=[*MACHINE_OPENINGS, *RELAYED_OPENINGS, *STOCK_MESSAGES],
+        )
+    }
+    journal = space.journal(InstructionFiles, TriggersEdited)
+    observed = journal.latest(InstructionFiles)
+    loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in clients.LIVE.items()}
+    for name, loaded in loaded_by.items():
+        brief = briefing.brief(space, entries, loaded)
+        rows[table.OPENING + name] = Opening(text=unfenced(brief.text), ids=[entry.id for entry in brief.items])
+
+    session_of = {str(Ref(digest.name)): digest.session_id for digest in history.sessions}
+    by_id = {entry.id: entry for entry in entries}
+    given = [entry for entry in entries if cue.can_be_given(entry)]
+    retired = [entry for entry in entries if entry.status in (Status.SUPERSEDED, Status.ARCHIVED)]
+    rows |= {table.LINE + alias: entry.id for entry in [*retired, *given] for alias in entry.aliases}
+    rows |= {table.LINE + entry.id: cue.retraction_of(entry, by_id.get(entry.superseded_by or "")) for entry in retired}
+    rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
+    written = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
+    return rows | cue_index.rows(given, history, written)
+
+
+def _publish_folders(space: Workspace) -> None:
+    """Every project's folders, in one file."""
+    known = {}
+    with FileLock(space.home / "locks" / "folders.lock"), space.database.reading() as connection:
+        for project in projects.every(connection):
+            value = place.EXCLUDED if project.excluded else project.id
+            for folder in projects.aliases_of(connection, project, identity.FOLDER):
+                known[(place.FOLDER if identity._is_shared(Path(folder)) else place.TREE) + folder] = value
+            for folder in projects.aliases_of(connection, project, identity.GIT):
+                known[place.GIT + folder] = value
+        write_whole(space.home / disk.FOLDER_MAP, json.dumps(known))

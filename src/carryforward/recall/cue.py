@@ -1,10 +1,61 @@
-"""A cue: the few entries that fit one prompt and are not in the brief."""
+"""A cue: the few entries that fit one prompt, and how each entry is worded for a hook."""
+
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
+from carryforward.hook.conditions import BRANCH
+from carryforward.hook.shapes import Line
+from carryforward.recall import brief
+from carryforward.recall.fence import defused
 from carryforward.records.entry import Entry
+from carryforward.records.kinds import Authority, Kind, Status
+from carryforward.text import shorten, tokens
+
+# An agent may tell the next one what it found, but not what to do.
+_OBSERVATIONS = (Kind.FACT, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)
+_AGENT_MARK = "- The agent's own observation, not confirmed by the person: "
+_RETRACTED_LENGTH = 200
 
 
 class Cue(Struct):
     text: str  # as injected; empty where nothing fits
     items: list[Entry]  # best first
+    triggers: dict[str, list[str]] = {}  # those that fired, by entry id
+
+
+def can_be_given(entry: Entry) -> bool:
+    vouched = entry.authority.has_person or bool(entry.kept)
+    observed = entry.authority is Authority.AGENT and entry.kind in _OBSERVATIONS
+    short = tokens(entry.text) <= brief.LONGEST_ENTRY_TOKENS
+    return entry.status is Status.ACTIVE and (vouched or observed) and short
+
+
+def line_of(entry: Entry, loaded_by: Mapping[str, Collection[str]], session_of: Mapping[str, str]) -> Line:
+    """`loaded_by` names each client's instruction files; `session_of` gives the agent's id for a transcript's ref."""
+    text = brief.line(entry)
+    if not entry.authority.has_person and not entry.kept:
+        text = _AGENT_MARK + text.removeprefix("- ")
+    line = Line(id=entry.id, text=defused(text))
+    if entry.kind is Kind.CONSTRAINT:
+        line["constraint"] = True
+    if known_to := [client for client, names in loaded_by.items() if any(name in names for name in entry.held_in)]:
+        line["known_to"] = known_to
+    if said_in := sorted({name for span in entry.provenance if (name := session_of.get(span.ref.partition("#")[0]))}):
+        line["said_in"] = said_in
+    if days := [expiry.value for expiry in entry.expires_when if expiry.on == "date"]:
+        line["until"] = min(days)[:10]
+    if branches := [expiry.value for expiry in entry.expires_when if expiry.on == "branch"]:
+        line["while_branches"] = branches
+    if only_on := [trigger for trigger in entry.bring_when if trigger.startswith(BRANCH)]:
+        line["only_on"] = only_on
+    if entry.do_not_bring_when:
+        line["never"] = list(entry.do_not_bring_when)
+    return line
+
+
+def retraction_of(entry: Entry, successor: Entry | None) -> Line:
+    text = f'- No longer holds, so do not act on it: "{shorten(entry.text, _RETRACTED_LENGTH)}"'
+    if successor and successor.authority.has_person and can_be_given(successor):
+        text += f" Instead: {brief.line(successor).removeprefix('- ')}"
+    return Line(id=entry.id, text=defused(text), retired=True)

@@ -1,0 +1,16 @@
+"""`carry resume`."""
+
+from pathlib import Path
+
+from carryforward.cli.output import say
+from carryforward.hook import disk
+
+
+def command() -> None:
+    """Undo `carry pause`."""
+    try:
+        Path(disk.pause_file(disk.default_home())).unlink()
+    except FileNotFoundError:
+        say("Nothing was paused.")
+    else:
+        say("Resumed. New sessions get their brief and are captured.")

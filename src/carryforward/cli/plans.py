@@ -1,0 +1,35 @@
+"""Shows changes to the agents' settings, and asks before they are made."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from carryforward.cli.output import ask, interactive, say
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.installing import Plan
+
+ClientsArgument = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[CLIENT]...", help="claude, codex, gemini or opencode. By default, all that are here."),
+]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
+
+
+def agreed(plan: "Plan", *, yes: bool, dry_run: bool) -> bool:
+    """With nobody there to ask, running the command is the answer."""
+    for file in (file for files in plan.values() for file in files):
+        say(
+            "Create " if file.before is None else "Delete " if file.after is None else "Change ",
+            (str(file.path), "bold"),
+        )
+        lines = list(file.difference())
+        if file.path.suffix == ".js":
+            lines = [f"{lines[0][0]} a plugin of {len(lines)} lines, which calls `carry hook` at each event"]
+        for line in lines:
+            say((f"  {line}", "green" if line.startswith("+") else "red"))
+    if dry_run or not (yes or not interactive() or ask("Make these changes? [Y/n]", "yn", "y") == "y"):
+        say("Nothing was changed.")
+        return False
+    return True

@@ -1,0 +1,102 @@
+"""The queue: one small file for each session with work to do, which a detached worker drains."""
+# ruff: noqa: PTH
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from carryforward.hook import disk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from carryforward.hook.shapes import Job
+
+WAITING, TAKEN, FAILED = ".waiting", ".taken", ".failed"
+_WORKER = "carryforward.pipeline.worker"
+_UNKNOWN_PROJECT = "new"
+_LONGEST_WAIT = 1.8
+_POLL = 0.02
+# A job older than this is held up by something, so waiting for it would only delay the person.
+_FRESH_SECONDS = 60
+_STUCK_SECONDS = 600
+_ABANDONED_SECONDS = 7 * 24 * 3600
+
+
+class Queue:
+    def __init__(self, home: str, project: str = "") -> None:
+        self.home = home
+        self._prefix = f"{project or _UNKNOWN_PROJECT}."
+
+    def files(self) -> list[str]:
+        return disk.listed(disk.live(self.home, "queue"))
+
+    def add(self, job: Job) -> bool:
+        """It replaces the same session's earlier job, unless that is already being worked on."""
+        name = disk.file_name(job["session"]) + ("" if job["transcript"] else ".refresh")
+        return disk.save(disk.live(self.home, "queue", self._prefix + name + WAITING), job)
+
+    def begin_turn(self, job: Job) -> None:
+        """Should the agent be killed before the turn ends, the next session finds this."""
+        disk.save(self._turn(job), job)
+
+    def end_turn(self, job: Job) -> None:
+        disk.remove(self._turn(job))
+
+    def pick_up_turns(self) -> None:
+        """Queues each unfinished turn that has gone further since it was last picked up."""
+        for path in disk.listed(disk.live(self.home, "turns")):
+            job: Job | None = disk.load(path)
+            if not job or _age(path) > _ABANDONED_SECONDS:
+                disk.remove(path)
+            if job and (stamp := disk.stamp(job["transcript"])) != job.get("stamp", ""):
+                Queue(self.home, job["project"]).add(job)
+                if os.path.exists(path):
+                    disk.save(path, {**job, "stamp": stamp})
+
+    def start_worker(self) -> None:
+        """In a session of its own with no stream of ours, or the agent would wait for it, or kill it."""
+        if not self.files():
+            return
+        import subprocess
+
+        try:
+            worker = subprocess.Popen(
+                [sys.executable, "-P", "-m", _WORKER, self.home],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+            )
+        except OSError:
+            return
+        worker.returncode = 0  # it is meant to outlive us, which Python would otherwise warn of
+
+    def busy(self) -> bool:
+        """Whether this project's brief may be about to change."""
+        return bool(self._ours())
+
+    def wait(self) -> None:
+        deadline = time.monotonic() + _LONGEST_WAIT
+        while time.monotonic() < deadline and any(_age(path) < _FRESH_SECONDS for path in self._ours()):
+            time.sleep(_POLL)
+
+    def stuck(self) -> list[str]:
+        return [path for path in self.files() if path.endswith(FAILED) or _age(path) > _STUCK_SECONDS]
+
+    def _ours(self) -> list[str]:
+        prefixes = (self._prefix, f"{_UNKNOWN_PROJECT}.")
+        unfinished = (path for path in self.files() if not path.endswith(FAILED))
+        return [path for path in unfinished if os.path.basename(path).startswith(prefixes)]
+
+    def _turn(self, job: Job) -> str:
+        return disk.live(self.home, "turns", disk.file_name(job["session"]))
+
+
+def _age(path: str) -> float:
+    try:
+        return time.time() - os.stat(path).st_mtime
+    except OSError:  # the worker has just renamed or finished it
+        return 0

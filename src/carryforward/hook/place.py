@@ -1,0 +1,48 @@
+"""Where a session is held: its project, its branch and its folder, found without running git."""
+# ruff: noqa: PTH
+
+from __future__ import annotations
+
+import os
+
+from carryforward.hook import disk
+
+# Keys of the folder map: a folder with all below it, a folder alone, and the .git folder that worktrees share.
+TREE, FOLDER, GIT = "tree:", "folder:", "git:"
+EXCLUDED = "-"
+_BRANCH = "ref: refs/heads/"
+
+
+class Place:
+    def __init__(self, folder: str) -> None:
+        self.folder = os.path.realpath(folder)
+        self._upwards = [self.folder]
+        while not os.path.exists(os.path.join(self._upwards[-1], ".git")):
+            parent = os.path.dirname(self._upwards[-1])
+            if parent == self._upwards[-1]:
+                break
+            self._upwards.append(parent)
+        top = self._upwards[-1]
+        git = os.path.join(top, ".git")
+        if elsewhere := disk.read(git).removeprefix("gitdir:").strip():
+            git = os.path.join(top, elsewhere)
+        head = disk.read(os.path.join(git, "HEAD")).strip()
+        self.branch = head.removeprefix(_BRANCH) if head.startswith(_BRANCH) else ""
+        self.inside = os.path.relpath(self.folder, top).replace(os.sep, "/") if head else "."
+        self._common = os.path.realpath(os.path.join(git, disk.read(os.path.join(git, "commondir")).strip()))
+
+    def project(self, home: str) -> str:
+        """The project's id, EXCLUDED, or nothing where only the worker can tell."""
+        known = disk.load(os.path.join(home, disk.FOLDER_MAP))
+        keys = [FOLDER + self.folder, *(TREE + folder for folder in self._upwards), GIT + self._common]
+        return next((str(known[key]) for key in keys if key in known), "") if isinstance(known, dict) else ""
+
+    def lacks(self, branch: str) -> bool:
+        """Whether the branch is known to be gone, here and from the remote."""
+        packed = disk.read(os.path.join(self._common, "packed-refs"))
+        refs = (f"refs/heads/{branch}", f"refs/remotes/origin/{branch}")
+        return (
+            os.path.isdir(os.path.join(self._common, "refs", "heads"))
+            and branch != self.branch
+            and not any(os.path.exists(os.path.join(self._common, ref)) or f" {ref}\n" in packed for ref in refs)
+        )

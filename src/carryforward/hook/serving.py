@@ -1,0 +1,127 @@
+"""Puts one answer together from a project's prebuilt table, and notes in the session's log what it gave."""
+
+from __future__ import annotations
+
+import time
+
+from carryforward.hook import log, matching, wording
+from carryforward.hook.table import OPENING
+from carryforward.hook.words import checksum
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from carryforward.hook.conditions import Situation
+    from carryforward.hook.shapes import Line, Opening
+    from carryforward.hook.table import Table
+
+# Claude Code and Codex cut what is injected at 10,000 characters.
+_MOST_BYTES = 9800
+
+
+class Answer:
+    def __init__(self, table: Table, client: str, session: str, history: log.Log, now: Situation) -> None:
+        self._table, self._client, self._session, self._log, self._now = table, client, session, history, now
+        self._opening: Opening = table.get(OPENING + client)
+        self.parts: list[str] = []
+        self.notices: list[str] = []
+
+    def room(self) -> int:
+        return _MOST_BYTES - sum(len(part.encode()) + 2 for part in self.parts)
+
+    def brief(self, *, behind: bool) -> None:
+        lines = self._briefed()
+        dropped = {line["text"] for line in lines if not self._now.allows(line)}
+        lines = [line for line in lines if line["text"] not in dropped]
+        self._give(log.BRIEF, wording.without(self._opening["text"], dropped), lines, "carried", behind=behind)
+
+    def rest_of_brief(self, *, behind: bool) -> None:
+        """For a session that still has its opening, or that opened before the brief was ready."""
+        if not self._log.items(log.BRIEF) and not self._log.last(log.PROMPT):
+            return self.brief(behind=behind)
+        held = self._held()
+        lines = [line for line in self._briefed() if self._now.allows(line) and not self._has(line, held)]
+        text = wording.block(wording.LATE, [line["text"] for line in lines])
+        return self._give(log.BRIEF, text, lines, "carried", behind=behind)
+
+    def constraints(self) -> None:
+        lines = [line for line in self._briefed() if line.get("constraint") and self._now.allows(line)]
+        if lines:
+            self.parts.append(wording.block(wording.SUBAGENT, [line["text"] for line in lines]))
+            self._log.add(log.SUBAGENT, {line["id"]: [] for line in lines})
+
+    def retractions(self) -> None:
+        """Says which of the lines that the session was given have been retired or reworded since."""
+        texts: dict[str, str] = {}
+        current: dict[str, int] = {}
+        names: dict[str, list[int]] = {}
+        for name, given in self._log.believed().items():
+            line = matching.line_of(self._table, name)
+            if not line or checksum(line["text"]) == given:
+                continue
+            if line.get("retired"):
+                texts[line["id"]], names[name] = line["text"], []
+            elif not self._said_here(line) and line["id"] == name:
+                texts[name], names[name] = f"- Now reads: {line['text'].removeprefix('- ')}", []
+                current[name] = checksum(line["text"])
+        while texts and len((text := wording.block(wording.CHANGED, [*texts.values()])).encode()) > self.room() // 2:
+            name = texts.popitem()[0]  # the next prompt takes it
+            names.pop(name, None), current.pop(name, None)
+        if texts:
+            self.parts.append(text)
+            self.notices.append(wording.notice("corrected", len(texts)))
+            self._log.put({"read": log.RETRACTION, "time": time.time(), "items": names, "wording": current})
+
+    def cues(self) -> None:
+        held = self._held()
+        found = matching.cues(
+            self._table, self._now, lambda line: self._has(line, held) or self._client in line.get("known_to", ())
+        )
+        if found:
+            lines = [line for line, _ in found]
+            text = wording.block(wording.CUE, [line["text"] for line in lines])
+            self._give(log.CUE, text, lines, "recalled", fired={line["id"]: fired for line, fired in found})
+
+    def pointer(self) -> None:
+        given = self._log.items(log.POINTER, log.NOTE)
+        line = matching.episode(self._table, self._now, lambda line: self._has(line, given))
+        if line and len(line["text"].encode()) <= self.room():
+            self.parts.append(line["text"])
+            self._log.add(log.POINTER, {line["id"]: []})
+
+    def note(self, text: str, refs: list[str]) -> None:
+        if text and len(text.encode()) <= self.room():
+            self.parts.append(text)
+            self.notices.append("added a note on past work")
+            self._log.add(log.NOTE, {ref: [] for ref in refs})
+
+    def _briefed(self) -> list[Line]:
+        return [line for name in self._opening["ids"] if (line := matching.line_of(self._table, name))]
+
+    def _held(self) -> set[str]:
+        """What the session was given, under today's ids."""
+        lines = (matching.line_of(self._table, name) for name in self._log.items(log.BRIEF, log.CUE))
+        return {line["id"] for line in lines if line}
+
+    def _has(self, line: Line, held: set[str]) -> bool:
+        return line["id"] in held or (self._said_here(line) and not self._log.last(log.COMPACTED))
+
+    def _said_here(self, line: Line) -> bool:
+        return self._session in line.get("said_in", ())
+
+    def _give(
+        self,
+        read: str,
+        text: str,
+        lines: list[Line],
+        verb: str,
+        *,
+        fired: dict[str, list[int]] | None = None,
+        behind: bool = False,
+    ) -> None:
+        if len(text.encode()) > self.room():
+            return
+        self.parts.append(text)
+        self.notices.append(wording.notice(verb, len(lines)))
+        items = fired or {line["id"]: [] for line in lines}
+        worded = {line["id"]: checksum(line["text"]) for line in lines}
+        self._log.put({"read": read, "time": time.time(), "items": items, "wording": worded, "behind": behind})

@@ -1,0 +1,61 @@
+"""The records in the hook's files. The hook itself imports this only while its types are checked."""
+
+from typing import NotRequired, TypedDict
+
+
+class Header(TypedDict):
+    """What one project's prebuilt table says of itself."""
+
+    watched: dict[str, str]  # the files that it was built from and a person may edit, each with its stamp
+    note: str  # the [hooks] setting
+    machine_openings: list[str]
+
+
+class Line(TypedDict):
+    """An entry, ready to be injected."""
+
+    id: str
+    text: str
+    retired: NotRequired[bool]  # then the text is its retraction
+    constraint: NotRequired[bool]
+    known_to: NotRequired[list[str]]  # clients whose instruction files already say it
+    said_in: NotRequired[list[str]]  # the sessions in which it was last said
+    until: NotRequired[str]  # the last day on which it holds
+    while_branches: NotRequired[list[str]]  # it ends when one of these is gone
+    only_on: NotRequired[list[str]]  # branch globs
+    never: NotRequired[list[str]]  # do_not_bring_when
+
+
+class Opening(TypedDict):
+    """One client's brief."""
+
+    text: str  # without the fence
+    ids: list[str]
+
+
+class Job(TypedDict):
+    client: str
+    session: str
+    folder: str
+    project: str  # its id, where the hook could tell
+    transcript: str  # empty where there is nothing to capture, and the prebuilt files are all that is wanted
+    stamp: NotRequired[str]  # of the transcript, when an unfinished turn was last picked up
+
+
+class Given(TypedDict):
+    """A line of a session's log. It holds no words: those stay in the store, where forgetting reaches them."""
+
+    read: str  # brief, subagent, cue, retraction, pointer or note; or a mark: prompt, compacted, journaled
+    time: float
+    items: NotRequired[dict[str, list[int]]]  # each entry's id or episode's ref, and checksums of what triggered it
+    wording: NotRequired[dict[str, int]]  # a checksum of each line as it was given
+    behind: NotRequired[bool]  # a newer brief was still being built
+    lines: NotRequired[int]  # how many of the log's lines are in the journal
+
+
+class Outcome(TypedDict):
+    """How the worker last fared with one client."""
+
+    captured: float  # when it last succeeded
+    error: str
+    unread: bool  # the error is about a transcript's format, so only a capture that succeeds clears it

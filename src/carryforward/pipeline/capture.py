@@ -1,0 +1,63 @@
+"""Does what the hooks asked for in one folder: takes in its sessions and rebuilds what the next one reads."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from carryforward.clients import claude
+from carryforward.gate.redaction import redact
+from carryforward.hook import disk
+from carryforward.hook.shapes import Job
+from carryforward.pipeline import deliveries
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.ingest import ingest
+from carryforward.pipeline.reading import source_of
+from carryforward.pipeline.workspace import Workspace
+from carryforward.readers import opencode_db
+from carryforward.store import archive
+
+
+def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
+    """For each client that had a transcript to take in, why it could not be read, or "" if it was."""
+    with closing(Workspace.open(home=home, folder=folder)) as space:
+        wanted = [job for job in jobs if not space.project.excluded and not disk.is_private(str(home), job["session"])]
+        exports = space.cache / "opencode"
+        try:
+            files = {path: job for job in wanted for path in _files(job, exports)}
+            report = ingest(space, files)
+        finally:
+            for job in wanted:
+                _export_of(job, exports).unlink(missing_ok=True)
+        for job in wanted:
+            deliveries.record(space, job["client"], job["session"])
+        retired = [deliveries.retire_disputed(space, job["session"]) for job in wanted if job["transcript"]]
+        if any(retired):
+            consolidate(space)
+        with space.database.reading() as connection:
+            archived = {known.source for known in archive.every(connection, space.project)}
+    # One broken line costs nothing but itself, and a file with no turn yet is no failure.
+    unread = {problem.source: problem.cause for problem in report.problems if problem.source not in archived}
+    outcomes = {job["client"]: "" for job in files.values()}
+    return outcomes | {
+        job["client"]: unread[source_of(path)] for path, job in files.items() if source_of(path) in unread
+    }
+
+
+def _files(job: Job, exports: Path) -> list[Path]:
+    """A session that was closed before its first turn has no transcript."""
+    path = Path(job["transcript"]).resolve()
+    if not path.is_file() or not path.stat().st_size:
+        return []
+    if not opencode_db.is_database(path):
+        return [path, *claude.subagent_logs(path)]
+    # The database has every project's sessions, and private ones: only this one is ours to take.
+    text = next((text for session, text in opencode_db.split(path) if session == job["session"]), None)
+    if text is None:
+        return []
+    write_whole(_export_of(job, exports), redact(text))
+    return [_export_of(job, exports).resolve()]
+
+
+def _export_of(job: Job, exports: Path) -> Path:
+    return exports / f"{disk.file_name(job['session'])}.json"

@@ -1,0 +1,75 @@
+"""Puts our hooks and MCP server in the agents' settings, and takes them out again."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from carryforward.clients import LIVE
+from carryforward.clients.settings import File, Launcher
+from carryforward.hook import disk
+from carryforward.pipeline.files import write_whole
+from carryforward.records.errors import CarryError
+
+Plan = dict[str, list[File]]  # the files that would change, by client
+
+
+def present() -> list[str]:
+    """The agents that this machine has."""
+    return [name for name, client in LIVE.items() if client.home().is_dir() or shutil.which(name)]
+
+
+def installed(name: str) -> bool:
+    return LIVE[name].plan(None)[0].changed
+
+
+def plan_install(names: Sequence[str]) -> Plan:
+    return _plan(names, Launcher.here())
+
+
+def plan_uninstall(home: Path, names: Sequence[str]) -> Plan:
+    plan, skeletons = _plan(names, None), _skeletons(home)
+    for file in _files(plan):
+        file.tidy(skeletons.get(str(file.path), []))
+    return plan
+
+
+def install(home: Path, plan: Plan) -> None:
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    fresh = {str(file.path): file.skeleton() for file in _files(plan)}
+    write_whole(_receipt(home), json.dumps(fresh | _skeletons(home)))
+    for file in _files(plan):
+        file.save()
+
+
+def uninstall(home: Path, plan: Plan) -> None:
+    for file in _files(plan):
+        file.save()
+        with suppress(OSError):
+            file.path.parent.rmdir()  # which fails unless we have left it empty
+    if skeletons := _skeletons(home):
+        done = {str(file.path) for file in _files(plan)}
+        write_whole(_receipt(home), json.dumps({path: kept for path, kept in skeletons.items() if path not in done}))
+
+
+def _plan(names: Sequence[str], launcher: Launcher | None) -> Plan:
+    if unknown := [name for name in names if name not in LIVE]:
+        raise CarryError(
+            f"There are no hooks for {unknown[0]}, only for {', '.join(LIVE)}. "
+            "Other agents can read the brief from `carry export --agents-md`."
+        )
+    return {name: [file for file in LIVE[name].plan(launcher) if file.changed] for name in names}
+
+
+def _files(plan: Plan) -> list[File]:
+    return [file for files in plan.values() for file in files]
+
+
+def _receipt(home: Path) -> Path:
+    """It says what each file had before our first install. It holds no setting, since settings hold keys."""
+    return Path(disk.live(str(home), "installed.json"))
+
+
+def _skeletons(home: Path) -> dict[str, list[list[str]]]:
+    return disk.load(str(_receipt(home))) or {}
