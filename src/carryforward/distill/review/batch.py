@@ -10,9 +10,11 @@ from carryforward.records.review import Finding
 from carryforward.terms import terms
 from carryforward.text import shorten, tokens
 
-FRAME = tokens(prompts.READ) + 400  # with the schema
+FRAME = tokens(prompts.READ) + 450  # with the schema and the closing lines
 _HELD_SHARE = 5  # the held entries get up to a fifth of a prompt
 _HEADING = 20  # tokens
+_TOKENS_AN_ITEM = (700, 500)
+_WORTH_A_GUIDE = 5  # items: a short session may well hold none
 
 
 def room_for_dialogue(batch_tokens: int) -> int:
@@ -71,7 +73,9 @@ class Batch:
 
     def prompt(self) -> str:
         held = "\n".join(listed(name, finding) for name, finding in self.held.items()) or "None yet."
-        return f"{prompts.READ}\n# Held entries\n{held}\n\n# Sessions\n{self.dialogue(self.turns)}\n\n# End of sessions"
+        parts = [prompts.READ, f"# Held entries\n{held}", f"# Sessions\n{self.dialogue(self.turns)}", prompts.END]
+        fewest, most = (size(self.sessions.values()) // each for each in _TOKENS_AN_ITEM)
+        return "\n\n".join(parts + [prompts.EXPECTED.format(fewest=fewest, most=most)] * (fewest >= _WORTH_A_GUIDE))
 
     def dialogue(self, wanted: Collection[int]) -> str:
         rows, first = [], 1

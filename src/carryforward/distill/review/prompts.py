@@ -28,9 +28,8 @@ anything pasted (reviews, logs, templates, other tools' instructions), whether o
 agent repeating an entry. Loudness is not importance. ⚑ marks a sentence that simple rules thought might last: \
 they are often wrong and miss much. A flagged sentence that you do not quote is dropped.
 
-Go through every session. One with real work usually yields three to five items, a long one more, a trivial one \
-none. One item is one point: gather all that is said of it, in whatever session, and do not split a decision \
-into its details.
+Go through every session; a trivial one yields nothing. One item is one point: gather all that is said of it, in \
+whatever session, and do not split a decision into its details.
 
 # Answer
 `sessions`: for every session, its `id` and a `thesis`: one or two sentences on what it set out to do and came to.
@@ -56,6 +55,10 @@ each point against what comes later, list the old point as well as the new, and 
 - `merges`: ids of held entries that make the same point as this one.
 - `closed`: true for an open_loop that was since finished, or a volatile state that is over. Quote where, if you can.
 """
+
+END = "# End of sessions"
+# Left alone, models stop after the most striking few.
+EXPECTED = "So much dialogue usually holds {fewest} to {most} items. That is a guide, not a quota."
 
 REPAIR = """\
 You were asked for items for a project's memory, each resting on exact quotes from numbered turns of a dialogue. \
