@@ -1,5 +1,6 @@
 """The public API."""
 
+import logging
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
@@ -68,13 +69,16 @@ class Memory:
         """Entries and passages of transcripts, best first. Replaced ones are marked with what replaced them."""
         from carryforward.pipeline import finding
 
-        return finding.search(self._space, query, k, since=since, until=until, agent=agent, kind=kind, file=file)
+        found = finding.search(self._space, query, k, since=since, until=until, agent=agent, kind=kind, file=file)
+        for message in found.messages:
+            logging.getLogger("carryforward").warning(message)
+        return found.hits
 
     def note(self, task: str, budget: int = 1900) -> Note:
         """A hand-over for this task, of at most `budget` tokens, cut from past episodes and entries."""
         from carryforward.pipeline import finding
 
-        return finding.note(self._space, task, budget)
+        return finding.note_as_configured(self._space, task, budget)
 
     def feedback(self, note: Note | str, reward: float) -> None:
         """Says how the task went that a note was made for. Takes the note, or the id of one that was delivered."""

@@ -30,7 +30,7 @@ class Catalog:
 
     def __init__(self, folder: Path, version: str) -> None:
         self.folder = folder
-        known = saved_state(folder)
+        known = _saved_state(folder)
         fresh = known is None or known.version != version
         if fresh:
             discard(folder)
@@ -82,7 +82,7 @@ class Catalog:
         return (event for found in episodes if found["owner"][0] not in but for event in found["event"])
 
 
-def saved_state(folder: Path) -> State | None:
+def _saved_state(folder: Path) -> State | None:
     try:
         return msgspec.json.decode((folder / _STATE).read_bytes(), type=State)
     except (OSError, ValueError):

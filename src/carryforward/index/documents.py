@@ -33,6 +33,8 @@ def of_session(
         talk = [passage for passage in found if passage.voice in (Voice.PERSON, Voice.AGENT)]
         files = [step.text for step in (*episode.changed, *episode.read)]
         for number, passage in enumerate(talk):
+            if number and talk[number - 1].ref != passage.ref:
+                passage.context = talk[number - 1].text
             card = _card(passage, transcript, files)
             card.near = talk[number - 1].text if number else ""
             around = talk[max(0, number - _NEIGHBOURS) : number] + talk[number + 1 : number + 1 + _NEIGHBOURS]
@@ -48,6 +50,7 @@ def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
     """`agents` gives each transcript's format, by its name."""
     refs = [ref for span in entry.provenance if (ref := Ref.parse(span.ref))]
     return Card(
+        key=entry.id,
         owner=entry.id,
         body=entry.id.encode(),
         text=f"{entry.text}\n{entry.key or ''}",
@@ -67,7 +70,7 @@ def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
 def _passages(events: Sequence[Event], episode: Episode, position: int) -> Iterator[Passage]:
     for event, following in zip(events, [*events[1:], None], strict=True):
         texts, voice = passages.texts_of(event), passages.voice_of(event)
-        for text in texts:
+        for text, is_code in texts:
             yield Passage(
                 ref=Ref(episode.ref.name, event.line, event.end_line),
                 source=episode.source,
@@ -78,6 +81,7 @@ def _passages(events: Sequence[Event], episode: Episode, position: int) -> Itera
                 name=event.name,
                 time=event.time or episode.time,
                 parts=len(texts),
+                code=is_code,
                 closing=voice is Voice.AGENT and (following is None or following.speaker is not Speaker.AGENT),
             )
             position += 1
@@ -85,6 +89,7 @@ def _passages(events: Sequence[Event], episode: Episode, position: int) -> Itera
 
 def _card(passage: Passage, transcript: Transcript, files: list[str]) -> Card:
     return Card(
+        key=passage.id,
         owner=transcript.name,
         body=msgspec.json.encode(passage),
         text=passage.text,
@@ -103,6 +108,7 @@ def _episode_card(episode: Episode, events: Sequence[Event], talk: list[Passage]
     code = [step.text for step in (*episode.changed, *episode.read)] + [fix.error for fix in episode.fixes]
     code += [f"{edit.old[:_LONGEST_EDIT]}\n{edit.new[:_LONGEST_EDIT]}" for edit in edits]
     return Card(
+        key=episode.id,
         owner=transcript.name,
         body=msgspec.json.encode(episode),
         text="\n".join(prompts)[:_LONGEST_EPISODE_TEXT],

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from carryforward.index.words import is_topical, terms_of
+from carryforward.index import words
 from carryforward.records.session import Act, Event, Speaker
 
 # Openings that answer or continue what went before.
@@ -31,7 +31,7 @@ class _Turn:
 
     @property
     def terms(self) -> set[str]:
-        return set(filter(is_topical, terms_of(self.events[0].words[:_PROMPT_HEAD])))
+        return words.topic(self.events[0].words[:_PROMPT_HEAD])
 
     @property
     def changed(self) -> set[str]:
@@ -53,6 +53,10 @@ def split(events: Sequence[Event]) -> Iterator[list[Event]]:
         turns += 1
     if held:
         yield held
+
+
+def could_set_a_task(prompt: str) -> bool:
+    return len(words.topic(prompt[:_PROMPT_HEAD])) >= _FEWEST_TERMS and not _CONTINUING.match(prompt)
 
 
 def _turns(events: Sequence[Event]) -> list[_Turn]:

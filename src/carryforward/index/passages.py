@@ -10,6 +10,7 @@ LONGEST_PASSAGE = 420  # characters
 _SHORT_PASSAGE = 120  # shorter than this, a paragraph is joined to the next
 _LONGEST_MESSAGE = 200_000  # the archive keeps the rest
 _LONGEST_CALL = 2400
+_FENCE = re.compile(r"^[ \t]{0,8}```[\w+-]{0,20}[ \t]{0,8}$", re.MULTILINE)
 _PARAGRAPH_END = re.compile(r"\n[ \t]{0,8}\n")
 # Where a paragraph may be cut, best first: after a line, after a sentence, after a word.
 _CUTS = (re.compile(r"\n"), re.compile(r"[.!?]\s|[。！？]"), re.compile(r"[\s、，]"))
@@ -22,13 +23,19 @@ def voice_of(event: Event) -> Voice:
     return Voice.MACHINE if event.act is Act.SUMMARY else _VOICES[event.speaker]
 
 
-def texts_of(event: Event) -> list[str]:
+def texts_of(event: Event) -> list[tuple[str, bool]]:
+    """Each with whether it is from a fenced block."""
     if event.call:
-        return [_call_text(event.call)]
+        return [(_call_text(event.call), False)]
     if event.act is Act.TODO:  # the same list is written again at every tick
         return []
+    blocks = _FENCE.split(event.words[:_LONGEST_MESSAGE])
+    return [(text, number % 2 == 1) for number, block in enumerate(blocks) for text in _packed(block)]
+
+
+def _packed(block: str) -> list[str]:
     found: list[str] = []
-    for paragraph in _PARAGRAPH_END.split(event.words[:_LONGEST_MESSAGE]):
+    for paragraph in _PARAGRAPH_END.split(block):
         for piece in _pieces(paragraph.strip()):
             if found and len(found[-1]) < _SHORT_PASSAGE and len(found[-1]) + len(piece) < LONGEST_PASSAGE:
                 found[-1] += f"\n\n{piece}"

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import pairwise
 
 from tantivy import Occur, Query
@@ -31,13 +32,18 @@ class Question:
     speakers: frozenset[str]  # its terms that are a speaker's name
     period: tuple[datetime, datetime] | None
 
-    @property
+    @cached_property
     def mass(self) -> float:
         """What a text would carry that held every term, those that the index has never seen included."""
         return sum(weight * self.rarities[term] for term, weight in self.weights.items())
 
     def matched(self, terms: set[str]) -> list[str]:
         return [term for term in self.weights if term in terms or not terms.isdisjoint(self.forms[term])]
+
+    def share(self, terms: set[str]) -> float:
+        """How much of the question a text with these terms covers, from 0 to 1."""
+        covered = sum(self.weights[term] * self.rarities[term] for term in self.matched(terms))
+        return covered / self.mass if covered else 0.0
 
     def query(self, fields: dict[str, float]) -> Query:
         """A term counts once, in the field where it counts most, and a little for the others."""

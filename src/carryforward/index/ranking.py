@@ -2,17 +2,18 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import msgspec
-from tantivy import Query
+from tantivy import Document, Query
 
 from carryforward.index import shelf, words
 from carryforward.index.catalog import Catalog
 from carryforward.index.question import Question
-from carryforward.index.shelf import FAR, NEAR, TEXT, Filters, Shelves
+from carryforward.index.shelf import FAR, NEAR, TEXT, Filters, Shelf, Shelves
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Episode, Passage, Voice
 
@@ -29,10 +30,15 @@ K = {
     "when": 0.4,
     "asks": 0.15,
     "output": 0.5,
-    "etie": 0.5,
+    "own": 0.0,
+    "context": 0.85,
+    "meaning": 0.4,
+    "half": 10,
+    "alike": 0.2,
 }
 _CANDIDATES = 300
 _EPISODES = 60
+_CROWDED = 0.8
 # People tell of a thing in the days after it.
 _TOLD_WITHIN = timedelta(days=7)
 _ASKS_WHEN = re.compile(r"\W{0,4}(?:when|how long|(?:what|which) (?:day|date|month|year))\b", re.IGNORECASE)
@@ -48,6 +54,7 @@ _PASSAGE, _EPISODE = msgspec.json.Decoder(Passage), msgspec.json.Decoder(Episode
 class Match:
     item: Passage | Entry
     score: float
+    likeness: float = 0.0  # in meaning, where embeddings are in use
 
 
 @dataclass
@@ -59,41 +66,78 @@ class Ranking:
 
 
 def rank(
-    catalog: Catalog, question: Question, entries: Mapping[str, Entry], filters: Filters, most: int = 0
+    catalog: Catalog,
+    question: Question,
+    entries: Mapping[str, Entry],
+    filters: Filters,
+    alike: Mapping[str, float],
+    most: int = 0,
 ) -> Ranking:
+    """`alike` gives the passages and entries that are closest in meaning, by id, where embeddings are in use."""
     episodes = _episodes(catalog, question)
-    shares = {episode.id: share for episode, share in episodes}
     conditions = shelf.conditions(filters)
-    matches = []
-    searches = [(Shelves.TALK, {TEXT: 1, NEAR: K["near"], FAR: K["far"]}), (Shelves.OUTPUT, {TEXT: K["output"]})]
-    for name, fields in searches:
-        query = shelf.narrowed(question.query(fields), *conditions)
-        wanted = max(most, _CANDIDATES if name is Shelves.TALK else _CANDIDATES // 5)
-        for score, found in catalog.shelves[name].best(query, wanted):
-            body = found["body"][0]
-            item = _PASSAGE.decode(body) if body.startswith(b"{") else entries.get(body.decode())
-            if isinstance(item, Passage):
-                matches.append(
-                    Match(item, score * _fit(item, question) * (1 + K["episode"] * shares.get(item.episode, 0)))
-                )
-            elif item:
-                matches.append(Match(item, score * _timely(item.said, question)))
-    return Ranking(sorted(matches, key=lambda match: (-match.score, _order(match.item))), episodes)
+    talk = catalog.shelves[Shelves.TALK]
+    query = shelf.narrowed(question.query({TEXT: 1, NEAR: K["near"], FAR: K["far"]}), *conditions)
+    found = _decoded(_spread(talk, query, max(most, _CANDIDATES)), entries)
+    if alike:
+        close = talk.best(shelf.narrowed(shelf.any_of("key", alike), *conditions), len(alike))
+        found = _fused(found, _decoded(close, entries), alike)
+    query = shelf.narrowed(question.query({TEXT: K["output"]}), *conditions)
+    found += _decoded(catalog.shelves[Shelves.OUTPUT].best(query, max(most, _CANDIDATES // 5)), entries)
+    shares = {episode.id: share for episode, share in episodes}
+    for match in found:
+        if isinstance(item := match.item, Passage):
+            match.score *= _fit(item, question) * (1 + K["episode"] * shares.get(item.episode, 0))
+        else:
+            match.score *= _timely(item.said, question)
+    return Ranking(sorted(found, key=lambda match: (-match.score, match.item.id)), episodes)
 
 
 def episodes_named(catalog: Catalog, ids: set[str]) -> list[Episode]:
     return [_EPISODE.decode(found["body"][0]) for found in catalog.shelves[Shelves.EPISODES].holding("episode", ids)]
 
 
-def every_episode(catalog: Catalog) -> list[Episode]:
-    episodes = catalog.shelves[Shelves.EPISODES]
-    return [_EPISODE.decode(found["body"][0]) for _, found in episodes.best(Query.all_query(), len(episodes))]
+def passages_of(catalog: Catalog, episode: Episode) -> list[Passage]:
+    """Its dialogue and its tool calls, in order."""
+    shelves = [catalog.shelves[name] for name in (Shelves.TALK, Shelves.OUTPUT)]
+    found = [_PASSAGE.decode(card["body"][0]) for one in shelves for card in one.holding("episode", [episode.id])]
+    return sorted(found, key=lambda passage: passage.position)
 
 
-def passages_of(catalog: Catalog, name: Shelves, ids: set[str]) -> list[Passage]:
-    """Those of the episodes with these ids, in order."""
-    found = [_PASSAGE.decode(document["body"][0]) for document in catalog.shelves[name].holding("episode", ids)]
-    return sorted(found, key=_order)
+def every_text(catalog: Catalog, entries: Mapping[str, Entry]) -> dict[str, str]:
+    """What is worth embedding, by id."""
+    talk = catalog.shelves[Shelves.TALK]
+    items = [match.item for match in _decoded(talk.best(Query.all_query(), len(talk)), entries)]
+    return {item.id: item.text for item in items if isinstance(item, Entry) or not item.code}
+
+
+def _spread(talk: Shelf, query: Query, most: int) -> list[tuple[float, Document]]:
+    """Where one session takes nearly every place, the others get a search of their own."""
+    found = talk.best(query, most)
+    for owner, places in Counter(card["owner"][0] for _, card in found).most_common(1):
+        if places > _CROWDED * most:
+            others = talk.best(shelf.without(query, owner), most // 2)
+            return [(score, card) for score, card in found if card["owner"][0] == owner] + others
+    return found
+
+
+def _decoded(found: list[tuple[float, Document]], entries: Mapping[str, Entry]) -> list[Match]:
+    """An entry's card holds only its id: its status is read from the store."""
+    bodies = [(score, card["body"][0]) for score, card in found]
+    items = [(score, _PASSAGE.decode(b) if b.startswith(b"{") else entries.get(b.decode())) for score, b in bodies]
+    return [Match(item, score) for score, item in items if item]
+
+
+def _fused(by_words: list[Match], by_meaning: list[Match], alike: Mapping[str, float]) -> list[Match]:
+    """A place in the ranks of meaning earns a share of the best score for words."""
+    top = by_words[0].score if by_words else 1
+    fused = {match.item.id: match for match in by_words}
+    for place, match in enumerate(sorted(by_meaning, key=lambda match: -alike[match.item.id])):
+        if alike[match.item.id] >= K["alike"]:
+            known = fused.setdefault(match.item.id, Match(match.item, 0))
+            known.score += top * K["meaning"] * K["half"] / (K["half"] + place)
+            known.likeness = alike[match.item.id]
+    return list(fused.values())
 
 
 def _episodes(catalog: Catalog, question: Question) -> list[tuple[Episode, float]]:
@@ -114,6 +158,8 @@ def _fit(passage: Passage, question: Question) -> float:
         return fit
     # BM25 favours short texts, and in dialogue the shortest are acknowledgements.
     fit *= math.pow(len(passage.text.encode()) / 200, K["length"])
+    own = question.share(set(words.terms_of(passage.text)) - question.speakers)
+    fit *= (1 + K["own"] * own) if own else K["context"]
     if question.speakers and not question.speakers.isdisjoint(words.terms_of(passage.name)):
         fit *= 1 + K["speaker"]
     if _ASKS_WHEN.match(question.text) and _TELLS_WHEN.search(passage.text):
@@ -125,7 +171,3 @@ def _timely(time: datetime | None, question: Question) -> float:
     if time and question.period and question.period[0] <= time < question.period[1] + _TOLD_WITHIN:
         return 1 + K["period"]
     return 1
-
-
-def _order(item: Passage | Entry) -> tuple[str, int]:
-    return (item.ref.name, item.position) if isinstance(item, Passage) else (item.id, 0)

@@ -1,9 +1,10 @@
 """One tantivy index. There are three, so that tool output does not decide which words of the dialogue are rare."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -28,6 +29,7 @@ class Shelves(StrEnum):
 class Card:
     """One document. Only its body and its events can be read back."""
 
+    key: str
     owner: str  # the transcript's name, or the entry's id
     body: bytes
     text: str
@@ -39,7 +41,7 @@ class Card:
     agents: Sequence[str] = ()
     kinds: Sequence[str] = ()
     files: Sequence[str] = ()
-    events: Sequence[str] = field(default=())
+    events: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def _schema() -> tantivy.Schema:
     builder.add_text_field(TEXT, tokenizer_name=_ANALYZER)
     for name in (NEAR, FAR, SPEAKER):
         builder.add_text_field(name, tokenizer_name=_ANALYZER, index_option="freq")
-    for name in ("owner", "episode", "agent", "kind", "event"):
+    for name in ("key", "owner", "episode", "agent", "kind", "event"):
         builder.add_text_field(name, stored=name in ("owner", "event"), tokenizer_name="raw", index_option="basic")
     builder.add_text_field("file")
     builder.add_integer_field("time", indexed=True, fast=True)
@@ -116,8 +118,8 @@ def document(card: Card) -> tantivy.Document:
     for name, text in ((TEXT, card.text), (NEAR, card.near), (FAR, card.far), (SPEAKER, card.speaker)):
         if text:
             made.add_text(name, words.indexed(text))
-    labels = {"owner": [card.owner], "episode": [card.episode], "agent": card.agents, "kind": card.kinds}
-    for name, values in (labels | {"event": card.events, "file": card.files}).items():
+    labels = {"key": [card.key], "owner": [card.owner], "episode": [card.episode], "agent": card.agents}
+    for name, values in (labels | {"kind": card.kinds, "event": card.events, "file": card.files}).items():
         for value in values:
             made.add_text(name, value)
     if card.time:
@@ -136,13 +138,17 @@ def narrowed(query: Query, *conditions: Query) -> Query:
     return Query.boolean_query([(Occur.Must, must) for must in musts]) if conditions else query
 
 
+def without(query: Query, owner: str) -> Query:
+    return query.and_must_not_match(any_of("owner", [owner]))
+
+
 def conditions(filters: Filters) -> list[Query]:
     found = [any_of("kind", filters.kinds)] if filters.kinds else []
     if filters.since or filters.until:
         since, until = (int(time.timestamp()) if time else None for time in (filters.since, filters.until))
         found.append(Query.range_query(SCHEMA, "time", FieldType.Integer, since, until, include_upper=until is None))
     if filters.agent:
-        start = "".join(letter if letter.isalnum() else "." for letter in filters.agent.casefold()[:40])
+        start = "[-_]".join(re.findall(r"[^\W_]+", filters.agent.casefold()[:40])) or "-"
         found.append(Query.regex_query(SCHEMA, "agent", f"{start}.*"))
     if filters.file:
         builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple()).filter(tantivy.Filter.lowercase())

@@ -39,7 +39,7 @@ def indexed(text: str) -> str:
 
 def analyzed(text: str) -> list[str]:
     """The terms of a text that is already spaced."""
-    return analyzer().analyze(text)
+    return _ANALYZER.analyze(text)
 
 
 def terms_of(text: str) -> list[str]:
@@ -51,9 +51,14 @@ def is_topical(term: str) -> bool:
     return term not in _STOP_TERMS and not _HIRAGANA[0] <= term < _HIRAGANA[1] and (len(term) > 1 or not term.isascii())
 
 
+def topic(text: str) -> set[str]:
+    return set(filter(is_topical, terms_of(text)))
+
+
 def _pairs(run: re.Match[str]) -> str:
     word = run[0]
     return f" {' '.join(word[start : start + 2] for start in range(max(1, len(word) - 1)))} "
 
 
+_ANALYZER = analyzer()
 _STOP_TERMS = frozenset(analyzed(" ".join(STOP_WORDS)))

@@ -43,10 +43,11 @@ _CLAIM = re.compile(
     r"\b(?:done|fixed|implemented|completed?|successfully|resolved|pass(?:es|ing)?|added)\b|完成|完了|修正しました",
     re.IGNORECASE,
 )
+_REMOVES = re.compile(r"(?:^|&& |; )rm ")
 _LEADING_CD = re.compile(r"\s{0,4}cd [^&;\n]{1,300}(?:&&|;)\s{0,4}")
 _TRAILING_PIPE = re.compile(r"(?: 2>&1)?(?: \| (?:head|tail)(?: -?\w{1,6}){0,2})?$")
 _VERDICT_HEAD = 160
-_LONGEST_TASK = 600
+_LONGEST_TASK = 800
 _LONGEST_COMMAND = 200
 _LONGEST_ERROR = 160
 _MOST_KEPT = 12
@@ -61,7 +62,7 @@ def describe(events: Sequence[Event], transcript: Transcript, folder: str) -> Ep
     spoken = [event for event in events if event.words and not event.call]
     prompt = next((event for event in spoken if event.speaker is Speaker.PERSON), spoken[0] if spoken else events[0])
     ending, evidence = work.ending(prompt)
-    changed = work.changed()
+    changed, created = work.changed()
     return Episode(
         ref=Ref(transcript.name, events[0].line, max(event.end_line for event in events)),
         source=transcript.source,
@@ -69,8 +70,12 @@ def describe(events: Sequence[Event], transcript: Transcript, folder: str) -> Ep
         set_by=voice_of(prompt),
         time=prompt.time or transcript.started,
         tokens=sum(tokens(event.words) for event in events) + sum(_size(call) for _, call in work.calls),
-        steps=tuple(work.step(f"{call.name} {work.command(call)}", event) for event, call in work.calls[:_MOST_STEPS]),
+        steps=tuple(
+            work.step(f"{'' if call.shell else call.name} {work.command(call)}", event)
+            for event, call in work.calls[:_MOST_STEPS]
+        ),
         changed=changed,
+        created=created,
         read=work.read({file.text for file in changed}),
         worked=work.worked(),
         fixes=work.fixes(),
@@ -100,8 +105,8 @@ class _Work:
             command = command[moved.end() :]
         return shorten(_TRAILING_PIPE.sub("", self.local(command).strip()), _LONGEST_COMMAND)
 
-    def changed(self) -> tuple[Step, ...]:
-        """Files that were there already come before those written whole, which are often scratch."""
+    def changed(self) -> tuple[tuple[Step, ...], tuple[str, ...]]:
+        """The files, and those of them that were written whole. One that was written and then removed was scratch."""
         first: dict[str, Step] = {}
         edits: Counter[str] = Counter()
         created: set[str] = set()
@@ -111,8 +116,10 @@ class _Work:
                     created.add(file)
                 first.setdefault(file, self.step(file, event))
                 edits[file] += 1
-        ranked = sorted(first, key=lambda file: (_is_outside(file), file in created, -edits[file]))
-        return tuple(first[file] for file in ranked[: _MOST_KEPT * 4])
+        removals = " ".join(call.command for _, call in self.calls if call.shell and _REMOVES.search(call.command))
+        kept = [file for file in first if file not in created or file.rpartition("/")[2] not in removals]
+        ranked = sorted(kept, key=lambda file: (_is_outside(file), file in created, -edits[file]))[: _MOST_KEPT * 4]
+        return tuple(first[file] for file in ranked), tuple(file for file in ranked if file in created)
 
     def read(self, changed: set[str]) -> tuple[Step, ...]:
         steps = [
@@ -185,4 +192,4 @@ def _is_check(command: str) -> bool:
 
 
 def _failed(call: Call) -> bool:
-    return call.failed or bool(_FAILURE.search(call.output))
+    return call.failed or ("|" in call.command and bool(_FAILURE.search(call.output)))

@@ -50,15 +50,6 @@ def discard(space: Workspace) -> None:
         catalog.discard(folder(space))
 
 
-def changes_behind(space: Workspace) -> int | None:
-    """None where there is no index of this version to follow them."""
-    state = catalog.saved_state(folder(space))
-    if state is None or state.version != _version():
-        return None
-    with space.database.reading() as connection:
-        return len(changes.since(connection, space.project, state.seq))
-
-
 def _is_damage(error: BaseException) -> bool:
     # A panic in Rust arrives as a class that cannot be imported, and that is not an Exception.
     return isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException"

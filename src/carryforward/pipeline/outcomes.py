@@ -67,7 +67,7 @@ def _messages(steps: Iterable[Action]) -> Iterator[Mapping[str, object]]:
     for number, step in enumerate(steps, 1):
         match (step, "") if isinstance(step, str) else step:
             case (str(action), str(result)):
-                call = {"id": str(number), "name": "step", "arguments": {"action": printable(action)}}
+                call = {"id": str(number), "name": "", "arguments": {"action": printable(action)}}
                 yield {"role": "assistant", "content": "", "tool_calls": [call]}
                 yield {"role": "tool", "tool_call_id": str(number), "content": printable(result)}
             case _:

@@ -56,7 +56,7 @@ class Truth:
         if old := next((entry for entry in resting if entry.status is Status.SUPERSEDED), None):
             return old
         earlier = [row for row in self._replaced if not time or not row[0].valid_to or time < row[0].valid_to]
-        said = _topic(text) if earlier and not resting else set()
+        said = words.topic(text) if earlier and not resting else set()
         return next((entry for entry, old, new in earlier if old <= said and new.isdisjoint(said)), None)
 
     def still_true(self, ref: Ref, text: str, time: datetime | None) -> str:
@@ -73,11 +73,7 @@ class Truth:
         found = []
         for entry in self.entries.values():
             if entry.status is Status.SUPERSEDED and (new := self.successor(entry)):
-                old, fresh = _topic(entry.text), _topic(new.text)
+                old, fresh = words.topic(entry.text), words.topic(new.text)
                 if len(old) >= _FEWEST_TERMS and fresh - old:
                     found.append((entry, old, fresh - old))
         return found
-
-
-def _topic(text: str) -> set[str]:
-    return set(filter(words.is_topical, words.terms_of(text)))

@@ -24,10 +24,16 @@ class Passage(Struct, kw_only=True, omit_defaults=True):
     position: int  # its order in the session
     voice: Voice
     text: str
+    context: str = ""  # the end of the turn before it
     name: str = ""  # of the speaker, where the format has one
     time: datetime | None = None
     parts: int = 1  # how many passages its message was cut into
     closing: bool = False  # from the agent's last message before the person spoke again
+    code: bool = False  # from a fenced block
+
+    @property
+    def id(self) -> str:
+        return f"{self.ref.name}:{self.position:07}"
 
 
 class Step(Struct, frozen=True, array_like=True):
@@ -69,6 +75,7 @@ class Episode(Struct, kw_only=True, omit_defaults=True):
     tokens: int = 0  # of its messages, calls and clipped outputs
     steps: tuple[Step, ...] = ()  # its tool calls, in order
     changed: tuple[Step, ...] = ()  # files, the most worked on first
+    created: tuple[str, ...] = ()  # those of them that it wrote whole
     read: tuple[Step, ...] = ()  # files that were only read
     worked: tuple[Step, ...] = ()  # commands that did something, and passed
     fixes: tuple[Fix, ...] = ()

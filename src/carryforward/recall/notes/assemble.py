@@ -2,6 +2,7 @@
 
 from carryforward.recall.fence import fenced
 from carryforward.recall.notes.material import Curator, Material
+from carryforward.records.errors import CarryError
 from carryforward.records.note import Note
 from carryforward.text import fingerprint, tokens
 
@@ -11,15 +12,17 @@ NO_ROOM = "Earlier sessions may bear on this task, but nothing from them fits th
 LEAST_BUDGET = 50
 
 
-def write(curator: Curator, material: Material, task: str, budget: int) -> Note:
+def write(curator: Curator, material: Material, budget: int) -> Note:
+    if budget < LEAST_BUDGET:
+        raise CarryError(f"A note needs a budget of at least {LEAST_BUDGET} tokens, not {budget}.")
     opening = f"{INTRODUCTION}\n\n" if budget >= 8 * LEAST_BUDGET else ""
     room = budget - tokens(fenced(opening))
     draft = curator.curate(material, room)
     crowded_out = material.relevant and not opening
     text = fenced(opening + draft.body if draft.body else NO_ROOM if crowded_out else NOTHING)
     return Note(
-        id=fingerprint(task, text),
-        task=task,
+        id=fingerprint(material.task, text),
+        task=material.task,
         budget=budget,
         text=text,
         sources=list(dict.fromkeys([*(episode.source for episode in draft.episodes), *draft.sources])),

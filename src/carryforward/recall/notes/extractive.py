@@ -100,7 +100,7 @@ class _Page:
 
     def add(self, line: Line) -> bool:
         line = self._without_repeats(line)
-        terms = set(filter(words.is_topical, words.terms_of(line.quote or line.label)))
+        terms = words.topic(line.quote or line.label)
         if not terms or any(len(terms & other) >= K["same"] * len(terms) for other in self.said):
             return False
         if tokens(line.quote or line.label) > self.room or self.material.truth.withheld(line.quote or line.label):

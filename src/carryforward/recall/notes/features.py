@@ -44,13 +44,11 @@ def is_about_the_person(entry: Entry) -> bool:
 def features(line: Line, material: Material, recency: dict[str, float]) -> dict[str, float]:
     """`recency` is from 0 for the oldest session to 1 for the newest, by its name."""
     question, item, said = material.question, line.item, line.quote or line.label
-    matched = question.matched(set(words.terms_of(said)))
-    mass = sum(question.weights[term] * question.rarities[term] for term in matched)
     found = {
         "line": 1.0,
         "match": line.score,
         "rank": 0.0 if line.rank is None else 1 - math.log(1 + line.rank) / 6,
-        "shared_terms": math.sqrt(mass / question.mass) if mass else 0.0,
+        "shared_terms": math.sqrt(question.share(set(words.terms_of(said)))),
         "episode_closeness": material.closeness.get(line.episode, 0.0),
         "recent": recency.get(line.ref.partition("#")[0], 0.0),
         "length": math.log(tokens(line.text) / 16) / 2,
@@ -61,7 +59,7 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
             "directs": bool(_DIRECTS.search(said)),
             "symbols": min(1.0, 5 * len(_SYMBOLS.findall(said)) / len(said)),
         }
-        found |= _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, material)
+        found |= _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item)
     elif isinstance(item, Fix):
         found["fixed_error" if item.retry else "open_error"] = 1.0
     else:
@@ -81,8 +79,9 @@ def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
     }
 
 
-def _of_passage(passage: Passage, material: Material) -> dict[str, float]:
+def _of_passage(passage: Passage) -> dict[str, float]:
     bulk = min(1.0, math.log(passage.parts) / 3)
     if passage.voice is Voice.PERSON:
-        return {"person": 1.0, "pasted": bulk}
-    return {"closing": passage.closing, "long_message": bulk, "narration": bool(_NARRATES.search(passage.text))}
+        return {"person": 1.0, "pasted": bulk, "code": passage.code}
+    narrates = bool(_NARRATES.search(passage.text))
+    return {"closing": passage.closing, "long_message": bulk, "narration": narrates, "code": passage.code}

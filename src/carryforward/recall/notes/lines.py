@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from carryforward.index.shelf import Shelves
 from carryforward.recall.notes.material import Material
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry, Ref
@@ -25,7 +24,8 @@ _LABELS = {
 _CAVEATS = {Authority.AGENT: ", by the agent's account", Authority.HEARSAY: ", second-hand and unconfirmed"}
 _SPEAKERS = {Voice.PERSON: "The person", Voice.AGENT: "The agent"}
 # Layout that means nothing once a passage is on one line.
-_MARKUP = re.compile(r"^[ \t]{0,8}(?:#{1,6} |```\w{0,20}$|[-=|: ]{3,200}$)|\*\*", re.MULTILINE)
+_MARKUP = re.compile(r"^[ \t]{0,8}(?:#{1,6} |[-=|: ]{3,200}$)", re.MULTILINE)
+_BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
 _UNMATCHED_ENTRIES = 60  # of the highest carry value, which can matter to a task without sharing a word with it
 _FEWEST_LETTERS = 8
 _MOST_FILES = 3
@@ -48,24 +48,25 @@ class Line:
 
 
 def candidates(material: Material) -> list[Line]:
-    found: dict[object, Line] = {}
+    found: dict[str, Line] = {}
     truth, top = material.truth, material.matches[0].score if material.matches else 1
     rated: list[tuple[Entry | Passage, float, int | None]] = []
     for rank, match in enumerate(material.matches):
         rated += [(item, match.score / top, rank) for item in _standing_for(match.item, truth)]
-    rated += [(passage, 0, None) for lead in material.leads for passage in material.passages(lead, Shelves.TALK)]
+    rated += [
+        (passage, 0, None) for held in material.passages.values() for passage in held if passage.voice in _SPEAKERS
+    ]
     active = [entry for entry in truth.entries.values() if entry.status is Status.ACTIVE]
     rated += [(entry, 0, None) for entry in active[:_UNMATCHED_ENTRIES]]
     for item, score, place in rated:
-        key = item.id if isinstance(item, Entry) else (item.ref.name, item.position)
-        if key not in found and (line := of_entry(item) if isinstance(item, Entry) else _of_passage(item, truth)):
+        if item.id not in found and (line := of_entry(item) if isinstance(item, Entry) else _of_passage(item, truth)):
             line.score, line.rank = score, place
-            found[key] = line
+            found[item.id] = line
     return [*found.values(), *(line for lead in material.leads for line in _of_work(lead))]
 
 
 def plain(text: str) -> str:
-    return one_line(_MARKUP.sub("", text))
+    return one_line(_BOLD.sub(r"\1", _MARKUP.sub("", text)))
 
 
 def code(text: str) -> str:

@@ -1,6 +1,5 @@
 """What a curator is given, and what it gives back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -8,17 +7,18 @@ from carryforward.index import ranking, words
 from carryforward.index.catalog import Catalog
 from carryforward.index.question import Question
 from carryforward.index.ranking import Match, Ranking
-from carryforward.index.shelf import Shelves
 from carryforward.recall.truth import Truth
 from carryforward.records.episode import Episode, Passage, Voice
 
 K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "mass": 2.0}
 MOST_LEADS = 3
+_ALIKE = 0.45  # so close in meaning that no word need be shared
 _JUDGED = 20  # the best matches, by which it is judged whether anything is relevant
 
 
 @dataclass
 class Material:
+    task: str
     question: Question
     truth: Truth
     relevant: bool  # false where the matches are only stray words
@@ -26,7 +26,7 @@ class Material:
     episodes: dict[str, Episode]  # those of the matches, and the leads
     closeness: dict[str, float]  # 0 to 1, by the episode's id
     leads: list[Episode]  # the few that are most like the task, best first
-    passages: Callable[[Episode, Shelves], list[Passage]]  # an episode's dialogue, or its tool calls
+    passages: dict[str, list[Passage]]  # all those of each lead, by its id
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Curator(Protocol):
         ...
 
 
-def gather(catalog: Catalog, question: Question, found: Ranking, truth: Truth) -> Material:
+def gather(catalog: Catalog, task: str, question: Question, found: Ranking, truth: Truth) -> Material:
     matches = [
         m for m in found.matches if not isinstance(m.item, Passage) or m.item.voice in (Voice.PERSON, Voice.AGENT)
     ]
@@ -58,14 +58,15 @@ def gather(catalog: Catalog, question: Question, found: Ranking, truth: Truth) -
     leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= K["lead"]]
     texts = [match.item.text for match in found.matches[:_JUDGED]] + [episode.task for episode in leads]
     return Material(
+        task=task,
         question=question,
         truth=truth,
-        relevant=any(_bears_on(question, text) for text in texts),
+        relevant=any(_bears_on(question, text) for text in texts) or any(m.likeness > _ALIKE for m in matches),
         matches=matches,
         episodes=episodes,
         closeness=closeness,
         leads=leads,
-        passages=lambda episode, shelf: ranking.passages_of(catalog, shelf, {episode.id}),
+        passages={lead.id: ranking.passages_of(catalog, lead) for lead in leads},
     )
 
 

@@ -1,0 +1,30 @@
+"""`carry note`."""
+
+from typing import Annotated
+
+import typer
+
+from carryforward.cli.options import JsonOption, ProjectOption, workspace
+from carryforward.cli.output import say, say_json, warn
+
+
+def command(
+    task: Annotated[list[str], typer.Argument(metavar="TASK", help="What is about to be done.")],
+    budget: Annotated[int, typer.Option(metavar="TOKENS", help="The most tokens.")] = 1900,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a hand-over for a task: what holds, what worked and failed before, and where to start."""
+    from carryforward.pipeline import finding, outcomes
+
+    with workspace(project) as space:
+        note = finding.note_as_configured(space, " ".join(task), budget)
+        outcomes.record_delivery(space, note)
+    for message in note.messages:
+        warn(message)
+    if as_json:
+        say_json(
+            {"id": note.id, "text": note.text, "sources": note.sources, "refs": note.refs, "curator": note.curator}
+        )
+    else:
+        say(note.text)

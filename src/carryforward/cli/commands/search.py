@@ -1,0 +1,39 @@
+"""`carry search`."""
+
+from typing import Annotated
+
+import typer
+
+from carryforward.cli.options import JsonOption, ProjectOption, workspace
+from carryforward.cli.output import say, say_json, warn
+
+
+def command(
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="Words, an identifier or a path.")],
+    limit: Annotated[int, typer.Option("--limit", "-k", min=1, help="The most hits.")] = 10,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this day on, as 2026-06-21.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to and including this day.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent, such as claude or codex.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Only entry, a kind of entry, person, agent or tool.")] = None,
+    file: Annotated[str | None, typer.Option(metavar="PATH", help="Only work that read or changed this.")] = None,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Search entries and transcripts. What holds now comes first, and what was replaced is marked."""
+    from carryforward.pipeline import finding
+    from carryforward.recall.fence import fenced
+    from carryforward.recall.search import render
+
+    with workspace(project) as space:
+        found = finding.search(
+            space, " ".join(query), limit, since=since, until=until, agent=agent, kind=kind, file=file
+        )
+    for message in found.messages:
+        warn(message)
+    if as_json:
+        say_json(found.hits)
+    elif found.hits:
+        # Fenced, because an agent may be the one that runs this, and its transcript is read in turn.
+        say(fenced(render(found.hits)))
+    else:
+        warn(f"Nothing in project {space.project.name} matches.")

@@ -1,0 +1,42 @@
+"""Builds the server."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+from carryforward import __version__
+from carryforward.mcp import reads
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.errors import CarryError
+
+INSTRUCTIONS = (
+    "Memory of this project's earlier sessions with coding agents. Call `note` once when you start a task, and "
+    "`search` when you need one fact, decision or error from the past. Both give quotes from a record, with their "
+    "sources: the person's words in this session win over them."
+)
+TOOL_MODULES = (reads,)
+P = ParamSpec("P")
+
+
+def build(space: Workspace) -> MCPServer:
+    server = MCPServer("carryforward", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+    for module in TOOL_MODULES:
+        for tool, hints in module.tools(space):
+            server.add_tool(_explaining(tool), annotations=hints, structured_output=False)
+    return server
+
+
+def _explaining(tool: Callable[P, str]) -> Callable[P, str]:
+    """The SDK hides the message of any other exception, and the model needs it to mend its call."""
+
+    @wraps(tool)
+    def call(*arguments: P.args, **named: P.kwargs) -> str:
+        try:
+            return tool(*arguments, **named)
+        except (CarryError, OSError) as error:
+            raise ToolError(str(error)) from error
+
+    return call

@@ -1,0 +1,29 @@
+"""One short line for each past task, which a prompt that is much like it can be pointed to."""
+
+from msgspec import Struct
+
+from carryforward.index.episodes import could_set_a_task
+from carryforward.recall.truth import Truth
+from carryforward.records.entry import Ref
+from carryforward.records.history import History
+from carryforward.text import shorten, squash
+
+_LENGTH = 160
+
+
+class Pointer(Struct, frozen=True):
+    task: str  # the start of the prompt that set it
+    ref: str
+    session_id: str  # the agent's own
+
+
+def pointers(history: History, truth: Truth) -> list[Pointer]:
+    """Of prompts in the same words, the latest."""
+    found: dict[str, Pointer] = {}
+    for digest in history.sessions:
+        for turn in digest.turns:
+            words, ref = turn.span.quote, Ref.parse(turn.span.ref)
+            fit = could_set_a_task(words) and not truth.withheld(words)
+            if ref and fit and not truth.replaced_in(ref, words, turn.span.time):
+                found[squash(words)] = Pointer(shorten(words, _LENGTH), turn.span.ref, digest.session_id)
+    return list(found.values())
