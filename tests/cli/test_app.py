@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -51,7 +52,7 @@ def test_a_mistyped_command_is_a_usage_error_with_a_suggestion(carry):
     ],
 )
 def test_a_failure_is_one_line(carry, monkeypatch, error, status, line):
-    def fail(*_):
+    def fail(*_, **__):
         raise error
 
     monkeypatch.delenv("CARRY_DEBUG")
@@ -83,6 +84,19 @@ def test_the_brief_arrives_in_cp1252(carry):
     done = subprocess.run([*CARRY, "brief"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert done.returncode == 0
     assert "linter ? café" in done.stdout.decode("cp1252")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(("redirect", "error"), [(">/dev/full", "carry: No space left on device\n"), (">&-", "")])
+def test_an_output_that_is_full_or_closed_gives_no_traceback(redirect, error):
+    done = subprocess.run(["sh", "-c", f'"$@" --version {redirect}', "sh", *CARRY], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (bool(error), error)
+
+
+def test_a_deleted_folder_and_an_unprintable_name_are_explained(carry):
+    Path.cwd().rmdir()
+    assert "The current folder has been deleted" in carry("brief").err
+    assert "must be printable" in carry("brief", "--project", "a\udcff").err
 
 
 def test_a_closed_pipe_is_no_error(carry):

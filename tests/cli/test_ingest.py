@@ -82,6 +82,7 @@ def test_a_renamed_record_type_is_noticed_and_read_again_after_a_fix(carry, monk
     path.write_text(claude(user(LINT) | {"type": "prompt"}, assistant("Noted.")), encoding="utf-8")
     for _ in range(2):
         assert "log.jsonl: no human turn" in carry("ingest", path, "--project", "shop").err
+    assert "log.jsonl" in carry("doctor", "--project", "shop").out
     assert "no human turn could be read" in carry("brief", "--project", "shop").out
 
     read = claude_code.read
@@ -91,3 +92,11 @@ def test_a_renamed_record_type_is_noticed_and_read_again_after_a_fix(carry, monk
     brief = carry("brief", "--project", "shop").out
     assert LINT in brief
     assert "no human turn" not in brief
+
+
+def test_asking_for_a_model_that_is_not_set_keeps_the_rules_result(carry):
+    result = carry("ingest", chat(1, LINT), "--llm")
+    assert result.status == 0
+    assert "No model is set" in result.err
+    assert LINT in carry("brief").out
+    assert carry("ingest", "--llm").status == 1

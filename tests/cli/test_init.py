@@ -9,7 +9,7 @@ import pytest
 
 from carryforward.cli import first_run
 from tests.repositories import repository, worked_in
-from tests.rules import LINT, MIGRATIONS, MONEY
+from tests.rules import LINT, LOGGING, MIGRATIONS, MONEY
 
 
 @pytest.fixture
@@ -73,9 +73,12 @@ def test_a_dropped_line_stays_out_and_the_one_that_takes_its_place_is_offered(ca
 
 def test_a_named_project_takes_the_folder(carry, history):
     carry("brief")  # leaves an empty project on this folder
+    worked_in(repository(Path.cwd() / "vendor"), "inner", LOGGING)
     carry("init", "--project", "shop")
     assert carry("path", "--json").json["project"] == "shop"
-    assert LINT in carry("brief").out
+    brief = carry("brief").out
+    assert LINT in brief
+    assert LOGGING not in brief
 
 
 def test_a_named_project_does_not_take_a_folder_that_is_in_use(carry, history):

@@ -31,15 +31,16 @@ def run(arguments: Sequence[str]) -> int:
         status = _dispatch(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has all that it wanted, as with `| head`. Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        output.give_up()
+        return 0  # the reader has all that it wanted, as with `| head`
     except KeyboardInterrupt:
+        output.give_up()
         output.warn("\nInterrupted.")
         return INTERRUPTED
     except Exception as error:
         if os.environ.get("CARRY_DEBUG") and not isinstance(error, CarryError | OSError):
             raise
+        output.give_up()
         output.warn(f"carry: {_explain(error)}")
         return FAILED
     return status

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
-from carryforward.cli import intake, views
+from carryforward.cli import intake, model_pass, views
+from carryforward.cli.commands.install import offer_hooks
 from carryforward.cli.output import ask, interactive, say
 from carryforward.pipeline import briefing
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.publish import INDEX
 from carryforward.pipeline.workspace import Workspace
+from carryforward.records.archive import IngestReport
 from carryforward.records.entry import Entry
 from carryforward.records.journal import Verdict
 from carryforward.text import count
@@ -18,12 +20,11 @@ _KEYS = "Enter = fine, d = drop, k = keep always, q = stop"
 
 def read_history(space: Workspace) -> None:
     say("Project ", (space.project.name, "bold"))
-    if files := intake.history(space):
-        intake.tell(space, intake.take_in(space, files))
+    if (report := intake.take_in(space)) != IngestReport():
+        intake.tell(space, report)
     else:
         say("No agent on this machine has a session in this folder.")
         say("`carry ingest PATH` reads transcripts from elsewhere, and `carry demo` shows an example.")
-        consolidate(space)
 
 
 def show_brief(space: Workspace) -> None:
@@ -31,6 +32,12 @@ def show_brief(space: Workspace) -> None:
         say()
         views.page((space.tree / INDEX).read_text(encoding="utf-8"))
         say("\n`carry why WORDS` explains a line, and `carry show REF` opens the conversation behind it.")
+
+
+def offer_model(space: Workspace) -> None:
+    model_pass.ask_once(space)
+    if (report := model_pass.review(space)) and report.calls:
+        show_brief(space)
 
 
 def keep_or_drop(space: Workspace) -> None:
@@ -67,4 +74,4 @@ def keep_or_drop(space: Workspace) -> None:
     say(f"\nKept {kept}, dropped {len(verdicts) - kept}. `carry brief` prints the brief as it now stands.")
 
 
-STEPS: tuple[Callable[[Workspace], None], ...] = (read_history, show_brief, keep_or_drop)
+STEPS: tuple[Callable[[Workspace], None], ...] = (read_history, show_brief, offer_model, keep_or_drop, offer_hooks)

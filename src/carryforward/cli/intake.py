@@ -3,8 +3,9 @@
 import shlex
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from carryforward import clients
@@ -19,13 +20,13 @@ from carryforward.text import count, one_line
 _MOST_FILES, _MOST_A_FILE, _MOST_PROJECTS = 10, 3, 10
 
 
-def history(space: Workspace) -> list[Path]:
-    """The files in which agents keep this project's sessions."""
-    return clients.history_of(identity.folders(space.database, space.project))
-
-
-def take_in(space: Workspace, paths: Iterable[Path]) -> IngestReport:
+def take_in(space: Workspace, paths: Sequence[Path] = ()) -> IngestReport:
+    """With no paths, the files in which agents keep this project's sessions."""
     with _progress_bar() as progress:
+        if not paths:
+            paths = clients.history_of(identity.folders(space.database, space.project))
+            # They include the sessions of any repository inside this one, which are not this project's.
+            space = replace(space, named=False)
         return ingest(space, paths, progress)
 
 

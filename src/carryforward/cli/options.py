@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from carryforward.records.errors import CarryError
 
 if TYPE_CHECKING:
     from carryforward.pipeline.workspace import Workspace
@@ -19,5 +22,9 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def workspace(project: str | None) -> Iterator["Workspace"]:
     from carryforward.pipeline.workspace import Workspace
 
-    with closing(Workspace.open(project)) as space:
+    try:
+        folder = None if project else Path.cwd()
+    except FileNotFoundError:
+        raise CarryError("The current folder has been deleted. Move to another, or give --project.") from None
+    with closing(Workspace.open(project, folder=folder)) as space:
         yield space

@@ -15,10 +15,19 @@ _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36
 
 
 def prepare() -> None:
-    """A character that the stream's encoding lacks becomes "?", and stops nothing."""
+    """A character that the stream's encoding lacks becomes "?", and a stream that was closed takes anything."""
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+
+
+def give_up() -> None:
+    """After a failure. If standard output is what failed, it must not fail again when Python flushes it at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say(*parts: str | tuple[str, str]) -> None:

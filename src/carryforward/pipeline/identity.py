@@ -6,13 +6,17 @@ from sqlalchemy import Connection
 
 from carryforward import repository
 from carryforward.records.archive import Project
+from carryforward.records.errors import CarryError
 from carryforward.store import projects
 from carryforward.store.database import Database
+from carryforward.text import one_line, printable
 
 FOLDER, GIT, REMOTE, FIRST_COMMIT = "folder:", "git:", "remote:", "commit:"
 
 
 def of_name(database: Database, name: str) -> Project:
+    if name != printable(name) or "\n" in name:
+        raise CarryError(f"A project's name must be printable text on one line, and {name!a} is not.")
     with database.reading() as connection:
         if project := projects.named(connection, name):
             return project
@@ -73,7 +77,7 @@ class _Place:
         if self.repository and self.repository.worktrees[0] != self.path and _is_shared(self.repository.worktrees[0]):
             self.repository = None  # dotfiles kept in git
         self.remote = self.repository.remote if self.repository else repository.plain_remote(remote)
-        self.name = (self.repository.worktrees[0] if self.repository else self.path).name or "root"
+        self.name = one_line((self.repository.worktrees[0] if self.repository else self.path).name) or "root"
 
     def new_aliases(self, connection: Connection, project: Project) -> set[str]:
         """An alias that is taken stays with the project that has it."""

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from carryforward.cli import model_pass
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say_json, warn
 
@@ -17,6 +18,7 @@ def command(
         # An unreadable file is one problem among the others, and no reason to refuse the command.
         typer.Argument(help="Files or folders. By default, this project's history.", readable=False),
     ] = None,
+    llm: model_pass.LlmOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -27,13 +29,16 @@ def command(
     from carryforward.cli import intake
 
     with workspace(project) as space:
-        report = intake.take_in(space, paths or intake.history(space))
-    if as_json:
-        say_json(report)
-    else:
-        intake.tell(space, report)
+        report = intake.take_in(space, paths or ())
+        if as_json:
+            say_json(report)
+        else:
+            intake.tell(space, report)
+        reviewed = model_pass.review(space, force=llm)
     if report.added + report.updated + report.unchanged:
         raise typer.Exit(SOME_PROBLEMS if report.problems else 0)
     if not report.problems and not report.notices:
+        if llm and reviewed and not paths:  # the model was asked to read what is already stored
+            raise typer.Exit(NOTHING_INGESTED if reviewed.failure else 0)
         warn("No file is there." if paths else f"No agent has a session of project {space.project.name}. Name a PATH.")
     raise typer.Exit(NOTHING_INGESTED)
