@@ -14,7 +14,7 @@ from carryforward.records.episode import Passage, Voice
 from carryforward.records.kinds import Status
 from carryforward.text import one_line, shorten
 
-K = {"entry": 1.2, "crowd": 0.97, "free": 5, "steep": 0.8}
+K = {"entry": 1.2, "crowd": 0.97, "free": 6, "steep": 0.5}
 _REPLACED = 0.7  # of its score, and of its successor's
 _CONTEXT_SHOWN = 160
 _LONGEST_SHOWN = 500
