@@ -49,6 +49,14 @@ def test_merge_keeps_a_shared_session_once_and_whole(carry, order):
     assert entries(carry, order[1]).keys() == {LINT, MONEY}
 
 
+def test_merge_keeps_the_name_of_a_session_that_began_without_words(carry):
+    for prompts in ([""], ["", LINT]):
+        carry("ingest", chat(1, *prompts), "--project", "old")
+    before = entries(carry, "old")[LINT]["provenance"]
+    carry("projects", "merge", "old", "work")
+    assert entries(carry, "work")[LINT]["provenance"] == before
+
+
 def test_merge_keeps_old_revisions_old(carry):
     carry("ingest", chat(1, LINT, MONEY), "--project", "old")
     ref = entries(carry, "old")[MONEY]["provenance"][0]["ref"]

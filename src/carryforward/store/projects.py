@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
-from carryforward.records.archive import Project
+from carryforward.records.archive import Project, Transcript
+from carryforward.store import changes
 from carryforward.store.schema import aliases, entries, journal, metadata, projects, transcripts
 
 
@@ -62,6 +63,11 @@ def holding(connection: Connection, transcript: str) -> list[Project]:
 
 def set_excluded(connection: Connection, project: Project, excluded: bool) -> None:
     connection.execute(update(projects).where(projects.c.id == project.id).values(excluded=excluded))
+
+
+def rename_transcript(connection: Connection, project: Project, transcript: Transcript, name: str) -> None:
+    connection.execute(update(transcripts).where(transcripts.c.id == transcript.id).values(name=name))
+    changes.log(connection, project, changes.TRANSCRIPT, [transcript.name, name])
 
 
 def dissolve(connection: Connection, project: Project, heir: Project) -> None:
