@@ -1,63 +1,132 @@
 """Boils one session down to its digest."""
 
-from carryforward.distill import claims, salience, sentences
-from carryforward.distill.cues import folded
-from carryforward.distill.weights import Weights
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from carryforward.distill import reasons
+from carryforward.distill.candidates import Candidate, candidates
+from carryforward.distill.exchanges import Exchange, exchanges
+from carryforward.distill.kinds import kind_of
+from carryforward.distill.signals import Context, signals
+from carryforward.distill.weights import Weights, chance
+from carryforward.distill.wording import worded
 from carryforward.records.archive import Transcript
-from carryforward.records.claim import Claim
 from carryforward.records.digest import Digest, Form, Highlight, Statement, Turn
 from carryforward.records.entry import Ref, Span
-from carryforward.records.kinds import Authority, Kind
-from carryforward.records.session import Session, Speaker
-from carryforward.text import fingerprint, one_line
+from carryforward.records.kinds import Authority
+from carryforward.records.session import Event, Session, Speaker
+from carryforward.text import fingerprint
+
+# Less likely sentences are not cached. The agent's are many, and are no evidence for others.
+_LEAST_SAID, _LEAST_REPORTED = 0.05, 0.12
+_HIGHLIGHT_CUTOFF, _MOST_HIGHLIGHTS = 2.0, 8
+_EXCERPT = 300  # characters
+_MOST_FILES, _MOST_TERMS = 12, 60
+_AUTHORITY = {
+    Form.PROPOSAL: Authority.ACCEPTED,
+    Form.PLAN: Authority.ACCEPTED,
+    Form.REPORT: Authority.AGENT,
+    Form.TODO: Authority.AGENT,
+}
 
 
 def extract(session: Session, transcript: Transcript, weights: Weights) -> Digest:
-    speakers = {event.speaker for event in session.events}
-    digest = Digest(
-        name=transcript.name,
-        source=transcript.source,
-        session_id=transcript.session_id,
-        started=session.started,
-        worked=session.has_person and not session.scripted,
-        unheard=speakers == {Speaker.AGENT} and not session.scripted,
-    )
-    before = ""
-    for event, loudness in zip(session.events, salience.score(session.events), strict=True):
-        if event.speaker is Speaker.AGENT and event.text:
-            before = event.text
-        if event.speaker is not Speaker.PERSON or not event.text:
-            continue
-        ref = str(Ref(transcript.name, event.line, event.end_line))
-        time = event.time or session.started
-        digest.turns.append(Turn(event.id, Span(ref, transcript.source, event.words[:200], time)))
-        if loudness.value >= 2:
-            digest.highlights.append(Highlight(digest.turns[-1].span, loudness.value, loudness.reasons))
-        typed = [sentence for sentence in sentences.split(event.text) if not sentence.code]
-        claimed = claims.read(typed, before)
-        covered = {number for claim in claimed for number in range(claim.first, claim.last + 1)}
-        found: list[tuple[str, Claim | None]] = [
-            (" ".join(sentence.text for sentence in typed[claim.first : claim.last + 1]), claim) for claim in claimed
+    return Extraction(session, transcript).digest(weights)
+
+
+class Extraction:
+    """All that can be done before weights are known. Training tries many on one of these."""
+
+    def __init__(self, session: Session, transcript: Transcript) -> None:
+        self.session, self.transcript = session, transcript
+        self.exchanges = exchanges(session)
+        found = candidates(self.exchanges)
+        self.context = Context(self.exchanges, found)
+        self.drafts = [Draft(self, candidate, position) for position, candidate in enumerate(found)]
+
+    def digest(self, weights: Weights) -> Digest:
+        session = self.session
+        return Digest(
+            name=self.transcript.name,
+            source=self.transcript.source,
+            session_id=self.transcript.session_id,
+            started=session.started,
+            worked=session.has_person and not session.scripted,
+            unheard={event.speaker for event in session.events} == {Speaker.AGENT} and not session.scripted,
+            turns=[self._turn(exchange) for exchange in self.exchanges],
+            statements=[statement for draft in self.drafts if (statement := draft.scored(weights))],
+            highlights=self._highlights(self.exchanges),
+        )
+
+    def span(self, event: Event, quote: str) -> Span:
+        ref = Ref(self.transcript.name, event.line, event.end_line)
+        return Span(str(ref), self.transcript.source, quote, event.time or self.session.started)
+
+    def excerpt(self, event: Event) -> Span:
+        return self.span(event, event.words.strip()[:_EXCERPT])
+
+    def _turn(self, exchange: Exchange) -> Turn:
+        return Turn(
+            event=exchange.turn.id,
+            span=self.excerpt(exchange.turn),
+            terms=tuple(sorted(self.context.turn_terms[exchange.number])[:_MOST_TERMS]),
+            changed=exchange.changed,
+            outcome=exchange.closing.text[:_EXCERPT] if exchange.closing else "",
+        )
+
+    def _highlights(self, found: Sequence[Exchange]) -> list[Highlight]:
+        loud = [exchange for exchange in found if exchange.loudness.value >= _HIGHLIGHT_CUTOFF and exchange.turn.text]
+        loud.sort(key=lambda exchange: -exchange.loudness.value)
+        return [
+            Highlight(self.excerpt(exchange.turn), exchange.loudness.value, exchange.loudness.reasons)
+            for exchange in loud[:_MOST_HIGHLIGHTS]
         ]
-        found += [(sentence.text, None) for number, sentence in enumerate(typed) if number not in covered]
-        for text, claim in dict.fromkeys(found):
-            lasting = max((weight for cue, weight in weights.cues.items() if cue in folded(text)), default=0.0)
-            if lasting or (claim and not claim.passing):
-                statement = Statement(
-                    id=fingerprint(event.id, text, claim.text if claim else ""),
-                    event=event.id,
-                    session=transcript.name,
-                    position=len(digest.statements),
-                    span=Span(ref, transcript.source, text, time),
-                    text=one_line((claim and claim.text) or text),
-                    form=Form.SAID,
-                    kind=(claim and claim.kind) or Kind.DECISION,
-                    authority=Authority.HEARSAY if claim and claim.hearsay else Authority.PERSON,
-                    lasting=lasting,
-                    salience=loudness.value,
-                    salience_reasons=loudness.reasons,
-                    branch=event.branch,
-                    claim=claim,
-                )
-                digest.statements.append(statement)
-    return digest
+
+
+class Draft:
+    def __init__(self, extraction: Extraction, candidate: Candidate, position: int) -> None:
+        self._extraction, self._position = extraction, position
+        self.candidate = candidate
+        self.signals = signals(candidate, extraction.context)
+        hearsay = candidate.claim and candidate.claim.hearsay
+        self.authority = Authority.HEARSAY if hearsay else _AUTHORITY.get(candidate.form, Authority.PERSON)
+
+    def scored(self, weights: Weights) -> Statement | None:
+        reported = self.authority is Authority.AGENT
+        model = weights.report if reported else weights.said
+        lasting = chance(model.log_odds(self.signals))
+        certain = self.candidate.claim or self.candidate.form in (Form.TODO, Form.PROPOSAL)
+        if lasting < (_LEAST_REPORTED if reported else _LEAST_SAID) and not certain:
+            return None
+        return replace(self._statement, lasting=round(lasting, 4), because=reasons.strongest(model.parts(self.signals)))
+
+    @cached_property
+    def _statement(self) -> Statement:
+        candidate, extraction = self.candidate, self._extraction
+        exchange, quote = candidate.exchange, candidate.sentence.text
+        text, stands_alone = worded(candidate)
+        by_agent = self.authority is Authority.AGENT
+        assented = self.authority is Authority.ACCEPTED and exchange.turn.text.strip()
+        return Statement(
+            id=fingerprint(candidate.event.id, quote, candidate.claim.text if candidate.claim else ""),
+            event=candidate.event.id,
+            session=extraction.transcript.name,
+            position=self._position,
+            turn=exchange.number,
+            span=extraction.span(candidate.event, quote),
+            assent=extraction.excerpt(exchange.turn) if assented else None,
+            text=text,
+            terms=tuple(sorted(candidate.terms)),
+            stands_alone=stands_alone,
+            form=candidate.form,
+            kind=kind_of(candidate),
+            authority=self.authority,
+            lasting=0.0,
+            salience=0.5 if by_agent else exchange.loudness.value,
+            salience_reasons=("the agent's words",) if by_agent else exchange.loudness.reasons,
+            branch=candidate.event.branch,
+            files=exchange.changed[:_MOST_FILES],
+            claim=candidate.claim,
+        )

@@ -1,8 +1,10 @@
 """Splits a message into sentences, and notes how each one was laid out."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 LONGEST_MESSAGE = 40_000  # characters; people do not type more, and the archive keeps the rest
 _FENCE = re.compile(r"\s{0,8}(?:```|~~~)")
@@ -41,3 +43,10 @@ def split(message: str) -> list[Sentence]:
             parts = _END.split(line[marker.end() if marker else 0 :].strip())
             found += [Sentence(part, row, indented=line[:2] == "  ", **layout) for part in parts if part]
     return found
+
+
+def joined(message: str, run: Sequence[Sentence]) -> Sentence:
+    """Consecutive sentences as one, verbatim from the message, with whatever stands between them."""
+    lines = message[:LONGEST_MESSAGE].split("\n")[run[0].row : run[-1].row + 1]
+    text = "\n".join(lines)
+    return replace(run[0], text=text[text.index(run[0].text) : text.rindex(run[-1].text) + len(run[-1].text)])

@@ -1,14 +1,42 @@
-"""The trained weights."""
+"""The trained weights: five logistic models, each a table from a signal's name to its weight."""
 
+import math
+from collections.abc import Mapping
 from typing import Self
 
 import msgspec
 from msgspec import Struct
 
 
-class Weights(Struct):
-    cues: dict[str, float]
+class Linear(Struct, forbid_unknown_fields=True):
+    bias: float = 0.0
+    weights: dict[str, float] = {}
+
+    def parts(self, signals: Mapping[str, float]) -> dict[str, float]:
+        """What each signal adds to the log-odds."""
+        return {name: self.weights[name] * value for name, value in signals.items() if name in self.weights}
+
+    def log_odds(self, signals: Mapping[str, float]) -> float:
+        weights = self.weights
+        return self.bias + sum(weights.get(name, 0.0) * value for name, value in signals.items())
+
+
+class Weights(Struct, kw_only=True, forbid_unknown_fields=True):
+    same: Linear  # two statements make the same point
+    carry: Linear  # later work depends on a statement
+    keep: Linear  # a statement is worth an entry
+    report: Linear  # a sentence of the agent's outlives its task
+    said: Linear  # a sentence that the person said or accepted outlives its task
 
     @classmethod
     def parse(cls, text: str) -> Self:
         return msgspec.json.decode(text, type=cls)
+
+
+def chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(-30.0, min(30.0, log_odds))))
+
+
+def log_odds(probability: float) -> float:
+    bounded = max(0.001, min(0.999, probability))
+    return math.log(bounded / (1 - bounded))

@@ -38,7 +38,9 @@ class Statement(Struct, kw_only=True, omit_defaults=True):
     kind: Kind
     authority: Authority
     lasting: float  # 0 to 1: how likely it is to outlive its task, by its own words and place
-    signals: dict[str, float] = {}
+    because: tuple[str, ...] = ()  # the signals that added most to `lasting`
+    turn: int = 0  # the number of the person's turn that it belongs to
+    terms: tuple[str, ...] = ()
     salience: float = 0.0
     salience_reasons: tuple[str, ...] = ()
     branch: str = ""

@@ -1,0 +1,123 @@
+"""Every sentence of a session that could become a statement, and who stands behind it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from carryforward.distill import assent, claims, pasted, sentences
+from carryforward.distill.exchanges import Exchange
+from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.sentences import Sentence
+from carryforward.records.claim import Claim
+from carryforward.records.digest import Form
+from carryforward.records.session import Act, Event
+from carryforward.terms import terms
+from carryforward.text import squash, tokens
+
+# The agent writes a great deal. Only a sentence with such wording is looked at.
+_WORTH_REPORTING = frozenset(
+    {"cause", "limit", "reason", "must", "always", "only", "contrast", "changed", "defer", "principle", "decide"}
+)
+_SHORTEST, _LONGEST = 3, 150  # tokens
+_SHORTEST_OF_AGENT = 10
+_RECENT_MESSAGES = 4
+_UNDONE = "[ ] "
+
+
+@dataclass
+class Candidate:
+    form: Form
+    exchange: Exchange
+    event: Event  # where the quote stands
+    sentence: Sentence
+    around: Sequence[Sentence] = ()  # the message's sentences by the same speaker
+    place: int = 0  # among those
+    claim: Claim | None = None
+    families: set[str] = field(init=False)
+    terms: set[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.families = FAMILIES.find(self.sentence.text)
+        self.terms = set(terms(self.sentence.text))
+
+    @property
+    def typed(self) -> bool:
+        return self.form in (Form.SAID, Form.OBJECTION, Form.ANSWER)
+
+    def neighbour(self, step: int) -> Sentence | None:
+        return self.around[self.place + step] if 0 <= self.place + step < len(self.around) else None
+
+
+def candidates(exchanges: Sequence[Exchange]) -> list[Candidate]:
+    found: dict[tuple[str, str, str], Candidate] = {}
+    recent: list[str] = []
+    for exchange in exchanges:
+        if exchange.before:
+            recent = [*recent, squash(exchange.before.text[: sentences.LONGEST_MESSAGE])][-_RECENT_MESSAGES:]
+        for candidate in (*_accepted(exchange), *_said(exchange, " ".join(recent)), *_reported(exchange)):
+            if candidate.claim or _SHORTEST <= tokens(candidate.sentence.text) <= _LONGEST:
+                # What the person accepts takes the place of the same sentence as the agent's report.
+                found[candidate.event.id, candidate.sentence.text, candidate.claim.text if candidate.claim else ""] = (
+                    candidate
+                )
+    return [*found.values(), *_unfinished(exchanges)]
+
+
+def _said(exchange: Exchange, agent_said: str) -> Iterator[Candidate]:
+    turn = exchange.turn
+    if turn.act is Act.ANSWER:
+        asked = sentences.split(turn.question)
+        question = turn.question if tokens(turn.words) <= _LONGEST // 2 or not asked else asked[-1].text
+        if turn.text and tokens(turn.text) <= _LONGEST // 2:
+            yield Candidate(Form.ANSWER, exchange, turn, Sentence(f"{question} {turn.text}", 0))
+            return
+    form = Form.OBJECTION if turn.act is Act.REJECT else Form.SAID
+    typed = pasted.typed(sentences.split(turn.text), agent_said)
+    unclaimed = dict(enumerate(typed))
+    for claim in claims.read(typed, exchange.before.text if exchange.before else ""):
+        for place in range(claim.first, claim.last + 1):
+            unclaimed.pop(place, None)
+        if not claim.passing:
+            whole = sentences.joined(turn.text, typed[claim.first : claim.last + 1])
+            yield Candidate(form, exchange, turn, whole, typed, claim.first, claim)
+    for place, sentence in unclaimed.items():
+        yield Candidate(form, exchange, turn, sentence, typed, place)
+
+
+def _accepted(exchange: Exchange) -> Iterator[Candidate]:
+    turn, before = exchange.turn, exchange.before
+    if before is None or turn.act not in (Act.SAY, Act.APPROVE):
+        return
+    said = sentences.split(before.text)
+    if turn.act is Act.APPROVE:
+        if before.act is Act.PLAN:
+            yield from _of_agent(Form.PLAN, exchange, before, said)
+        return
+    for sentence in assent.accepted(turn.text, before.text, said):
+        place = next(place for place, other in enumerate(said) if sentence.text in other.text)
+        yield Candidate(Form.PROPOSAL, exchange, before, sentence, said, place)
+
+
+def _reported(exchange: Exchange) -> Iterator[Candidate]:
+    for event in exchange.work:
+        if event is exchange.closing:
+            yield from _of_agent(Form.REPORT, exchange, event, sentences.split(event.text))
+        elif event.act is Act.SAY and "cause" in FAMILIES.find(event.text[:2000]):
+            said = _of_agent(Form.REPORT, exchange, event, sentences.split(event.text))
+            yield from (candidate for candidate in said if "cause" in candidate.families)
+
+
+def _of_agent(form: Form, exchange: Exchange, event: Event, said: Sequence[Sentence]) -> Iterator[Candidate]:
+    for place, sentence in enumerate(said):
+        if sentence.code or sentence.heading or sentence.quoted or tokens(sentence.text) < _SHORTEST_OF_AGENT:
+            continue
+        opens_plan = form is Form.PLAN and place < 8  # where a plan says what it is for
+        if opens_plan or FAMILIES.find(sentence.text) & _WORTH_REPORTING:
+            yield Candidate(form, exchange, event, sentence, said, place)
+
+
+def _unfinished(exchanges: Sequence[Exchange]) -> Iterator[Candidate]:
+    lists = [(exchange, event) for exchange in exchanges for event in exchange.work if event.act is Act.TODO]
+    for exchange, event in lists[-1:]:
+        for row, line in enumerate(dict.fromkeys(event.text.split("\n"))):
+            if line.startswith(_UNDONE) and line.removeprefix(_UNDONE).strip():
+                yield Candidate(Form.TODO, exchange, event, Sentence(line.removeprefix(_UNDONE), row))

@@ -1,0 +1,83 @@
+"""What the rest of the history says about each statement. Only the person's words and changed files count."""
+
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from heapq import nlargest
+from pathlib import PureWindowsPath
+
+from carryforward.distill.likeness import Likeness
+from carryforward.distill.signals import Signals
+from carryforward.distill.weights import Linear, chance, log_odds
+from carryforward.records.digest import Statement
+from carryforward.records.history import History
+from carryforward.records.kinds import Authority, Kind
+from carryforward.terms import terms
+
+_MOST_ALIKE = 0.6  # beyond this it is a template or a paste, which says no more than a paraphrase does
+_COUNTED_SESSIONS = 5
+_LIKELY = 0.3
+_HALF_LIFE = 2  # sessions
+
+
+class Evidence:
+    def __init__(self, history: History) -> None:
+        self._history = history
+        wanted = [one for one in history.statements if not (one.claim and one.claim.forget)]
+        self.statements = sorted(wanted, key=lambda one: (not one.authority.has_person, -one.lasting, one.id))
+        self.likeness = Likeness(self.statements)
+        self.pairs = [self.likeness.neighbours(number) for number in range(len(self.statements))]
+        self._spoken_in: dict[str, list[int]] = defaultdict(list)
+        self._changed_in: dict[str, list[int]] = defaultdict(list)
+        for number, digest in enumerate(history.sessions):
+            files = {file for turn in digest.turns for file in turn.changed}
+            for term in {term for turn in digest.turns for term in turn.terms}:
+                self._spoken_in[term].append(number)
+            for term in {term for file in files for term in terms(PureWindowsPath(file).stem)}:
+                self._changed_in[term].append(number)
+        # Sessions in which nothing was settled do not make the others older.
+        likely = (one for one in wanted if one.lasting >= _LIKELY and one.authority.has_person)
+        self._settling = sorted({history.index[one.session] for one in likely})
+
+    def links(self, same: Linear) -> list[dict[int, float]]:
+        """For each statement, the chance that each of its neighbours makes the same point."""
+        return [{other: chance(same.log_odds(pair)) for other, pair in pairs.items()} for pairs in self.pairs]
+
+    def signals(self, number: int, links: dict[int, float]) -> Signals:
+        statement = self.statements[number]
+        session = self._history.index[statement.session]
+        own = log_odds(statement.lasting)
+        if statement.authority is Authority.AGENT:
+            return {"own:agent": 1, "own:agent_sentence": own}
+        recent = 0.5 ** ((len(self._settling) - bisect_right(self._settling, session)) / _HALF_LIFE)
+        return {
+            "own:sentence": own,
+            "own:dangling": not statement.stands_alone,
+            **self._recurrence(statement, links),
+            "dependence:topic": self._later(statement, session, self._spoken_in),
+            "dependence:files": self._later(statement, session, self._changed_in),
+            "state:recent": recent,
+            "state:open": recent * (statement.kind in (Kind.OPEN_LOOP, Kind.VOLATILE)),
+        }
+
+    def _recurrence(self, statement: Statement, links: dict[int, float]) -> Signals:
+        alike: dict[str, float] = defaultdict(float)
+        lasting: dict[str, float] = defaultdict(float)
+        for number, link in links.items():
+            other = self.statements[number]
+            if other.session != statement.session:
+                alike[other.session] = max(alike[other.session], min(link, _MOST_ALIKE))
+                lasting[other.session] = max(lasting[other.session], min(link, _MOST_ALIKE) * other.lasting)
+        return {
+            "recurrence:sessions": math.sqrt(sum(nlargest(_COUNTED_SESSIONS, alike.values()))),
+            "recurrence:restated": math.sqrt(sum(nlargest(_COUNTED_SESSIONS, lasting.values()))),
+        }
+
+    def _later(self, statement: Statement, session: int, sessions_with: dict[str, list[int]]) -> float:
+        """How often later sessions have its terms, the rare ones counting most."""
+        weighed = total = 0.0
+        for term in statement.terms:
+            rarity, sessions = self.likeness.rarity(term), sessions_with.get(term, [])
+            weighed += rarity * math.log1p(len(sessions) - bisect_right(sessions, session))
+            total += rarity
+        return weighed / (total + self.likeness.rarity(""))

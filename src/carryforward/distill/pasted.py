@@ -1,0 +1,67 @@
+"""Tells what the person typed from what they pasted: logs, code, reviews, and the agent's own words."""
+
+import re
+from collections.abc import Sequence
+
+from carryforward.distill.cues import folded, phrases
+from carryforward.distill.sentences import Sentence
+from carryforward.text import squash
+
+# Lines that a program printed, or that are a program.
+_PRINTED = re.compile(
+    r"""^(?:\[?\d{4}-\d\d-\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | at\ \S{1,200}\ ?\( | at\ (?:async|file:) | File\ " | from\ /
+        | [$❯➜⎿●⏺│├└╭╰✓✔✗✘×⚠] | //\  | </?\w{1,20}[\ >] | \[\w{2,20}\]\  | npm\ (?:ERR|warn|error) | Traceback
+        | \w{0,40}(?:Error|Exception|Warning|WARN|ERROR|INFO|DEBUG|FAIL|FAILED)\b[:\ ] | (?:error|warning|fatal|hint):)
+      | [{};\\]$ | \.\w{1,4}:\d+:\d+ | \w\ {4,}\w""",
+    re.VERBOSE,
+)
+# A sentence that announces somebody else's text.
+_ANNOUNCING = phrases(
+    """error*, log, logs, output, trace, stacktrace, warning*, review*, feedback, comment*, said, says, wrote, replied,
+    response, report*, pasted, paste, email, message, result*, got this, getting this, see this, from the, suggest*,
+    エラー, ログ, 指摘, レビュー, 結果, 错误, 錯誤, 日志, 输出, 輸出"""
+)
+_PRESENTING = phrases("^here is, ^heres, ^here are, below, the following, 以下, 如下")
+# The person's own words again, after a paste.
+_ADDRESSING = phrases("^can you, ^could you, ^please, ^i, ^im, ^id, ^also, ^lets, ^we, ^so, ^btw, ^from now on")
+_SYMBOL = re.compile(r"[{}\[\]()<>=|\\/_$#*^~:;\"0-9]")
+_LINKS_AND_CODE = re.compile(r"`[^`\n]{1,200}`|\]\([^)\s]{1,300}\)|https?://\S+|@?[\w.~-]{0,80}/[\w./-]+")
+_SHORTEST_ECHO = 30  # letters; anything shorter can be the same by chance
+_PRINTED_RUN = 3
+
+
+def typed(sentences: Sequence[Sentence], agent_said: str) -> list[Sentence]:
+    """Those that the person typed. `agent_said` is the agent's recent text, squashed."""
+    rows = [_is_printed(sentence) for sentence in sentences]
+    printed = [number for number, is_printed in enumerate(rows) if is_printed and not sentences[number].code]
+    # Prose between printed lines is printed too, such as a tool's advice.
+    inside = range(printed[0], printed[-1]) if len(printed) >= _PRINTED_RUN else range(0)
+    found = []
+    announced: Sentence | None = None
+    for number, sentence in enumerate(sentences):
+        text = folded(sentence.text)
+        after_gap = number > 0 and sentence.row > sentences[number - 1].row + 1
+        last_paragraph = sentence.row == sentences[-1].row and sentences[number - 1] is not announced
+        if announced and after_gap and last_paragraph and _ADDRESSING.search(text):
+            announced = None
+        is_inside = number in inside and not (after_gap and _ADDRESSING.search(text))
+        if announced or rows[number] or is_inside or sentence.quoted or _is_echo(sentence, agent_said):
+            continue
+        found.append(sentence)
+        ends_row = number + 1 < len(sentences) and sentences[number + 1].row > sentence.row
+        if ends_row and _ANNOUNCING.search(text) and (text.endswith((":", "：")) or _PRESENTING.search(text)):
+            announced = sentence
+    return found
+
+
+def _is_printed(sentence: Sentence) -> bool:
+    text = sentence.text[:1000]
+    if sentence.code or _PRINTED.search(text):
+        return True
+    prose = _LINKS_AND_CODE.sub("", text)
+    return len(_SYMBOL.findall(prose)) > max(6, 0.2 * len(prose))
+
+
+def _is_echo(sentence: Sentence, agent_said: str) -> bool:
+    flat = squash(sentence.text)
+    return len(flat) >= _SHORTEST_ECHO and flat in agent_said

@@ -1,0 +1,129 @@
+"""What can be measured of one sentence within its own session. Each name starts with its family."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from carryforward.distill.candidates import Candidate
+from carryforward.distill.cues import words
+from carryforward.distill.exchanges import Exchange
+from carryforward.distill.lexicon import FAMILIES
+from carryforward.text import tokens
+
+Signals = dict[str, float]
+
+_SHAPES = {
+    "question": re.compile(r"[?？]\W{0,3}$"),
+    "lead_in": re.compile(r"[:：]\W{0,3}$"),
+    "code_name": re.compile(r"`|[a-z][A-Z]|\w_\w|\s--\w"),
+    "file": re.compile(r"\w\.(?:[a-z]{2,4})\b|\w/\w"),
+    "link": re.compile(r"https?://"),
+    "number": re.compile(r"(?<![\w.])#?\d+\b"),
+    "proper_name": re.compile(r"[a-z,] [A-Z][A-Za-z]"),
+    "capitals": re.compile(r"\b[A-Z]{3,}\b"),
+    "quotation": re.compile(r"[\"“「]"),
+    "brackets": re.compile(r"[(（]"),
+    "clauses": re.compile(r"[,;、，]| - | — "),
+    "bold": re.compile(r"\*\*"),
+    "emoji": re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]"),
+    "negation": re.compile(r"(?i)\b(?:no|not|never|without)\b|n['’]t\b|ない|ません|不"),
+}
+_LENGTHS = (6, 10, 16, 26, 45, 75)  # tokens
+_USUAL_GRAMS = 20
+# Wording that speaks for the sentences beside it as well.
+_CARRIES_OVER = frozenset({"always", "onward", "reason", "write_down", "reminder", "principle", "symptom", "unwanted"})
+
+
+class Context:
+    """What the whole session says about each of its sentences."""
+
+    def __init__(self, exchanges: Sequence[Exchange], found: Sequence[Candidate]) -> None:
+        self.turns = len(exchanges)
+        self.turn_terms: list[set[str]] = [set() for _ in exchanges]
+        self.turn_families: list[set[str]] = [set() for _ in exchanges]
+        for candidate in found:
+            if candidate.typed:
+                self.turn_terms[candidate.exchange.number] |= candidate.terms
+                self.turn_families[candidate.exchange.number] |= candidate.families
+        self.last_turn_with = {term: number for number, said in enumerate(self.turn_terms) for term in said}
+        self.replies_with = Counter(term for exchange in exchanges for term in exchange.terms_of_reply)
+        self.next_loudness = [exchange.loudness.value for exchange in exchanges[1:]] + [1.0]
+
+
+def signals(candidate: Candidate, context: Context) -> Signals:
+    found = _form(candidate) | _place(candidate, context) | _response(candidate, context)
+    return of_text(candidate.sentence.text) | {name: float(value) for name, value in found.items() if value}
+
+
+def of_text(text: str) -> Signals:
+    """Those that need nothing but the sentence."""
+    length, said = tokens(text), words(text)
+    names = [f"wording:{family}" for family in sorted(FAMILIES.find(text))]
+    names += [f"shape:{name}" for name, pattern in _SHAPES.items() if pattern.search(text)]
+    names += [f"shape:over_{least}_tokens" for least in _LENGTHS if length > least]
+    opening = said[FAMILIES.opening(said) :]
+    grams = {*said, *map(" ".join, pairwise(said)), *(f"^{' '.join(opening[:size])}" for size in (1, 2))}
+    # A long sentence has more words, and is not more of a rule for that.
+    share = 1 / math.sqrt(max(1, len(grams) / _USUAL_GRAMS))
+    return dict.fromkeys(names, 1.0) | {f"word:{gram}": share for gram in sorted(grams)}
+
+
+def _form(candidate: Candidate) -> Signals:
+    sentence = candidate.sentence
+    found: Signals = {f"form:{candidate.form}": 1, "shape:terms": math.log1p(len(candidate.terms)) / 2}
+    found |= {"shape:list_item": sentence.item, "shape:heading": sentence.heading, "shape:indented": sentence.indented}
+    if claim := candidate.claim:
+        found |= {"wording:marked": claim.marked, "wording:standing": claim.standing, "wording:keyed": bool(claim.key)}
+    return found
+
+
+def _place(candidate: Candidate, context: Context) -> Signals:
+    exchange, around = candidate.exchange, candidate.around
+    found: Signals = {
+        "place:first_turn": exchange.number == 0,
+        "place:last_turn": exchange.number == context.turns - 1,
+        "place:session_length": math.log(context.turns) / 3,
+        "place:only_sentence": len(around) <= 1,
+        "place:opens_message": candidate.place == 0,
+        "place:ends_message": candidate.place == len(around) - 1,
+        "place:message_length": math.log1p(len(around)) / 2,
+        "place:deep_in_message": math.log1p(candidate.place) / 2,
+        "place:formatted_message": any(sentence.heading or "**" in sentence.text for sentence in around[:60]),
+        "place:beside_a_paste": sum(len(sentence.text) for sentence in around) < len(candidate.event.text) / 2,
+        "place:closing_message": candidate.event is exchange.closing,
+        "place:answers_question": bool(exchange.before and re.search("[?？]", exchange.before.text[-300:])),
+        "loudness:salience": exchange.loudness.value / 3,
+        "loudness:interrupted": exchange.interrupted,
+        "loudness:next_turn": context.next_loudness[exchange.number] / 3,
+    }
+    for side, step in (("before", -1), ("after", 1)):
+        if neighbour := candidate.neighbour(step):
+            found |= {f"{side}:{family}": 1.0 for family in FAMILIES.find(neighbour.text) & _CARRIES_OVER}
+    return found | {f"turn:{family}": 1.0 for family in context.turn_families[exchange.number] & _CARRIES_OVER}
+
+
+def _response(candidate: Candidate, context: Context) -> Signals:
+    """What the agent, and then the person, did with it. None of this depends on the language."""
+    exchange, own = candidate.exchange, candidate.terms
+
+    def share(others: set[str]) -> float:
+        return len(own & others) / (len(own) + 2)
+
+    opening = FAMILIES.find(exchange.opening)
+    later = {term for term in own if context.last_turn_with.get(term, -1) > exchange.number}
+    return {
+        "response:restated": share(exchange.terms_of_reply) if candidate.typed else 0,
+        "response:asked_for": 0 if candidate.typed else share(context.turn_terms[exchange.number]),
+        "response:from_agent": share(exchange.terms_before) if candidate.typed else 0,
+        "response:written_down": share(exchange.terms_written_down),
+        "response:instructions_changed": exchange.changed_instructions,
+        "response:files_changed": math.log1p(len(exchange.changed)) / 2,
+        "response:no_reply": not exchange.work,
+        "response:no_tools": not exchange.calls,
+        "response:conceded": "concede" in opening,
+        "response:promised": bool(opening & {"onward", "always", "write_down"}),
+        "response:returned_to": share(later),
+        "response:session_topic": sum(math.log1p(context.replies_with[term]) for term in own) / (len(own) + 2) / 2,
+    }

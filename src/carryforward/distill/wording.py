@@ -1,0 +1,179 @@
+"""Words a statement so that it stands alone. It only cuts, and joins what was said: it never adds a claim."""
+
+import re
+
+from carryforward.distill import sentences
+from carryforward.distill.candidates import Candidate
+from carryforward.distill.cues import folded, phrases
+from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.sentences import Sentence
+from carryforward.records.digest import Form
+from carryforward.terms import terms
+from carryforward.text import one_line, tokens
+
+_MOST_TOKENS = 90
+_LINK = re.compile(r"\[([^\]\n]{1,120})\]\([^)\s]{1,300}\)")
+_FILLER = re.compile(
+    r"""(?:(?:ok(?:ay)?|so|and|also|but|yes|yeah|yep|yup|actually|well|oh|hmm+|btw|alright|anyway|additionally|plus|then)\b[\s,.!:—-]+
+        | (?:no|nope|great|cool|right|sure|wait|now|perfect|thanks)[,.!:—-]+\s*
+        | (?:one\ more\ thing|by\ the\ way)[\s,:—-]+ | (?:はい|なるほど|また|另外|但是|可是|好)[、，,。]\s*){1,5}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TAG_QUESTION = re.compile(
+    r"[\s,.]{1,4}(?:what do you think|wdyt|makes? sense|does that make sense|thoughts|ok(?:ay)?)\?$", re.I
+)
+_RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|推荐|推薦)[)）]", re.IGNORECASE)
+_OFFER = re.compile(
+    r"(?:(?:do you )?want me to|would you like me to|shall (?:i|we)|should (?:i|we)|how about(?: we)?) (.+?)\??$",
+    re.IGNORECASE,
+)
+_OPTION_LABEL = re.compile(r"(?:option|approach|alternative) ?\w\b[\s:.)—–-]*|\(?[A-E1-9][.):] ", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(r"(?:[,;]| -| —|\.\.+) (?=(?:and |but |also )+)|; | [-—] |\.\.+ ")
+
+# Words that point at something in an earlier sentence.
+_POINTS_BACK = phrases(
+    """^it, ^its, ^they, ^theyre, ^them, ^he, ^she, ^thats, ^that, ^those, ^these, ^this is, ^this should, ^this will,
+    ^this way, ^this one, ^this needs, ^this must, ^this was, ^this can, ^this means, ^this has, ^this would, ^same,
+    ^otherwise, ^because, ^since, ^instead, ^which, ^or, ^if so, ^if not, ^both, ^either, ^there it,
+    do that, do this, do it, doing that, doing this, like that, like this, that one, this one, the same way,
+    the other one, the former, the latter, the above, as above,
+    ^これ, ^それ, ^その, ^この, ^它, ^这样, ^這樣, ^这个, ^這個, ^那个, ^那個, ^因为, ^因為, ^所以"""
+)
+# Words that point at a numbered thing in the agent's message.
+_POINTS_AT_LIST = re.compile(
+    r"\b(?:option|approach|issue|item|point|number|suggestion) #?(?:\d\d?|[b-e])\b|(?<!\w)#\d\b|^\(?\d\d?[.):]"
+    r"|\bthe (?:first|second|third|last) (?:one|option|approach)"
+)
+_OBJECT_PRONOUN = re.compile(
+    r"\b(?:it|them|(?:this|that|these|those)(?= *(?:$|[,.?!]|(?:as|in|to|for|with|is|and|too)\b)))\b"
+)
+# "It" that stands for nothing.
+_EMPTY_IT = phrases(
+    """it would be, itd be, it is better, its better, it is important, its important, its fine to, it is fine to, its ok to,
+    it is ok to, it makes sense, it seems, it looks like, it turns out, it is time, its time, it might be better"""
+)
+_GIVES_REASON = phrases(
+    "^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason, ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"
+)
+# Wording of a clause that belongs to the task alone, and wording that saves one.
+_OF_THE_TASK = frozenset({"errand", "praise", "past"})
+_LASTING = frozenset(
+    {"always", "onward", "must", "should", "forbid", "prefer", "decide", "use", "changed", "ensure", "unwanted"}
+)
+
+
+def worded(candidate: Candidate) -> tuple[str, bool]:
+    """The text, and whether it stands alone."""
+    if candidate.claim and candidate.claim.text:
+        return one_line(candidate.claim.text), True
+    if candidate.form is Form.ANSWER:
+        return _answer(candidate)
+    text = _tidy(candidate.sentence.text)
+    if candidate.form is Form.PROPOSAL:
+        text = _proposal(text)
+    elif candidate.typed and not candidate.claim:
+        text = _without_errands(text)
+    text, alone = _with_antecedent(candidate, text)
+    text, whole = _with_sequel(candidate, text)
+    label = {Form.PROPOSAL: "Agreed: ", Form.TODO: "Left unfinished: "}.get(candidate.form, "")
+    return label + _capitalised(text), alone and whole
+
+
+def dangles(text: str) -> bool:
+    plain = _EMPTY_IT.sub("_", folded(text))
+    if _POINTS_BACK.search(plain) or _POINTS_AT_LIST.search(plain):
+        return True
+    # A pronoun needs something before it, in the same sentence, that it could stand for.
+    pronoun = _OBJECT_PRONOUN.search(plain)
+    return len(terms(plain[: pronoun.start()])) < 2 if pronoun else not terms(plain)
+
+
+def _tidy(text: str) -> str:
+    text = one_line(_LINK.sub(r"\1", text).replace("**", ""))
+    filler = _FILLER.match(text)
+    return _TAG_QUESTION.sub("", text[filler.end() :] if filler else text) or text
+
+
+def _capitalised(text: str) -> str:
+    """Only where the first word is plain English: `npm` and `iOS` keep their spelling."""
+    first = text.partition(" ")[0]
+    return text[0].upper() + text[1:] if not terms(first) or FAMILIES.find(first) else text
+
+
+def _answer(candidate: Candidate) -> tuple[str, bool]:
+    turn = candidate.event
+    question = _tidy(candidate.sentence.text.removesuffix(turn.text))
+    answer = _RECOMMENDED.sub("", one_line(turn.text))
+    text = f"{question} → {answer}"
+    if turn.detail and tokens(f"{text} {turn.detail}") <= _MOST_TOKENS:
+        text += f" ({one_line(turn.detail).rstrip('.')})"
+    return text, not dangles(question) and not re.match(r"\d\b", answer)
+
+
+def _proposal(text: str) -> str:
+    if label := _OPTION_LABEL.match(text):
+        text = text[label.end() :] or text
+    offer = _OFFER.match(text)
+    return f"{offer[1]}." if offer else text
+
+
+def _without_errands(text: str) -> str:
+    """ "Fix the footer, and always use pnpm" keeps its second half."""
+    for found in _CLAUSE_BREAK.finditer(text):
+        head, tail = FAMILIES.find(text[: found.start()]), _tidy(text[found.end() :])
+        if head & _OF_THE_TASK and not head & _LASTING and FAMILIES.find(tail) & _LASTING and not dangles(tail):
+            return tail
+    return text
+
+
+def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
+    """After the words that it leans on: its list's lead-in, the sentences before it, or the agent's question."""
+    if candidate.sentence.item and (lead_in := _lead_in(candidate)) and tokens(lead_in + text) <= _MOST_TOKENS:
+        return f"{lead_in} {text}", not _POINTS_AT_LIST.search(folded(lead_in + text))
+    if not dangles(text):
+        return text, True
+    if _POINTS_AT_LIST.search(folded(text)):
+        return text, False
+    longer = text
+    for step in (-1, -2):
+        earlier = candidate.neighbour(step)
+        if earlier is None or earlier.code or earlier.row < candidate.sentence.row - 2:
+            break
+        longer = f"{_ended(_tidy(earlier.text))} {_capitalised(longer)}"
+        if tokens(longer) <= _MOST_TOKENS and not dangles(_tidy(earlier.text)):
+            return longer, True
+    before = candidate.exchange.before
+    if candidate.typed and candidate.place == 0 and before and before.text.rstrip().endswith(("?", "？")):
+        question = _tidy(sentences.split(before.text[-1000:])[-1].text)
+        if not dangles(question) and tokens(question + text) <= _MOST_TOKENS:
+            return f"{question} → {one_line(candidate.sentence.text)}", True
+    return text, False
+
+
+def _lead_in(candidate: Candidate) -> str:
+    earlier = (sentence for sentence in reversed(candidate.around[: candidate.place]) if not sentence.item)
+    lead_in = next(earlier, None)
+    return _tidy(lead_in.text) if lead_in and _leads_in(lead_in) and tokens(lead_in.text) <= 25 else ""
+
+
+def _leads_in(sentence: Sentence) -> bool:
+    return sentence.text.rstrip("* ").endswith((":", "："))
+
+
+def _with_sequel(candidate: Candidate, text: str) -> tuple[str, bool]:
+    """Before its reason, or the list that it announces. False where that list is missing or does not fit."""
+    last = candidate.claim.last if candidate.claim else candidate.place
+    following = candidate.around[last + 1 :]
+    if text.endswith((":", "：")):
+        end = next((place for place, sentence in enumerate(following) if not sentence.item), len(following))
+        listed = f"{text} {'; '.join(_tidy(sentence.text).rstrip('.') for sentence in following[:end])}"
+        return (listed, True) if end and tokens(listed) <= _MOST_TOKENS else (text, False)
+    if following and _GIVES_REASON.search(folded(following[0].text)):
+        reasoned = f"{_ended(text)} {_capitalised(_tidy(following[0].text))}"
+        if tokens(reasoned) <= _MOST_TOKENS:
+            return reasoned, True
+    return text, True
+
+
+def _ended(text: str) -> str:
+    return text if text.endswith(tuple(".!?:。！？：")) else f"{text}."

@@ -1,0 +1,1 @@
+"""Makes the weights that ship in carryforward/distill/weights.json."""

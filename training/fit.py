@@ -1,0 +1,149 @@
+"""Fits the five models to some of the series."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from carryforward.distill import signals
+from carryforward.distill.evidence import Evidence
+from carryforward.distill.signals import Signals
+from carryforward.distill.weights import Linear, Weights
+from carryforward.records.kinds import Authority
+from training import corpus
+from training.corpus import Label, Series
+
+# What each label and grade is worth, as a share of the most.
+LASTS_BY_VALUE = {0: 0.0, 3: 0.5, 4: 0.8, 5: 1.0}
+CARRY_BY_VALUE = {0: 0.0, 3: 0.35, 4: 0.7, 5: 1.0}
+BY_GRADE = {0: 0.0, 2: 0.2, 3: 0.45, 4: 0.8, 5: 1.0}
+# A word gets a weight only if it is nobody's own: used in this many projects, or in this many written examples.
+LEAST_PROJECTS, LEAST_EXAMPLES = 5, 3
+EXAMPLE_WEIGHT = 0.5
+USUAL_SENTENCES = 500
+LEAST_WORD_WEIGHT = 0.02
+IS_EXAMPLE = "example"  # takes up the examples' different base rate, and is not shipped
+
+
+@dataclass
+class Rows:
+    signals: list[Signals]
+    targets: list[float]
+    weights: list[float]
+
+    @classmethod
+    def empty(cls) -> "Rows":
+        return cls([], [], [])
+
+    def add(self, rows: Sequence[tuple[Signals, float]], weight: float | None = None) -> None:
+        """By default a talkative project counts for more than a quiet one, but not in proportion."""
+        self.signals += [found for found, _ in rows]
+        self.targets += [target for _, target in rows]
+        self.weights += [weight or (USUAL_SENTENCES / max(1, len(rows))) ** 0.5] * len(rows)
+
+
+class Trainer:
+    def __init__(self, series: Sequence[Series], without: Collection[str] = ()) -> None:
+        """`without` names families of signals to leave out, for the ablation."""
+        self.series = list(series)
+        self._without = set(without)
+        self._sentence_models = cache(self._fit_sentence_models)
+
+    def weights(self, folds: Sequence[frozenset[str]], held_out: frozenset[str] = frozenset()) -> Weights:
+        """Weights that never saw `held_out`. The later models learn from sentence scores that are held out in turn."""
+        seen = [
+            (series, Evidence(series.history(self._sentence_models(held_out | fold))))
+            for fold in folds
+            for series in self.series
+            if series.name in fold - held_out
+        ]
+        same = self._fit(_pair_rows(seen), strength=10)
+        carry, keep = Rows.empty(), Rows.empty()
+        for series, evidence in seen:
+            labelled = [
+                (evidence.signals(number, links), series.label(statement.span.quote), statement)
+                for number, (statement, links) in enumerate(zip(evidence.statements, evidence.links(same), strict=True))
+            ]
+            carry.add([(found, _carry(label, one.authority)) for found, label, one in labelled])
+            keep.add([(found, float(label.active)) for found, label, _ in labelled])
+        first = self._sentence_models(held_out)
+        return Weights(same=same, carry=self._fit(carry), keep=self._fit(keep), report=first.report, said=first.said)
+
+    def _fit_sentence_models(self, held_out: frozenset[str]) -> Weights:
+        said, report = Rows.empty(), Rows.empty()
+        projects_with: Counter[str] = Counter()
+        for series in (series for series in self.series if series.name not in held_out):
+            labelled = [(draft, series.label(draft.candidate.sentence.text)) for draft in series.drafts]
+            by_person = [(draft.signals, label) for draft, label in labelled if draft.authority is not Authority.AGENT]
+            by_agent = [(draft.signals, label) for draft, label in labelled if draft.authority is Authority.AGENT]
+            said.add([(found, (LASTS_BY_VALUE[label.value] + BY_GRADE[label.grade]) / 2) for found, label in by_person])
+            report.add([(found, float(label.value > 0)) for found, label in by_agent])
+            projects_with.update({name for found, _ in by_person for name in found})
+        words = {name for name, projects in projects_with.items() if projects >= LEAST_PROJECTS}
+        if "examples" not in self._without:
+            said.add(_examples(), EXAMPLE_WEIGHT)
+            times = Counter(name for found, _ in _examples() for name in found)
+            words |= {name for name, number in times.items() if number >= LEAST_EXAMPLES}
+        blank = Linear()
+        return Weights(
+            same=blank, carry=blank, keep=blank, report=self._fit(report, 0.2), said=self._fit(said, 0.2, words)
+        )
+
+    def _fit(self, rows: Rows, strength: float = 1.0, words: Collection[str] = ()) -> Linear:
+        """Logistic regression to targets between 0 and 1: each row counts partly as a yes and partly as a no."""
+        vectorizer = DictVectorizer()
+        matrix = vectorizer.fit_transform(rows.signals).tocsc()
+        columns = [
+            column
+            for column, name in enumerate(vectorizer.feature_names_)
+            if name.partition(":")[0] not in self._without and (not name.startswith("word:") or name in words)
+        ]
+        matrix = matrix[:, columns].tocsr()
+        targets, weights = np.array(rows.targets), np.array(rows.weights)
+        yes, no = targets > 0, targets < 1
+        model = LogisticRegression(C=strength, solver="liblinear", intercept_scaling=10, random_state=0).fit(
+            sparse.vstack([matrix[yes], matrix[no]]),
+            [1] * yes.sum() + [0] * no.sum(),
+            sample_weight=np.concatenate([(weights * targets)[yes], (weights * (1 - targets))[no]]),
+        )
+        fitted = {
+            vectorizer.feature_names_[column]: round(float(w), 3)
+            for column, w in zip(columns, model.coef_[0], strict=True)
+        }
+        fitted.pop(IS_EXAMPLE, None)
+        kept = {name: w for name, w in fitted.items() if not name.startswith("word:") or abs(w) >= LEAST_WORD_WEIGHT}
+        return Linear(round(float(model.intercept_[0]), 3), kept)
+
+
+def _carry(label: Label, authority: Authority) -> float:
+    labelled = CARRY_BY_VALUE[label.value] * label.active
+    # The agent's sentences have no grades.
+    return labelled if authority is Authority.AGENT else 0.6 * labelled + 0.4 * BY_GRADE[label.grade]
+
+
+@cache
+def _examples() -> list[tuple[Signals, float]]:
+    return [(signals.of_text(text) | {IS_EXAMPLE: 3.0}, BY_GRADE[grade]) for grade, text in corpus.examples()]
+
+
+def _pair_rows(seen: Sequence[tuple[Series, Evidence]]) -> Rows:
+    rows = Rows.empty()
+    for series, evidence in seen:
+        labels = [series.label(statement.span.quote) for statement in evidence.statements]
+        pairs = [
+            (pair, float(label.item == labels[other].item))
+            for label, neighbours in zip(labels, evidence.pairs, strict=True)
+            for other, pair in neighbours.items()
+            if label.value and labels[other].value
+        ]
+        rows.add(pairs, 1.0)
+    return rows
+
+
+def folds_of(series: Sequence[Series], count: int) -> list[frozenset[str]]:
+    return [frozenset(one.name for one in series[start::count]) for start in range(count)]
