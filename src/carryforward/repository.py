@@ -2,9 +2,12 @@
 
 import re
 import subprocess
+from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec import Struct
+
+from carryforward.records.observed import FileState
 
 # Files that agents load by themselves, from the top of the repository.
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md")
@@ -74,3 +77,23 @@ def instruction_files(folder: Path) -> dict[str, str]:
             continue
         found[name] = _OUR_BLOCK.sub("", text)
     return found
+
+
+def file_state(folder: Path, path: str, known: FileState | None, now: datetime, *, changes: bool) -> FileState:
+    """Asking git when a file changed is slow, so that is done only with `changes`, or as the file goes."""
+    try:
+        modified = datetime.fromtimestamp((folder / path).stat().st_mtime, UTC)
+    except OSError:
+        if known and not known.exists:
+            return known
+        return FileState(False, now if known else _committed(folder, path))
+    if not changes:
+        return FileState(True)
+    # A checkout renews the time of a file that has not changed, so git's word comes first.
+    clean = git(folder, "--no-optional-locks", "status", "--porcelain", "--", path) == ""
+    return FileState(True, (clean and _committed(folder, path)) or modified)
+
+
+def _committed(folder: Path, path: str) -> datetime | None:
+    seconds = git(folder, "log", "-1", "--format=%ct", "--", path)
+    return datetime.fromtimestamp(int(seconds), UTC) if seconds and seconds.isdigit() else None

@@ -7,11 +7,12 @@ import msgspec
 from sqlalchemy import Connection
 
 from carryforward.gate.redaction import redact
+from carryforward.gate.scrubbing import Scrubber
 from carryforward.records.archive import Project
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.records.journal import Change
-from carryforward.store import entries, journal
+from carryforward.store import entries, journal, tombstones
 
 
 class RefusedError(CarryError):
@@ -29,8 +30,9 @@ def commit(connection: Connection, project: Project, wanted: Sequence[Entry]) ->
 
 
 def record(connection: Connection, project: Project, change: Change) -> None:
-    """Appends to the journal. Unlike a transcript's, this text has not been redacted yet."""
-    journal.append(connection, project, msgspec.convert(_redacted(msgspec.to_builtins(change)), type(change)))
+    """Appends to the journal. Unlike a transcript's, this text has not yet lost its secrets and forgotten words."""
+    data = Scrubber(tombstones.of(connection, project)).scrub_data(_redacted(msgspec.to_builtins(change)))
+    journal.append(connection, project, msgspec.convert(data, type(change)))
 
 
 def _fault(entry: Entry, taken: set[str]) -> str | None:

@@ -52,6 +52,7 @@ class Draft:
     claim: Claim = NO_CLAIM
     status: Status = Status.ACTIVE
     reason: str = ""
+    began: datetime | None = None  # where it came into force later than it was said
     ended: datetime | None = None
     successor: "Draft | None" = None
     rivals: "list[Draft]" = field(default_factory=list)

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, time, timedelta
-
-from msgspec.structs import replace
+from datetime import datetime
 
 from carryforward.distill.claims import conditions
+from carryforward.lifecycle.dates import end_of, expired
 from carryforward.lifecycle.draft import UNDATED, Draft
 from carryforward.lifecycle.use import Work
 from carryforward.records.claim import Expiry, On, Scope
 from carryforward.records.digest import Statement
-from carryforward.records.entry import Entry
 from carryforward.records.kinds import Kind, Status
 from carryforward.records.observed import Fate, Seen
 from carryforward.terms import terms
@@ -51,29 +49,21 @@ def check(drafts: Sequence[Draft], work: Work, seen: Seen, now: datetime) -> Non
                 happened = _happened(expiry, draft, work, seen, now)
             if happened and draft.active:
                 when = None if happened == UNDATED else happened
-                draft.end(Status.ARCHIVED, _expired(draft.expires_when[-1]), when)
+                draft.end(Status.ARCHIVED, expired(draft.expires_when[-1]), when)
         if draft.claim.key and not draft.claim.many and not draft.claim.negated:
             draft.expires_when.append(Expiry(On.KEY, draft.claim.key))
         if not draft.expires_when:
             draft.expires_when.append(Expiry(On.WORDS, _BY_DEFAULT.get(draft.kind, "you say otherwise")))
 
 
-def as_served(entry: Entry, now: datetime) -> Entry:
-    """A date can pass between one ingest and the next."""
-    for expiry in entry.expires_when if entry.status is Status.ACTIVE else ():
-        if expiry.on is On.DATE and (end := _end_of(expiry)) <= now:
-            return replace(entry, status=Status.ARCHIVED, status_reason=_expired(expiry), valid_to=end)
-    return entry
-
-
 def outlived(draft: Draft, expiry: Expiry) -> bool:
     """The person restored it after this date, which therefore no longer binds."""
-    return expiry.on is On.DATE and draft.restored is not None and _end_of(expiry) <= draft.restored
+    return expiry.on is On.DATE and draft.restored is not None and end_of(expiry) <= draft.restored
 
 
 def _happened(expiry: Expiry, draft: Draft, work: Work, seen: Seen, now: datetime) -> datetime | None:
     if expiry.on is On.DATE:
-        return end if (end := _end_of(expiry)) <= now else None
+        return end if (end := end_of(expiry)) <= now else None
     if expiry.on is On.SESSIONS:
         last = work.said_by(draft) + int(expiry.value)
         return (work.sessions[last - 1].started or UNDATED) if 0 < last <= len(work.sessions) else None
@@ -92,11 +82,3 @@ def _awaited(words: str, loops: list[Draft], waiting: Draft) -> Draft | None:
         return None
     found = [loop for loop in loops if loop is not waiting and wanted - _FINISHED <= loop.terms]
     return found[0] if len(found) == 1 else None
-
-
-def _end_of(expiry: Expiry) -> datetime:
-    return datetime.combine(date.fromisoformat(expiry.value), time(), UTC) + timedelta(days=1)
-
-
-def _expired(expiry: Expiry) -> str:
-    return f"it was to end when {expiry}, and that has happened"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from carryforward.distill.claims.person import everyday_words
 from carryforward.lifecycle import expiry
 from carryforward.lifecycle.draft import Draft
 from carryforward.lifecycle.fading import FADES_AFTER
@@ -54,7 +55,7 @@ def _entry(draft: Draft, replaced: list[str]) -> Entry:
         supersedes=tuple(replaced),
         superseded_by=draft.successor.id if draft.successor else None,
         conflicts_with=tuple(sorted(rival.id for rival in draft.rivals if {rival.status, draft.status} <= {*_OPEN})),
-        valid_from=draft.said[0].time,
+        valid_from=draft.began or draft.said[0].time,
         valid_to=draft.ended,
         tier=draft.tier,
         tier_reason=draft.tier_reason,
@@ -62,6 +63,7 @@ def _entry(draft: Draft, replaced: list[str]) -> Entry:
         last_used=draft.last_used,
         fades_after=FADES_AFTER[draft.tier],
         expires_when=tuple(end for end in draft.expires_when if not expiry.outlived(draft, end)),
+        bring_when=everyday_words(key or ""),
         path=f"{scope}/{key.removeprefix(f'{scope}.').replace('.', '/')}" if key else f"{scope}/{draft.kind}",
         scope=scope,
         stands_alone=point.stands_alone or bool(draft.claim.value),

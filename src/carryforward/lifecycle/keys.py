@@ -51,13 +51,14 @@ class Slot:
     def rule(self, ruling: Ruling, draft: Draft) -> None:
         if isinstance(ruling, Archived):
             if self._release(draft):
+                draft.began = ruling.time if draft.status is Status.PROPOSED else draft.began
                 draft.end(Status.ARCHIVED, "you archived it", ruling.time)
             return
         for rival in self._rivals(draft):
             self._release(rival)
             reason = f'you chose "{shorten(draft.said[0].statement.text, 100)}" instead'
             rival.status, rival.reason, rival.ended, rival.successor = Status.SUPERSEDED, reason, ruling.time, draft
-        draft.restored = ruling.time
+        draft.restored, draft.began = ruling.time, draft.began if draft.status is Status.ARCHIVED else ruling.time
         self._enter(draft)
 
     def _rivals(self, draft: Draft) -> list[Draft]:
@@ -94,6 +95,7 @@ class Slot:
             draft.end(Status.ARCHIVED, f'it is a passing remark that cannot replace "{held}"', said.time)
 
     def _install(self, draft: Draft, rivals: list[Draft], said: Said) -> None:
+        draft.began = said.time
         self._enter(draft)
         for rival in rivals:
             refines = rival.claim.negated == draft.claim.negated and covers(draft.claim.value, rival.claim.value)
@@ -111,6 +113,7 @@ class Slot:
         for draft in [draft for draft in waiting if draft.rank <= said.rank and not draft.claim.negated]:
             self._release(draft)
             draft.give_way(winner, said)
+            draft.began = draft.ended  # it never held
 
     def _reject(self, old: Draft, said: Said) -> None:
         statement = replace(said.statement, id=fingerprint(said.statement.id, "rejected"))

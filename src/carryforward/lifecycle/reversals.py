@@ -16,8 +16,9 @@ def follow_model(drafts: Sequence[Draft], by_statement: dict[str, Draft]) -> Non
         if new and new is not old and new.said[-1].moment > old.said[-1].moment:
             if new.rank >= old.rank:
                 old.give_way(new, new.said[-1])
-            else:
+            elif new.active:
                 old.doubt(new)
+                new.status, new.reason = Status.PROPOSED, "it contradicts an entry of higher authority"
         elif point.closed and old.kind in (Kind.OPEN_LOOP, Kind.VOLATILE):
             old.end(Status.ARCHIVED, "a model found that it was finished", None)
 

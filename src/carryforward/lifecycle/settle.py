@@ -17,6 +17,7 @@ from carryforward.lifecycle.use import Work
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.digest import Form, Point, Statement
 from carryforward.records.entry import Entry
+from carryforward.records.forgetting import MARK
 from carryforward.records.history import History
 from carryforward.records.journal import Archived, Journal, Opened, Restored, Verdict
 from carryforward.records.kinds import Authority, Status
@@ -26,7 +27,10 @@ from carryforward.records.observed import Observed, Seen
 def settle(points: Sequence[Point], history: History, journal: Journal, now: datetime) -> list[Entry]:
     seen, work = Seen.of(journal.of(Observed)), Work(history)
     everyones: list[Ruling] = [*journal.of(Archived), *journal.of(Restored)]
-    rulings = sorted((r for r in everyones if r.author is Authority.PERSON), key=lambda ruling: ruling.time)
+    # An agent may archive what no person stands behind, and nothing more.
+    agents = {one.id for point in points if not point.authority.has_person for one in point.statements}
+    allowed = (r for r in everyones if r.author is Authority.PERSON or (isinstance(r, Archived) and r.target in agents))
+    rulings = sorted(allowed, key=lambda ruling: ruling.time)
     drafts = _drafts(points, history, seen, rulings)
     by_statement = {said.statement.id: draft for draft in drafts for said in draft.said}
     _hear(by_statement, rulings, journal.of(Verdict))
@@ -47,7 +51,9 @@ def _drafts(points: Sequence[Point], history: History, seen: Seen, rulings: Sequ
     keyed: list[Said] = []
     riders: list[tuple[Said, Said]] = []
     for point in points:
-        said = [placed(statement, point, _claim(statement, point), history) for statement in point.statements]
+        said = [placed(one, point, _claim(one, point), history) for one in point.statements if _is_filed(one)]
+        if not said or MARK in point.text:
+            continue
         said.sort(key=lambda one: one.order)
         lasting = [one for one in said if not expiry.is_abandoned(one.statement, seen)]
         with_key = [one for one in lasting if one.claim.key]
@@ -72,6 +78,11 @@ def _drafts(points: Sequence[Point], history: History, seen: Seen, rulings: Sequ
         draft.said.sort(key=lambda one: one.order)
     _take_model_keys(drafts, {draft.claim.key for draft in folded})
     return drafts + folded
+
+
+def _is_filed(statement: Statement) -> bool:
+    """A request to forget is acted on, and what is left of an erased sentence says nothing."""
+    return not (statement.claim and statement.claim.forget) and MARK not in statement.span.quote
 
 
 def _claim(statement: Statement, point: Point) -> Claim:

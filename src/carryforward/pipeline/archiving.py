@@ -4,10 +4,11 @@ from enum import Enum, auto
 
 from sqlalchemy import Connection
 
+from carryforward.gate.scrubbing import Scrubber
 from carryforward.pipeline.reading import Document, reopen
 from carryforward.records.archive import Project, Transcript
 from carryforward.records.session import Event
-from carryforward.store import archive
+from carryforward.store import archive, tombstones
 from carryforward.text import fingerprint
 
 
@@ -18,6 +19,8 @@ class Outcome(Enum):
 
 
 def keep(connection: Connection, project: Project, document: Document) -> tuple[Transcript, Outcome]:
+    """Forgotten words are taken out of the document first."""
+    _scrub(document, Scrubber(tombstones.of(connection, project)))
     session, stem = document.session, _stem(document)
     kin = archive.every(connection, project, session_id=session.id)
     # A subagent's log has its parent's session id, but neither its first words nor its file.
@@ -36,6 +39,17 @@ def keep(connection: Connection, project: Project, document: Document) -> tuple[
         if known.source == document.source:
             archive.set_live(connection, project, known, known is transcript)
     return transcript, outcome
+
+
+def is_forgotten(connection: Connection, project: Project, document: Document) -> bool:
+    return Scrubber(tombstones.of(connection, project)).bars(document.session.id)
+
+
+def _scrub(document: Document, scrubber: Scrubber) -> None:
+    if (clean := scrubber.scrub(document.text)) != document.text:
+        old = document.session
+        same = Transcript(name="", session_id=old.id, source=document.source, format=old.format, started=old.started)
+        document.text, document.session = clean, reopen(same, clean)
 
 
 def _continued(

@@ -1,32 +1,33 @@
 """Derives a project's entries from its archive and its journal."""
 
-from carryforward import repository
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
 from carryforward.distill.points import points_of
 from carryforward.distill.triggers import add_triggers
 from carryforward.gate import writes
-from carryforward.gate.redaction import redact
+from carryforward.lifecycle import requests
 from carryforward.lifecycle.settle import settle
-from carryforward.pipeline import identity
+from carryforward.pipeline import identity, observing, sharing, withheld
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.publish import publish
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.entry import Entry
-from carryforward.records.journal import InstructionFiles
-from carryforward.records.kinds import Authority
-from carryforward.store import digests
+from carryforward.records.forgetting import Declined, Request
+from carryforward.records.history import History
+from carryforward.store import derived, digests, projects
 
 
-def consolidate(space: Workspace) -> list[Entry]:
-    extractor = Extractor(space.home)
-    with space.lock():
-        _observe_instruction_files(space)
-        history, journal = extractor.history(space), space.journal()
-        points = points_of(history, journal, extractor.weights)
-        entries = settle(points, history, journal, space.now())
-        add_triggers(entries, points, history, journal)
-        with space.database.writing() as connection:
-            writes.commit(connection, space.project, entries)
-        publish(space, history)
+def consolidate(space: Workspace, *, everywhere: bool = False) -> list[Entry]:
+    """Other projects follow when something about the person has changed, or with `everywhere`."""
+    entries, personal = _derive(space)
+    if personal or everywhere:
+        with space.database.reading() as connection:
+            in_use = projects.sizes(connection).keys() - {space.project.id}
+            others = [project for project in projects.every(connection) if project.id in in_use]
+        for project in others:
+            _derive(space.on(project))
     return entries
 
 
@@ -37,9 +38,55 @@ def rebuild(space: Workspace) -> list[Entry]:
     return consolidate(space)
 
 
-def _observe_instruction_files(space: Workspace) -> None:
-    if folder := identity.checkout(space.database, space.project):
-        files = {name: redact(text) for name, text in repository.instruction_files(folder).items()}
-        known = space.journal(InstructionFiles).latest(InstructionFiles)
-        if files != (known.files if known else {}):
-            space.record(InstructionFiles(time=space.now(), author=Authority.HEARSAY, files=files))
+def _derive(space: Workspace) -> tuple[list[Entry], bool]:
+    with space.lock():
+        history, entries, personal = _settled(space)
+        declined = {change.target for change in space.journal(Declined).of(Declined)}
+        asked = requests.pending(history, entries, declined)
+        before = withheld.requests(space)
+        with space.database.writing() as connection:
+            derived.put(connection, space.project, Request, asked)
+        pending = withheld.requests(space)
+        if pending:
+            entries = _without(entries, withheld.scrubber(space, pending).finds)
+        with space.database.writing() as connection:
+            writes.commit(connection, space.project, entries)
+        publish(space, withheld.without(space, history))
+    return entries, personal or any(request.everywhere for request in {*before} ^ {*pending})
+
+
+def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
+    extractor, folder = Extractor(space.home), identity.checkout(space.database, space.project)
+    if folder:
+        observing.instruction_files(space, folder)
+    history, journal = extractor.history(space), space.journal()
+    points = points_of(history, journal, extractor.weights)
+    statements = [statement for point in points for statement in point.statements]
+    if folder and (observed := observing.branches_and_files(space, folder, statements)):
+        journal.add(observed)
+    with space.database.writing() as connection:
+        personal = sharing.offer(connection, space.project, points)
+        points = [*points, *sharing.visiting(connection, space.project, points, journal)]
+    entries = settle(points, history, journal, space.now())
+    add_triggers(entries, points, history, journal)
+    return history, entries, personal
+
+
+def _without(entries: list[Entry], found: Callable[[str], bool]) -> list[Entry]:
+    """No other entry points at a withheld one, or quotes it as the reason for its own end."""
+    gone = {entry.id for entry in entries if withheld.holds(entry, found)}
+    return [
+        replace(
+            entry,
+            supersedes=tuple(name for name in entry.supersedes if name not in gone),
+            conflicts_with=tuple(name for name in entry.conflicts_with if name not in gone),
+            superseded_by=None if entry.superseded_by in gone else entry.superseded_by,
+            status_reason=(
+                "it gave way to something that you asked to forget"
+                if entry.status_reason and gone & {entry.superseded_by, *entry.conflicts_with}
+                else entry.status_reason
+            ),
+        )
+        for entry in entries
+        if entry.id not in gone
+    ]

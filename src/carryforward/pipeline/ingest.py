@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from carryforward import __version__
-from carryforward.pipeline import archiving, identity, reading
+from carryforward.pipeline import archiving, erasure, identity, reading
 from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
@@ -27,6 +27,7 @@ def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | N
         run.take(path)
         if progress:
             progress(done, len(files))
+    erasure.catch_up(space)  # for a project that a restored backup did not have
     for project in run.touched.values():
         consolidate(space.on(project))
     return run.report
@@ -86,6 +87,9 @@ class _Run:
 
     def _keep(self, project: Project, document: reading.Document) -> None:
         with self.space.database.writing() as connection:
+            if archiving.is_forgotten(connection, project, document):
+                self.report.notices.append(Problem("skipped: you had this session forgotten", source=document.source))
+                return
             transcript, outcome = archiving.keep(connection, project, document)
             if outcome is Outcome.UNCHANGED:
                 self.report.unchanged += 1

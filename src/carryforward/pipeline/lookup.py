@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from carryforward.pipeline import withheld
 from carryforward.pipeline.reading import reopen
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
@@ -26,10 +27,11 @@ def by_id(entries: Sequence[Entry], name: str) -> Entry | None:
 
 
 def transcript(space: Workspace, name: str) -> tuple[Transcript, str, Session]:
-    """An archived transcript, its text, and the session in it."""
+    """An archived transcript, its text, and the session in it. Words that the person asked to forget are left out."""
     with space.database.reading() as connection:
         found = archive.named(connection, space.project, name)
         if found is None:
             raise CarryError(f"Project {space.project.name} has no sessions/{name}.")
         text = archive.text_of(connection, found)
+    text = withheld.masked(space, text)
     return found, text, reopen(found, text)

@@ -11,12 +11,13 @@ from filelock import BaseFileLock, FileLock
 
 from carryforward import config
 from carryforward.gate import writes
+from carryforward.lifecycle.dates import as_served
 from carryforward.pipeline import identity
 from carryforward.records.archive import Project
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.records.journal import Change, Journal
-from carryforward.store import entries, journal
+from carryforward.store import entries, journal, tombstones
 from carryforward.store.database import Database
 
 _NOT_IN_A_FOLDER_NAME = re.compile(r"[^\w-]+")
@@ -46,8 +47,15 @@ class Workspace:
             raise CarryError(f"{path} cannot hold the memory: {error.strerror}. Set CARRY_HOME.") from None
         database = Database(path)
         if project is None:
-            return cls(path, database, identity.of_folder(database, str(folder or Path.cwd())), named=False)
-        return cls(path, database, identity.of_name(database, project), named=True)
+            space = cls(path, database, identity.of_folder(database, str(folder or Path.cwd())), named=False)
+        else:
+            space = cls(path, database, identity.of_name(database, project), named=True)
+        if (path / tombstones.FOLDER).exists():
+            # Before anything is read, since the database may have come back from a backup.
+            from carryforward.pipeline import erasure
+
+            erasure.catch_up(space)
+        return space
 
     def close(self) -> None:
         self.database.close()
@@ -72,7 +80,9 @@ class Workspace:
 
     def entries(self) -> list[Entry]:
         with self.database.reading() as connection:
-            return entries.every(connection, self.project)
+            stored = entries.every(connection, self.project)
+        now = self.now()
+        return [as_served(entry, now) for entry in stored]
 
     def journal(self, *only: type[Change]) -> Journal:
         with self.database.reading() as connection:

@@ -68,6 +68,12 @@ def set_live(connection: Connection, project: Project, transcript: Transcript, l
         changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
 
 
+def remove(connection: Connection, project: Project, transcript: Transcript) -> None:
+    """With its chunks and its digest. Only for forgetting."""
+    connection.execute(delete(transcripts).where(transcripts.c.id == transcript.id))
+    changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
+
+
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
     start, line = 0, 1
     while start < len(text):

@@ -81,9 +81,18 @@ class Database:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
 
-    def outside_transaction(self, statement: str) -> None:
+    def wipe_free_space(self) -> None:
+        """Deleted rows stay readable in free pages and in the write-ahead log until both are written anew."""
+        with self._plain_errors():
+            self.outside_transaction("VACUUM")
+            if self.outside_transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
+                raise CarryError(f"Another program is reading {self.path}. Close it; the next command will finish.")
+
+    def outside_transaction(self, statement: str) -> object:
+        """Gives the first value of its result, if it has one."""
         with self.engine.execution_options(bare=True).connect() as connection:
-            connection.exec_driver_sql(statement)
+            result = connection.exec_driver_sql(statement)
+            return result.scalar() if result.returns_rows else None
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:

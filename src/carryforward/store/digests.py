@@ -11,8 +11,12 @@ from carryforward.store.schema import digests, transcripts
 
 def put(connection: Connection, transcript: Transcript, version: str, digest: Digest) -> None:
     data = zstandard.compress(msgspec.json.encode(digest))
-    connection.execute(delete(digests).where(digests.c.transcript == transcript.id))
+    drop(connection, transcript)
     connection.execute(insert(digests).values(transcript=transcript.id, version=version, data=data))
+
+
+def drop(connection: Connection, transcript: Transcript) -> None:
+    connection.execute(delete(digests).where(digests.c.transcript == transcript.id))
 
 
 def current(connection: Connection, project: Project, version: str) -> dict[int, Digest]:

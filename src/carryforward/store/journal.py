@@ -1,9 +1,10 @@
 """The journal's rows."""
 
-from sqlalchemy import Connection, insert, select
+import msgspec
+from sqlalchemy import Connection, delete, insert, select, update
 
 from carryforward.records.archive import Project
-from carryforward.records.journal import Change, Journal
+from carryforward.records.journal import C, Change, Journal
 from carryforward.store.schema import journal
 
 
@@ -17,3 +18,21 @@ def read(connection: Connection, project: Project, *only: type[Change]) -> Journ
     if only:
         query = query.where(journal.c.type.in_([kind.__name__ for kind in only]))
     return Journal((row.type, row.body) for row in connection.execute(query))
+
+
+def everywhere(connection: Connection, kind: type[C]) -> list[tuple[str, C]]:
+    """The records of one type in all projects, each with its project's id."""
+    query = select(journal.c.project, journal.c.body).where(journal.c.type == kind.__name__).order_by(journal.c.seq)
+    return [(row.project, msgspec.json.decode(row.body, type=kind)) for row in connection.execute(query)]
+
+
+def rows(connection: Connection, project: Project) -> list[tuple[int, str, str]]:
+    """The number, type and body of every record, known to this version or not. Only for forgetting."""
+    query = select(journal.c.seq, journal.c.type, journal.c.body).where(journal.c.project == project.id)
+    return [(row.seq, row.type, row.body) for row in connection.execute(query)]
+
+
+def rewrite(connection: Connection, seq: int, body: str | None) -> None:
+    """Replaces a record's body, or with None removes the record. Only for forgetting."""
+    row = journal.c.seq == seq
+    connection.execute(update(journal).where(row).values(body=body) if body else delete(journal).where(row))

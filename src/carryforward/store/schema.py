@@ -13,7 +13,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 metadata = MetaData()
 
 
@@ -65,6 +65,7 @@ journal = Table(
     Column("type", Text, nullable=False),
     Column("body", Text, nullable=False),
     Index("journal_by_project", "project", "seq"),
+    Index("journal_by_type", "type"),
     sqlite_autoincrement=True,
 )
 
@@ -93,6 +94,13 @@ entries = Table(
     Column("key", Text),
     Column("body", Text, nullable=False),
     Index("entries_by_key", "project", "key"),
+)
+derived = Table(
+    "derived",
+    metadata,
+    _project(primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("body", Text, nullable=False),
 )
 # Says what changed and never how, so it holds no text that would have to be forgotten.
 changes = Table(

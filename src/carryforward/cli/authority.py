@@ -1,0 +1,34 @@
+"""Whose word a command is. One that an agent runs has the agent's authority, whoever asked the agent."""
+
+import os
+
+from carryforward.records.errors import CarryError
+from carryforward.records.kinds import Authority
+
+# Agents set these for the commands that they run.
+_AGENT_VARIABLES = (
+    "CLAUDECODE",
+    "CODEX_SANDBOX",
+    "CODEX_SANDBOX_NETWORK_DISABLED",
+    "CODEX_THREAD_ID",
+    "GEMINI_CLI",
+    "OPENCODE",
+    "CURSOR_AGENT",
+    "AI_AGENT",
+)
+
+
+def author() -> Authority:
+    return Authority.AGENT if _sign() else Authority.PERSON
+
+
+def require_person(action: str) -> None:
+    if sign := _sign():
+        raise CarryError(
+            f"Only the person can {action}, and this command comes from an agent ({sign} is set). "
+            "They can run it in a terminal of their own."
+        )
+
+
+def _sign() -> str | None:
+    return next((name for name in _AGENT_VARIABLES if os.environ.get(name)), None)

@@ -1,0 +1,28 @@
+"""`carry archive`."""
+
+from typing import Annotated
+
+import typer
+
+from carryforward.cli import authority
+from carryforward.cli.options import ProjectOption, workspace
+from carryforward.cli.output import say
+from carryforward.records.kinds import Status
+from carryforward.text import one_line
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="ID", help="An entry's id, or its start.")],
+    project: ProjectOption = None,
+) -> None:
+    """Retire an entry. Search and notes still reach it, and `carry restore` brings it back."""
+    from carryforward.pipeline import rulings
+
+    with workspace(project) as space:
+        entry = rulings.named(space, name)
+        if entry.status is Status.SUPERSEDED:
+            return say(f"{entry.id} is retired already: {entry.status_reason}.")
+        if entry.authority.has_person:
+            authority.require_person("archive what they said or approved")
+        rulings.archive(space, entry, authority.author())
+    return say("Archived ", (entry.id, "cyan"), f": {one_line(entry.text)}")

@@ -1,0 +1,30 @@
+"""`carry restore`."""
+
+from typing import Annotated
+
+import typer
+
+from carryforward.cli.authority import require_person
+from carryforward.cli.options import ProjectOption, workspace
+from carryforward.cli.output import say
+from carryforward.records.kinds import Status
+from carryforward.text import one_line
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="ID", help="An entry's id, or its start.")],
+    project: ProjectOption = None,
+) -> None:
+    """Make an archived, replaced or proposed entry active. It takes its key from whatever holds it now."""
+    from carryforward.pipeline import rulings
+
+    require_person("restore an entry")
+    with workspace(project) as space:
+        entry = rulings.named(space, name)
+        if entry.status is Status.ACTIVE:
+            say(f"{entry.id} is active already.")
+            return
+        displaced = rulings.restore(space, entry)
+    say("Restored ", (entry.id, "cyan"), f": {one_line(entry.text)}")
+    for other in displaced:
+        say("It replaces ", (other.id, "cyan"), f": {one_line(other.text)}")

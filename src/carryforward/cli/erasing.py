@@ -1,0 +1,59 @@
+"""Shows what forgetting would erase, asks, and erases."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+from carryforward.cli.authority import require_person
+from carryforward.cli.output import interactive, say
+from carryforward.cli.views import paragraph
+from carryforward.records.errors import CarryError
+from carryforward.text import count, shorten
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.forgetting import Plan
+    from carryforward.pipeline.workspace import Workspace
+
+_MOST_LISTED = 12
+_ELSEWHERE = "Nor can it reach backups, exports, commits, or what was sent to a model's provider."
+
+
+def show(plan: "Plan") -> None:
+    _listing("These words, wherever they stand", plan.phrases)
+    _listing(count(len(plan.entries), "entry", "entries"), [f"{entry.id}  {entry.text}" for entry in plan.entries])
+    _listing(f"{count(len(plan.sessions), 'transcript')}, whole", plan.sessions)
+    _listing(f"Lines of {count(len(plan.transcripts), 'transcript')}", plan.transcripts)
+    if plan.records:
+        say((f"Words in {count(plan.records, 'record')} of the journal", "bold"))
+    say(f"In {count(len(plan.projects), 'project')}: {', '.join(plan.projects)}")
+
+
+def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
+    from carryforward.pipeline import forgetting
+
+    require_person("erase")
+    if not yes and not interactive():
+        raise CarryError("Nothing was erased. To go ahead, run the command again with --yes.")
+    if not yes and not typer.confirm("Erase all of this? It cannot be undone", default=False):
+        return False
+    forgetting.erase(space, plan)
+    return True
+
+
+def report(plan: "Plan") -> None:
+    say(("Erased.", "green"), " If these files are read again, it stays out.")
+    if plan.out_of_reach:
+        say("carry cannot reach the agent's own logs and your own files. These still have it, unless they are gone:")
+        for path in plan.out_of_reach:
+            say(f"  {path}")
+    paragraph(_ELSEWHERE, "dim")
+
+
+def _listing(title: str, lines: Sequence[str]) -> None:
+    if lines:
+        say((f"{title}:", "bold"))
+    for line in lines[:_MOST_LISTED]:
+        paragraph(shorten(line, 200), first="  ")
+    if lines[_MOST_LISTED:]:
+        say((f"  ... and {len(lines) - _MOST_LISTED:,} more; --json lists all.", "dim"))

@@ -1,0 +1,105 @@
+"""Carries out tombstones: on the archive, the journal, all that is derived from them, and the database's own file.
+
+A tombstone goes into the journal last. So one that was interrupted, or that a restored backup has not seen, is still
+due, and is carried out when the store is next opened.
+"""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from filelock import FileLock
+from sqlalchemy import Connection
+
+from carryforward import config
+from carryforward.gate import writes
+from carryforward.gate.scrubbing import Scrubber
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.archive import Project
+from carryforward.records.forgetting import Tombstone
+from carryforward.store import archive, database, derived, digests, journal, projects, tombstones
+
+# In the home, these are dealt with in other ways, or hold nothing that was said.
+_NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE)
+
+
+def catch_up(space: Workspace) -> None:
+    if not _due(space):
+        return
+    with FileLock(space.home / "locks" / "erasure.lock"):
+        for stone, reached in _due(space):
+            _carry_out(space, stone, reached)
+
+
+def reach(connection: Connection, stone: Tombstone) -> list[Project]:
+    return [project for project in projects.every(connection) if stone.project in ("", project.name)]
+
+
+def scrubbed_records(connection: Connection, project: Project, scrubber: Scrubber) -> Iterator[tuple[int, str, str]]:
+    """Each journal record that holds the words, of whatever type, with its new body."""
+    for seq, kind, body in journal.rows(connection, project):
+        if kind != Tombstone.__name__ and scrubber.finds(body):
+            yield seq, kind, json.dumps(scrubber.scrub_data(json.loads(body)), ensure_ascii=False)
+
+
+def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
+    with space.database.reading() as connection:
+        due = [(stone, reach(connection, stone)) for stone in tombstones.due(connection, space.home)]
+    return [(stone, reached) for stone, reached in due if reached]
+
+
+def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> None:
+    scrubber, spaces = Scrubber([stone]), [space.on(project) for project in reached]
+    with ExitStack() as locks:
+        for one in sorted(spaces, key=lambda one: one.project.id):
+            locks.enter_context(one.lock())
+        with space.database.writing() as connection:
+            in_use = projects.sizes(connection)
+            for project in reached:
+                _erase_rows(connection, project, scrubber)
+        for one in spaces:
+            shutil.rmtree(one.cache, ignore_errors=True)
+            _sweep(one.tree, scrubber)
+    for path in space.home.iterdir():
+        if path.name not in _NOT_SWEPT and not path.name.startswith(database.FILE):
+            _sweep(path, scrubber)
+    for one in spaces:
+        if one.project.id in in_use:
+            consolidate(one, everywhere=bool(stone.sessions))
+    space.database.wipe_free_space()
+    with space.database.writing() as connection:
+        journal.append(connection, reached[0], stone)
+
+
+def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber) -> None:
+    removed = []
+    for transcript in archive.every(connection, project):
+        if scrubber.bars(transcript.session_id):
+            archive.remove(connection, project, transcript)
+            removed += [transcript.name, transcript.session_id]
+        elif (clean := scrubber.scrub(text := archive.text_of(connection, transcript))) != text:
+            archive.write(connection, project, transcript, clean, text)
+            digests.drop(connection, transcript)
+    for seq, _, body in journal.rows(connection, project) if removed else ():
+        if any(f'"{name}"' in body or f"sessions/{name}" in body for name in removed):
+            journal.rewrite(connection, seq, None)
+    for seq, _, body in scrubbed_records(connection, project, scrubber):
+        journal.rewrite(connection, seq, body)
+    derived.clear(connection, project)
+    writes.commit(connection, project, [])
+
+
+def _sweep(top: Path, scrubber: Scrubber) -> None:
+    """Text files: the tree, logs, and whatever else has been left in the home."""
+    for path in [top, *top.rglob("*")]:
+        if path.is_file() and not path.is_symlink():
+            try:
+                text = path.read_text(encoding="utf-8")
+            except (FileNotFoundError, UnicodeDecodeError):
+                continue
+            if (clean := scrubber.scrub(text)) != text:
+                write_whole(path, clean)

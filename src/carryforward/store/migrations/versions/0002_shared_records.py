@@ -1,0 +1,17 @@
+"""Records that reach across projects: what is said of the person, requests to forget, and tombstones."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "derived",
+        sa.Column("project", sa.Text, sa.ForeignKey("projects.id"), nullable=False, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False, primary_key=True),
+        sa.Column("body", sa.Text, nullable=False),
+    )
+    op.create_index("journal_by_type", "journal", ["type"])
