@@ -8,7 +8,7 @@ from carryforward.distill.points import points_of
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.model_pass import review_if_enabled
 from carryforward.pipeline.workspace import Workspace
-from carryforward.records.journal import Verdict
+from carryforward.records.journal import InstructionFiles, Verdict
 from carryforward.records.review import theses
 from carryforward.text import tokens
 from tests.chats import agent, chat
@@ -277,3 +277,10 @@ def test_findings_survive_a_rewritten_transcript(memory, review):
     review(chat(1, MISSED, "show me the till", agent("Here it is.")), answer(CENTS))
     memory.ingest(chat(1, MISSED, "show me the shelf", agent("There.")))
     assert lines(memory) == [CENTS["text"]]
+
+
+def test_what_the_repository_already_says_takes_no_line(memory, space, review):
+    space.record(InstructionFiles(time=space.now(), files={"AGENTS.md": "- Prices are stored in cents."}))
+    review(chat(1, MISSED), answer(CENTS))
+    assert points(space)[CENTS["text"]].held_in == ("AGENTS.md",)
+    assert lines(memory) == []

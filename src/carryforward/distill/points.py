@@ -1,16 +1,12 @@
 """The points of a history: rules first, then whatever a model has said of them."""
 
 from carryforward.distill.review.apply import reviewed
-from carryforward.distill.review.findings import Findings
 from carryforward.distill.weigh import weigh
 from carryforward.distill.weights import Weights
 from carryforward.records.digest import Point
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
-from carryforward.records.review import Ranking, Review
 
 
 def points_of(history: History, journal: Journal, weights: Weights) -> list[Point]:
-    points = weigh(history, journal, weights)
-    reviews = journal.of(Review)
-    return reviewed(points, history, Findings(reviews), journal.latest(Ranking)) if reviews else points
+    return reviewed(weigh(history, journal, weights), history, journal)

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from carryforward.distill.held import Instructions
 from carryforward.distill.review.findings import Findings, sessions_of
 from carryforward.records.digest import Point, Statement
 from carryforward.records.entry import Ref
 from carryforward.records.history import History
+from carryforward.records.journal import InstructionFiles, Journal
 from carryforward.records.kinds import Authority
-from carryforward.records.review import Evidence, Finding, Ranking
+from carryforward.records.review import Evidence, Finding, Ranking, Review
+from carryforward.terms import terms
 from carryforward.text import count, fingerprint, squash
 
 # By the value that the model gave a finding.
@@ -26,13 +29,19 @@ _ENDED = 0.5  # carry value: too little for the brief
 _UNCONFIRMED = 0.1  # confidence and carry value: scratch
 
 
-def reviewed(points: Sequence[Point], history: History, findings: Findings, ranking: Ranking | None) -> list[Point]:
+def reviewed(points: Sequence[Point], history: History, journal: Journal) -> list[Point]:
+    findings, ranking = Findings(journal.of(Review)), journal.latest(Ranking)
+    if not findings.read and not findings.by_id:
+        return list(points)
+    known = journal.latest(InstructionFiles)
+    instructions = Instructions(known.files if known else {})
     statements = _Statements(history)
     made: dict[str, Point] = {}
     # Where two findings rest on one sentence, the one in force gets the sentence's own id.
     for finding in sorted(findings.by_id.values(), key=findings.has_ended):
         if cited := statements.of(finding):
             made[finding.id] = _point(finding, cited, ranking, findings.has_ended(finding))
+            made[finding.id].held_in = instructions.holding(cited[0])
     for old, new in findings.replaced.items():
         if old in made and new in made:
             made[old].replaced_by = made[new].statements[0].id
@@ -137,14 +146,17 @@ class _Statements:
         base = base or self._new(evidence, finding, session)
         self.taken.add(base.id)
         pasted = any(known.authority is Authority.HEARSAY for known in same)
+        # The rules may have seen an assent that the model did not cite.
+        agreed = base if base.authority is Authority.ACCEPTED and evidence.authority is Authority.AGENT else evidence
         return replace(
             base,
             span=evidence.span,
-            assent=evidence.assent,
+            assent=agreed.assent,
             text=finding.text,
+            terms=tuple(dict.fromkeys(terms(finding.text))),
             stands_alone=True,
             kind=finding.kind,
-            authority=Authority.HEARSAY if pasted else evidence.authority,
+            authority=Authority.HEARSAY if pasted else agreed.authority,
             lasting=_CONFIDENCE[finding.value],
         )
 
@@ -159,6 +171,7 @@ class _Statements:
             event=evidence.event,
             session=session,
             position=sum(_line(known.span.ref) < line for known in digest.statements),
+            turn=next((number for number, turn in enumerate(digest.turns) if turn.event == evidence.turn), 0),
             span=evidence.span,
             text=finding.text,
             form=evidence.form,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from carryforward.distill import pasted
 from carryforward.distill.cues import folded, phrases
 from carryforward.distill.salience import is_acknowledgement
 from carryforward.distill.sentences import Sentence
@@ -45,7 +46,7 @@ def accepts(words: str, proposal: str, message: str) -> bool:
 
 def pasted_rows(parts: Sequence[Sentence]) -> set[int]:
     """The lines of a person's turn that they did not type."""
-    rows = {part.row for part in parts if part.code or part.quoted}
+    rows = {part.row for part in parts} - {part.row for part in pasted.typed(parts, agent_said="")}
     laid_out = [part.row for part in parts if part.heading or part.text.startswith("**")]
     if len(laid_out) > 1 and sum(len(part.text) for part in parts) > _LONGEST_TYPED:
         # People type before a paste, and sometimes one plain line after it.
