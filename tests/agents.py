@@ -3,18 +3,19 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
+from uuid import uuid4
 
 from carryforward.hook import disk, events
 from carryforward.pipeline import worker
 
 
 class Agent:
-    """One session. Its transcript is in the neutral form, and has what was injected, as Gemini's does."""
+    """One session. Its transcript is in Claude Code's form, but has what was injected, as Gemini's does."""
 
     def __init__(self, session, client="claude", folder=None):
         self.session, self.client, self.folder = session, client, folder or Path.cwd()
         self.transcript = Path.home() / f"{session}.jsonl"
-        self.notice = ""
+        self.notice, self._last = "", None
 
     def fire(self, event, **fields):
         """What the hook injected."""
@@ -38,8 +39,10 @@ class Agent:
         work()
         return injected
 
-    def write(self, role, content, **fields):
-        message = {"role": role, "content": content, "timestamp": datetime.now(UTC).isoformat(), **fields}
+    def write(self, role, content):
+        parent, self._last = self._last, uuid4().hex
+        message = {"type": role, "uuid": self._last, "parentUuid": parent, "sessionId": self.session}
+        message |= {"timestamp": datetime.now(UTC).isoformat(), "message": {"role": role, "content": content}}
         with self.transcript.open("a", encoding="utf-8") as file:
             file.write(json.dumps(message) + "\n")
 

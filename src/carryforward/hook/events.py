@@ -152,7 +152,7 @@ class _Visit:
         setting = os.environ.get("CARRY_HOOKS_NOTE") or header["note"]
         if first and setting == NOTE_WHOLE and self.session:
             answer.note(*self._note(words, answer.room()))
-        if setting != NOTE_OFF:
+        if setting != NOTE_OFF and not answer.has_note:
             answer.pointer()
         if first:
             self.log.add(log.PROMPT)
@@ -180,7 +180,7 @@ class _Visit:
         """A note needs the store and the search index, so a process that we can give up on writes it."""
         import subprocess
 
-        command = [sys.executable, "-P", "-m", _NOTE_WRITER, self.home, self.place.folder, self.session, str(room)]
+        command = [sys.executable, "-P", "-m", _NOTE_WRITER, self.home, self.place.folder, str(room)]
         try:
             done = subprocess.run(command, input=json.dumps(task).encode(), capture_output=True, timeout=_NOTE_SECONDS)
             text, refs = json.loads(done.stdout)

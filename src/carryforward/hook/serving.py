@@ -24,6 +24,7 @@ class Answer:
         self._opening: Opening = table.get(OPENING + client)
         self.parts: list[str] = []
         self.notices: list[str] = []
+        self.has_note = False
 
     def room(self) -> int:
         return _MOST_BYTES - sum(len(part.encode()) + 2 for part in self.parts)
@@ -91,6 +92,7 @@ class Answer:
     def note(self, text: str, refs: list[str]) -> None:
         if text and len(text.encode()) <= self.room():
             self.parts.append(text)
+            self.has_note = True
             self.notices.append("added a note on past work")
             self._log.add(log.NOTE, {ref: [] for ref in refs})
 

@@ -14,7 +14,7 @@ from carryforward.hook import disk
 from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import Outcome
 from carryforward.hook.table import Table
-from carryforward.pipeline import installing
+from carryforward.pipeline import finding, installing
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import CarryError
 from carryforward.store import projects, sources
@@ -33,13 +33,15 @@ class Finding(Struct):
 
 def examine(home: Path, project: str | None) -> list[Finding]:
     """A check that cannot run is itself a finding, and the others go on."""
-    findings = [finding for name, check in OF_THE_MACHINE.items() for finding in _tried(name, partial(check, home))]
+    findings = [found for name, check in OF_THE_MACHINE.items() for found in _tried(name, partial(check, home))]
     try:
         space = Workspace.open(project, home)
     except (CarryError, OSError) as error:
         return [*findings, Finding("store", False, str(error), _STORE_FIX)]
     with closing(space):
-        return findings + [f for name, check in OF_THE_PROJECT.items() for f in _tried(name, partial(check, space))]
+        return findings + [
+            found for name, check in OF_THE_PROJECT.items() for found in _tried(name, partial(check, space))
+        ]
 
 
 def _tried(name: str, check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
@@ -129,6 +131,11 @@ def _store(space: Workspace) -> Iterator[Finding]:
         yield Finding("cue index", True, "built")
 
 
+def _search_index(space: Workspace) -> Iterator[Finding]:
+    ok, detail = finding.index_health(space)
+    yield Finding("search index", ok, detail, "" if ok else f"Mend that. {space.cache} can be deleted at any time.")
+
+
 _STORE_FIX = "Restore the home from a backup. Or move it aside, and `carry init` reads what the agents still have."
 _FORMAT_FIX = "The agent may have changed its format. Upgrade carryforward, then run `carry ingest` to read them again."
 
@@ -137,4 +144,8 @@ OF_THE_MACHINE: dict[str, Callable[[Path], Iterator[Finding]]] = {
     "capture": _capture,
     "queue": _queue,
 }
-OF_THE_PROJECT: dict[str, Callable[[Workspace], Iterator[Finding]]] = {"formats": _formats, "store": _store}
+OF_THE_PROJECT: dict[str, Callable[[Workspace], Iterator[Finding]]] = {
+    "formats": _formats,
+    "store": _store,
+    "search index": _search_index,
+}

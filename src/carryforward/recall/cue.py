@@ -8,6 +8,7 @@ from carryforward.hook.conditions import BRANCH
 from carryforward.hook.shapes import Line
 from carryforward.recall import brief
 from carryforward.recall.fence import defused
+from carryforward.records.claim import On
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Authority, Kind, Status
 from carryforward.text import shorten, tokens
@@ -43,9 +44,9 @@ def line_of(entry: Entry, loaded_by: Mapping[str, Collection[str]], session_of: 
         line["known_to"] = known_to
     if said_in := sorted({name for span in entry.provenance if (name := session_of.get(span.ref.partition("#")[0]))}):
         line["said_in"] = said_in
-    if days := [expiry.value for expiry in entry.expires_when if expiry.on == "date"]:
-        line["until"] = min(days)[:10]
-    if branches := [expiry.value for expiry in entry.expires_when if expiry.on == "branch"]:
+    if days := [expiry.value for expiry in entry.expires_when if expiry.on is On.DATE]:
+        line["until"] = min(days)
+    if branches := [expiry.value for expiry in entry.expires_when if expiry.on is On.BRANCH]:
         line["while_branches"] = branches
     if only_on := [trigger for trigger in entry.bring_when if trigger.startswith(BRANCH)]:
         line["only_on"] = only_on

@@ -8,11 +8,12 @@ from carryforward.records.entry import Entry
 from carryforward.terms import terms
 
 # Said of a statement, and hardly ever of code.
-_UNTRUE = phrases(
-    """no longer true, not true, isnt true, untrue, no longer appl*, doesnt apply any*, does not apply any*,
+_ENDED = phrases(
+    """no longer true, not true any*, isnt true any*, no longer appl*, doesnt apply any*, does not apply any*,
     no longer hold*, doesnt hold any*, no longer the case, not the case any*, no longer valid, never said,
     もう違, 当てはまらな, 不再适用, 不再適用, 不再成立"""
 )
+_UNTRUE = phrases("not true, isnt true, untrue")
 # Said of a statement or of code, so the sentence has to show which.
 _WRONG = phrases(
     """is wrong, thats wrong, its wrong, was wrong, is incorrect, thats incorrect, is false, is mistaken, is not right,
@@ -48,7 +49,7 @@ def disputed(said: str, before: str, given: Sequence[Entry]) -> list[Entry]:
 
 def _target(sentence: str, before: str, given: Sequence[Entry]) -> Entry | None:
     text = folded(sentence)
-    untrue, recalled = _UNTRUE.search(text), _RECALLED.search(text)
+    untrue, recalled = _ENDED.search(text) or _UNTRUE.search(text), _RECALLED.search(text)
     denial = untrue or _WRONG.search(text) or (recalled and _DISMISSAL.search(text))
     if not denial or _UNSURE.search(text) or text.endswith(("?", "？")):
         return None
@@ -67,7 +68,7 @@ def _target(sentence: str, before: str, given: Sequence[Entry]) -> Entry | None:
     if '"' in sentence or "“" in sentence:
         return _only_best(given, topic, least=_MOST_OF_IT)
     # "That is no longer true", of a line that the agent has just repeated.
-    points_back = (untrue or recalled) and not set(terms(text[: denial.start()])) - _OWN_TERMS
+    points_back = (recalled or _ENDED.search(text)) and not set(terms(text[: denial.start()])) - _OWN_TERMS
     return _only_best(given, set(terms(before)), least=_MOST_OF_IT) if points_back else None
 
 

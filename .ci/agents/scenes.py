@@ -1,0 +1,134 @@
+"""scenes.py NODE_MODULES [WORD...]: plays each scene, or those whose name has one of the words."""
+
+import json
+import re
+import sys
+import tempfile
+import threading
+import time
+from functools import partial
+from pathlib import Path
+
+from machine import Machine
+from model import Call, Model
+
+RULE = "From now on, always install packages with pnpm, because the lockfile is shared."
+OTHER_RULE = "From now on, never commit generated files to the repository."
+ERRAND = "What time is it?"
+FENCED = re.compile(r"(?:<|&lt;)recalled-memory(?:>|&gt;)(.*?)(?:<|&lt;)/recalled-memory", re.DOTALL)
+SHELLS = {"claude": ("Bash", "command"), "codex": ("exec_command", "cmd")}
+RESUME = {"claude": ("-c",), "codex": ("resume", "--last", "-"), "gemini": ("-r", "latest"), "opencode": ("-c",)}
+
+
+def recalled(request: str) -> str:
+    return "".join(FENCED.findall(json.dumps(json.loads(request))))
+
+
+def install(machine: Machine, *clients: str) -> None:
+    machine.run("carry", "install", *clients)
+    if "codex" in clients:
+        machine.trust_codex_hooks()
+    machine.run("carry", "doctor")
+
+
+def two_sessions(client: str, machine: Machine) -> None:
+    """The rule reaches the next session, a cue its prompt, and a retraction the session that had the rule."""
+    install(machine, client)
+    assert not recalled(machine.session(client, f"{RULE}\n\n{OTHER_RULE}")[0])
+    request = machine.session(client, ERRAND)[0]  # at once: the worker may still be at it
+    assert recalled(request).count("with pnpm") == 1, recalled(request)
+    assert re.search(r"mcp_+carry|carry_search", request), "the MCP server's tools were not offered"
+
+    rule, other = sorted(machine.entries(), key=lambda entry: "pnpm" not in entry["text"])
+    machine.run("carry", "archive", rule["id"])
+    request = machine.session(client, "Go on.", options=RESUME[client])[0]
+    assert "No longer holds" in recalled(request) and ERRAND in request, recalled(request)
+
+    (machine.home / "carry/config.toml").write_text("[brief]\nsize = 0\n", encoding="utf-8")
+    machine.run("carry", "cue", "--entry", other["id"], "--bring-when", "protobuf")
+    assert "generated files" in recalled(machine.session(client, "Run the protobuf compiler.")[0])
+    machine.settle()
+    assert "protobuf" in machine.run("carry", "why", other["id"])
+
+    assert not recalled(machine.session(client, "From now on, always run protobuf twice.", CARRY_PRIVATE="1")[0])
+    machine.run("sh", "-c", "carry ingest; true")
+    assert len(machine.entries()) == 2
+    assert not machine.run("git", "status", "--porcelain")
+    machine.run("carry", "doctor")
+
+
+def package_gone(client: str, machine: Machine) -> None:
+    script = machine.run("sh", "-c", "command -v carry").strip()
+    machine.run("carry", "install", client)
+    patterns = (".*/settings.json", ".claude.json", ".codex/*", ".config/opencode/*.json", ".config/opencode/*/*.js")
+    changed = 0
+    for path in (path for pattern in patterns for path in machine.home.glob(pattern) if path.is_file()):
+        text = path.read_text(encoding="utf-8")
+        changed += text.count(script)
+        path.write_text(text.replace(script, str(machine.home / "gone/carry")), encoding="utf-8")
+    if client == "codex":
+        machine.trust_codex_hooks()
+    assert changed and ERRAND in machine.session(client, ERRAND)[0]
+
+
+def ten_rounds(machine: Machine) -> None:
+    """From Claude Code to Codex and back. Each time the agent reads the brief through a tool, and repeats it."""
+    install(machine, "claude", "codex")
+    machine.session("claude", RULE)
+    (first,) = machine.entries()
+    for client in ["codex", "claude"] * 5:
+        tool, argument = SHELLS[client]
+        read_back = Call(tool, {argument: "carry brief | grep -v recalled-memory; echo $((6*7))done"})
+        requests = machine.session(client, ERRAND, read_back, f"As you said before: {RULE}\n\n{RULE}")
+        assert "with pnpm" in recalled(requests[0]) and "42done" in requests[1]
+    (last,) = machine.entries()
+    assert json.loads(machine.run("carry", "projects", "--json"))[0]["sessions"] == 11
+    for field in ("id", "text", "provenance", "salience", "tier"):
+        assert last[field] == first[field], (field, first, last)
+    assert last["carry_value"] <= first["carry_value"], (first, last)
+
+
+def claude_compacts_delegates_and_is_killed(machine: Machine) -> None:
+    install(machine, "claude")
+    hang = threading.Event()
+    machine.model.script, machine.model.requests = [Call("Bash", {"command": "true"}), hang], []
+    with machine.start(*machine.commands["claude"], OTHER_RULE) as killed:
+        killed.stdin.close()
+        while killed.poll() is None and not any(
+            "generated files" in log.read_text(encoding="utf-8") and "tool_result" in log.read_text(encoding="utf-8")
+            for log in machine.home.glob(".claude/projects/*/*.jsonl")
+        ):
+            time.sleep(0.1)
+        killed.kill()
+    hang.set()
+    assert not machine.entries()
+    machine.session("claude", ERRAND)
+    assert len(machine.entries()) == 1
+
+    task = {"description": "Look", "prompt": "Count the marmots.", "subagent_type": "general-purpose"}
+    requests = machine.session("claude", ERRAND, Call("Agent", task))
+    (delegated, *_) = [request for request in requests if "marmots" in request and ERRAND not in request]
+    assert "generated files" in recalled(delegated)
+
+    machine.session("claude", "/compact", "The person asked for the time.", options=("-c",))
+    assert recalled(machine.session("claude", "Go on.", options=("-c",))[0]).count("generated files") == 1
+    assert len(machine.entries()) == 1
+
+
+def main(modules: str, *words: str) -> None:
+    scenes = {
+        f"{scene.__name__} {name}": partial(scene, name) for scene in (two_sessions, package_gone) for name in RESUME
+    }
+    scenes |= {scene.__name__: scene for scene in (ten_rounds, claude_compacts_delegates_and_is_killed)}
+    model = Model()
+    for name, scene in scenes.items():
+        if not words or any(word in name for word in words):
+            began = time.monotonic()
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+                machine = Machine(Path(scratch), Path(modules), model)
+                scene(machine)
+                machine.settle()
+            print(f"{name}: passed in {time.monotonic() - began:.0f} s", flush=True)
+
+
+main(*sys.argv[1:])

@@ -1,0 +1,33 @@
+"""`carry import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from carryforward.cli.options import JsonOption, ProjectOption, workspace
+from carryforward.cli.output import say, say_json
+from carryforward.records.errors import CarryError
+from carryforward.text import count, one_line
+
+
+def command(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files or folders of rules. By default, this repository's.")
+    ] = None,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take in the rules of a CLAUDE.md, an AGENTS.md or Cursor, as your own words."""
+    from carryforward.pipeline import instruction_files
+
+    with workspace(project) as space:
+        found = instruction_files.import_rules(space, paths or instruction_files.usual_files(Path.cwd()))
+    if not found:
+        raise CarryError("No CLAUDE.md, AGENTS.md, GEMINI.md or Cursor rules were found. Name a file.")
+    if as_json:
+        say_json(found)
+        return
+    for source, entries in found.items():
+        say(f"{one_line(source)}: {count(len(entries), 'entry', 'entries')}.")
+    say("An agent that loads a file by itself is not given its rules again. `carry list` shows them.")
