@@ -86,3 +86,12 @@ def test_an_excluded_project_takes_nothing_in_until_it_is_included(carry):
     carry("projects", "include", "work")
     carry("ingest")
     assert sizes(carry) == {"work": 1}
+
+
+def test_a_merge_does_not_bring_back_a_forgotten_session(carry):
+    for project in ("old", "work"):
+        carry("ingest", chat(1, LINT), "--project", project)
+    ref = entries(carry, "work")[LINT]["provenance"][0]["ref"]
+    carry("forget", "--session", ref, "--yes")
+    assert carry("projects", "merge", "old", "work").status == 0
+    assert entries(carry, "work") == {}

@@ -92,9 +92,10 @@ def _move(source: Workspace, target: Project) -> None:
         # Oldest first, so that revisions get the numbers that their refs already have.
         for transcript in sorted(archive.every(connection, source.project), key=lambda known: known.id):
             text = archive.text_of(connection, transcript)
-            moved, outcome = archiving.keep(
-                connection, target, Document(transcript.source, text, reopen(transcript, text))
-            )
+            document = Document(transcript.source, text, reopen(transcript, text))
+            if archiving.is_forgotten(connection, target, document):
+                continue
+            moved, outcome = archiving.keep(connection, target, document)
             # A name is made from a session's first words, which may have changed since it was given.
             if outcome is archiving.Outcome.ADDED and not archive.named(connection, target, transcript.name):
                 projects.rename_transcript(connection, target, moved, transcript.name)
