@@ -5,6 +5,7 @@ import pytest
 from filelock import FileLock
 
 from carryforward.distill.points import points_of
+from carryforward.pipeline import forgetting
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.model_pass import review_if_enabled
 from carryforward.pipeline.workspace import Workspace
@@ -284,3 +285,17 @@ def test_what_the_repository_already_says_takes_no_line(memory, space, review):
     review(chat(1, MISSED), answer(CENTS))
     assert points(space)[CENTS["text"]].held_in == ("AGENTS.md",)
     assert lines(memory) == []
+
+
+def test_forgetting_the_words_takes_the_models_paraphrase_with_them(memory, space, review):
+    review(chat(1, MISSED, RULE), answer(CENTS, item("Lint first.", RULE, id="n2")))
+    forgetting.erase(space, forgetting.of_words(space, "cents would be safer"))
+    assert [entry.text for entry in memory.entries()] == ["Lint first."]
+    assert theses(space.journal()) == {}
+
+
+def test_what_the_person_asked_to_forget_is_neither_shown_nor_sent(memory, model, review):
+    address = "My address is 12 Larch Lane."
+    review(chat(1, address), answer(item("Their address: number 12, Larch Lane.", address, kind="fact")))
+    review(chat(2, "Please forget my address."), answer())
+    assert "Larch" not in str(memory.entries()) + model.prompts[1]

@@ -13,7 +13,7 @@ from carryforward.distill.review.condense import Stretch, condense
 from carryforward.distill.review.findings import Findings
 from carryforward.gate import writes
 from carryforward.models.settings import TABLE, ModelSettings, Provider, settings_of
-from carryforward.pipeline import lookup
+from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.files import write_whole
@@ -162,7 +162,7 @@ class _Run:
         if report.input_tokens + report.output_tokens + size + size // _ANSWER > self.settings.cap_tokens:
             raise self._capped()
         report.calls += 1
-        reply = self.model.ask(prompt, schema)
+        reply = self.model.ask(withheld.masked(self.space, prompt), schema)
         # A server that does not count must not slip under the cap.
         report.input_tokens += reply.input_tokens or size
         report.output_tokens += reply.output_tokens or tokens(reply.text)

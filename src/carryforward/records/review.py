@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from carryforward.records.digest import Form
 from carryforward.records.entry import Span
+from carryforward.records.forgetting import MARK
 from carryforward.records.journal import Change, Journal
 from carryforward.records.kinds import Authority, Kind
 from carryforward.records.session import Act, Event, Session, Speaker
@@ -41,6 +42,10 @@ class Finding(Struct, kw_only=True, frozen=True, omit_defaults=True):
     def authority(self) -> Authority:
         return self.evidence[0].authority
 
+    @property
+    def is_forgotten(self) -> bool:
+        return MARK in self.text or any(MARK in evidence.span.quote for evidence in self.evidence)
+
 
 class Review(Change, kw_only=True, frozen=True):
     """The checked answer to one batch."""
@@ -61,7 +66,11 @@ class Ranking(Change, kw_only=True, frozen=True):
 
 def theses(journal: Journal) -> dict[str, str]:
     """What each reviewed session came to, by the transcript's name."""
-    return {name: thesis for review in journal.of(Review) for name, thesis in review.theses.items()}
+    reviews = journal.of(Review)
+    # A thesis may retell what was forgotten in words of its own.
+    forgotten = [finding for review in reviews for finding in review.findings if finding.is_forgotten]
+    tainted = {evidence.session for finding in forgotten for evidence in finding.evidence}
+    return {name: thesis for review in reviews for name, thesis in review.theses.items() if name not in tainted}
 
 
 def with_thesis(session: Session, thesis: str | None) -> Session:

@@ -24,6 +24,10 @@ class Findings:
                 self.by_id[finding.id] = _updated(known, finding) if known else finding
             for finding in review.findings:
                 self._link(finding)
+        # The text is a paraphrase, so it goes when any of the words behind it were forgotten.
+        for finding in list(self.by_id.values()):
+            if finding.is_forgotten:
+                del self.by_id[finding.id]
 
     @property
     def current(self) -> list[Finding]:
