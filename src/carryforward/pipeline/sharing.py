@@ -19,7 +19,7 @@ def offer(connection: Connection, project: Project, points: Sequence[Point]) -> 
         if personal := [one for one in point.statements if one.claim and one.claim.scope is Scope.USER]:
             shared.append(
                 Point(
-                    statements=[replace(one, files=(), branch="", signals={}) for one in personal],
+                    statements=[replace(one, files=(), branch="") for one in personal],
                     text=personal[0].text,
                     kind=point.kind,
                     authority=personal[0].authority,

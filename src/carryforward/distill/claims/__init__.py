@@ -15,6 +15,7 @@ from carryforward.records.kinds import Kind
 
 # Nobody states one fact at greater length, and the patterns are quadratic at worst.
 LONGEST_SENTENCE = 500
+_SHORT_SENTENCE = 18  # words
 # What the person is busy with, or wants recalled.
 _PASSING = phrases("""
     ^debugging a, ^debugging the, ^im debugging, ^working on a, ^im busy, ^currently working on, ^today im,
@@ -95,28 +96,35 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
 
 def _keyed(text: str, context: str) -> list[Claim]:
     # What holds for a set time takes no key: the value that it stands in for is true again afterwards.
-    if wording.is_question(text) or conditions.is_bounded(text):
+    if wording.is_question(text) or wording.is_one_off(text) or conditions.is_bounded(text):
         return []
     now = wording.present(text)
     claims = naming.find(now) or [*person.find(now), *tools.find(now)] or settings.find(now)
     hedged, hearsay = wording.is_hedged(text), wording.is_hearsay(text)
-    if len(claims) == 1 or hedged or hearsay:
-        # The sentence itself is the best text, and the only one that keeps a hedge.
+    if claims and (hedged or hearsay or _is_best_as_said(text, claims)):
         claims = [replace(claim, text="") for claim in claims[:1]]
     if not claims and context and _PRONOUN.search(now):
         claims = naming.find(now, context)
-    one_off = wording.is_one_off(text)
+    for_now = wording.says(wording.FOR_NOW, text)
     return [
         replace(
             claim,
             hedged=hedged,
             hearsay=hearsay,
-            tentative=claim.tentative or one_off,
-            standing=claim.standing and not (hedged or hearsay or one_off),
+            tentative=claim.tentative or for_now,
+            standing=claim.standing and not (hedged or hearsay or for_now),
             argued=claim.kind is Kind.DECISION and wording.says(wording.REASON, text),
         )
         for claim in claims
     ]
+
+
+def _is_best_as_said(text: str, claims: list[Claim]) -> bool:
+    """The sentence keeps its reason. But two claims in one text could not be replaced one at a time."""
+    if claims[0].scope is Scope.USER:
+        # The rest of a long sentence is about this project, and must not follow the person to others.
+        return len(claims) == 1 and len(text.split()) <= _SHORT_SENTENCE
+    return len(claims) == 1 or (claims[0].kind is not Kind.CONSTRAINT and len(text.split()) > _SHORT_SENTENCE)
 
 
 def _with_reason(claim: Claim, texts: list[str]) -> Claim:

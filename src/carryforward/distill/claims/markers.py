@@ -8,7 +8,8 @@ from carryforward.distill.cues import folded, phrases
 from carryforward.terms import terms
 
 _KEEP = phrases("""
-    ^remember, please remember, always remember, you to remember, you remember that, remember this, remember that,
+    ^remember, please remember, always remember, you to remember, ^can you remember that, remember this,
+    remember that,
     memorise, memorize, keep in mind, keep that in mind, keep this in mind, bear in mind, bear that in mind,
     bear this in mind, for future reference, for the future, for next time, in future sessions, make a note,
     note that down, note this down, note for later, file that away, filing that away, file this away, dont forget that,
@@ -18,7 +19,13 @@ _KEEP = phrases("""
 # With these, "remember" is a reminder of one step, a reassurance or the speaker's own memory.
 _NOT_KEEP = phrases("""
     i remember, i dont remember, i cant remember, do you remember, remember when, remember what, remember how,
-    before moving forward, before going forward, keep moving forward, keep going forward, ^remember to, remember me""")
+    before moving forward, before going forward, keep moving forward, keep going forward, remember me, ^would you, ^remember the,
+    ^remember our, ^remember their, ^remember which, in mind the""")
+# "Remember to push" is one step; "remember to always push" is a rule.
+_REMINDER = phrases("remember to")
+# These mark a statement only where they open it or end it. Inside one, they say what the work is for.
+_AT_AN_EDGE = phrases("going forward, moving forward, for the future, for future reference, for next time")
+_EDGE = 30  # characters
 # What is left of a sentence that is only a marker.
 _EMPTY = frozenset(
     terms("important ever suggest note down future reference time one thing later always session following")
@@ -29,6 +36,7 @@ _POINTS_BACK = phrases(
 _EVERYWHERE = phrases("""
     in all my projects, in all of my projects, in every project, in any project, across all projects,
     across my projects, for all my projects, whatever the project, in all projects, in all my repos, in every repo""")
+_A_RULE = phrases("always, never, i prefer, i like, i want, i use, use, dont, do not, avoid")
 
 _FORGET = re.compile(
     r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to )?"
@@ -46,7 +54,10 @@ _TOLD = re.compile(
     re.IGNORECASE,
 )
 _STORAGE = phrases("stored, saved, your memory, remembered, on record, private, kept anywhere, confidential")
-# Then "forget" means "leave aside".
+# With either of these, "forget" means "leave aside".
+_THIS_TALK = phrases("""
+    instruction*, message*, comment*, question*, request*, suggestion*, prompt*, idea*, change*, point, answer, plan,
+    approach, last one, earlier one, remark*, fix, edit*, proposal""")
 _ASIDE = phrases("for now, for the moment, for a moment, for a second, for today, for this, instead, lets, just do")
 
 
@@ -62,6 +73,10 @@ def binding(text: str) -> Binds | None:
     words = folded(wording.core(text))
     if not _KEEP.search(words) or _NOT_KEEP.search(words):
         return None
+    if _REMINDER.search(words) and not wording.says(wording.ALWAYS, words):
+        return None
+    if (inner := _AT_AN_EDGE.search(words)) and inner.start() > _EDGE and inner.end() < len(words) - 2:
+        return None
     rest = [term for term in terms(_KEEP.sub(" ", words)) if term not in _EMPTY]
     if text.rstrip().endswith(":") and len(rest) <= 2:
         return Binds.FORWARD
@@ -73,7 +88,7 @@ def binding(text: str) -> Binds | None:
 
 
 def is_everywhere(text: str) -> bool:
-    return wording.says(_EVERYWHERE, text)
+    return wording.says(_EVERYWHERE, text) and wording.says(_A_RULE, text)
 
 
 def to_forget(text: str) -> str:
@@ -81,8 +96,13 @@ def to_forget(text: str) -> str:
     found = _FORGET.match(wording.core(text))
     if not found or wording.says(_ASIDE, text):
         return ""
+    if wording.says(_THIS_TALK, found["what"]) and not wording.says(_STORAGE, text):
+        return ""
     what, told = found["what"], _TOLD.match(found["what"] + " ")
     if told and what[told.end() :]:
-        return what[told.end() :]
-    mine = re.match(r"(?:my|where i|who i) ", what, re.IGNORECASE)
+        what = what[told.end() :]
+        # "Forget what I said about caching" takes back a remark. It asks for no erasure.
+        if re.match(r"everything|anything|all", told[0], re.IGNORECASE):
+            return what
+    mine = re.match(r"(?:my|i|i'm|i've|where i|who i) ", what, re.IGNORECASE)
     return what if mine or not found["forget"] or wording.says(_STORAGE, text) else ""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from carryforward.distill.claims.wording import slug
+from carryforward.distill.claims.wording import says, slug
+from carryforward.distill.cues import phrases
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 
@@ -71,12 +72,16 @@ _EXAMPLE = re.compile(
     r"(?:\bfor (?:example|instance)|\bsuch as|\be\.?g\b|\bas in|\bbecomes?|(?<!'d )(?<!would )\blike)\b", re.IGNORECASE
 )
 _ABOUT_NAMES = re.compile(rf"\bnam(?:e|es|ed|ing)\b|\b{_NOUN}(?<=s)\b|\b(?:every|each|any)\b", re.IGNORECASE)
+# The sentence reports what some code is like, or asks for one rename. It sets no convention.
+_DESCRIBES = phrases("""
+    sdk, vendor*, upstream, third-party, legacy, currently, at the moment, i noticed,
+    i see that, it seems, they use, returns, rename the, rename this, rename it, rename all the""")
 
 
 def find(text: str, context: str = "") -> list[Claim]:
     """`context` is an earlier sentence, for one that only says "them"."""
     values = sorted([*_cases(text), *_affixes(text)])
-    if not values or not _ABOUT_NAMES.search(text + " " + context):
+    if not values or not _ABOUT_NAMES.search(text + " " + context) or says(_DESCRIBES, text):
         return []
     # Either each value follows its thing ("start names with x"), or each comes first ("add x to names").
     thing_first = bool(_things(text[: values[0][0]]))
@@ -119,10 +124,16 @@ def _affixes(text: str) -> Iterator[tuple[int, int, str, str]]:
     seen: list[str] = []
     for found in _AFFIX.finditer(text):
         value = "_" if found["spelled"] else found[found.lastgroup or 0]
-        before = text[: found.end() if found["spelled"] else found.start()]
+        before = text[: found.end() if found["spelled"] else found.start("capital" if found["capital"] else 0)]
         shape = "prefix" if value[-1] in "_-/" else "suffix" if value[0] in "_-." else None
         is_example = any(known in value and known != value for known in seen) and not shape
-        if is_example or _CASE.search(value) or (seen and _EXAMPLE.search(before[-30:])):
+        if (
+            is_example
+            or value.startswith("--")
+            or value == "-"
+            or _CASE.search(value)
+            or (seen and _EXAMPLE.search(before[-30:]))
+        ):
             continue
         named = [side.lastgroup for side in _SIDE.finditer(before[-90:])]
         side: str | None

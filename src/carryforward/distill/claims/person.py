@@ -5,23 +5,35 @@ from collections.abc import Iterator
 
 from carryforward.distill.claims import tools, wording
 from carryforward.distill.claims.traits import ANSWER_STYLES, EVERYDAY_WORDS, PLACES, TRAITS, Trait
+from carryforward.distill.cues import phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 
-_ABOUT_ME = re.compile(r"\b(?:i|i'm|im|me|my|we|our|new|start\w*|now|still|answers?|repl\w+|respon\w+|explanations?)\b")
+# Most sentences have none of these, and need not be tried against every trait.
+_ABOUT_ME = phrases("""
+    i, im, ive, me, my, we, weve, our, new, now, these days, home, answer*, repl*, respon*, explanations, be, being,
+    start*, join*, got, moved, moving, left, diagnosed, laid off""")
 _DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
 _CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
 _ANSWERS = re.compile(
-    r"\b(?:answers?|replies|responses|explanations?|be (?:more |less )?(?:brief|concise|terse|verbose))\b"
+    r"\b(?:answers|replies|responses|explanations|(?:always|never) (?:answer|reply|respond)"
+    r"|(?:always be|stop being|don't be|you're being|^be(?= more| less|.*\bfrom now on)) (?:more |less |so |too )?"
+    r"(?:brief|concise|terse|verbose|wordy))\b"
 )
 # "Responses" are also what a server sends.
-_SOFTWARE = re.compile(r"\b(?:api|http|json|server|endpoint|error|llm|model|bot|prompt|users?|should return)\b")
-_TASTE = re.compile(r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate)|i'd|keep|give me|your|always|make|be)\b")
+_SOFTWARE = re.compile(
+    r"\b(?:api|http|json|server|endpoint|error|llm|model|bot|prompt|users?|should return"
+    r"|this repo\w*|document)\b"
+)
+_TASTE = re.compile(
+    r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate)|i'd|keep|give me|your|always"
+    r"|never|make|be|being|please|no more)\b"
+)
 _MORE = re.compile(r",? (?:and|or) |, ")
 
 
 def find(text: str) -> list[Claim]:
-    if not _ABOUT_ME.search(text.lower()):
+    if not wording.says(_ABOUT_ME, text):
         return []
     found: dict[tuple[str | None, str], Claim] = {}
     for claim in (*_answer_styles(text), *(claim for trait in TRAITS for claim in _claims(trait, text))):
@@ -62,7 +74,7 @@ def _claims(trait: Trait, text: str) -> Iterator[Claim]:
 
 
 def _answer_styles(text: str) -> Iterator[Claim]:
-    lower = text.lower()
+    lower = wording.core(text).lower()
     if not _ANSWERS.search(lower) or _SOFTWARE.search(lower) or not _TASTE.search(lower):
         return
     for attribute, poles in ANSWER_STYLES.items():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from carryforward.distill.claims import wording
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
-from carryforward.terms import STOP_WORDS
+from carryforward.terms import STOP_WORDS, stem
 
 _NUMBER = (
     r"[$€£]?v?\d[\d,]{0,12}(?:[.:]\d{1,4}){0,3}"
@@ -33,7 +33,7 @@ _VERB = (
     r"|(?:(?:has|have|was|is|got) (?:been )?)?(?:mov|chang|rais|lower|increas|reduc|bump|push)(?:ed|es)"
     r"(?: from [\w.:]{1,20}(?: \w{1,9})?)? to)(?: now)?"
 )
-_ORDER = r"\b(?:set|chang|mov|rais|lower|increas|reduc|bump|updat|switch|keep|kept|cap)\w{0,4}"
+_ORDER = r"\b(?:set|renam|chang|mov|rais|lower|increas|reduc|bump|updat|switch|keep|kept|cap)\w{0,4}"
 _OF = r"(?: (?:for|of|on) (?:the |our )?(?P<of>[\w-]{1,30}(?: [\w-]{1,30})??))?"
 _PART = r"(?P<part>(?:[\w'-]{1,30} ){0,3}?)"
 
@@ -56,6 +56,12 @@ _SETTINGS = [
 _RUNTIME = re.compile(
     r"\b(?:we(?:'re| are)(?: now)? on|we (?:now )?(?:use|target|require)|(?:upgraded|moved|switched|migrated) to)"
     rf" (?P<runtime>{_RUNTIMES}) v?(?P<value>\d{{1,2}}(?:\.\d{{1,2}}){{0,2}})",
+    re.IGNORECASE,
+)
+_WEEKLY = re.compile(
+    r"^(?:(?:we|i)(?: now| always| only)? (?!will|have|are|am)(?P<verb>[a-z]{3,15})"
+    r"|(?:our |the )?(?P<noun>[a-z]{3,15}) (?:now )?(?:happen|go out|are|run)(?: now)?) "
+    rf"(?:on(?= \w+days)|every) (?P<day>{_DAY})(?!,| and| or)\b",
     re.IGNORECASE,
 )
 _LINE_LENGTH = re.compile(
@@ -89,6 +95,8 @@ def find(text: str) -> list[Claim]:
         found[f"{runtime['runtime'].lower()}.version"] = runtime["value"]
     if length := _LINE_LENGTH.search(text):
         found["line.length"] = length["value"]
+    if weekly := _WEEKLY.search(text):
+        found[f"{stem((weekly['verb'] or weekly['noun']).lower())}.day"] = _value(weekly["day"])
     standing = bool(found or _HOLDS.match(text))
     for pattern in _SETTINGS if _ANY.search(text) else ():
         for match in pattern.finditer(text):

@@ -26,7 +26,7 @@ _DROPS = re.compile(
 _ADOPTS = re.compile(
     r"\b(?:us(?:e|es|ing)|prefers?|chose|choose|picked|adopt(?:ed|ing)?|favou?r of"
     r"|(?:mov|switch|migrat|chang|port|convert|swapp?|upgrad|deploy)\w{0,4}(?: [\w.'-]+){0,6}? (?:to|onto)"
-    r"|(?:go|going|went|gone) (?:with|back to|for)|(?:stick|stay)(?:ing)? (?:with|to|on)|back (?:to|on)"
+    r"|(?:go|going|went|gone) (?:with|back to|over to|for)|(?:stick|stay)(?:ing)? (?:with|to|on)|back (?:to|on)"
     r"|(?:settled|decided|standardi[sz]\w+|we're|we are|i'm|i am|runs?|running|hosted|deploys?|lives?)"
     r"(?: now| all| still)? (?:on|in)|(?:built|written|managed|tested|deployed|tracked|stored|indent\w*) (?:with|in|by)"
     rf"|(?:replac|swap)\w{{0,4}}(?: [\w.'-]+){{1,4}} (?:with|by|for)|(?:it's|its) (?=\S+ $))(?: now)?{_FILLER}"
@@ -56,12 +56,13 @@ _WHOLE = frozenset(
     terms("""project repo repository codebase code everything team company whole entire future new default good work
     time week month year today yesterday last next monday tuesday wednesday thursday friday sprint day always never
     choice tool standard favour favor place instead run manage handle write writing day-to-day remember note forward
-    decision rule convention stack""")
+    decision rule convention stack app application service product
+    suite setup""")
 )
 # The sentence speaks for the project, not for one step of a task.
 _SETTLED = re.compile(
-    r"\b(?:we(?:'ve| have|'re| are)?|i(?:'ve| have|'m| am)?)(?: (?:now|all|just|finally|still|don't|no longer))* "
-    r"(?:use|moved|switched|migrated|prefer|chose|decided|settled|standardi[sz]ed|dropped|replaced|stopped|on)\b"
+    r"\b(?:we(?:'ve| have|'re| are|'ll| will)?|i(?:'ve| have|'m| am)?)(?: (?:now|all|just|finally|still|don't|no longer))* "
+    r"(?:use|moved|switched|migrated|gone|prefer|chose|decided|settled|standardi[sz]ed|dropped|replaced|stopped|on)\b"
     r"|\b(?:always|never|only) use\b|\b(?:is|are) built with\b|\b(?:project|repo|codebase|team) uses\b|^our\b"
 )
 _BARE_ORDER = re.compile(r"(?:don't |do not |stop )?us(?:e|ing) ")
@@ -103,7 +104,8 @@ def find(text: str) -> list[Claim]:
                 scope=Scope.USER if entity == "user" else Scope.PROJECT,
             )
         )
-    return claims
+    # In "A instead of B" across two families, B is not ruled out for all other jobs.
+    return [claim for claim in claims if not claim.negated] or claims
 
 
 def named_in(text: str) -> set[str]:

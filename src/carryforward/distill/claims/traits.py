@@ -33,6 +33,8 @@ _PIECES = {
         |hard of hearing|autis(?:m|tic))\b""",
     "LANGUAGE": r"""(?:english|spanish|french|german|italian|portuguese|dutch|polish|swedish|russian|ukrainian|turkish
         |arabic|hindi|chinese|mandarin|japanese|korean)\b""",
+    "OWNED": r"""favou?rite \w+|birthday|doctor|dentist|gp|therapist|landlord|bank|gym day|gym|shoe size|blood type
+        |day off""",
     "PHONE": r"\+?\d[\d ()-]{6,18}\d",
     "REST": r"[^,;!?—]{1,60}?(?= now\b| these days| from now|[,;!?—]|\.(?: |$)| and | but | so |$)",
 }
@@ -102,12 +104,14 @@ TRAITS = [
         "I do {no}live in {}.",
         r"(?:<I>|\bwe(?: now)?) (?P<no>no longer |don't )?live in [NAME]",
         r"<AM> <NO>(?:living|based) in [NAME]",
+        r"<I> call [NAME] home",
         r"(?:<I>|\bwe(?:'ve| have)?|<AM>) (?:relocat(?:ed|ing)|moved house|emigrated)(?: from <NAME>)? to [NAME]",
     ),
     *_trait(
         "city",
         "I live in {}.",
         r"(?:^|<I> |<AM> |\bwe(?:'ve| have)?(?: just| finally)? )mov(?:ed|ing)(?: back)?(?: from <NAME>)? to [NAME]",
+        r"\bhome is(?: now)? [NAME]",
         r"<AM> in [NAME] (?:now|these days|for good)",
         place=True,
     ),
@@ -124,7 +128,8 @@ TRAITS = [
         "diet",
         "I am {no}{}.",
         r"<AM> <NO>(?:an? |strictly |on (?:a )?|eating |going )?[DIET]",
-        r"(?:<I> (?:went|gone|became|become|turned|eat|switched to|follow)|\bmakes me|\bmy diet is)(?: an?)? [DIET]",
+        r"(?:<I> (?:went|gone|became|become|turned|eat|switched to|follow)"
+        r"|\bback to being|\bmakes me|\bmy diet is)(?: an?)? [DIET]",
         r"(?<!'s )(?<!is )(?<!are )\b[DIET] (?:now|these days)",
         r"<I> (?P<no>stopped|quit|gave up|given up) being (?:an? )?[DIET]",
     ),
@@ -158,13 +163,17 @@ TRAITS = [
         r"\bmy (?:partner|wife|husband|spouse|girlfriend|boyfriend|fianc[eé]e?)(?:'s name is| is called| is|,)? [NAME]",
     ),
     *_trait(
-        "partner", "{} is no longer my partner.", r"<I> (?:broke up with|split from|divorced) [NAME]", negated=True
+        "partner",
+        "{} is no longer my partner.",
+        r"<I> (?:broke up with|split from|divorced) [NAME]",
+        r"[NAME] and i (?:have )?(?:got |are )?(?:divorced|separated|split up|broke up)",
+        negated=True,
     ),
     *_trait(
         "family",
         "My {what} is {}.",
         r"\b(?:my|our|(?:i|we) (?:have|adopted|got) an?) (?P<what>son|daughter|brother|sister|mother|father|mum|mom|dad"
-        r"|baby|dog|cat|puppy|kitten)(?:'s name is| is called| called| named|,)? [NAME]",
+        r"|baby|dog|cat|puppy|kitten)(?:'s name is| is called| is| called| named|,)? [NAME]",
         many=True,
     ),
     *_trait("languages", "I speak {}.", r"<I> (?P<no>don't )?speak [LANGUAGE]", many=True),
@@ -174,6 +183,7 @@ TRAITS = [
         r"\b(?:(?:answer|reply|respond|talk|speak|write)(?: to)? me|always (?:answer|reply|respond)"
         r"|(?:answers|replies)) in [LANGUAGE]",
     ),
+    *_trait("manager", "My manager is {}.", r"(?:<I> report to|\bmy (?:new )?(?:manager|boss) is(?: now)?) [NAME]"),
     *_trait("car", "I drive a {}.", r"(?:<I> drive|\bmy (?:new )?car is) an? [NAME]"),
     *_trait(
         "commute",
@@ -189,9 +199,9 @@ TRAITS = [
     *_trait(
         "{}",
         "My {what} is {}.",
-        r"\bmy (?:new |current )?(?P<what>favou?rite \w+|birthday|manager|boss|doctor|dentist|gp|therapist|landlord"
-        r"|bank|gym|shoe size|blood type|day off|gym day|team|laptop|phone(?! number)) is(?: now)?"
+        r"\bmy (?:new |current )?(?P<what><OWNED>) is(?: now)?"
         r"(?: on| an?)? (?![a-z]+(?:ing|ed)\b)[REST]",
+        r"\b(?:moved|changed|switched) my (?P<what><OWNED>) to [REST]",
     ),
 ]
 

@@ -28,8 +28,9 @@ _PAST = phrases(
 )
 # It is meant for the task at hand.
 _ONE_OFF = phrases("""
-    this time, just this once, for now, for the moment, temporarily, for this task, for this one, for this pr,
-    in this pr, for this session, in this session, for today, just today, right now, in this case, just here""")
+    this time, this once, for this task, for this one, for this pr, in this pr, in this session, in this case,
+    just here, trying to, can you check, can you see""")
+FOR_NOW = phrases("for now, for the moment, for the time being, temporarily, right now")
 # It is meant beyond the task at hand.
 ALWAYS = phrases("always, never, only, every, all, by default, convention*, standard*, policy, rule, everywhere")
 REASON = phrases("""
