@@ -22,4 +22,4 @@ def end_of(expiry: Expiry) -> datetime:
 
 
 def expired(expiry: Expiry) -> str:
-    return f"it was to end when {expiry}, and that has happened"
+    return f"it has expired: {expiry}"

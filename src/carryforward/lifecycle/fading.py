@@ -4,7 +4,7 @@ from carryforward.lifecycle.draft import Draft
 from carryforward.records.kinds import Status, Tier
 from carryforward.text import count
 
-FADES_AFTER = {Tier.SCRATCH: 3, Tier.WORKING: 40, Tier.LONG_TERM: None}
+FADES_AFTER = {Tier.SCRATCH: 20, Tier.WORKING: 60, Tier.LONG_TERM: None}
 
 
 def fade(draft: Draft, idle: int) -> None:

@@ -2,6 +2,7 @@
 
 import math
 
+from carryforward.distill import sentences
 from carryforward.distill.claims import wording
 from carryforward.distill.cues import phrases
 from carryforward.lifecycle.draft import Draft
@@ -22,6 +23,7 @@ _DEFERRING = frozenset(
 )
 _SHARE = 0.6  # of the loop's own terms, in one turn
 _LEAST_TERMS = 2
+_OPENING = 2  # sentences; a report goes on to other things
 
 
 def close(draft: Draft, work: Work) -> None:
@@ -45,4 +47,5 @@ def _finishes(turn: Turn, about: set[str], needed: int) -> bool:
 
 
 def _reports_done(text: str) -> bool:
-    return wording.says(_DONE, text) and not wording.says(_NOT_DONE, text)
+    first = " ".join(sentence.text for sentence in sentences.split(text)[:_OPENING])
+    return wording.says(_DONE, first) and not wording.says(_NOT_DONE, first)

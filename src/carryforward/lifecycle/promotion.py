@@ -24,7 +24,7 @@ def inherit(drafts: Sequence[Draft]) -> None:
     """What replaces an entry matters as much as the entry did, however casually it was said."""
     for old in sorted((draft for draft in drafts if draft.successor), key=lambda draft: draft.said[0].order):
         new = old.successor
-        if new and old.claim.key and old.claim.key == new.claim.key:
+        if new and old.claim.key == new.claim.key:
             new.inherited = max(new.inherited, old.inherited, old.best.point.carry_value)
             if _ORDER.index(old.tier) > _ORDER.index(new.tier):
                 new.tier, new.tier_reason = old.tier, "it took the place of an entry of that tier"

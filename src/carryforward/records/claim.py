@@ -39,10 +39,10 @@ _STALE_WHEN = {
     On.DATE: "{} has passed",
     On.SESSIONS: "{} more session(s) have passed",
     On.BRANCH: "branch {} is merged or gone",
-    On.FILE_CHANGED: "{} changes",
+    On.FILE_CHANGED: "{} has changed",
     On.FILE_GONE: "{} is gone",
-    On.ENTRY: "entry {} closes",
-    On.KEY: "{} gets another value",
+    On.ENTRY: "entry {} is closed",
+    On.KEY: "{} has another value",
     On.WORDS: "{}",
 }
 

@@ -6,7 +6,17 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from carryforward.distill.claims import conditions, markers, naming, person, procedures, settings, tools, wording
+from carryforward.distill.claims import (
+    changes,
+    conditions,
+    markers,
+    naming,
+    person,
+    procedures,
+    settings,
+    tools,
+    wording,
+)
 from carryforward.distill.claims.markers import Binds
 from carryforward.distill.cues import phrases
 from carryforward.distill.sentences import Sentence
@@ -85,6 +95,9 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
         # The activity and the fact share a sentence. Only the fact is kept.
         rest = _ASIDE.split(text, maxsplit=1)[1:]
         claims = [replace(claim, text=claim.text or "".join(rest).strip()) for claim in claims or [Claim()]]
+    if not claims and (old := changes.given_up(text)):
+        # Kept however plainly it is put, since it may end an earlier entry.
+        claims = [Claim(replaces=(old,), hearsay=wording.is_hearsay(text))]
     everywhere = markers.is_everywhere(text) and not wording.is_question(text)
     if not claims and (marked or everywhere or markers.binding(text)):
         # A marker that is about another sentence says nothing itself.

@@ -26,7 +26,9 @@ _DATES = [
         rf"{_UNTIL}(?:next )?(?P<weekday>{'|'.join(_DAYS)})",
         rf"{_UNTIL}(?P<unit>tomorrow|day|week|month)\b",
         r"\b(?:for the rest of (?:the|this)|for this|just this|only this) (?P<unit>day|week|month)\b",
-        r"\b(?:for|just|only) to(?P<unit>day)\b|\bthis (?P<period>week|month)(?: only)?[.!]?$",
+        r"\b(?:for|just|only) to(?P<unit>day)\b",
+        r"^(?:don't|do not|no|avoid|i'm|we're|[\w ]{1,40} (?:is|are))\b"
+        r".{0,120}\bthis (?P<unit>week|month)(?: only)?\W?$",
     )
 ]
 _SPAN = re.compile(
@@ -103,4 +105,4 @@ def _last_day(parts: dict[str, str], today: date) -> date | None:
         "week": 6 - today.weekday(),
         "month": calendar.monthrange(today.year, today.month)[1] - today.day,
     }
-    return today + timedelta(days=left[parts["unit"] or parts["period"]])
+    return today + timedelta(days=left[parts["unit"]])

@@ -1,0 +1,35 @@
+"""A named thing that is given up, where no family knows the name: "we no longer use Quillpad"."""
+
+import re
+
+from carryforward.distill.claims import wording
+
+# A product or an identifier shows by its capital, its quotes or its joints.
+NAME = r"(?-i:[`'\"][^`'\"]{2,40}[`'\"]|[A-Z]\w{1,30}(?:[.-]\w{1,20})?(?: [A-Z]\w{1,30})?|[a-z]{2,20}[_-][\w-]{2,30})"
+_OLD = rf"(?:the |our )?(?P<old>{NAME})"
+# These give it up for good and for every purpose.
+_OUTRIGHT = [
+    re.compile(shape, re.IGNORECASE)
+    for shape in (
+        rf"\b(?:no longer us(?:e|ing)|stop(?:ped)? using|we(?:'ve| have)? (?:dropped|ditched|retired)) {_OLD}",
+        rf"\b(?:don't|do not) use {_OLD} any ?more",
+        rf"\b(?:mov|switch|migrat)(?:ed|ing) (?:away |over )?(?:from|off) {_OLD}(?: to |[.,]|$)",
+        rf"\bwe(?:'ve| have)? (?:replaced|swapped) {_OLD} (?:with|for|by) ",
+    )
+]
+_IN_PLACE = re.compile(rf"\b(?:instead of|rather than|in place of) (?:using )?{_OLD}", re.IGNORECASE)
+
+
+def given_up(text: str) -> str:
+    found = next((found for pattern in _OUTRIGHT if (found := pattern.search(text))), None)
+    return _name(found, text)
+
+
+def passed_over(text: str) -> str:
+    """What it is "instead of". That may be for one purpose only."""
+    return _name(_IN_PLACE.search(text), text)
+
+
+def _name(found: re.Match[str] | None, text: str) -> str:
+    decided = found and not (wording.is_question(text) or wording.is_hedged(text) or wording.is_one_off(text))
+    return found["old"].strip("`'\"") if found and decided else ""
