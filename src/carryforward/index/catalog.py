@@ -22,6 +22,7 @@ class State(Struct):
     version: str
     seq: int = 0  # the last change that it has followed
     entries: dict[str, str] = {}  # a fingerprint of what was indexed, by id
+    theses: dict[str, str] = {}  # a fingerprint of what a model made of each transcript, by its name
     forks: set[str] = set()  # transcripts whose first turns are indexed under another's name
 
 

@@ -1,10 +1,12 @@
 """What the index is told about a session, and about an entry."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 
-from carryforward.index import episodes, passages, work
+from carryforward.distill.claims.person import everyday_words
+from carryforward.index import episodes, passages, words, work
 from carryforward.index.shelf import Card, Shelves
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Entry, Ref
@@ -14,7 +16,9 @@ from carryforward.records.session import Event, Session, Speaker
 ENTRY = "entry"
 _NEIGHBOURS = 2  # passages of dialogue on each side
 _LONGEST_PROMPT = 8000
-_LONGEST_EPISODE_TEXT = 60_000
+_LONGEST_EPISODE_PART = 60_000
+_HEAD, _HEAD_WEIGHT = 400, 3
+_MOST_TERMS = 600
 _LONGEST_EDIT = 1000
 
 
@@ -53,7 +57,7 @@ def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
         key=entry.id,
         owner=entry.id,
         body=entry.id.encode(),
-        text=f"{entry.text}\n{entry.key or ''}",
+        text=" ".join([entry.text, *([entry.key.partition(".")[2], *everyday_words(entry.key)] if entry.key else [])]),
         near="\n".join(entry.bring_when),
         far="\n".join(span.quote for span in entry.provenance),
         time=entry.said,
@@ -104,19 +108,20 @@ def _card(passage: Passage, transcript: Transcript, files: list[str]) -> Card:
 
 def _episode_card(episode: Episode, events: Sequence[Event], talk: list[Passage], transcript: Transcript) -> Card:
     prompts = [event.words[:_LONGEST_PROMPT] for event in events if passages.voice_of(event) is episode.set_by]
+    files = [step.text for step in (*episode.changed, *episode.read)]
     edits = [edit for event in events if event.call for edit in event.call.edits if edit.old]
-    code = [step.text for step in (*episode.changed, *episode.read)] + [fix.error for fix in episode.fixes]
+    code = [*files, *(fix.error for fix in episode.fixes)]
     code += [f"{edit.old[:_LONGEST_EDIT]}\n{edit.new[:_LONGEST_EDIT]}" for edit in edits]
+    # Words count again for being in a prompt, and again for opening the first.
+    parts = ([episode.task[:_HEAD]] * _HEAD_WEIGHT, prompts, [passage.text for passage in talk], code)
+    text = "\n".join("\n".join(part)[:_LONGEST_EPISODE_PART] for part in parts)
+    counts = Counter(filter(words.is_topical, words.terms_of(text)))
+    episode.terms, episode.length = dict(counts.most_common(_MOST_TERMS)), counts.total()
     return Card(
         key=episode.id,
         owner=transcript.name,
         body=msgspec.json.encode(episode),
-        text="\n".join(prompts)[:_LONGEST_EPISODE_TEXT],
-        near="\n".join(passage.text for passage in talk)[:_LONGEST_EPISODE_TEXT],
-        far="\n".join(code)[:_LONGEST_EPISODE_TEXT],
+        text=text,
         episode=episode.id,
-        time=episode.time,
-        agents=[transcript.format],
-        files=[step.text for step in (*episode.changed, *episode.read)],
         events=[event.id for event in events],
     )

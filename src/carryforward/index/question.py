@@ -19,7 +19,7 @@ _MOST_TERMS = 64
 _MOST_PAIRS = 24
 _LONGEST_PHRASE = 8
 _LONGEST_TITLE = 200
-K = {"title": 1.0, "name": 0.2, "variant": 0.7, "pair": 0.3, "phrase": 1.0, "tie": 0.3, "sharp": 0.0, "tf": 0.5}
+K = {"title": 1.5, "name": 0.2, "variant": 0.7, "pair": 0.3, "phrase": 1.0, "tie": 0.3, "sharp": 0.0, "tf": 0.5}
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class Question:
 
     def matched(self, terms: set[str]) -> list[str]:
         return [term for term in self.weights if term in terms or not terms.isdisjoint(self.forms[term])]
+
+    def uses(self, term: str, counts: dict[str, int]) -> float:
+        return counts.get(term, 0) + K["variant"] * sum(counts.get(form, 0) for form in self.forms[term])
 
     def share(self, terms: set[str]) -> float:
         """How much of the question a text with these terms covers, from 0 to 1."""

@@ -20,9 +20,8 @@ from carryforward.records.episode import Episode, Passage, Voice
 K = {
     "near": 0.6,
     "far": 0.5,
-    "e_text": 1.0,
-    "e_near": 1.0,
-    "e_far": 0.5,
+    "k1": 5.0,
+    "b": 0.9,
     "episode": 0.5,
     "speaker": 0.6,
     "period": 1.5,
@@ -141,14 +140,19 @@ def _fused(by_words: list[Match], by_meaning: list[Match], alike: Mapping[str, f
 
 
 def _episodes(catalog: Catalog, question: Question) -> list[tuple[Episode, float]]:
-    query = question.query({TEXT: K["e_text"], NEAR: K["e_near"], FAR: K["e_far"]})
-    found = [
-        (_EPISODE.decode(card["body"][0]), score)
-        for score, card in catalog.shelves[Shelves.EPISODES].best(query, _EPISODES)
-    ]
-    found = [(episode, score * _timely(episode.time, question)) for episode, score in found]
-    best = max((score for _, score in found), default=0) or 1
-    return sorted(((episode, score / best) for episode, score in found), key=lambda pair: (-pair[1], pair[0].id))
+    """BM25 again over tantivy's best, because in a text as long as an episode a term's tenth use still tells."""
+    held = catalog.shelves[Shelves.EPISODES]
+    found = [_EPISODE.decode(card["body"][0]) for _, card in held.best(question.query({TEXT: 1}), _EPISODES)]
+    usual = sum(episode.length for episode in found) / max(1, len(found)) or 1
+    worth = {term: weight * held.rarity(term) for term, weight in question.weights.items()}
+    scores = []
+    for episode in found:
+        damping = K["k1"] * (1 - K["b"] + K["b"] * episode.length / usual)
+        uses = ((term, question.uses(term, episode.terms)) for term in worth)
+        scores.append(sum(worth[term] * n / (n + damping) for term, n in uses) * _timely(episode.time, question))
+    best = max(scores, default=0) or 1
+    shares = zip(found, (score / best for score in scores), strict=True)
+    return sorted(shares, key=lambda pair: (-pair[1], pair[0].id))
 
 
 def _fit(passage: Passage, question: Question) -> float:

@@ -17,6 +17,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError
 from carryforward.records.note import EpisodeRewarded
+from carryforward.records.review import Review, theses, with_thesis
 from carryforward.records.session import Session
 from carryforward.store import archive, changes, entries
 from carryforward.text import fingerprint
@@ -78,11 +79,17 @@ def _follow(space: Workspace, index: Catalog, names: set[str]) -> None:
         known = archive.every(connection, space.project)
         current = entries.every(connection, space.project)
     live = {transcript.name: transcript for transcript in known if transcript.live}
+    journal = space.journal(EpisodeRewarded, Review)
+    summed_up = theses(journal)
+    prints = {name: fingerprint(thesis) for name, thesis in summed_up.items()}
+    names |= {name for name, _ in prints.items() ^ index.state.theses.items()}
+    index.state.theses = prints
     if names - live.keys():  # turns that were indexed under a name that is gone now fall to its forks
         names |= index.state.forks
     if names:
-        rewards = {change.transcript: change.reward for change in space.journal(EpisodeRewarded).of(EpisodeRewarded)}
-        index.replace_sessions(names, _sessions(space, [live[name] for name in names & live.keys()]), rewards)
+        rewards = {change.transcript: change.reward for change in journal.of(EpisodeRewarded)}
+        sessions = _sessions(space, [live[name] for name in names & live.keys()])
+        index.replace_sessions(names, ((t, with_thesis(s, summed_up.get(t.name))) for t, s in sessions), rewards)
     index.replace_entries(current, {transcript.name: transcript.format for transcript in known})
 
 

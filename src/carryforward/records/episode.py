@@ -79,6 +79,8 @@ class Episode(Struct, kw_only=True, omit_defaults=True):
     read: tuple[Step, ...] = ()  # files that were only read
     worked: tuple[Step, ...] = ()  # commands that did something, and passed
     fixes: tuple[Fix, ...] = ()
+    terms: dict[str, int] = {}  # its commonest, with their counts
+    length: int = 0  # in terms
     ending: Ending = Ending.UNKNOWN
     evidence: Step | None = None  # for the ending
     reward: float | None = None

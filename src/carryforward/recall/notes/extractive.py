@@ -19,7 +19,7 @@ from carryforward.records.errors import CarryError
 from carryforward.text import squash, tokens
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
-K = {"frames": 0.3, "same": 0.8, "floor": 0.0}
+K = {"frames": 0.3, "same": 0.8, "per": 3, "floor": 0.0}
 _SHORTEST_LINE = 16  # tokens
 _FEWEST_TERMS = 2
 
@@ -99,11 +99,13 @@ class _Page:
         self.room = self.budget - tokens(self._body())
 
     def add(self, line: Line) -> bool:
+        if sum(other.ref == line.ref for other in self.lines) >= K["per"]:
+            return False
         line = self._without_repeats(line)
-        terms = words.topic(line.quote or line.label)
+        terms = words.topic(line.words)
         if not terms or any(len(terms & other) >= K["same"] * len(terms) for other in self.said):
             return False
-        if tokens(line.quote or line.label) > self.room or self.material.truth.withheld(line.quote or line.label):
+        if tokens(line.words) > self.room or self.material.truth.withheld(line.words):
             return False
         self.lines.append(line)
         room = self.budget - tokens(self._body())

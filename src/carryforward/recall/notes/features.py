@@ -9,7 +9,7 @@ from carryforward.recall.notes.material import Material
 from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Fix, Passage, Voice
-from carryforward.records.kinds import Authority, Status, Tier
+from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import tokens
 
 # The agent saying what it is about to do.
@@ -36,17 +36,16 @@ def asks_about_the_person(task: str) -> bool:
 
 
 def is_about_the_person(entry: Entry) -> bool:
-    return entry.status is Status.ACTIVE and (
-        entry.scope is Scope.USER or (entry.key or "").startswith(("user.", "person."))
-    )
+    return entry.status is Status.ACTIVE and entry.scope is Scope.USER
 
 
 def features(line: Line, material: Material, recency: dict[str, float]) -> dict[str, float]:
     """`recency` is from 0 for the oldest session to 1 for the newest, by its name."""
-    question, item, said = material.question, line.item, line.quote or line.label
+    question, item, said = material.question, line.item, line.words
     found = {
         "line": 1.0,
         "match": line.score,
+        "source_match": line.source_score,
         "rank": 0.0 if line.rank is None else 1 - math.log(1 + line.rank) / 6,
         "shared_terms": math.sqrt(question.share(set(words.terms_of(said)))),
         "episode_closeness": material.closeness.get(line.episode, 0.0),
@@ -70,6 +69,8 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
 def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
     return {
         "entry": 1.0,
+        "rule": entry.kind is Kind.CONSTRAINT,
+        "repeated": math.log(len({span.ref.partition("#")[0] for span in entry.provenance})),
         "carry_value": entry.carry_value / 5,
         "entry_of_person": entry.authority.has_person,
         "hearsay": entry.authority is Authority.HEARSAY,

@@ -3,66 +3,94 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from carryforward.recall.notes.material import Material
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Fix, Passage, Step, Voice
-from carryforward.records.kinds import Authority, Kind, Status
+from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import one_line, shorten, squash
 
+PERSON, AGENT = "The person", "The agent"
 _LABELS = {
     Kind.CONSTRAINT: "Rule",
     Kind.DECISION: "Decided",
     Kind.REJECTED: "Ruled out",
-    Kind.OPEN_LOOP: "Still open",
+    Kind.OPEN_LOOP: "Left open",
     Kind.VOLATILE: "For now",
     Kind.PROCEDURE: "How to",
     Kind.FACT: "Fact",
     Kind.GLOSSARY: "Term",
 }
-_CAVEATS = {Authority.AGENT: ", by the agent's account", Authority.HEARSAY: ", second-hand and unconfirmed"}
-_SPEAKERS = {Voice.PERSON: "The person", Voice.AGENT: "The agent"}
+_SPEAKERS = {Voice.PERSON: PERSON, Voice.AGENT: AGENT}
+_AUTHORS = {
+    Authority.PERSON: PERSON,
+    Authority.ACCEPTED: "Agreed",
+    Authority.AGENT: AGENT,
+    Authority.HEARSAY: "Second-hand, unconfirmed",
+}
 # Layout that means nothing once a passage is on one line.
 _MARKUP = re.compile(r"^[ \t]{0,8}(?:#{1,6} |[-=|: ]{3,200}$)", re.MULTILINE)
 _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
-_UNMATCHED_ENTRIES = 60  # of the highest carry value, which can matter to a task without sharing a word with it
+_UNMATCHED_ENTRIES = 150  # of the highest carry value, which can matter to a task without sharing a word with it
 _FEWEST_LETTERS = 8
 _MOST_FILES = 3
 _LONGEST_NAME = 30
+_LONGEST_REASON = 60
+
+
+class Role(Enum):
+    HOLDS = auto()  # a current entry with a person behind it
+    SAID = auto()  # other words from the person's side
+    FOUND = auto()  # the agent's words, and what its commands showed
 
 
 @dataclass
 class Line:
     item: Entry | Passage | Fix | Step
+    role: Role
     label: str  # our words, before the quote
     quote: str
     ref: str
     episode: str = ""  # its id
     score: float = 0.0  # as a share of the best match's
     rank: int | None = None
+    source_score: float = 0.0  # for an entry, that of the best passage that it rests on
+
+    @property
+    def words(self) -> str:
+        return self.quote or self.label
 
     @property
     def text(self) -> str:
-        return f"- {self.label}: “{self.quote}” ({self.ref})" if self.quote else f"- {self.label} ({self.ref})"
+        quoted = f"“{self.quote}”" if self.quote else ""
+        return f"- {': '.join(filter(None, [self.label, quoted]))} ({self.ref})"
 
 
 def candidates(material: Material) -> list[Line]:
-    found: dict[str, Line] = {}
+    found: dict[str, Line | None] = {}
     truth, top = material.truth, material.matches[0].score if material.matches else 1
-    rated: list[tuple[Entry | Passage, float, int | None]] = []
+
+    def line_of(item: Entry | Passage) -> Line | None:
+        if item.id not in found:
+            found[item.id] = _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, truth)
+        return found[item.id]
+
     for rank, match in enumerate(material.matches):
-        rated += [(item, match.score / top, rank) for item in _standing_for(match.item, truth)]
-    rated += [
-        (passage, 0, None) for held in material.passages.values() for passage in held if passage.voice in _SPEAKERS
-    ]
-    active = [entry for entry in truth.entries.values() if entry.status is Status.ACTIVE]
-    rated += [(entry, 0, None) for entry in active[:_UNMATCHED_ENTRIES]]
-    for item, score, place in rated:
-        if item.id not in found and (line := of_entry(item) if isinstance(item, Entry) else _of_passage(item, truth)):
-            line.score, line.rank = score, place
-            found[item.id] = line
-    return [*found.values(), *(line for lead in material.leads for line in _of_work(lead))]
+        item = match.item
+        # A replaced entry stands for what replaced it.
+        line = line_of(truth.successor(item) or item if isinstance(item, Entry) else item)
+        if line and line.rank is None:
+            line.score, line.rank = match.score / top, rank
+        for entry in truth.quoting(item) if isinstance(item, Passage) else ():
+            if line := line_of(truth.successor(entry) or entry):
+                line.source_score = max(line.source_score, match.score / top)
+    talk = [passage for held in material.passages.values() for passage in held if passage.voice in _SPEAKERS]
+    others: list[Entry | Passage] = [*talk, *list(truth.entries.values())[:_UNMATCHED_ENTRIES]]
+    for other in others:
+        line_of(other)
+    return [*filter(None, found.values()), *(line for lead in material.leads for line in _of_work(lead))]
 
 
 def plain(text: str) -> str:
@@ -78,33 +106,39 @@ def listed(names: list[str], most: int = _MOST_FILES) -> str:
     return ", ".join(map(code, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def of_entry(entry: Entry) -> Line | None:
+def _of_entry(entry: Entry, material: Material) -> Line | None:
     if entry.status not in (Status.ACTIVE, Status.ARCHIVED):
         return None
     span = entry.provenance[0]
-    label = _LABELS[entry.kind] if entry.status is Status.ACTIVE else "No longer carried"
-    if entry.status is Status.ARCHIVED and entry.status_reason:
-        label += f" ({shorten(entry.status_reason, 60)})"
-    label += _CAVEATS.get(entry.authority, "")
+    role, label = Role.FOUND if entry.authority is Authority.AGENT else Role.SAID, _AUTHORS[entry.authority]
+    if entry.status is Status.ACTIVE and entry.tier is not Tier.SCRATCH and entry.authority.has_person:
+        role, label = Role.HOLDS, _LABELS[entry.kind]
+    elif entry.status is Status.ARCHIVED and (entry.valid_to or entry.kind is Kind.OPEN_LOOP):
+        # One that only faded from disuse may well be true still.
+        label = f"No longer holds ({shorten(entry.status_reason, _LONGEST_REASON) or entry.status})"
     text, quote = plain(entry.text), plain(span.quote)
     if squash(text) in squash(quote):
-        return Line(entry, label, text if entry.key else quote, span.ref)
-    return Line(entry, f"{label}: {text}", "", span.ref)
+        # A keyed entry is often one clause of a sentence whose other clauses have been replaced.
+        quote = text if entry.key and entry.status is Status.ACTIVE and _is_shared(entry, material.truth) else quote
+    elif squash(quote) in squash(text):
+        quote = text
+    else:
+        label, quote = f"{label}: {text}", ""
+    return Line(entry, role, label, quote, span.ref, material.episode_at(span.ref))
 
 
-def _standing_for(item: Entry | Passage, truth: Truth) -> Iterator[Entry | Passage]:
-    """A match brings in the entries that rest on it, and a replaced one what replaced it."""
-    yield item
-    for entry in [item] if isinstance(item, Entry) else truth.quoting(item):
-        yield truth.successor(entry) or entry
+def _is_shared(entry: Entry, truth: Truth) -> bool:
+    span, ref = entry.provenance[0], Ref.parse(entry.provenance[0].ref)
+    return bool(ref and truth.replaced_in(ref, span.quote, span.time))
 
 
 def _of_passage(passage: Passage, truth: Truth) -> Line | None:
     quote = plain(truth.still_true(passage.ref, passage.text, passage.time))
     if len(squash(quote).encode()) < _FEWEST_LETTERS:
         return None
-    speaker = shorten(passage.name, _LONGEST_NAME) if passage.voice is Voice.PERSON else ""
-    return Line(passage, speaker or _SPEAKERS[passage.voice], quote, str(passage.ref), passage.episode)
+    role, name = (Role.SAID, passage.name) if passage.voice is Voice.PERSON else (Role.FOUND, "")
+    label = shorten(name, _LONGEST_NAME) or _SPEAKERS[passage.voice]
+    return Line(passage, role, label, quote, str(passage.ref), passage.episode)
 
 
 def _of_work(episode: Episode) -> Iterator[Line]:
@@ -116,9 +150,9 @@ def _of_work(episode: Episode) -> Iterator[Line]:
             label += "; it passed " + ("later" if fix.changed else "when run again")
         if fix.changed:
             label += f", after changes to {listed([*fix.changed])}"
-        last = (fix.retry or fix.command).ref.last
-        yield Line(fix, label, "", str(Ref(episode.ref.name, fix.command.ref.first, last)), episode.id)
+        ref = Ref(episode.ref.name, fix.command.ref.first, (fix.retry or fix.command).ref.last)
+        yield Line(fix, Role.FOUND, label, "", str(ref), episode.id)
     told = {fix.retry for fix in episode.fixes} | {episode.evidence}
     for step in episode.worked:
         if step not in told:
-            yield Line(step, f"{code(step.text)} worked", "", str(step.ref), episode.id)
+            yield Line(step, Role.FOUND, f"{code(step.text)} worked", "", str(step.ref), episode.id)

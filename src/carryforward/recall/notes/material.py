@@ -1,6 +1,7 @@
 """What a curator is given, and what it gives back."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from carryforward.index import ranking, words
@@ -8,6 +9,7 @@ from carryforward.index.catalog import Catalog
 from carryforward.index.question import Question
 from carryforward.index.ranking import Match, Ranking
 from carryforward.recall.truth import Truth
+from carryforward.records.entry import Ref
 from carryforward.records.episode import Episode, Passage, Voice
 
 K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "mass": 2.0}
@@ -27,6 +29,19 @@ class Material:
     closeness: dict[str, float]  # 0 to 1, by the episode's id
     leads: list[Episode]  # the few that are most like the task, best first
     passages: dict[str, list[Passage]]  # all those of each lead, by its id
+
+    def episode_at(self, cited: str) -> str:
+        """The id of the episode that holds a span, where it is among these."""
+        ref = Ref.parse(cited)
+        held = self._by_session.get(ref.name, []) if ref else []
+        return next((one.id for one in held if ref and one.ref.first <= ref.first <= one.ref.last), "")
+
+    @cached_property
+    def _by_session(self) -> dict[str, list[Episode]]:
+        found: dict[str, list[Episode]] = {}
+        for episode in self.episodes.values():
+            found.setdefault(episode.ref.name, []).append(episode)
+        return found
 
 
 @dataclass

@@ -1,16 +1,22 @@
 """Lays a note out as a hand-over: what holds, what to do, and how the closest earlier work went."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from carryforward.recall.notes.lines import Line, code, listed, plain
+from carryforward.index import words
+from carryforward.recall.notes.lines import AGENT, PERSON, Line, Role, code, listed, plain
 from carryforward.recall.notes.material import Material
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Ending, Episode, Passage, Step
 from carryforward.text import shorten
 
-HOLDS, TO_DO, EARLIER, ELSEWHERE = "## What holds", "## What to do here", "## Closest earlier work", "## Said elsewhere"
+TO_DO, _EARLIER = "## What to do here", "## The closest earlier work"
+_HEADINGS = {Role.HOLDS: "## What holds", Role.SAID: "## Also said, in other work", Role.FOUND: "## What agents found"}
+_ONLY_SAID = "## What was said about it"
+_FIELD = re.compile(r"\s{0,8}[\w-]{1,40}: \S{1,200}\s{0,8}")  # "branch: main"
 _ENDINGS = {
     Ending.DISPUTED: "the person was not satisfied: “{words}”",
     Ending.CONFIRMED: "the person confirmed it: “{words}”",
@@ -18,11 +24,12 @@ _ENDINGS = {
     Ending.CHECKED: "{command} passed after the last change",
     Ending.CLAIMED: "the agent said that it was done, but no check or word from the person shows that",
 }
-_TASK_LENGTH = 170
+_TASK_LENGTH = 130
+_FEWEST_TERMS = 3
 _WORDS_LENGTH = 100
 _FILES_TO_START_WITH = 6
 _STEPS_SHOWN = 25
-K = {"read": 0.4, "decay": 0.8, "created": 1}
+K = {"read": 0.4, "decay": 0.8, "created": 0.3, "named": 2.0, "least": 0.2}
 
 
 @dataclass
@@ -36,9 +43,7 @@ class Frame:
 
 
 def frame(episode: Episode, material: Material) -> Frame:
-    task = plain(material.truth.still_true(Ref(episode.ref.name, episode.ref.first), episode.task, episode.time))
-    title = f"“{shorten(task, _TASK_LENGTH)}”" if task and not material.truth.withheld(episode.task) else "A task"
-    made = Frame(episode, f"### {title} ({episode.ref})")
+    made = Frame(episode, f"### {_title(episode, material)} ({episode.ref})")
     if episode.changed:
         made.opening.append(f"- Changed {listed([file.text for file in episode.changed])} ({episode.changed[0].ref})")
     if episode.reward is not None:
@@ -61,40 +66,61 @@ def advice(material: Material) -> list[str]:
     for episode in material.leads:
         for files, weight in ((episode.changed, 1.0), (episode.read, K["read"])):
             for place, file in enumerate(files):
-                votes[file.text] += material.closeness[episode.id] ** 2 * weight * K["decay"] ** place
+                vote = weight * K["decay"] ** place * (K["created"] if file.text in episode.created else 1)
+                named = 1 + K["named"] * math.sqrt(material.question.share(words.topic(file.text)))
+                votes[file.text] += vote * named * material.closeness[episode.id] ** 2
                 cited.setdefault(file.text, file)
+    ranked = sorted(votes, key=lambda name: -votes[name])[:_FILES_TO_START_WITH]
     lines = []
-    if names := sorted(votes, key=lambda name: -votes[name])[:_FILES_TO_START_WITH]:
-        where = listed(names, _FILES_TO_START_WITH)
-        lines.append(f"- Look first at {where}, where the earlier work was done ({cited[names[0]].ref})")
+    if names := [name for name in ranked if votes[name] >= K["least"] * votes[ranked[0]]]:
+        lines.append(f"- Look first at {listed(names, len(names))} ({cited[names[0]].ref})")
     checks = [lead.evidence for lead in material.leads if lead.ending is Ending.CHECKED and lead.evidence]
-    return lines + [f"- Check as was done then, with {code(check.text)} ({check.ref})" for check in checks[:1]]
+    return lines + [f"- Check it as before, with {code(check.text)} ({check.ref})" for check in checks[:1]]
 
 
 def body(chosen: Sequence[Line], frames: Sequence[Frame], to_do: Sequence[str]) -> str:
     """`chosen` is best first. Within an episode, lines go in the order in which they happened."""
-    earlier: list[str] = []
-    for made in frames:
-        story = _in_order([line for line in chosen if line.episode == made.episode.id])
-        earlier += [made.heading, *made.opening, *story, *made.closing]
+    groups: dict[Role | str, dict[str, list[Line]]] = defaultdict(lambda: defaultdict(list))
     framed = {made.episode.id for made in frames}
-    others = dict.fromkeys(line.episode for line in chosen if line.episode and line.episode not in framed)
-    sections = {
-        HOLDS: [line.text for line in chosen if isinstance(line.item, Entry)],
-        TO_DO: to_do,
-        EARLIER: earlier,
-        ELSEWHERE: [text for name in others for text in _in_order([line for line in chosen if line.episode == name])],
-    }
-    return "\n\n".join("\n".join([heading, *lines]) for heading, lines in sections.items() if lines)
+    for line in chosen:
+        if line.role is not Role.HOLDS and line.episode in framed:
+            groups[line.episode][""].append(line)
+        else:  # the heading says who spoke
+            unlabelled = replace(line, label="") if line.label in (PERSON, AGENT) else line
+            groups[line.role][line.ref if line.role is Role.HOLDS else line.episode or line.ref].append(unlabelled)
+    texts = {name: [text for lines in group.values() for text in _in_order(lines)] for name, group in groups.items()}
+    earlier = [text for f in frames for text in (f.heading, *f.opening, *texts.get(f.episode.id, ()), *f.closing)]
+    sections = [
+        (_HEADINGS[Role.HOLDS], texts.get(Role.HOLDS)),
+        (TO_DO, to_do),
+        (_EARLIER, earlier),
+        (_HEADINGS[Role.SAID] if frames else _ONLY_SAID, texts.get(Role.SAID)),
+        (_HEADINGS[Role.FOUND], texts.get(Role.FOUND)),
+    ]
+    return "\n\n".join("\n".join([heading, *lines]) for heading, lines in sections if lines)
+
+
+def _title(episode: Episode, material: Material) -> str:
+    """From the first line of its prompt that is in words, and is not a template that other prompts open with too."""
+    if material.truth.withheld(episode.task):
+        return "A task"
+    task = material.truth.still_true(Ref(episode.ref.name, episode.ref.first), episode.task, episode.time)
+    rows = task.split("\n")
+    others = [other.task for other in material.episodes.values() if other is not episode]
+    for number, row in enumerate(rows):
+        if len(words.topic(row)) >= _FEWEST_TERMS and not _FIELD.fullmatch(row) and sum(row in o for o in others) < 2:
+            task = "\n".join(rows[number:])
+            break
+    return f"“{shorten(plain(task), _TASK_LENGTH)}”" if task else "A task"
 
 
 def _in_order(lines: list[Line]) -> list[str]:
     """Passages of one message share a line."""
     joined: list[Line] = []
     for line in sorted(lines, key=_moment):
-        if joined and line.quote and (joined[-1].ref, joined[-1].label) == (line.ref, line.label):
+        if joined and line.quote and joined[-1].quote and (joined[-1].ref, joined[-1].label) == (line.ref, line.label):
             gap = " " if _moment(line)[1] == _moment(joined[-1])[1] + 1 else " … "
-            joined[-1] = Line(line.item, line.label, joined[-1].quote + gap + line.quote, line.ref)
+            joined[-1] = replace(line, quote=joined[-1].quote + gap + line.quote)
         else:
             joined.append(line)
     return [line.text for line in joined]
