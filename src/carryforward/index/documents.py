@@ -57,7 +57,7 @@ def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
         key=entry.id,
         owner=entry.id,
         body=entry.id.encode(),
-        text=" ".join([entry.text, *([entry.key.partition(".")[2], *everyday_words(entry.key)] if entry.key else [])]),
+        text=entry_text(entry),
         near="\n".join(entry.bring_when),
         far="\n".join(span.quote for span in entry.provenance),
         time=entry.said,
@@ -69,6 +69,11 @@ def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
             if "/" in word or "." in word[:-1]
         ],
     )
+
+
+def entry_text(entry: Entry) -> str:
+    """With the words that somebody would use who needs its key, and does not know its value."""
+    return " ".join([entry.text, *([entry.key.partition(".")[2], *everyday_words(entry.key)] if entry.key else [])])
 
 
 def _passages(events: Sequence[Event], episode: Episode, position: int) -> Iterator[Passage]:

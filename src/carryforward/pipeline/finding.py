@@ -15,6 +15,7 @@ from carryforward.index.ranking import Ranking
 from carryforward.index.shelf import Filters, Shelves
 from carryforward.pipeline import indexing
 from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.withheld import withheld
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.extractive import Extractive
@@ -154,7 +155,7 @@ class _Finder:
 
 
 def _truth(space: Workspace) -> Truth:
-    return Truth(space.entries(), lambda text: False)
+    return Truth(space.entries(), withheld(space))
 
 
 def _moment(given: Moment, *, end: bool = False) -> datetime | None:

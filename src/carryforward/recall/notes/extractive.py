@@ -10,7 +10,7 @@ import msgspec
 
 from carryforward.index import words
 from carryforward.recall.notes import wording
-from carryforward.recall.notes.features import asks_about_the_person, features, is_about_the_person
+from carryforward.recall.notes.features import features
 from carryforward.recall.notes.lines import Line, candidates
 from carryforward.recall.notes.material import Draft, Material
 from carryforward.recall.notes.wording import Frame
@@ -46,11 +46,6 @@ class Extractive:
     def scored(self, material: Material) -> list[Scored]:
         """Every candidate with its score and its features, best first. A line needs a score above 0."""
         lines = candidates(material)
-        if not material.relevant:
-            personal = asks_about_the_person(material.question.text)
-            lines = [
-                line for line in lines if personal and isinstance(line.item, Entry) and is_about_the_person(line.item)
-            ]
         sessions = sorted({line.ref.partition("#")[0] for line in lines})
         recency = {name: (place + 1) / len(sessions) for place, name in enumerate(sessions) if "undated" not in name}
         described = [(line, features(line, material, recency)) for line in lines]
@@ -58,10 +53,11 @@ class Extractive:
         return sorted(rated, key=lambda row: -row[0])
 
     def curate(self, material: Material, budget: int) -> Draft:
+        if not material.relevant:
+            return Draft("")
         page = _Page(material, budget)
         rated = [row for row in self.scored(material) if row[0] > K["floor"]]
-        if material.relevant:
-            page.frame_leads(budget * K["frames"])
+        page.frame_leads(budget * K["frames"])
         totals: Counter[str] = Counter()
         for _, line, found in rated:
             if page.room < _SHORTEST_LINE:

@@ -6,7 +6,6 @@ import re
 from carryforward.index import words
 from carryforward.recall.notes.lines import Line
 from carryforward.recall.notes.material import Material
-from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Fix, Passage, Voice
 from carryforward.records.kinds import Authority, Kind, Status, Tier
@@ -26,17 +25,7 @@ _DIRECTS = re.compile(
     r"|不要|應該|应该|必須|必须|べき|ないで",
     re.IGNORECASE,
 )
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _SYMBOLS = re.compile(r"[{}()\[\]<>=;|/\\_\d]")
-_LONGEST_QUESTION = 200
-
-
-def asks_about_the_person(task: str) -> bool:
-    return len(task) < _LONGEST_QUESTION and "?" in task and bool(_FIRST_PERSON.search(task))
-
-
-def is_about_the_person(entry: Entry) -> bool:
-    return entry.status is Status.ACTIVE and entry.scope is Scope.USER
 
 
 def features(line: Line, material: Material, recency: dict[str, float]) -> dict[str, float]:
@@ -56,9 +45,10 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
         found |= {
             "explains": bool(_EXPLAINS.search(said)),
             "directs": bool(_DIRECTS.search(said)),
+            "asks": said.endswith(("?", "？")),
             "symbols": min(1.0, 5 * len(_SYMBOLS.findall(said)) / len(said)),
         }
-        found |= _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item)
+        found |= _of_entry(item) if isinstance(item, Entry) else _of_passage(item)
     elif isinstance(item, Fix):
         found["fixed_error" if item.retry else "open_error"] = 1.0
     else:
@@ -66,9 +56,10 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
     return {name: float(value) for name, value in found.items() if value}
 
 
-def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
+def _of_entry(entry: Entry) -> dict[str, float]:
     return {
         "entry": 1.0,
+        "keyed": entry.key is not None,
         "rule": entry.kind is Kind.CONSTRAINT,
         "repeated": math.log(len({span.ref.partition("#")[0] for span in entry.provenance})),
         "carry_value": entry.carry_value / 5,
@@ -76,7 +67,6 @@ def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
         "hearsay": entry.authority is Authority.HEARSAY,
         "scratch": entry.tier is Tier.SCRATCH,
         "archived": entry.status is Status.ARCHIVED,
-        "about_the_person": is_about_the_person(entry) and asks_about_the_person(material.question.text),
     }
 
 

@@ -6,10 +6,11 @@ from typing import Protocol
 
 from carryforward.index import ranking, words
 from carryforward.index.catalog import Catalog
+from carryforward.index.documents import entry_text
 from carryforward.index.question import Question
 from carryforward.index.ranking import Match, Ranking
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Ref
+from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Passage, Voice
 
 K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "mass": 2.0}
@@ -71,7 +72,9 @@ def gather(catalog: Catalog, task: str, question: Question, found: Ranking, trut
     episodes |= {episode.id: episode for episode in ranking.episodes_named(catalog, closeness.keys() - episodes.keys())}
     closest = sorted(episodes.values(), key=lambda episode: (-closeness[episode.id], episode.id))
     leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= K["lead"]]
-    texts = [match.item.text for match in found.matches[:_JUDGED]] + [episode.task for episode in leads]
+    judged = [match.item for match in found.matches[:_JUDGED]]
+    texts = [entry_text(item) if isinstance(item, Entry) else item.text for item in judged]
+    texts += [episode.task for episode in leads]
     return Material(
         task=task,
         question=question,

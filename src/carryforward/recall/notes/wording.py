@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from carryforward.index import words
 from carryforward.recall.notes.lines import AGENT, PERSON, Line, Role, code, listed, plain
 from carryforward.recall.notes.material import Material
-from carryforward.records.entry import Entry, Ref
+from carryforward.records.entry import Ref
 from carryforward.records.episode import Ending, Episode, Passage, Step
 from carryforward.text import shorten
 
