@@ -34,8 +34,7 @@ class Result(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        ingested = self.status in (0, 3) and self.transcripts > 0
-        return ingested and self.found == self.quotes and self.same_twice and self.same_reversed
+        return self.transcripts > 0 and self.found == self.quotes and self.same_twice and self.same_reversed
 
 
 def carry(*arguments: str) -> str:
@@ -69,6 +68,9 @@ def check(series: Path, scratch: Path) -> Result:
     command = [sys.executable, "-m", "carryforward", "ingest", str(copy), "--json", *PROJECT]
     os.environ["CARRY_HOME"] = str(scratch / "forward")
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    if done.returncode not in (0, 3):
+        print(done.stderr, end="", file=sys.stderr)
+        return Result(done.returncode, 0, 0, 0, False, False)
     first = index()
     for path in copy.rglob("*"):
         os.utime(path)  # or the second run would not even open them
@@ -80,8 +82,7 @@ def check(series: Path, scratch: Path) -> Result:
     os.environ["CARRY_HOME"] = str(scratch / "backward")
     for path in sorted((path for path in series.rglob("*") if path.is_file()), reverse=True):
         carry("ingest", str(path))
-    transcripts = json.loads(done.stdout)["added"] if done.stdout else 0
-    return Result(done.returncode, transcripts, quotes, found, same_twice, index() == first)
+    return Result(done.returncode, json.loads(done.stdout)["added"], quotes, found, same_twice, index() == first)
 
 
 def main() -> int:

@@ -92,6 +92,6 @@ def test_a_merge_does_not_bring_back_a_forgotten_session(carry):
     for project in ("old", "work"):
         carry("ingest", chat(1, LINT), "--project", project)
     ref = entries(carry, "work")[LINT]["provenance"][0]["ref"]
-    carry("forget", "--session", ref, "--yes")
+    assert carry("forget", "--session", ref, "--yes", "--project", "work").status == 0
     assert carry("projects", "merge", "old", "work").status == 0
     assert entries(carry, "work") == {}

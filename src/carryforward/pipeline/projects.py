@@ -77,7 +77,7 @@ def merge(source: Workspace, target: Workspace) -> None:
         _move(source, target.project)
         for folder in (source.tree, source.cache):
             shutil.rmtree(folder, ignore_errors=True)
-        rebuild(target)
+    rebuild(target)
 
 
 def set_excluded(space: Workspace, excluded: bool) -> None:
