@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Self
 from carryforward.pipeline import briefing, cueing, outcomes
 from carryforward.pipeline.consolidate import rebuild
 from carryforward.pipeline.ingest import ingest
+from carryforward.pipeline.model_pass import review_if_enabled
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.brief import Brief
 from carryforward.recall.cue import Cue
 from carryforward.records.archive import IngestReport
 from carryforward.records.entry import Entry
 from carryforward.records.note import Note
+from carryforward.records.session import Problem
 
 if TYPE_CHECKING:
     from carryforward.recall.search import Hit
@@ -37,7 +39,10 @@ class Memory:
 
     def ingest(self, paths: Iterable[str | Path] | str | Path) -> IngestReport:
         """Takes in transcripts, from files or folders. What could not be read is in the report, and is not raised."""
-        return ingest(self._space, [paths] if isinstance(paths, str | Path) else paths)
+        report = ingest(self._space, [paths] if isinstance(paths, str | Path) else paths)
+        if (reviewed := review_if_enabled(self._space)) and reviewed.failure:
+            report.notices.append(Problem(reviewed.failure, source="model"))
+        return report
 
     def rebuild(self) -> None:
         """Derives the entries again from the archive and the journal."""

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from carryforward.cli import model_pass, output
+from carryforward.cli import app, model_pass, output
 from carryforward.models.settings import settings_of
 from carryforward.pipeline.workspace import Workspace
 from tests.chats import chat
@@ -40,3 +40,22 @@ def test_init_asks_once_and_keeps_the_rest_of_the_settings(space, monkeypatch, r
     settings = settings_of(space.home)
     assert (settings.provider, settings.review, replies) == (provider, review, [])
     assert "# mine\n[brief]\nsize = 8" in (space.home / "config.toml").read_text(encoding="utf-8")
+
+
+def test_llm_on_ingest_gives_a_thesis_that_is_shown_and_found(memory, monkeypatch, capsys):
+    model, file = ScriptedModel(monkeypatch), chat(1, "cents would be safer")
+    memory.ingest(file)
+    assert memory.search("thesis") == model.prompts == []
+    model.will_say(answer(item("cents would be safer")))
+    assert app.run(["ingest", "--llm", "--project", "shop", str(file)]) == 0
+    [hit] = memory.search("thesis")
+    assert "Thesis 1." in hit.text
+    capsys.readouterr()
+    app.run(["show", hit.ref.partition("#")[0], "--project", "shop"])
+    assert "Thesis 1." in capsys.readouterr().out
+
+
+def test_the_library_asks_a_model_only_when_the_settings_say_so(memory, monkeypatch):
+    ScriptedModel(monkeypatch)
+    monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
+    assert "failed with status 1" in memory.ingest(chat(1, "cents would be safer")).notices[0].cause

@@ -122,6 +122,9 @@ def session(record: "SessionRecord") -> None:
     say(f"{started}The person took {count(record.turns, 'turn')}.")
     if record.replaced:
         say(("Its file has since been rewritten. This revision is kept so that its refs open.", "yellow"))
+    if record.thesis:
+        say(("\nThesis, by a model", "bold"))
+        paragraph(record.thesis)
     say(("\nHighlights" if record.highlights else "\nNothing in it was loud enough to be a highlight.", "bold"))
     for highlight in record.highlights:
         _highlight(highlight)

@@ -94,11 +94,12 @@ def _follow(space: Workspace, index: Catalog, names: set[str]) -> None:
 
 
 def _sessions(space: Workspace, transcripts: list[Transcript]) -> Iterator[tuple[Transcript, Session]]:
+    by_name = theses(space.journal(Review))
     for transcript in sorted(transcripts, key=lambda known: (str(known.started), known.source, known.name)):
         with space.database.reading() as connection:
             text = archive.text_of(connection, transcript)
         with suppress(CarryError):  # its reader is not installed: the rest can still be searched
-            yield transcript, reopen(transcript, text)
+            yield transcript, with_thesis(reopen(transcript, text), by_name.get(transcript.name))
 
 
 @cache

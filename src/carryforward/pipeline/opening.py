@@ -10,6 +10,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.digest import Highlight
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.errors import CarryError
+from carryforward.records.review import Review, theses
 from carryforward.records.session import Act, Event, Speaker
 from carryforward.store import projects
 from carryforward.text import count
@@ -40,6 +41,7 @@ class SessionRecord(Struct):
     started: datetime | None
     replaced: bool  # by a later revision of its file
     turns: int  # the person's
+    thesis: str | None  # a model's
     highlights: list[Highlight]
     entries: list[Entry]  # those that quote it
 
@@ -81,6 +83,7 @@ class OpenRef:
             started=transcript.started,
             replaced=not transcript.live,
             turns=len(digest.turns),
+            thesis=theses(self.space.journal(Review)).get(transcript.name),
             highlights=digest.highlights,
             entries=[
                 entry
