@@ -1,0 +1,39 @@
+"""Runs a suite of score.py on the labelled series, each with weights that never saw it, and pools the figures."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from training.corpus import load_scorer
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=["brief", "replay"])
+    parser.add_argument("scorer", type=Path, help="score.py")
+    parser.add_argument("data", type=Path, help="the folder that holds series/")
+    parser.add_argument("folds", type=Path, help="the folder that `python -m training --folds-to` wrote")
+    parser.add_argument("--only", default="", help="only series whose name holds this text")
+    parser.add_argument("-v", "--verbose", action="store_true")
+    args = parser.parse_args()
+    scorer = load_scorer(args.scorer)
+    total = scorer.Tally()
+    for labels in sorted(args.data.glob("series/*/labels.json")):
+        name = labels.parent.name
+        if args.only not in name:
+            continue
+        os.environ["CARRY_SCORING_WEIGHTS"] = str(args.folds / f"{name}.json")
+        one = argparse.Namespace(data=args.data, only=f"{name}{os.sep}", module="carryforward", verbose=args.verbose)
+        for case, tally in scorer.SUITES[args.suite](one):
+            total.merge(tally)
+            print(f"  {case:36} {tally}", flush=True)
+    if not total.tries:
+        sys.exit(f"No labelled series under {args.data}")
+    print(f"{args.suite}: {total}")
+
+
+if __name__ == "__main__":
+    main()
