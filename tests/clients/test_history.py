@@ -8,6 +8,7 @@ import pytest
 
 from carryforward.clients import history_of
 from carryforward.clients.places import editor_folders
+from carryforward.pipeline.reading import files_under
 
 
 def write(path, text=""):
@@ -51,6 +52,11 @@ def cline(folder, n):
     return write(task / "api_conversation_history.json", [f"# Current Working Directory ({folder}) Files"])
 
 
+def cline_cli(folder, n):
+    write(Path.home() / f".cline/data/sessions/s{n}/s{n}.json", {"cwd": str(folder)})
+    return write(Path.home() / f".cline/data/sessions/s{n}/s{n}.messages.json")
+
+
 def pi(folder, n):
     return write(Path.home() / f".pi/agent/sessions/-{dashed(folder)}--/{n}.jsonl", {"cwd": str(folder)})
 
@@ -59,7 +65,9 @@ def specstory(folder, n):
     return write(folder / f".specstory/history/{n}.md")
 
 
-@pytest.mark.parametrize("agent", [claude, codex, gemini, cursor, copilot_cli, copilot_chat, cline, pi, specstory])
+@pytest.mark.parametrize(
+    "agent", [claude, codex, gemini, cursor, copilot_cli, copilot_chat, cline, cline_cli, pi, specstory]
+)
 def test_subfolders_and_deleted_worktrees_count_and_a_sibling_does_not(agent, tmp_path):
     shop, gone = tmp_path / "my shop", tmp_path / "gone"
     for folder in (shop / "api", tmp_path / "my shop-admin"):
@@ -92,3 +100,10 @@ def test_the_opencode_database_counts_only_where_it_has_a_session_of_the_project
         connection.execute("INSERT INTO session VALUES (?)", [str(tmp_path / "shop" / "api")])
     assert history_of([tmp_path / "shop"]) == [path]
     assert history_of([tmp_path / "sho"]) == []
+
+
+def test_cursors_subagents_and_clines_metadata_are_passed_over():
+    transcripts = [agent(Path.cwd(), 1) for agent in (cursor, cline, cline_cli)]
+    write(transcripts[0].parent / "subagents/child.jsonl")
+    write(transcripts[1].with_name("task_metadata.json"))
+    assert history_of([Path.cwd()]) == files_under([Path.home()]) == sorted(transcripts)

@@ -10,6 +10,7 @@ import pytest
 from carryforward import Memory, config
 from carryforward.hook import disk, jobs, wording
 from tests.agents import Agent, tell, work
+from tests.scripted_model import ScriptedModel, answer, item
 
 PNPM = "From now on, always install packages with pnpm, because the lockfile is shared."
 TABS = "From now on, always indent the Makefile recipes with tabs."
@@ -274,3 +275,41 @@ def test_the_hook_and_the_commands_agree_on_the_default_home(variable, monkeypat
     if variable:
         monkeypatch.setenv(variable, str(tmp_path / "data"))
     assert Path(disk.default_home()) == config.default_home()
+
+
+def test_a_model_that_is_switched_on_reads_a_session_when_it_ends_and_its_failure_is_reported(carry, monkeypatch):
+    model = ScriptedModel(monkeypatch)
+    monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
+    agent = Agent("one")
+    agent.turn("cents would be safer")
+    assert model.prompts == []
+    agent.fire("SessionEnd")
+    work()
+    assert "FIX  after capture: `sh` failed" in carry("doctor").out
+    model.will_say(answer(item("cents would be safer")))
+    agent.fire("SessionEnd")
+    work()
+    assert "cents would be safer" in Agent("two").start()
+    assert carry("doctor").status == 0
+
+
+def test_a_long_queue_with_a_huge_tool_result_is_drained_without_a_model(monkeypatch):
+    model = ScriptedModel(monkeypatch)
+    for number in range(50):
+        agent = Agent(f"queued-{number}")
+        agent.write("user", PNPM if number == 30 else f"Look at ticket {number}.")
+        agent.write("assistant", [{"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "cat log"}}])
+        output = "a line of the log\n" * (25_000 if number == 30 else 1)
+        agent.write("user", [{"type": "tool_result", "tool_use_id": "1", "content": output}])
+        agent.fire("SessionEnd")
+    work()
+    assert jobs.Queue(disk.default_home()).files() == model.prompts == []
+    assert "pnpm" in Agent("next").start()
+
+
+def test_a_private_session_is_skipped_even_when_its_file_is_named(carry, monkeypatch):
+    agent = Agent("secret")
+    monkeypatch.setenv("CARRY_PRIVATE", "1")
+    agent.turn(TABS)
+    assert "a private session" in carry("ingest", agent.transcript).err
+    assert entries() == []

@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
-from carryforward.readers.registry import readers
+from carryforward.readers.registry import _loaded
+from tests.chats import chat
+from tests.rules import LINT
 
 
 @pytest.fixture
@@ -19,9 +21,9 @@ def installed(tmp_path, monkeypatch, request):
     (info / "entry_points.txt").write_text(f"[{group}]\n{name} = {module}\n", encoding="utf-8")
     (info.parent / f"{module}.py").write_text(examples["python"], encoding="utf-8")
     monkeypatch.syspath_prepend(info.parent)
-    readers.cache_clear()
-    yield
-    readers.cache_clear()
+    _loaded.cache_clear()
+    yield info.parent / f"{module}.py"
+    _loaded.cache_clear()
     sys.modules.pop(module, None)
 
 
@@ -30,3 +32,13 @@ def test_another_packages_reader_gets_its_files(installed, memory, tmp_path):
     log.write_text("pairlog 1\nme: From now on, always use pnpm, never npm.\nbot: Switching.\n", encoding="utf-8")
     memory.ingest([log])
     assert "pnpm" in memory.brief().text
+
+
+def test_a_reader_that_cannot_be_imported_is_reported_and_the_others_work(installed, carry, tmp_path):
+    installed.write_text("import a_library_that_is_gone\n", encoding="utf-8")
+    log = tmp_path / "notes.txt"
+    log.write_text("pairlog 1\nme: Hello.\n", encoding="utf-8")
+    report = carry("ingest", log, chat(1, LINT), "--json").json
+    assert report["added"] == 1
+    assert "a_library_that_is_gone" in report["problems"][0]["cause"]
+    assert "FIX  readers: the reader pairlog could not be loaded" in carry("doctor").out

@@ -88,6 +88,7 @@ def explanation(found: "Explanation") -> None:
         _quotes(shown.provenance[:_MOST_QUOTES])
         if hidden := len(shown.provenance[_MOST_QUOTES:]):
             say((f"... and {hidden:,} more; `carry show {shown.id}` lists all.", "dim"))
+        _deliveries(found)
     else:
         paragraph(f"Not in the brief: {found.why}.", "yellow")
         if found.highlight:
@@ -95,6 +96,15 @@ def explanation(found: "Explanation") -> None:
             _highlight(found.highlight)
         paragraph("`carry search` looks through everything that was said.", "dim")
     _entry_list("Entries with words like these", found.others)
+
+
+def _deliveries(found: "Explanation") -> None:
+    if found.deliveries:
+        say((f"\nGiven to {count(len({given.session for given in found.deliveries}), 'session')}", "bold"))
+    # The latest cues come first: there is nothing to explain about one more brief.
+    for given in sorted(found.deliveries, key=lambda given: not given.triggers)[:_MOST_QUOTES]:
+        fired = f", triggered by {', '.join(given.triggers)}" if given.triggers else ""
+        paragraph(f"{_day(given.time)}, {given.client} session {given.session[:8]}: {given.read}{fired}", first="  ")
 
 
 def excerpt(opened: "Excerpt") -> None:

@@ -9,7 +9,12 @@ from carryforward.clients.places import Folders, files, found, slug
 def history(project: Folders) -> Iterator[Path]:
     for folder in project.named_after(Path.home() / ".cursor" / "projects"):
         if any(_spells(slug(folder.name), path) for path in project.paths):
-            yield from files(folder, "agent-transcripts/**/*.jsonl")
+            yield from (path for path in files(folder, "agent-transcripts/**/*.jsonl") if not is_subagent(path))
+
+
+def is_subagent(path: Path) -> bool:
+    """Nothing in such a transcript shows that its prompt came from another agent."""
+    return path.parent.name == "subagents" and "agent-transcripts" in path.parts
 
 
 def _spells(name: str, folder: Path) -> bool:

@@ -48,19 +48,24 @@ def edited(entries: Sequence[Entry], journal: Journal) -> dict[str, Written]:
     return found
 
 
-def topic_words(text: str) -> list[str]:
+def _topic_words(text: str) -> list[str]:
     """One spelling of each word or identifier that says something of a topic."""
     return list({key(word): word for word in words(text) if word not in STOP_WORDS}.values())
+
+
+def topic_keys(text: str) -> set[str]:
+    return {key(word) for word in words(text) if word not in STOP_WORDS}
 
 
 def _derived(entry: Entry, point: Point | None) -> list[str]:
     """Each time that the person says it again, its words widen the triggers."""
     statements = point.statements if point else []
-    said = topic_words(" ".join([entry.text, *(statement.text for statement in statements)]))
+    said = _topic_words(" ".join([entry.text, *(statement.text for statement in statements)]))
     files = dict.fromkeys(re.split(r"[/\\]", file)[-1] for statement in statements for file in statement.files)
-    return [*(point.triggers if point else ()), *said[:_MOST_WORDS], *list(files)[:_MOST_FILES]]
+    suggested = [trigger.casefold() for trigger in point.triggers] if point else []
+    return [*suggested, *said[:_MOST_WORDS], *list(files)[:_MOST_FILES]]
 
 
 def _exceptions(text: str) -> tuple[str, ...]:
-    found = ([word for word in clause["what"].split() if topic_words(word)] for clause in _EXCEPTION.finditer(text))
+    found = ([word for word in clause["what"].split() if topic_keys(word)] for clause in _EXCEPTION.finditer(text))
     return tuple(" ".join(named) for named in found if 0 < len(named) <= _LONGEST_EXCEPTION)

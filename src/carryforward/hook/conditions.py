@@ -24,11 +24,10 @@ class Situation:
 
     def __init__(self, place: Place, prompt: str = "") -> None:
         self.place, self.prompt = place, prompt
-        self.sequence = keys(prompt)
-        self.keys = set(self.sequence)
+        self.keys = set(keys(prompt))
 
     def allows(self, line: Line) -> bool:
-        today = time.strftime("%Y-%m-%d")
+        today = time.strftime("%Y-%m-%d", time.gmtime())
         return not (
             line.get("retired")
             or line.get("until", today) < today
@@ -43,7 +42,9 @@ class Situation:
             return _matches(self.place.branch, trigger.removeprefix(BRANCH))
         if is_glob(trigger):
             named = [
-                word.strip(_AROUND_A_PATH).rstrip(".") for word in self.prompt.split() if "/" in word or "." in word
+                word.lstrip(_AROUND_A_PATH).rstrip(f"{_AROUND_A_PATH}.")
+                for word in self.prompt.split()
+                if "/" in word or "." in word
             ]
             glob = trigger + "*" * trigger.endswith("/")
             return any(

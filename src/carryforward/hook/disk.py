@@ -1,5 +1,4 @@
 """The hook's own files in the home. All but those under cache/ survive when the cache is deleted."""
-# ruff: noqa: PTH
 
 from __future__ import annotations
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
 
 PRIVATE_VARIABLE = "CARRY_PRIVATE"
 PRIVATE = "private"
+FOLLOW_UP = "follow-up"  # in place of a client: the outcome of what the worker does after a capture
 FOLDER_MAP = os.path.join("cache", "folders.json")
 # The number changes with the format, so that a table from before an upgrade counts as missing.
 TABLE = "hook-1.tsv"

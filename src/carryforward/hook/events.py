@@ -1,5 +1,4 @@
 """What to do at each event. Every client's payload has the same shape; OpenCode's comes from our own plugin."""
-# ruff: noqa: PTH
 
 from __future__ import annotations
 
@@ -21,7 +20,8 @@ if TYPE_CHECKING:
 CLIENTS = ("claude", "codex", "gemini", "opencode")
 START, SUBAGENT = "SessionStart", "SubagentStart"
 PROMPTS = ("UserPromptSubmit", "BeforeAgent")
-TURN_ENDS = ("Stop", "AfterAgent", "SessionEnd")
+END = "SessionEnd"
+TURN_ENDS = ("Stop", "AfterAgent", END)
 # Gemini's PreCompress is left out: it fires before every request, whether or not anything is compressed.
 BEFORE_COMPACTION = "PreCompact"
 NOTE_OFF, NOTE_POINTER, NOTE_WHOLE = "off", "pointer", "whole"
@@ -60,6 +60,7 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
     elif event in PROMPTS and not fields.get("agent_id"):
         answer = visit.prompt(fields.get("prompt", ""))
     elif event in (*TURN_ENDS, BEFORE_COMPACTION):
+        visit.job["ended"] = event in (END, BEFORE_COMPACTION)
         visit.capture(turn_is_over=event in TURN_ENDS)
     parts, notices = (answer.parts, answer.notices) if answer else ([], [])
     if event == START and visit.failing:

@@ -1,5 +1,4 @@
 """The queue: one small file for each session with work to do, which a detached worker drains."""
-# ruff: noqa: PTH
 
 from __future__ import annotations
 

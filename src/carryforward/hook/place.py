@@ -1,5 +1,4 @@
 """Where a session is held: its project, its branch and its folder, found without running git."""
-# ruff: noqa: PTH
 
 from __future__ import annotations
 

@@ -1,5 +1,4 @@
 """A file of sorted `key<TAB>JSON` lines. A look-up reads a few pages of it, however many entries there are."""
-# ruff: noqa: PTH
 
 from __future__ import annotations
 

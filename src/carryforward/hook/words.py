@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from zlib import crc32
 
 # Tried in order; the first that leaves three letters is taken off.
@@ -16,6 +17,7 @@ _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PARTS_OF_ANY_SCRIPT = re.compile(r"[^\W_]+")
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     if not word.isascii():
         return word[:_LONGEST_STEM]

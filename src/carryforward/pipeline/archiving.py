@@ -1,6 +1,7 @@
 """Puts a document in the archive: as a new transcript, as more of a known one, or as its next revision."""
 
 from enum import Enum, auto
+from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -10,6 +11,9 @@ from carryforward.records.archive import Project, Transcript
 from carryforward.records.session import Event
 from carryforward.store import archive, tombstones
 from carryforward.text import fingerprint
+
+# SpecStory saves a session again when its title changes, on other lines. Only the file's name tells the copies apart.
+_SAVED_UNDER_MANY_NAMES = ("specstory",)
 
 
 class Outcome(Enum):
@@ -80,11 +84,12 @@ def _cited(event: Event) -> tuple[int, str, str]:
 
 
 def _stem(document: Document) -> str:
-    """Made from content alone, so that refs are the same on every machine and in every order of ingest."""
+    """Made from the file alone, so that refs are the same on every machine and in every order of ingest."""
     session = document.session
     opening = next((event.text for event in session.events if event.text), "")
     day = f"{session.started:%Y-%m-%d}" if session.started else "undated"
-    return f"{day}-{fingerprint(session.id, opening[:200], length=8)}"
+    file = [Path(document.source).name] if session.format in _SAVED_UNDER_MANY_NAMES else []
+    return f"{day}-{fingerprint(session.id, opening[:200], *file, length=8)}"
 
 
 def _free_name(connection: Connection, project: Project, stem: str) -> str:

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+from carryforward import config
 from carryforward.clients import claude
 from carryforward.gate.redaction import redact
 from carryforward.hook import disk
 from carryforward.hook.shapes import Job
-from carryforward.pipeline import deliveries
+from carryforward.pipeline import deliveries, indexing
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.ingest import ingest
+from carryforward.pipeline.model_pass import review_if_enabled
+from carryforward.pipeline.publish import HookSettings
 from carryforward.pipeline.reading import source_of
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers import opencode_db
@@ -33,7 +36,7 @@ def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
             deliveries.record(space, job["client"], job["session"])
         retired = [deliveries.retire_disputed(space, job["session"]) for job in wanted if job["transcript"]]
         if any(retired):
-            consolidate(space)
+            consolidate(space, everywhere=True)  # it may have been about the person, and so in every project
         with space.database.reading() as connection:
             archived = {known.source for known in archive.every(connection, space.project)}
     # One broken line costs nothing but itself, and a file with no turn yet is no failure.
@@ -42,6 +45,21 @@ def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
     return outcomes | {
         job["client"]: unread[source_of(path)] for path, job in files.items() if source_of(path) in unread
     }
+
+
+def follow_up(home: Path, folder: Path, *, ended: bool) -> str | None:
+    """The slow work that no brief waits for. Why it failed, "" if it did not, and None if there was none to do.
+
+    A model reads a session once that has ended: after every turn, it would cost the person a call a prompt.
+    """
+    with closing(Workspace.open(home=home, folder=folder)) as space:
+        if space.project.excluded:
+            return None
+        report = review_if_enabled(space) if ended else None
+        if config.section(home, "hooks", HookSettings).note == "whole":
+            # The hook gives up on a note that first has to wait for the index.
+            indexing.with_index(space, lambda _: None)
+    return report.failure if report else "" if ended else None
 
 
 def _files(job: Job, exports: Path) -> list[Path]:

@@ -8,7 +8,7 @@ from carryforward.hook.conditions import Situation
 from carryforward.hook.place import Place
 from carryforward.hook.prompts import typed
 from carryforward.hook.table import HEADER, Table
-from carryforward.hook.words import checksum, keys
+from carryforward.hook.words import checksum, key, keys
 from carryforward.pipeline import briefing
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
@@ -38,7 +38,7 @@ def named(entry: Entry, fired: Collection[int]) -> list[str]:
     return [
         trigger
         for trigger in entry.bring_when
-        if checksum(trigger) in fired or any(checksum(key) in fired for key in keys(trigger)[:1])
+        if any(checksum(form) in fired for form in (trigger, key(trigger), *(keys(trigger) if " " in trigger else ())))
     ]
 
 

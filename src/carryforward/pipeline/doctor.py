@@ -16,6 +16,7 @@ from carryforward.hook.shapes import Outcome
 from carryforward.hook.table import Table
 from carryforward.pipeline import finding, installing
 from carryforward.pipeline.workspace import Workspace
+from carryforward.readers.registry import broken_plugins
 from carryforward.records.errors import CarryError
 from carryforward.store import projects, sources
 from carryforward.text import count
@@ -89,6 +90,8 @@ def _capture(home: Path) -> Iterator[Finding]:
             detail = f"last captured {when}" + f"; the latest try failed: {outcome['error']}" * bool(outcome["error"])
             fix = _FORMAT_FIX if outcome["unread"] else "Mend that. The next session tries again."
             yield Finding(f"{name} capture", not outcome["error"], detail, fix if outcome["error"] else "")
+    if (after := disk.load(disk.outcome_file(str(home), disk.FOLLOW_UP))) and after["error"]:
+        yield Finding("after capture", False, after["error"], "Mend that. It is tried again when a session ends.")
     if not any(outcomes.values()):
         yield Finding("capture", True, "no hook has captured a session yet")
 
@@ -104,6 +107,8 @@ def _queue(home: Path) -> Iterator[Finding]:
 
 
 def _formats(space: Workspace) -> Iterator[Finding]:
+    for failure in broken_plugins():
+        yield Finding("readers", False, failure, "Upgrade or uninstall the package that provides it.")
     with space.database.reading() as connection:
         problems = [problem for problem in sources.troubled(connection, space.project) if Path(problem.source).exists()]
     if not problems:

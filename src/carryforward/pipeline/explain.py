@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from carryforward.pipeline import briefing, lookup
+from carryforward.pipeline import briefing, deliveries, lookup
+from carryforward.pipeline.deliveries import Delivery
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.digest import Highlight
@@ -25,6 +26,7 @@ class Explanation(Struct, kw_only=True):
     why: str
     others: list[Entry] = []  # further entries that the words fit
     highlight: Highlight | None = None  # the nearest, where they became no entry
+    deliveries: list[Delivery] = []  # of the entry, newest first
 
 
 def explain(space: Workspace, asked: str) -> Explanation:
@@ -47,7 +49,8 @@ def explain(space: Workspace, asked: str) -> Explanation:
         why = "you chose to keep it"
     else:
         why = f"it ranks {carried.index(entry.id) + 1} of {len(carried)} by carry value"
-    return Explanation(entry=entry, in_brief=entry.id in carried, why=why, others=found[1 : _MOST_OTHERS + 1])
+    others, given = found[1 : _MOST_OTHERS + 1], deliveries.of_entry(space, entry)
+    return Explanation(entry=entry, in_brief=entry.id in carried, why=why, others=others, deliveries=given)
 
 
 def _fit_of(asked: str) -> Callable[[str, Sequence[Span]], float]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from carryforward import __version__
+from carryforward.hook import disk
 from carryforward.pipeline import archiving, erasure, identity, reading
 from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate
@@ -86,6 +87,9 @@ class _Run:
         return self.projects[place]
 
     def _keep(self, project: Project, document: reading.Document) -> None:
+        if disk.is_private(str(self.space.home), document.session.id):
+            self.report.notices.append(Problem("skipped: a private session", source=document.source))
+            return
         with self.space.database.writing() as connection:
             if archiving.is_forgotten(connection, project, document):
                 self.report.notices.append(Problem("skipped: you had this session forgotten", source=document.source))

@@ -12,11 +12,12 @@ from carryforward import clients, config
 from carryforward.distill.triggers import edited
 from carryforward.hook import disk, place, table
 from carryforward.hook.shapes import Header, Opening
-from carryforward.pipeline import briefing, identity
+from carryforward.pipeline import briefing, finding, identity
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.wrappers import MACHINE_OPENINGS, RELAYED_OPENINGS, STOCK_MESSAGES
-from carryforward.recall import cue, cue_index
+from carryforward.recall import cue
+from carryforward.recall.cue_index import CueIndex
 from carryforward.recall.fence import unfenced
 from carryforward.recall.index_page import index_page
 from carryforward.records.delivery import TriggersEdited
@@ -65,7 +66,8 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History) -> dict[
     rows |= {table.LINE + entry.id: cue.retraction_of(entry, by_id.get(entry.superseded_by or "")) for entry in retired}
     rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
     written = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
-    return rows | cue_index.rows(given, history, written)
+    index = CueIndex([entry for entry in given if entry.id in written or cue.is_worth_a_cue(entry)], history)
+    return rows | index.entry_rows(written) | index.episode_rows(finding.episode_pointers(space, history))
 
 
 def _publish_folders(space: Workspace) -> None:

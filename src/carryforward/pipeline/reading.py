@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from carryforward.clients import cline, cursor
 from carryforward.gate.redaction import redact
 from carryforward.readers import opencode_db
 from carryforward.readers.decode import decode
@@ -40,7 +41,8 @@ def files_under(paths: Iterable[str | Path]) -> list[Path]:
             found.append(path)
         for folder, subfolders, names in os.walk(path):
             subfolders[:] = [name for name in subfolders if name not in _SKIPPED_FOLDERS]
-            found += [Path(folder, name) for name in names if name not in _SKIPPED_FILES]
+            inside = (Path(folder, name) for name in names if name not in _SKIPPED_FILES)
+            found += [file for file in inside if not cursor.is_subagent(file) and not cline.is_metadata(file)]
     return sorted(set(found))
 
 

@@ -23,7 +23,14 @@ _LOG_SECONDS = 30 * 24 * 3600
 
 def drain(home: Path) -> None:
     """Returns at once if another worker is at it."""
-    queue = Queue(str(home))
+    # With the lock released, so that no capture waits for a model.
+    for folder, ended in _emptied(home).items():
+        _follow_up(home, Path(folder), ended=ended)
+
+
+def _emptied(home: Path) -> dict[str, bool]:
+    """The folders whose work was done, and whether a session ended in each."""
+    queue, done = Queue(str(home)), dict[str, bool]()
     # At first also what a worker that failed or was killed left behind.
     endings: tuple[str, ...] = (WAITING, TAKEN, FAILED)
     # The queue is looked at with the lock released: a worker that was started meanwhile has found it held, and left.
@@ -31,11 +38,13 @@ def drain(home: Path) -> None:
         try:
             with FileLock(home / "locks" / "worker.lock", timeout=0):
                 for folder, jobs in _take([Path(path) for path in queue.files() if path.endswith(endings)]).items():
-                    _work(home, Path(folder), jobs)
+                    if _work(home, Path(folder), jobs):
+                        done[folder] = done.get(folder) or any(job.get("ended") for job in jobs.values())
                 _remove_old_logs(home)
         except Timeout:
-            return
+            break
         endings = (WAITING,)
+    return done
 
 
 def _take(paths: list[Path]) -> dict[str, dict[Path, Job]]:
@@ -52,20 +61,18 @@ def _take(paths: list[Path]) -> dict[str, dict[Path, Job]]:
     return found
 
 
-def _work(home: Path, folder: Path, jobs: dict[Path, Job]) -> None:
+def _work(home: Path, folder: Path, jobs: dict[Path, Job]) -> bool:
     # Imported late: most workers find the lock held, and leave without needing the store.
     from carryforward.pipeline.capture import capture
 
     try:
         outcomes = capture(home, folder, list(jobs.values()))
     except Exception as error:
-        cause = str(error) if isinstance(error, CarryError | OSError) else f"a bug; see {home / TRACEBACK}"
+        cause = _cause(home, error)
         for path, job in jobs.items():
             path.replace(path.with_suffix(FAILED))
             _note(home, job["client"], cause)
-        with suppress(OSError):
-            write_whole(home / TRACEBACK, traceback.format_exc())
-        return
+        return False
     for path, job in jobs.items():
         last: Outcome | None = disk.load(disk.outcome_file(str(home), job["client"]))
         if job["client"] in outcomes:
@@ -73,6 +80,24 @@ def _work(home: Path, folder: Path, jobs: dict[Path, Job]) -> None:
         elif last and last["error"] and not last["unread"]:
             disk.save(disk.outcome_file(str(home), job["client"]), {**last, "error": ""})
         path.unlink(missing_ok=True)
+    return True
+
+
+def _follow_up(home: Path, folder: Path, *, ended: bool) -> None:
+    from carryforward.pipeline.capture import follow_up
+
+    try:
+        failure = follow_up(home, folder, ended=ended)
+    except Exception as error:
+        failure = _cause(home, error)
+    if failure is not None:
+        _note(home, disk.FOLLOW_UP, failure)
+
+
+def _cause(home: Path, error: Exception) -> str:
+    with suppress(OSError):
+        write_whole(home / TRACEBACK, "".join(traceback.format_exception(error)))
+    return str(error) if isinstance(error, CarryError | OSError) else f"a bug; see {home / TRACEBACK}"
 
 
 def _note(home: Path, client: str, error: str, *, unread: bool = False) -> None:

@@ -32,10 +32,26 @@ class Bundle(Protocol):
 
 
 @cache
-def readers() -> dict[str, Reader]:
+def _loaded() -> tuple[dict[str, Reader], list[str]]:
     modules = [import_module(f"{formats.__name__}.{found.name}") for found in pkgutil.iter_modules(formats.__path__)]
-    modules += [point.load() for point in metadata.entry_points(group=ENTRY_POINT)]
-    return {module.NAME: cast(Reader, module) for module in modules}
+    found, failures = {module.NAME: cast(Reader, module) for module in modules}, []
+    for point in metadata.entry_points(group=ENTRY_POINT):
+        try:
+            plugin = point.load()
+            plugin.sniff("")
+            found[plugin.NAME] = plugin
+        except Exception as error:  # another package's fault must not stop the other readers
+            failures.append(f"the reader {point.name} could not be loaded ({type(error).__name__}: {error})")
+    return found, failures
+
+
+def readers() -> dict[str, Reader]:
+    return _loaded()[0]
+
+
+def broken_plugins() -> list[str]:
+    """A clause for each reader of another package that cannot be used."""
+    return _loaded()[1]
 
 
 def reader_for(text: str) -> Reader:
@@ -43,5 +59,5 @@ def reader_for(text: str) -> Reader:
         raise UnreadableError("the file is empty")
     sureness, name = max((reader.sniff(text), name) for name, reader in readers().items())
     if sureness <= 0:
-        raise UnreadableError("not a transcript in any known format", line=1)
+        raise UnreadableError("; ".join(["not a transcript in any known format", *broken_plugins()]), line=1)
     return readers()[name]

@@ -32,6 +32,11 @@ def can_be_given(entry: Entry) -> bool:
     return entry.status is Status.ACTIVE and (vouched or observed) and short
 
 
+def is_worth_a_cue(entry: Entry) -> bool:
+    """Unless the person has written triggers for it, which settles that."""
+    return entry.stands_alone and entry.kept is not False
+
+
 def line_of(entry: Entry, loaded_by: Mapping[str, Collection[str]], session_of: Mapping[str, str]) -> Line:
     """`loaded_by` names each client's instruction files; `session_of` gives the agent's id for a transcript's ref."""
     text = brief.line(entry)

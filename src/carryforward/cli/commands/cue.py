@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from carryforward.cli.authority import require_person
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
 from carryforward.records.errors import CarryError
@@ -25,6 +26,8 @@ def command(
     editing = bring_when is not None or do_not_bring_when is not None
     if (words is None) == (entry is None) or (editing and entry is None):
         raise typer.BadParameter("Give either a PROMPT, or --entry and any triggers.")
+    if editing:
+        require_person("change an entry's triggers")
     with workspace(project) as space:
         if entry is None:
             cue = cueing.cue(space, " ".join(words or ()))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from carryforward.cli.authority import require_person
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
 from carryforward.records.errors import CarryError
@@ -21,6 +22,7 @@ def command(
     """Take in the rules of a CLAUDE.md, an AGENTS.md or Cursor, as your own words."""
     from carryforward.pipeline import instruction_files
 
+    require_person("import rules as their own")
     with workspace(project) as space:
         found = instruction_files.import_rules(space, paths or instruction_files.usual_files(Path.cwd()))
     if not found:

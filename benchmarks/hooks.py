@@ -1,0 +1,101 @@
+"""Times the hooks as whole processes against `python -c pass`: python benchmarks/hooks.py [--entries N]
+
+Run it with the interpreter that the package is installed for. The entries are made up, with words drawn by Zipf's law
+so that the common ones have long lists in the index. Exits with 1 if a hook is over its limit.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+from carryforward.clients.settings import Launcher
+from carryforward.distill.triggers import add_triggers
+from carryforward.gate import writes
+from carryforward.pipeline.publish import publish
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.entry import Entry, Span
+from carryforward.records.history import History
+from carryforward.records.journal import Journal
+from carryforward.records.kinds import Authority, Kind
+
+LIMITS = {"start": 2.5, "prompt of 25 words": 4.0, "prompt of 2,000 words": 4.0}
+CHANCE = random.Random(1)
+WORDS = ["".join(CHANCE.choices("bcdfghklmnprtaou", k=6)) for _ in range(20_000)]
+ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+
+
+def words(number: int) -> str:
+    return " ".join(CHANCE.choices(WORDS, cum_weights=ZIPF, k=number))
+
+
+def store(home: Path, folder: Path, number: int) -> list[Entry]:
+    entries = [
+        Entry(
+            id=f"{index:010x}",
+            kind=CHANCE.choice(list(Kind)),
+            text=(text := words(20)),
+            provenance=(Span(f"sessions/2026-01-01-00000000#L{index + 1}", "chat.jsonl", text),),
+            authority=Authority.PERSON,
+            salience=1,
+            carry_value=CHANCE.uniform(1, 5),
+        )
+        for index in range(number)
+    ]
+    add_triggers(entries, [], History([]), Journal())
+    with closing(Workspace.open(home=home, folder=folder)) as space:
+        with space.database.writing() as connection:
+            writes.commit(connection, space.project, entries)
+        publish(space, History([]))
+    return entries
+
+
+def timed(command: list[str], payload: dict[str, str], env: dict[str, str]) -> tuple[float, bytes]:
+    began = time.perf_counter()
+    done = subprocess.run(command, input=json.dumps(payload).encode(), capture_output=True, env=env, check=True)
+    return time.perf_counter() - began, done.stdout
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--entries", type=int, default=10_000)
+    parser.add_argument("--runs", type=int, default=60)
+    options = parser.parse_args()
+    times: dict[str, list[float]] = {name: [] for name in ("python -c pass", *LIMITS)}
+    with tempfile.TemporaryDirectory() as scratch:
+        home, folder = Path(scratch, "home"), Path(scratch, "shop")
+        folder.mkdir()
+        entries = store(home, folder, options.entries)
+        env = {"HOME": scratch, "CARRY_HOME": str(home), "PATH": os.defpath}
+        hook = [*Launcher.here().words, "hook", "claude"]
+        for run in range(options.runs):
+            session = {"session_id": f"s{run}", "cwd": str(folder), "transcript_path": str(Path(scratch, "none"))}
+            prompt = session | {"hook_event_name": "UserPromptSubmit"}
+            payloads = [
+                session | {"hook_event_name": "SessionStart"},
+                prompt | {"prompt": f"{CHANCE.choice(entries).text} {words(5)}"},
+                prompt | {"prompt": f"{CHANCE.choice(entries).text} {words(1980)}"},
+            ]
+            times["python -c pass"].append(timed([sys.executable, "-c", "pass"], {}, env)[0])
+            for name, payload in zip(LIMITS, payloads, strict=True):
+                seconds, answer = timed(hook, payload, env)
+                if b"recalled-memory" not in answer:
+                    sys.exit(f"{name}: nothing was injected, so the time means nothing")
+                times[name].append(seconds)
+    medians = {name: statistics.median(found) for name, found in times.items()}
+    ratios = {name: median / medians["python -c pass"] for name, median in medians.items()}
+    for name, median in medians.items():
+        print(f"{name:22} {median * 1000:6.1f} ms  {ratios[name]:.2f}x  limit {LIMITS.get(name, '-')}")
+    sys.exit(any(ratios[name] > limit for name, limit in LIMITS.items()))
+
+
+if __name__ == "__main__":
+    main()
