@@ -55,6 +55,7 @@ class Draft:
     began: datetime | None = None  # where it came into force later than it was said
     ended: datetime | None = None
     successor: "Draft | None" = None
+    cause: Said | None = None  # the statement that replaced it
     rivals: "list[Draft]" = field(default_factory=list)
     restored: datetime | None = None  # the person's word overrules whatever ended it before then
     tier: Tier = Tier.SCRATCH
@@ -89,16 +90,16 @@ class Draft:
     def best(self) -> Said:
         """The statement that words it. Ask only once no more can join."""
 
-        def merit(said: Said) -> tuple[int, bool, float, bool]:
+        def merit(said: Said) -> tuple[bool, int, float, bool]:
             exact = said.claim.value == self.claim.value
-            return said.rank, exact, said.point.carry_value, said.statement is said.point.statements[0]
+            return exact, said.rank, said.point.carry_value, said.statement is said.point.statements[0]
 
         return max(self.said, key=merit)
 
     @property
     def text(self) -> str:
-        whole = any(said.statement is self.best.point.statements[0] for said in self.said)
-        return self.best.point.text if whole else self.best.statement.text
+        point, statement = self.best.point, self.best.statement
+        return point.text if statement is point.statements[0] else statement.text
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -116,7 +117,7 @@ class Draft:
 
     def give_way(self, successor: "Draft", cause: Said, verb: str = "replaced") -> None:
         if self.end(Status.SUPERSEDED, f'it was {verb} by "{shorten(cause.statement.text, 100)}"', cause.time):
-            self.successor = successor
+            self.successor, self.cause = successor, cause
 
     def doubt(self, rival: "Draft") -> None:
         if rival not in self.rivals:

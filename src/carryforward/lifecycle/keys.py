@@ -160,20 +160,20 @@ def retire_echoes(drafts: Sequence[Draft]) -> None:
     in_force: set[tuple[str, str]] = set()
     for draft in drafts:
         if not draft.claim.key:
-            unkeyed[draft.said[-1].statement.session].append(draft)
+            unkeyed[draft.best.statement.session].append(draft)
         elif draft.active:
             in_force.update((said.statement.session, draft.claim.value) for said in draft.said)
     for old in drafts:
-        value, new = old.claim.value, old.successor
+        value, new, cause = old.claim.value, old.successor, old.cause
         # An ordinary word could be meant in any way, so only a literal counts.
-        if not new or not value or value.replace(" ", "").isalnum() or old.claim.kind is Kind.PROCEDURE:
+        if not (new and cause and value) or value.replace(" ", "").isalnum() or old.claim.kind is Kind.PROCEDURE:
             continue
         literal = re.compile(rf"(?<!\w){re.escape(value)}(?!\w)")
         for session in {said.statement.session for said in old.said}:
             for echo in unkeyed[session] if (session, value) not in in_force else []:
-                earlier = echo.said[-1].moment < new.said[0].moment
+                earlier = echo.best.moment < cause.moment
                 if echo.active and earlier and echo.rank <= new.rank and literal.search(echo.text):
-                    echo.give_way(new, new.said[0])
+                    echo.give_way(new, cause)
 
 
 def covers(value: str, other: str) -> bool:

@@ -34,6 +34,12 @@ _PASSING = phrases("""
 _IN_FORCE = phrases("""
     ^dont, ^do not, ^never, ^no, ^avoid, ^use, ^only, ^hold off, ^skip, ^keep, ^leave, ^until, frozen, freeze, is down,
     is broken, is off, off limits, read-only, im away, im off, im on leave, im on holiday, im on vacation""")
+# An order without a subject or an end. "Always fails", "never worked" and "never mind" are no orders.
+_RULE = re.compile(
+    r"(?:(?:you|we) (?:must|should) )?(?:always|never),? (?:ever )?"
+    r"(?!mind|seen|been|had|got|heard|thought|the|an?\b|\w+(?:[^e]ed|[^su]s|ing)\b)[a-z]+ \S",
+    re.IGNORECASE,
+)
 _PRONOUN = re.compile(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[;—]|,? (?:and|but) (?=also\b|I\b)|, (?=also\b|I\b)")
 
@@ -98,6 +104,8 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
     if not claims and (old := changes.given_up(text)):
         # Kept however plainly it is put, since it may end an earlier entry.
         claims = [Claim(replaces=(old,), hearsay=wording.is_hearsay(text))]
+    if not claims and _is_rule(text):
+        claims = [Claim(kind=Kind.CONSTRAINT, standing=True)]
     everywhere = markers.is_everywhere(text) and not wording.is_question(text)
     if not claims and (marked or everywhere or markers.binding(text)):
         # A marker that is about another sentence says nothing itself.
@@ -105,6 +113,11 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
     if everywhere:
         claims = [replace(claim, scope=Scope.USER, standing=True) for claim in claims]
     return [replace(claim, marked=marked) for claim in claims]
+
+
+def _is_rule(text: str) -> bool:
+    doubtful = (wording.is_question, wording.is_hedged, wording.is_hearsay, wording.is_one_off)
+    return bool(_RULE.match(wording.core(text))) and not any(test(text) for test in doubtful)
 
 
 def _keyed(text: str, context: str) -> list[Claim]:

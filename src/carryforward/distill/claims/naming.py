@@ -33,8 +33,9 @@ _NARROWING = """private public protected internal static async global local test
     javascript java sql react""".split()  # noqa: SIM905
 _NOUN = rf"(?:{'|'.join(sorted(_THING_OF, key=len, reverse=True))})(?:e?s)?"
 _THING = re.compile(
+    rf"(?P<naming>\b(?:naming|names? of) (?:(?:all|your|our|the|an?|new) ){{0,2}})?"
     rf"(?P<inside>\b(?:in|of|inside|within) (?:(?:all|your|our|the|a|any|each|every) ){{0,2}})?"
-    rf"\b(?:(?P<narrow>{'|'.join(_NARROWING)}) )?(?:{_NOUN}(?:'s)? )?(?P<noun>{_NOUN})\b"
+    rf"\b(?:(?P<narrow>{'|'.join(_NARROWING)}) )?(?:(?P<first>{_NOUN})(?:'s)? ){{0,2}}(?P<noun>{_NOUN})\b"
     r"(?P<named>(?:'s?)? nam(?:e|ing))?",
     re.IGNORECASE,
 )
@@ -71,15 +72,20 @@ _OLD = re.compile(
 _EXAMPLE = re.compile(
     r"(?:\bfor (?:example|instance)|\bsuch as|\be\.?g\b|\bas in|\bbecomes?|(?<!'d )(?<!would )\blike)\b", re.IGNORECASE
 )
-_ABOUT_NAMES = re.compile(rf"\bnam(?:e|es|ed|ing)\b|\b{_NOUN}(?<=s)\b|\b(?:every|each|any)\b", re.IGNORECASE)
+_ABOUT_NAMES = re.compile(
+    rf"\b(?:nam(?:e|es|ed|ing)|prefix|suffix)\b|\b{_NOUN}(?<=s)\b|\b(?:every|each|any)\b", re.IGNORECASE
+)
 # The sentence reports what some code is like, or asks for one rename. It sets no convention.
 _DESCRIBES = phrases("""
-    sdk, vendor*, upstream, third-party, legacy, currently, at the moment, i noticed,
+    sdk, vendor*, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
     i see that, it seems, they use, returns, rename the, rename this, rename it, rename all the""")
+# Saying that a convention was not followed states the convention.
+_REPROACH = re.compile(r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)")
 
 
 def find(text: str, context: str = "") -> list[Claim]:
     """`context` is an earlier sentence, for one that only says "them"."""
+    text = _REPROACH.sub("", text)
     values = sorted([*_cases(text), *_affixes(text)])
     if not values or not _ABOUT_NAMES.search(text + " " + context) or says(_DESCRIBES, text):
         return []
@@ -159,10 +165,19 @@ def _things(text: str, *, last: bool = True) -> list[str]:
             groups.append([found])
     if not groups:
         return []
-    best = max(
-        reversed(groups) if last else groups, key=lambda group: (bool(group[-1]["named"]), not group[0]["inside"])
-    )
-    return [slug(f"{found['narrow'] or ''} {_singular(found['noun'].lower())}") for found in best]
+
+    def merit(group: list[re.Match[str]]) -> tuple[bool, bool, bool]:
+        return bool(group[0]["naming"]), bool(group[-1]["named"]), not group[0]["inside"]
+
+    return [_thing(found) for found in max(reversed(groups) if last else groups, key=merit)]
+
+
+def _thing(found: re.Match[str]) -> str:
+    """The last noun of a compound says what it is, except that "variable" adds nothing to "argument"."""
+    thing = _singular(found["noun"].lower())
+    if thing == "variable" and found["first"] and _singular(found["first"].lower()) in ("argument", "attribute"):
+        thing = _singular(found["first"].lower())
+    return slug(f"{found['narrow'] or ''} {thing}")
 
 
 def _singular(noun: str) -> str:

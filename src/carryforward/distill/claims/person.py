@@ -12,13 +12,13 @@ from carryforward.records.kinds import Kind
 # Most sentences have none of these, and need not be tried against every trait.
 _ABOUT_ME = phrases("""
     i, im, ive, me, my, we, weve, our, new, now, these days, home, answer*, repl*, respon*, explanations, be, being,
-    start*, join*, got, moved, moving, left, diagnosed, laid off""")
+    made, start*, join*, got, moved, moving, left, diagnosed, laid off""")
 _DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
 _CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
 _ANSWERS = re.compile(
     r"\b(?:answers|replies|responses|explanations|(?:always|never) (?:answer|reply|respond)"
     r"|(?:always be|stop being|don't be|you're being|^be(?= more| less|.*\bfrom now on)) (?:more |less |so |too )?"
-    r"(?:brief|concise|terse|verbose|wordy))\b"
+    r"(?:brief|concise|terse|verbose|wordy)(?! in| with| about| when))\b"
 )
 # "Responses" are also what a server sends.
 _SOFTWARE = re.compile(

@@ -63,8 +63,10 @@ _WHOLE = frozenset(
 _SETTLED = re.compile(
     r"\b(?:we(?:'ve| have|'re| are|'ll| will)?|i(?:'ve| have|'m| am)?)(?: (?:now|all|just|finally|still|don't|no longer))* "
     r"(?:use|moved|switched|migrated|gone|prefer|chose|decided|settled|standardi[sz]ed|dropped|replaced|stopped|on)\b"
-    r"|\b(?:always|never|only) use\b|\b(?:is|are) built with\b|\b(?:project|repo|codebase|team) uses\b|^our\b"
+    r"|\b(?:always|never|only|you to) use\b|\bstart using\b"
+    r"|\b(?:is|are) built with\b|\b(?:project|repo|codebase|team) uses\b|^our\b"
 )
+_MINE = re.compile(r"^(?!.*\byour?\b).*\b(?:i|my|me)\b")
 _BARE_ORDER = re.compile(r"(?:don't |do not |stop )?us(?:e|ing) ")
 _SHORT_ORDER = 9  # words
 
@@ -140,7 +142,7 @@ def _mentions(text: str) -> Iterator[_Mention]:
         entity = _entity(between, lower[rivals[-1].end() :] if dropped or _DROPS.search(after[:14]) else after, family)
         if previous and previous.family is family and (dropped != previous.dropped) and not _names_part(between):
             entity = previous.entity = entity if previous.entity == "project" else previous.entity
-        if family.personal and entity == "project" and re.search(r"\b(?:i|my|me)\b", lower):
+        if family.personal and entity == "project" and _MINE.search(lower):
             entity = "user"
         previous = _Mention(family, " ".join(filter(None, [name, found["version"]])), dropped, entity)
         yield previous

@@ -14,6 +14,7 @@ _PIECES = {
     "AM": r"\b(?:i'm|im|i am)(?: (?:now|also|still|currently|actually|officially|fully|back to being|severely)){0,2}",
     "NO": r"(?P<no>not |no longer )?",
     "NAME": rf"(?-i:(?:St\. )?{_WORD}(?: (?:& |of |de )?{_WORD}){{0,3}})",
+    "FIRST": rf"(?-i:{_WORD}\b(?! [A-Z]))",
     "JOB": r"""(?:[\w-]{2,20} ){0,3}?(?:engineer|developer|programmer|designer|manager|analyst|scientist|researcher
         |architect|consultant|teacher|nurse|doctor|lawyer|accountant|student|professor|lecturer|writer|editor|founder
         |director|lead|administrator|technician|chef|pharmacist|therapist|journalist|freelancer|contractor|officer
@@ -69,12 +70,15 @@ TRAITS = [
     *_trait(
         "employer",
         "I work at {}.",
-        r"(?:<I> work|<AM> (?:working|employed))(?: as an? <JOB>)? (?:at|for|by) [NAME]",
+        r"(?:<I> (?:work|teach)|<AM> (?:working|employed))(?: as an? <JOB>)? (?:at|for|by) [NAME]",
+        r"<I> been (?:working )?(?:at|with) [NAME] (?:for \w+ (?:year|month)|since)",
         r"<AM> (?:an?|the) <JOB> (?:at|with|for) [NAME]",
         r"\bmy (?:new |current )?(?:employer|company) is [NAME]",
         r"\b(?:new job|(?:got|took|accepted|started|landed) (?:a|an|the|my)(?: \w+)? (?:job|offer|role|position))"
         r"(?: is)?(?: as an? <JOB>)? (?:at|with|from) [NAME]",
-        r"(?:^|<I> |<AM> )(?:start(?:ed|ing)?(?: work(?:ing)?)? at|join(?:ed|ing)) [NAME]",
+        r"(?:^|<I> |<AM> )(?:start(?:ed|ing)?(?: work(?:ing)?)? at|join(?:ed|ing)) [NAME]"
+        r"(?= (?:as|in|on|next|last|this|today|tomorrow|yesterday|recently)\b)",
+        r"(?:^|<I> )(?:started work(?:ing)? at|joined) [NAME](?=[.,!]|$)",
         r"\b(?:left|leaving|quit) <NAME>(?: \w+ \w+)?,? (?:for|and joined|to join|and work at) [NAME]",
         r"<AM> (?:at|with) [NAME] (?:now|these days)",
         place=False,
@@ -92,7 +96,7 @@ TRAITS = [
         "role",
         "I work as: {}.",
         r"(?:<I> work|<AM> working|(?:start(?:ed|ing)|join(?:ed|ing))(?: at)? <NAME>)(?: \w+){0,4}? as an? [JOB]",
-        r"<AM> an? [JOB]",
+        r"<AM> an? (?!(?:terrible|bad|poor|good|great|lazy|slow|big|better|decent|very|bit|lousy)\b)[JOB]",
         r"(?:<I> (?:got|was|been)|^got) promoted to [JOB]",
         r"\bmy (?:new )?(?:job title|title|role) is(?: now)?(?: an?)? [JOB]",
     ),
@@ -111,6 +115,7 @@ TRAITS = [
         "city",
         "I live in {}.",
         r"(?:^|<I> |<AM> |\bwe(?:'ve| have)?(?: just| finally)? )mov(?:ed|ing)(?: back)?(?: from <NAME>)? to [NAME]",
+        r"\bmade the move to [NAME]",
         r"\bhome is(?: now)? [NAME]",
         r"<AM> in [NAME] (?:now|these days|for good)",
         place=True,
@@ -127,7 +132,7 @@ TRAITS = [
     *_trait(
         "diet",
         "I am {no}{}.",
-        r"<AM> <NO>(?:an? |strictly |on (?:a )?|eating |going )?[DIET]",
+        r"<AM> <NO>(?:an? (?:strict |lifelong )?|strictly |on (?:a )?|eating |going )?[DIET]",
         r"(?:<I> (?:went|gone|became|become|turned|eat|switched to|follow)"
         r"|\bback to being|\bmakes me|\bmy diet is)(?: an?)? [DIET]",
         r"(?<!'s )(?<!is )(?<!are )\b[DIET] (?:now|these days)",
@@ -160,7 +165,8 @@ TRAITS = [
     *_trait(
         "partner",
         "My partner is {}.",
-        r"\bmy (?:partner|wife|husband|spouse|girlfriend|boyfriend|fianc[eé]e?)(?:'s name is| is called| is|,)? [NAME]",
+        r"\bmy (?:partner|wife|husband|spouse|girlfriend|boyfriend|fianc[eé]e?)(?:'s name is| is called| is|,)?"
+        r" [FIRST]",
     ),
     *_trait(
         "partner",
@@ -193,9 +199,14 @@ TRAITS = [
     *_trait(
         "working_hours",
         "I work {}.",
-        r"<I> work (?:from )?[HOURS]",
+        r"<I> work (?:from )?[HOURS](?! on\b)",
+        r"<AM> (?P<value>(?:part|full)[ -]time)(?! [a-z]+er\b)",
     ),
-    *_trait("workplace", "I work {}.", r"<I> work (?P<value>from home|remotely|(?:from|in) the office|on[ -]site)"),
+    *_trait(
+        "workplace",
+        "I work {}.",
+        r"<I> work (?P<value>from home|remotely|(?:from|in) the office|on[ -]site)(?! on\b| today| when)",
+    ),
     *_trait(
         "{}",
         "My {what} is {}.",

@@ -14,7 +14,7 @@ CHANGE = phrases("""
 _HEDGE = phrases("""
     maybe, might, perhaps, possibly, probably, not sure, unsure, thinking about, thinking of, considering, tempted,
     wondering, i wonder, what if, we could, i could, i may, we may, hoping to, hope to, some day, someday, one day,
-    eventually, at some point, toying with, leaning, ^if we, ^if i, ^suppose, ^imagine, ^pretend, hypothetical*, i wish
+    eventually, at some point, toying with, leaning, ^if we, ^if i, i wish
     """)
 # Somebody else said so.
 _HEARSAY = phrases("""
@@ -29,8 +29,9 @@ _PAST = phrases(
 # It is meant for the task at hand.
 _ONE_OFF = phrases("""
     this time, this once, for this task, for this one, for this pr, in this pr, in this session, in this case,
-    just here, trying to, can you check, can you see""")
-FOR_NOW = phrases("for now, for the moment, for the time being, temporarily, right now")
+    just here, trying to, can you check, can you see, pretend, imagine, ^suppose, hypothetical*, role-play""")
+# It may hold beside what usually does.
+FOR_NOW = phrases("for now, for the moment, for the time being, temporarily, right now, sometimes, occasionally")
 # It is meant beyond the task at hand.
 ALWAYS = phrases("always, never, only, every, all, by default, convention*, standard*, policy, rule, everywhere")
 REASON = phrases("""
@@ -39,7 +40,7 @@ REASON = phrases("""
     unmaintained, deprecated, a pain, painful, nightmare, slow""")
 _QUESTION = re.compile(r"\?[\s\"')*]{0,4}$")
 # A question in form only.
-_POLITE = phrases("can you, could you, would you, will you, can we please, remember, ok, okay")
+_POLITE = re.compile(r"\b(?:(?:can|could|would|will) you|can we please)\b|, (?:remember|ok|okay)\?", re.IGNORECASE)
 # Words that open a sentence and say nothing.
 _OPENER = re.compile(
     r"(?:(?:and|also|but|so|oh|ok|okay|now|actually|anyway|please|pls|right|well|hey|yes|yeah|no|great|lastly|finally"
@@ -77,7 +78,7 @@ def is_one_off(text: str) -> bool:
 
 
 def is_question(text: str) -> bool:
-    return bool(_QUESTION.search(text)) and not says(_POLITE, text)
+    return bool(_QUESTION.search(text)) and not _POLITE.search(text)
 
 
 def present(text: str) -> str:
