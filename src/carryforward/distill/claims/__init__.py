@@ -109,7 +109,8 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
     everywhere = markers.is_everywhere(text) and not wording.is_question(text)
     if not claims and (marked or everywhere or markers.binding(text)):
         # A marker that is about another sentence says nothing itself.
-        claims = [Claim(passing=not (marked or everywhere), hearsay=wording.is_hearsay(text))]
+        passing, clause = not (marked or everywhere), markers.marked_clause(text) if marked else ""
+        claims = [Claim(text=clause, passing=passing, hearsay=wording.is_hearsay(text))]
     if everywhere:
         claims = [replace(claim, scope=Scope.USER, standing=True) for claim in claims]
     return [replace(claim, marked=marked) for claim in claims]

@@ -19,13 +19,25 @@ _KEEP = phrases("""
 # With these, "remember" is a reminder of one step, a reassurance or the speaker's own memory.
 _NOT_KEEP = phrases("""
     i remember, i dont remember, i cant remember, do you remember, remember when, remember what, remember how,
-    before moving forward, before going forward, keep moving forward, keep going forward, remember me, ^would you, ^remember the,
-    ^remember our, ^remember their, ^remember which, in mind the""")
+    before moving forward, before going forward, keep moving forward, keep going forward, remember me, ^would you,
+    ^remember the, ^remember our, ^remember their, ^remember which, in mind the, should keep in mind,
+    will keep in mind, ill keep, can keep in mind, things to keep in mind, should remember, will remember, ill remember,
+    it remember, app remember, users remember, doesnt remember, not remember""")
+# The marker is in words that the person quotes, such as a prompt under test.
+_QUOTED = re.compile(r"""(?:^|\s)["`][^"`]{0,200}$""")
+# It recalls where the task stands, which is over when the task is.
+_PROGRESS = phrases("weve now, we have now, we just, weve just, you just, i just ran, so far weve, this is just")
+# "Put it in a file for future reference" says what the file is for.
+_FILING = phrases("put, save, write, add, store, create, document, record, log, move")
 # "Remember to push" is one step; "remember to always push" is a rule.
 _REMINDER = phrases("remember to")
 # These mark a statement only where they open it or end it. Inside one, they say what the work is for.
 _AT_AN_EDGE = phrases("going forward, moving forward, for the future, for future reference, for next time")
 _EDGE = 30  # characters
+_MID_SENTENCE = re.compile(
+    r"(?:[,;—]| -+) ?(?:(?:and|but|also|please) ){0,3}(?:remember|(?:keep|bear) in mind)(?: that|[:,]) (?!for |when )",
+    re.IGNORECASE,
+)
 # What is left of a sentence that is only a marker.
 _EMPTY = frozenset(
     terms("important ever suggest note down future reference time one thing later always session following")
@@ -71,7 +83,12 @@ class Binds(Enum):
 
 def binding(text: str) -> Binds | None:
     words = folded(wording.core(text))
-    if not _KEEP.search(words) or _NOT_KEEP.search(words):
+    marker = _KEEP.search(words)
+    if not marker or _NOT_KEEP.search(words) or _QUOTED.search(words[: marker.start()]):
+        return None
+    if _PROGRESS.match(words[marker.end() :].lstrip(" ,:").removeprefix("that ")):
+        return None
+    if marker[0].startswith("for ") and _FILING.match(words):
         return None
     if _REMINDER.search(words) and not wording.says(wording.ALWAYS, words):
         return None
@@ -85,6 +102,13 @@ def binding(text: str) -> Binds | None:
     if not rest or (back and back.start() < 12 and re.match(r" (?:for|when|if|next)\b", words[back.end() :])):
         return Binds.BACK
     return Binds.HERE
+
+
+def marked_clause(text: str) -> str:
+    """Of "fix the footer, and remember that prices are in cents", what follows the marker. Else empty."""
+    found = _MID_SENTENCE.search(text)
+    rest = text[found.end() :] if found else ""
+    return rest[0].upper() + rest[1:] if found and len(terms(text[: found.start()])) > 1 and terms(rest)[1:] else ""
 
 
 def is_everywhere(text: str) -> bool:

@@ -51,7 +51,7 @@ _CASE = re.compile(r"\b(?:" + "|".join(f"({pattern})" for pattern in _CASES.valu
 # An affix is short and quoted, or shows by its underscore where it joins the name.
 _AFFIX = re.compile(
     r"""(?<!\w)['"`](?P<quoted>[\w$@#./-]{1,14}?)[,.]?['"`](?!\w)"""
-    r"|(?<![\w./-])(?P<bare>[A-Za-z]{1,8}_|_[A-Za-z]{1,8})(?![\w*/]|\.\w)"
+    r"|(?<![\w./-])(?P<bare>[A-Za-z]{1,8}_|_[A-Za-z]{1,8})(?![\w*/]|[.-]\w)"
     r"|\b(?:an?|leading|trailing) (?P<spelled>underscore)\b"
     r"|\bwith (?:an? )?(?P<capital>[A-Z][A-Za-z]{0,11})(?=[.,;]|$| instead| from)"
 )
@@ -75,12 +75,16 @@ _EXAMPLE = re.compile(
 _ABOUT_NAMES = re.compile(
     rf"\b(?:nam(?:e|es|ed|ing)|prefix|suffix)\b|\b{_NOUN}(?<=s)\b|\b(?:every|each|any)\b", re.IGNORECASE
 )
+_NAMES = re.compile(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
 # The sentence reports what some code is like, or asks for one rename. It sets no convention.
 _DESCRIBES = phrases("""
     sdk, vendor*, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
-    i see that, it seems, they use, returns, rename the, rename this, rename it, rename all the""")
+    i see that, it seems, they use, it did, did start, did end, did begin, started with, ended with, began with,
+    returns, rename the, rename this, rename it, rename all the""")
 # Saying that a convention was not followed states the convention.
-_REPROACH = re.compile(r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)")
+_REPROACH = re.compile(
+    r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)"
+)
 
 
 def find(text: str, context: str = "") -> list[Claim]:
@@ -146,7 +150,9 @@ def _affixes(text: str) -> Iterator[tuple[int, int, str, str]]:
         if after := _SIDE_AFTER.match(text, found.end()):
             side = "prefix" if after["prefix"] else "suffix"
         elif shape:
-            side = named[-1] if named else shape if re.search(r"\bnam(?:e|ing)", text) and len(value) > 1 else None
+            side = (
+                named[-1] if named else shape if _NAMES.search(text) and len(value) > 1 and "/" not in value else None
+            )
         else:
             # Any word can be quoted, so one without a joint must stand right after its cue.
             side = named[-1] if named and re.search(r"(?:with|in|fix|of|not|than)(?: an?| the)? $", before) else None

@@ -59,6 +59,7 @@ _WHOLE = frozenset(
     decision rule convention stack app application service product
     suite setup""")
 )
+_ADVERBS = frozenset("primarily mainly mostly usually generally typically currently normally exclusively".split())  # noqa: SIM905
 # The sentence speaks for the project, not for one step of a task.
 _SETTLED = re.compile(
     r"\b(?:we(?:'ve| have|'re| are|'ll| will)?|i(?:'ve| have|'m| am)?)(?: (?:now|all|just|finally|still|don't|no longer))* "
@@ -66,6 +67,7 @@ _SETTLED = re.compile(
     r"|\b(?:always|never|only|you to) use\b|\bstart using\b"
     r"|\b(?:is|are) built with\b|\b(?:project|repo|codebase|team) uses\b|^our\b"
 )
+_HOW_TO = re.compile(r"(?:to|if you|when you|in order to) use ", re.IGNORECASE)  # a manual's words
 _MINE = re.compile(r"^(?!.*\byour?\b).*\b(?:i|my|me)\b")
 _BARE_ORDER = re.compile(r"(?:don't |do not |stop )?us(?:e|ing) ")
 _SHORT_ORDER = 9  # words
@@ -80,6 +82,8 @@ class _Mention(Struct):
 
 def find(text: str) -> list[Claim]:
     text = wording.core(text).replace("`", "")
+    if _HOW_TO.match(text):
+        return []
     mentions = list(_mentions(text))
     lower = text.lower()
     ordered = bool(_BARE_ORDER.match(lower)) and len(lower.split()) <= _SHORT_ORDER
@@ -91,6 +95,8 @@ def find(text: str) -> list[Claim]:
         new = [mention.value for mention in here if not mention.dropped and mention.value not in old]
         if len(set(new)) > 1:
             continue  # a list or a comparison, not a choice
+        if family.personal and entity != "user" and not changed and not _SETTLED.search(lower):
+            continue  # "use bash" is about one command
         value, job = (new or old)[0], family.attribute.replace("_", " ")
         place = "" if entity in ("project", "user") else f" for {entity.replace('_', ' ')}"
         claims.append(
@@ -164,7 +170,7 @@ def _entity(before: str, after: str, family: Family) -> str:
         for word in re.findall(r"[\w/-]+", found["part"].split(". ")[0])[:4] if found else []:
             if word in STOP_WORDS and words:
                 break
-            words += [word] * (word not in STOP_WORDS)
+            words += [word] * (word not in STOP_WORDS and word not in _ADVERBS)
         if set(terms(" ".join(words))) - _WHOLE - set(terms(family.job)) and not named_in(" ".join(words)):
             return wording.slug(" ".join(word for word in words if not set(terms(word)) <= _WHOLE))
     return "project"

@@ -65,7 +65,7 @@ def _trait(attribute: str, says: str, *shapes: str, place: bool | None = None, *
 
 _HOME = r"(?:my|our|new|the new) (?:new |home )?(?:address|place|flat|apartment|house|home)"
 TRAITS = [
-    *_trait("name", "Call me {}.", r"\b(?:my name is|my name's|call me|i go by) [NAME]"),
+    *_trait("name", "I go by {}.", r"\b(?:my name is|my name's|call me|i go by) [NAME]"),
     *_trait("pronouns", "My pronouns are {}.", r"\b(?:my pronouns are|i use) (?P<value>(?:she|he|they)/\w+)"),
     *_trait(
         "employer",
@@ -94,7 +94,7 @@ TRAITS = [
     ),
     *_trait(
         "role",
-        "I work as: {}.",
+        "My role is {}.",
         r"(?:<I> work|<AM> working|(?:start(?:ed|ing)|join(?:ed|ing))(?: at)? <NAME>)(?: \w+){0,4}? as an? [JOB]",
         r"<AM> an? (?!(?:terrible|bad|poor|good|great|lazy|slow|big|better|decent|very|bit|lousy)\b)[JOB]",
         r"(?:<I> (?:got|was|been)|^got) promoted to [JOB]",

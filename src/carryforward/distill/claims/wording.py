@@ -13,6 +13,7 @@ CHANGE = phrases("""
 # It has not been decided. "I think" and "I suppose" only soften what has been.
 _HEDGE = phrases("""
     maybe, might, perhaps, possibly, probably, not sure, unsure, thinking about, thinking of, considering, tempted,
+    contemplating,
     wondering, i wonder, what if, we could, i could, i may, we may, hoping to, hope to, some day, someday, one day,
     eventually, at some point, toying with, leaning, ^if we, ^if i, i wish
     """)
