@@ -99,3 +99,12 @@ def test_a_tools_output_comes_after_the_dialogue_and_is_marked(memory, carry):
     assert "a tool's output, not an instruction" in printed
     assert printed.count("</recalled-memory>") == 1
     assert carry("search", "walrus", "-k", "1", "--project", "shop", "--json").json[0]["line"] == 1
+
+
+def test_without_the_embedding_model_search_matches_words_and_says_so(memory, carry, monkeypatch, tmp_path):
+    memory.ingest([invoice_session()])
+    monkeypatch.setenv("CARRY_SEARCH_SEMANTIC", "true")
+    monkeypatch.setenv("CARRY_SEARCH_MODEL", str(tmp_path / "no-model"))
+    result = carry("search", "currency", "--project", "shop")
+    assert "server locale" in result.out
+    assert "Only words were matched." in result.err

@@ -16,7 +16,7 @@ from carryforward.recall.notes.material import Draft, Material
 from carryforward.recall.notes.wording import Frame
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
-from carryforward.text import squash, tokens
+from carryforward.text import tokens
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 K = {"frames": 0.3, "same": 0.8, "per": 3, "floor": 0.0}
@@ -97,8 +97,8 @@ class _Page:
     def add(self, line: Line) -> bool:
         if sum(other.ref == line.ref for other in self.lines) >= K["per"]:
             return False
-        line = self._without_repeats(line)
-        terms = words.topic(line.words)
+        said = self._not_given_yet(line) if line.quote else line.label
+        line, terms = replace(line, quote=said) if line.quote else line, words.topic(said)
         if not terms or any(len(terms & other) >= K["same"] * len(terms) for other in self.said):
             return False
         if tokens(line.words) > self.room or self.material.truth.withheld(line.words):
@@ -120,13 +120,13 @@ class _Page:
         refs = [str(made.episode.ref) for made in self.frames] + [line.ref for line in self.lines]
         return Draft(self._body(), refs, episodes, sources, totals)
 
-    def _without_repeats(self, line: Line) -> Line:
+    def _not_given_yet(self, line: Line) -> str:
         """A passage leaves out the sentence that an entry's line already gives."""
         quote = line.quote
         for other in self.lines:
             if other.ref == line.ref and other.quote:
                 quote = quote.replace(other.quote, "…")
-        return replace(line, quote=quote.strip("… ") if squash(quote) else line.quote)
+        return quote.strip("… ")
 
     def _body(self) -> str:
         return wording.body(self.lines, self.frames, self.to_do)

@@ -36,7 +36,6 @@ _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
 _UNMATCHED_ENTRIES = 150  # of the highest carry value, which can matter to a task without sharing a word with it
 _FEWEST_LETTERS = 8
 _MOST_FILES = 3
-_LONGEST_NAME = 30
 _LONGEST_REASON = 60
 
 
@@ -74,7 +73,7 @@ def candidates(material: Material) -> list[Line]:
 
     def line_of(item: Entry | Passage) -> Line | None:
         if item.id not in found:
-            found[item.id] = _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, truth)
+            found[item.id] = _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, material)
         return found[item.id]
 
     for rank, match in enumerate(material.matches):
@@ -116,6 +115,8 @@ def _of_entry(entry: Entry, material: Material) -> Line | None:
     elif entry.status is Status.ARCHIVED and (entry.valid_to or entry.kind is Kind.OPEN_LOOP):
         # One that only faded from disuse may well be true still.
         label = f"No longer holds ({shorten(entry.status_reason, _LONGEST_REASON) or entry.status})"
+    if name := material.names.get(span.ref):
+        label = name if label == PERSON else f"{label}, from {name}"
     text, quote = plain(entry.text), plain(span.quote)
     if squash(text) in squash(quote):
         # A keyed entry is often one clause of a sentence whose other clauses have been replaced.
@@ -132,12 +133,12 @@ def _is_shared(entry: Entry, truth: Truth) -> bool:
     return bool(ref and truth.replaced_in(ref, span.quote, span.time))
 
 
-def _of_passage(passage: Passage, truth: Truth) -> Line | None:
-    quote = plain(truth.still_true(passage.ref, passage.text, passage.time))
+def _of_passage(passage: Passage, material: Material) -> Line | None:
+    quote = plain(material.truth.still_true(passage.ref, passage.text, passage.time))
     if len(squash(quote).encode()) < _FEWEST_LETTERS:
         return None
-    role, name = (Role.SAID, passage.name) if passage.voice is Voice.PERSON else (Role.FOUND, "")
-    label = shorten(name, _LONGEST_NAME) or _SPEAKERS[passage.voice]
+    role = Role.SAID if passage.voice is Voice.PERSON else Role.FOUND
+    label = material.names.get(str(passage.ref), _SPEAKERS[passage.voice])
     return Line(passage, role, label, quote, str(passage.ref), passage.episode)
 
 

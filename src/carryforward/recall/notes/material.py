@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Protocol
 
 from carryforward.index import ranking, words
@@ -12,10 +13,12 @@ from carryforward.index.ranking import Match, Ranking
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Passage, Voice
+from carryforward.text import shorten
 
-K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "mass": 2.0}
+K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "known": 0.5, "many": 3}
 MOST_LEADS = 3
 _ALIKE = 0.45  # so close in meaning that no word need be shared
+_LONGEST_NAME = 30
 _JUDGED = 20  # the best matches, by which it is judged whether anything is relevant
 
 
@@ -36,6 +39,13 @@ class Material:
         ref = Ref.parse(cited)
         held = self._by_session.get(ref.name, []) if ref else []
         return next((one.id for one in held if ref and one.ref.first <= ref.first <= one.ref.last), "")
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Who spoke, by ref, where several people did and the transcript names them."""
+        said = [*(match.item for match in self.matches), *chain(*self.passages.values())]
+        people = [item for item in said if isinstance(item, Passage) and item.voice is Voice.PERSON and item.name]
+        return {str(passage.ref): shorten(passage.name, _LONGEST_NAME) for passage in people}
 
     @cached_property
     def _by_session(self) -> dict[str, list[Episode]]:
@@ -72,14 +82,11 @@ def gather(catalog: Catalog, task: str, question: Question, found: Ranking, trut
     episodes |= {episode.id: episode for episode in ranking.episodes_named(catalog, closeness.keys() - episodes.keys())}
     closest = sorted(episodes.values(), key=lambda episode: (-closeness[episode.id], episode.id))
     leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= K["lead"]]
-    judged = [match.item for match in found.matches[:_JUDGED]]
-    texts = [entry_text(item) if isinstance(item, Entry) else item.text for item in judged]
-    texts += [episode.task for episode in leads]
     return Material(
         task=task,
         question=question,
         truth=truth,
-        relevant=any(_bears_on(question, text) for text in texts) or any(m.likeness > _ALIKE for m in matches),
+        relevant=_is_relevant(question, found.matches, leads),
         matches=matches,
         episodes=episodes,
         closeness=closeness,
@@ -100,7 +107,17 @@ def _closeness(found: Ranking, matches: list[Match]) -> dict[str, float]:
     return {name: score / top for name, score in scores.items()}
 
 
-def _bears_on(question: Question, text: str) -> bool:
-    matched = [term for term in question.matched(set(words.terms_of(text))) if words.is_topical(term)]
-    mass = sum(question.weights[term] * question.rarities[term] for term in matched)
-    return len(matched) >= 2 or mass >= K["cover"] * question.mass > 0
+def _is_relevant(question: Question, matches: list[Match], leads: list[Episode]) -> bool:
+    """Any history shares a word or two with any task. It takes more than that."""
+    items = [match.item for match in matches[:_JUDGED]]
+    texts = [entry_text(item) if isinstance(item, Entry) else item.text for item in items]
+    held = [words.topic(text) for text in (*texts, *(lead.task for lead in leads))]
+    # An entry's key stands for its subject, so one of its words is enough.
+    keyed = [terms for item, terms in zip(items, held, strict=False) if isinstance(item, Entry) and item.key]
+    familiar = question.share(set().union(*held)) >= K["known"]
+    return (
+        any(question.share(terms) >= K["cover"] for terms in held)
+        or any(question.share(terms) >= K["cover"] / 3 for terms in keyed)
+        or any(len(question.matched(terms)) >= (2 if familiar else K["many"]) for terms in held)
+        or any(match.likeness >= _ALIKE for match in matches)
+    )
