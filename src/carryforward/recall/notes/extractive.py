@@ -1,7 +1,6 @@
 """The curator that needs no model: it scores each candidate line with a linear model, and quotes the best."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -9,7 +8,7 @@ from typing import Self
 import msgspec
 
 from carryforward.index import words
-from carryforward.recall.notes import wording
+from carryforward.recall.notes import runs, wording
 from carryforward.recall.notes.features import features
 from carryforward.recall.notes.lines import Line, candidates
 from carryforward.recall.notes.material import Draft, Material
@@ -57,8 +56,9 @@ class Extractive:
             return Draft("")
         page = _Page(material, budget)
         rated = [row for row in self.scored(material) if row[0] > K["floor"]]
-        page.frame_leads(budget * K["frames"])
-        totals: Counter[str] = Counter()
+        cut = runs.cut(material, self._score, budget / 2 if rated else budget)
+        page.frames, totals = cut.frames, cut.totals
+        page.frame_leads(budget * K["frames"] + tokens(wording.body([], cut.frames, [])))
         for _, line, found in rated:
             if page.room < _SHORTEST_LINE:
                 break
@@ -87,9 +87,8 @@ class _Page:
         for lead in self.material.leads:
             made = wording.frame(lead, self.material)
             made.opening, made.closing = ([t for t in part if not withheld(t)] for part in (made.opening, made.closing))
-            # Talk with no work in it has no story to frame, and a program's episode is nothing but its frame.
-            limit = self.budget if lead.reward is not None else most
-            if lead.steps and tokens(wording.body([], [*self.frames, made], advice)) <= limit:
+            # Talk with no work in it has no story to frame, and programs' runs are framed already.
+            if lead.steps and lead.reward is None and tokens(wording.body([], [*self.frames, made], advice)) <= most:
                 self.frames.append(made)
                 self.to_do = advice
         self.room = self.budget - tokens(self._body())

@@ -17,6 +17,7 @@ from carryforward.text import shorten
 
 K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "known": 0.5, "many": 3}
 MOST_LEADS = 3
+_MOST_RUNS = 10
 _ALIKE = 0.45  # so close in meaning that no word need be shared
 _LONGEST_NAME = 30
 _JUDGED = 20  # the best matches, by which it is judged whether anything is relevant
@@ -32,7 +33,8 @@ class Material:
     episodes: dict[str, Episode]  # those of the matches, and the leads
     closeness: dict[str, float]  # 0 to 1, by the episode's id
     leads: list[Episode]  # the few that are most like the task, best first
-    passages: dict[str, list[Passage]]  # all those of each lead, by its id
+    passages: dict[str, list[Passage]]  # all those of each lead and run, by its id
+    runs: list[Episode] = field(default_factory=list)  # the closest that a program added with a reward
 
     def episode_at(self, cited: str) -> str:
         """The id of the episode that holds a span, where it is among these."""
@@ -82,6 +84,7 @@ def gather(catalog: Catalog, task: str, question: Question, found: Ranking, trut
     episodes |= {episode.id: episode for episode in ranking.episodes_named(catalog, closeness.keys() - episodes.keys())}
     closest = sorted(episodes.values(), key=lambda episode: (-closeness[episode.id], episode.id))
     leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= K["lead"]]
+    runs = [e for e in closest if e.reward is not None and closeness[e.id] >= K["lead"] / 2][:_MOST_RUNS]
     return Material(
         task=task,
         question=question,
@@ -91,7 +94,8 @@ def gather(catalog: Catalog, task: str, question: Question, found: Ranking, trut
         episodes=episodes,
         closeness=closeness,
         leads=leads,
-        passages={lead.id: ranking.passages_of(catalog, lead) for lead in leads},
+        passages={episode.id: ranking.passages_of(catalog, episode) for episode in (*leads, *runs)},
+        runs=runs,
     )
 
 

@@ -28,7 +28,6 @@ _TASK_LENGTH = 130
 _FEWEST_TERMS = 3
 _WORDS_LENGTH = 100
 _FILES_TO_START_WITH = 6
-_STEPS_SHOWN = 25
 K = {"read": 0.4, "decay": 0.8, "created": 0.3, "named": 2.0, "least": 0.2}
 
 
@@ -47,10 +46,6 @@ def frame(episode: Episode, material: Material) -> Frame:
     if episode.changed:
         made.opening.append(f"- Changed {listed([file.text for file in episode.changed])} ({episode.changed[0].ref})")
     if episode.reward is not None:
-        steps = " → ".join(code(step.text) for step in episode.steps[:_STEPS_SHOWN])
-        made.opening += [f"- Steps: {steps}{' → …' * (len(episode.steps) > _STEPS_SHOWN)} ({episode.ref})"] * bool(
-            steps
-        )
         made.closing.append(f"- Outcome: it was given a reward of {episode.reward:g} ({episode.ref})")
     elif episode.evidence and (episode.changed or episode.ending is not Ending.CLAIMED):
         said = episode.evidence.text
