@@ -1,0 +1,119 @@
+"""How the metrics look in a terminal."""
+
+import sys
+from collections.abc import Sequence
+
+from carryforward.cli.output import say
+from carryforward.cli.views import paragraph
+from carryforward.measure import wording
+from carryforward.measure.replay import Replay
+from carryforward.measure.report import ESTIMATES, RATES, TITLES, Comparison, Report, SessionFigures
+from carryforward.records.entry import Span
+from carryforward.text import shorten
+
+_LATEST_SESSIONS = 15
+_QUOTE = 220
+_COLUMNS = ("Session", "Group", "Tokens", "Minutes", "Corrections", "Reopened", "Missed", "False", "Edits")
+
+
+def report(shown: Report) -> None:
+    if not shown.sessions:
+        return paragraph(wording.NO_SESSIONS)
+    for name in TITLES:
+        _heading(shown, name)
+    _comparison("Trend", shown.trend)
+    _comparison("Control", shown.control)
+    latest = shown.sessions[-_LATEST_SESSIONS:]
+    say((f"Recovery cost and counts in the latest {len(latest)} of {len(shown.sessions):,} sessions", "bold"))
+    _table([_COLUMNS, *map(_row, latest)], left=2)
+    say()
+    return paragraph(f"`carry metrics {'|'.join(TITLES)}` opens a figure. --json has every session.", "dim")
+
+
+def figure(shown: Report, name: str) -> None:
+    _heading(shown, name)
+    if name == "bill":
+        rows = [(one.ref, f"{one.injected:,}", f"{one.tokens:,}") for one in shown.sessions]
+        return _table([("Session", "Injected", "Transcript"), *rows], left=1)
+    for session in shown.sessions:
+        if evidence := session.evidence(name):
+            cost = f"  {wording.cost(session.recovery)}" if name == "recovery" and session.recovery else ""
+            say((session.ref, "cyan"), cost)
+            for one in evidence:
+                paragraph(one.what + (f" ({one.entry})" if one.entry else ""), first="  - ")
+                _quotes(one.span, one.earlier)
+            say()
+    return None
+
+
+def replay(shown: Replay) -> None:
+    _erase_progress()
+    paragraph(wording.replayed(shown), "bold")
+    for carried, title in ((True, "Would have been carried"), (False, "Would not have been in the brief")):
+        repeats = [one for one in shown.repeats if one.carried is carried]
+        if repeats:
+            say((f"\n{title}", "cyan"))
+        for one in repeats:
+            paragraph(shorten(one.line or one.earlier.quote, _QUOTE), first="  - ")
+            paragraph(" - ".join(filter(None, [one.why_not, one.earlier.ref])), "dim", "    ")
+            paragraph(f'said again: "{shorten(one.again.quote, _QUOTE)}" {one.again.ref}', "dim", "    ")
+    if shown.repeats:
+        say()
+        paragraph(wording.NO_SAVING, "dim")
+
+
+def progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        print(f"\rReplaying {done + 1} of {total}", end="", file=sys.stderr, flush=True)
+
+
+def _erase_progress() -> None:
+    if sys.stderr.isatty():
+        print("\r" + " " * 40, end="\r", file=sys.stderr, flush=True)
+
+
+def _heading(shown: Report, name: str) -> None:
+    value, basis = wording.headline(shown, name)
+    say((f"{TITLES[name]}: ", "bold"), (value, "cyan"), f" ({basis}{'; an estimate' * (name in ESTIMATES)})")
+    paragraph(shown.definitions[name], "dim", "  ")
+    for line in wording.bill_lines(shown.bill) if name == "bill" else ():
+        paragraph(line, first="  ")
+    say()
+
+
+def _comparison(title: str, shown: Comparison | None) -> None:
+    say((title, "bold"))
+    paragraph(shown.verdict if shown else wording.CONTROL_OFF, first="  ")
+    if shown and shown.differences:
+        rows = [
+            (
+                one.figure,
+                *(f"{wording.number(mean)} (n={size})" for mean, size in zip(one.means, one.sizes, strict=True)),
+                wording.interval(one),
+            )
+            for one in shown.differences
+        ]
+        _table([("Mean", *map(str.capitalize, shown.groups), "Difference, 95%"), *rows], left=1)
+    say()
+
+
+def _row(session: SessionFigures) -> tuple[str, ...]:
+    cost = session.recovery
+    recovery = (cost.tokens, cost.minutes, cost.corrections) if cost else (None, None, None)
+    counts = [len(session.evidence(name)) for name in RATES]
+    cells = ("-" if value is None else wording.number(value) for value in (*recovery, *counts))
+    return session.ref.removeprefix("sessions/"), session.group, *cells
+
+
+def _table(rows: Sequence[Sequence[str]], left: int) -> None:
+    """The first row is the heading, and so many columns are aligned to the left."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        cells = (cell.ljust(widths[at]) if at < left else cell.rjust(widths[at]) for at, cell in enumerate(row))
+        say(("  " + "  ".join(cells), "" if number else "dim"))
+
+
+def _quotes(span: Span, earlier: Span | None) -> None:
+    paragraph(f'"{shorten(span.quote, _QUOTE)}" {span.ref}', "dim", "    ")
+    if earlier:
+        paragraph(f'earlier: "{shorten(earlier.quote, _QUOTE)}" {earlier.ref}', "dim", "    ")

@@ -1,0 +1,84 @@
+"""Misses and hand edits change an entry's carry value and its triggers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from carryforward.distill.triggers import edited, topic_words
+from carryforward.distill.weights import chance, log_odds
+from carryforward.measure.carrying import Carried
+from carryforward.measure.fixes import REWORDED, fixes
+from carryforward.measure.restatements import Restatement, restatements
+from carryforward.records.delivery import Delivered
+from carryforward.records.digest import Digest
+from carryforward.records.entry import Entry
+from carryforward.records.history import History
+from carryforward.records.journal import Journal
+from carryforward.terms import terms
+from carryforward.text import count, shorten
+
+# In log-odds of the carry value.
+_MISSED, _PINNED, _REWORDED, _DROPPED = 1.0, 1.5, 0.7, -2.0
+_MOST_MISSES = 3
+# An entry with this share of a dropped one's terms would only take its place and be dropped in turn.
+_ALIKE = 0.6
+_MOST_TASK_WORDS = 12
+
+
+def apply(entries: Sequence[Entry], history: History, journal: Journal) -> None:
+    """In place, once the triggers have been derived."""
+    carried = Carried(entries, journal)
+    _learn_from_misses(entries, history, journal, carried)
+    _learn_from_edits(entries, journal, carried)
+
+
+def _learn_from_misses(entries: Sequence[Entry], history: History, journal: Journal, carried: Carried) -> None:
+    """Only where something was delivered. Elsewhere no choice of ours was wrong, and a repeat counts already."""
+    served = {delivery.session for delivery in journal.of(Delivered)}
+    sessions = {digest.name: digest for digest in history.sessions if digest.session_id in served}
+    restated: dict[str, list[Restatement]] = defaultdict(list)
+    for one in restatements(history, sessions) if sessions else ():
+        restated[one.again.session].append(one)
+    missed: dict[str, list[list[str]]] = defaultdict(list)
+    for name, found in restated.items():
+        for entry, one in carried.misses(sessions[name], found):
+            missed[entry.id].append(_words_that_should_have_cued(sessions[name], one))
+    written = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
+    for name, times in missed.items():
+        entry = carried.by_id[name]
+        why = f"you had to say it again in {count(len(times), 'session')} that had not been given it"
+        _move(entry, _MISSED * min(len(times), _MOST_MISSES), why)
+        if name not in written:
+            widened = (word for words in times[-_MOST_MISSES:] for word in words)
+            entry.bring_when = tuple(dict.fromkeys([*entry.bring_when, *widened]))
+
+
+def _words_that_should_have_cued(session: Digest, one: Restatement) -> list[str]:
+    """Those of the restatement, and of the prompt before it, on which the agent went wrong."""
+    events = [turn.event for turn in session.turns]
+    place = events.index(one.again.event) if one.again.event in events else 0
+    task = topic_words(session.turns[place - 1].span.quote)[:_MOST_TASK_WORDS] if place else []
+    return [*topic_words(one.again.text), *task]
+
+
+def _learn_from_edits(entries: Sequence[Entry], journal: Journal, carried: Carried) -> None:
+    reworded = {fix.entry.id for fix in fixes(journal, carried.by_id, carried.by_id) if fix.what == REWORDED}
+    dropped = [(entry, set(terms(entry.text))) for entry in entries if entry.kept is False]
+    for entry in entries:
+        if entry.kept is not None:
+            _move(entry, *((_PINNED, "you pinned it") if entry.kept else (_DROPPED, "you dropped it")))
+        elif entry.id in reworded:
+            _move(entry, _REWORDED, "you took the trouble to reword it")
+        elif dropped and (own := set(terms(entry.text))):
+            twins = (other for other, theirs in dropped if len(own & theirs) >= _ALIKE * len(own | theirs))
+            # What the person says after the drop is new, and may be the very correction.
+            if twin := next((other for other in twins if not _is_later(entry, other)), None):
+                _move(entry, _DROPPED / 2, f'you dropped one like it: "{shorten(twin.text, 60)}"')
+
+
+def _is_later(entry: Entry, other: Entry) -> bool:
+    return other.id in entry.supersedes or bool(entry.said and other.said and entry.said > other.said)
+
+
+def _move(entry: Entry, shift: float, why: str) -> None:
+    entry.carry_value = round(5 * chance(log_odds(entry.carry_value / 5) + shift), 2)
+    entry.reasons = entry.reasons | {"carry_value": (why, *entry.reasons.get("carry_value", ()))}

@@ -1,0 +1,109 @@
+"""Finds where a settled decision is reopened, or a rejected path is proposed again."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from carryforward.distill.cues import folded, phrases
+from carryforward.measure.carrying import Topics, in_force
+from carryforward.measure.effort import Step
+from carryforward.measure.report import Evidence
+from carryforward.records.entry import Entry
+from carryforward.records.history import History
+from carryforward.records.kinds import Kind, Status, Tier
+from carryforward.records.session import Speaker
+from carryforward.terms import terms
+
+# What an entry turns down: "pnpm, not npm", "never use Redis".
+_TURNED_DOWN = re.compile(
+    r"(?:\b(?:instead of|rather than|(?:never|dont|do not|stop|not) (?:use|using|add|go back to))|, not|\band not) "
+    r"(?:(?:the|a|an|any|using) )?(?P<what>[^,;:.()]{2,40}?)(?= (?:because|since|for|in|to|as|so|and|or|when)\b|[,;:.(]|$)"
+)
+_LONGEST_NAME = 3  # terms
+# The sentence leads away from what it goes on to name.
+_AGAINST = phrases(
+    """not, no, never, dont, wont, without, instead of, rather than, avoid*, remov*, delet*, drop*, replac*, from,
+    skip*, rid of, ない, 不"""
+)
+_ADOPTING = phrases("use, using, add, adding, try, switch*, go with, go back, move to, introduc*, install, 使, 用")
+_REOPENING = phrases(
+    """reconsider*, revisit*, rethink*, switch* to, switch* from, go back to, move away, instead of, rather than,
+    replac*, really need, still want, still need, 見直, 改用, 重新考虑, 重新考慮"""
+)
+_MOST_OF_IT = 0.5
+_FEWEST_SHARED = 2
+
+
+@dataclass
+class _Settled:
+    entry: Entry
+    since: int  # the number of the session that settled it
+    refused: list[set[str]]
+    chosen: set[str]
+    topic: set[str]
+
+
+class Relitigation:
+    def __init__(self, entries: Sequence[Entry], history: History, topics: Topics) -> None:
+        by_id = {entry.id: entry for entry in entries}
+        self._settled: list[_Settled] = []
+        for entry in entries:
+            lasting = entry.tier is not Tier.SCRATCH and entry.status is not Status.PROPOSED
+            if lasting and entry.authority.has_person and entry.kind in (Kind.DECISION, Kind.REJECTED, Kind.CONSTRAINT):
+                since = min(history.index.get(_session_of(span.ref), -1) for span in entry.provenance)
+                refused = _refused(entry, [by_id[name] for name in entry.supersedes if name in by_id])
+                chosen = set() if _is_refusal(entry) else set(terms(entry.value))
+                self._settled.append(_Settled(entry, since, refused, chosen, topics.of(entry)))
+
+    def within(self, number: int, steps: Sequence[Step]) -> Iterator[Evidence]:
+        """Each entry once a session, and each sentence once."""
+        waiting = [one for one in self._settled if one.since < number]
+        for speaker, span in (proposal for step in steps for proposal in step.proposals):
+            text = folded(span.quote)
+            adopting, reopening = _ADOPTING.search(text), _REOPENING.search(text)
+            if not (adopting or reopening):
+                continue
+            against = _AGAINST.search(text)
+            put_forward = set(terms(text[adopting.end() : against.start() if against else None])) if adopting else set()
+            questioned = set(terms(text[reopening.end() :])) if reopening else set()
+            who = "you" if speaker is Speaker.PERSON else "the agent"
+            for one in waiting:
+                if not in_force(one.entry, span.time):
+                    continue
+                if any(name <= put_forward for name in one.refused):
+                    what = f"{who} proposed a rejected path again"
+                elif _reopens(one, questioned, put_forward):
+                    what = f"{who} reopened a decision"
+                else:
+                    continue
+                yield Evidence(what, span, one.entry.provenance[0], one.entry.id)
+                # One choice may stand in several entries: the decision, and the path that it rejected.
+                waiting = [other for other in waiting if other is not one and not _same_refusal(one, other)]
+                break
+
+
+def _reopens(one: _Settled, questioned: set[str], put_forward: set[str]) -> bool:
+    if one.entry.kind is Kind.REJECTED or any(name <= questioned for name in one.refused):
+        return False
+    if one.chosen:
+        return one.chosen <= questioned and not one.chosen <= put_forward
+    shared = one.topic & questioned - put_forward
+    return one.entry.kind is Kind.DECISION and len(shared) >= max(_FEWEST_SHARED, _MOST_OF_IT * len(one.topic))
+
+
+def _refused(entry: Entry, replaced: Sequence[Entry]) -> list[set[str]]:
+    names = [found["what"] for found in _TURNED_DOWN.finditer(folded(entry.text))]
+    names += [entry.value] if _is_refusal(entry) else [old.value for old in replaced if old.value != entry.value]
+    return [name for name in map(set, map(terms, names)) if 0 < len(name) <= _LONGEST_NAME]
+
+
+def _is_refusal(entry: Entry) -> bool:
+    return entry.kind is Kind.REJECTED or ".not_" in (entry.key or "")
+
+
+def _same_refusal(one: _Settled, other: _Settled) -> bool:
+    return any(name in other.refused for name in one.refused)
+
+
+def _session_of(ref: str) -> str:
+    return ref.removeprefix("sessions/").partition("#")[0]

@@ -1,0 +1,69 @@
+"""Runs a history in order: which of the things that were said again would a brief have held by then?"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from carryforward.distill.points import points_of
+from carryforward.distill.weights import Weights
+from carryforward.lifecycle.settle import settle
+from carryforward.measure.restatements import Restatement, restatements
+from carryforward.recall.brief import BriefSettings, build
+from carryforward.records.digest import Digest
+from carryforward.records.entry import Span
+from carryforward.records.history import History
+from carryforward.records.journal import Journal
+
+
+class Repeat(Struct, kw_only=True):
+    again: Span
+    earlier: Span
+    carried: bool  # the brief that this session would have opened with holds it
+    line: str  # the entry that had it by then, if any
+    why_not: str
+
+
+class Replay(Struct):
+    sessions: int
+    carried: int
+    repeats: list[Repeat]
+
+
+def replay(
+    history: History, weights: Weights, settings: BriefSettings, now: datetime, progress: Callable[[int, int], None]
+) -> Replay:
+    """The journal is left out: its edits and a model's findings were made with hindsight."""
+    by_session: dict[str, list[Restatement]] = defaultdict(list)
+    for one in restatements(history):
+        by_session[one.again.session].append(one)
+    repeats = []
+    for done, (name, found) in enumerate(by_session.items()):
+        progress(done, len(by_session))
+        number = history.index[name]
+        opened = history.sessions[number].started
+        past = History(_until(digest, opened) for digest in history.sessions[:number])
+        entries = settle(points_of(past, Journal(), weights), past, Journal(), opened or now)
+        brief = build(entries, settings, ())
+        by_id = {name: entry for entry in entries for name in (*entry.aliases, entry.id)}
+        for one in found:
+            held = [by_id[name] for name in (one.earlier.id, *one.also) if name in by_id]
+            entry = min(held, key=lambda entry: entry.id in brief.left_out, default=None)
+            why_not = brief.left_out.get(entry.id, "") if entry else "it had not become an entry"
+            line = entry.text if entry else ""
+            repeats.append(
+                Repeat(again=one.again.span, earlier=one.earlier.span, carried=not why_not, line=line, why_not=why_not)
+            )
+    return Replay(sum(digest.worked for digest in history.sessions), sum(one.carried for one in repeats), repeats)
+
+
+def _until(digest: Digest, moment: datetime | None) -> Digest:
+    """Sessions overlap, so an earlier one may go on past the moment."""
+
+    def past(span: Span) -> bool:
+        return not (moment and span.time) or span.time <= moment
+
+    statements = [one for one in digest.statements if past(one.span)]
+    return replace(digest, statements=statements, turns=[turn for turn in digest.turns if past(turn.span)])
