@@ -48,7 +48,7 @@ def edited(entries: Sequence[Entry], journal: Journal) -> dict[str, Written]:
     return found
 
 
-def _topic_words(text: str) -> list[str]:
+def topic_words(text: str) -> list[str]:
     """One spelling of each word or identifier that says something of a topic."""
     return list({key(word): word for word in words(text) if word not in STOP_WORDS}.values())
 
@@ -60,7 +60,7 @@ def topic_keys(text: str) -> set[str]:
 def _derived(entry: Entry, point: Point | None) -> list[str]:
     """Each time that the person says it again, its words widen the triggers."""
     statements = point.statements if point else []
-    said = _topic_words(" ".join([entry.text, *(statement.text for statement in statements)]))
+    said = topic_words(" ".join([entry.text, *(statement.text for statement in statements)]))
     files = dict.fromkeys(re.split(r"[/\\]", file)[-1] for statement in statements for file in statement.files)
     suggested = [trigger.casefold() for trigger in point.triggers] if point else []
     return [*suggested, *said[:_MOST_WORDS], *list(files)[:_MOST_FILES]]

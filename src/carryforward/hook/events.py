@@ -6,7 +6,7 @@ import json
 import os
 import sys
 
-from carryforward.hook import disk, log, wording
+from carryforward.hook import control, disk, log, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.jobs import Queue
 from carryforward.hook.place import EXCLUDED, Place
@@ -68,6 +68,9 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
     output: dict[str, object] = {}
     if text := "\n\n".join(filter(None, parts)):
         output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": wording.fence(text)}
+        visit.log.add_size(wording.fence(text))
+    if event == START and visit.in_control:
+        notices = [*notices, control.NOTICE]
     if notice := ", ".join(filter(None, notices)):
         output["systemMessage"] = f"carry: {notice}"
     return output
@@ -89,7 +92,7 @@ class _Visit:
         self.project = self.place.project(home)
         self.queue = Queue(home, self.project)
         self.log = log.Log(home, self.session)
-        self.failing = False
+        self.failing = self.in_control = False
         self.job: Job = {
             "client": client,
             "session": self.session,
@@ -112,6 +115,8 @@ class _Visit:
         self.failing = bool(self.queue.stuck() or (outcome and outcome["error"]))
         if source in ("compact", "clear"):
             self.log.add(log.COMPACTED)
+        if table and self._withholds(table):
+            return None
         if deferred or not table:
             self.log.add(log.BRIEF, behind=True)
             return None
@@ -124,7 +129,7 @@ class _Visit:
         return answer
 
     def subagent(self) -> Answer | None:
-        if not (table := self._table(refresh=False)):
+        if not (table := self._table(refresh=False)) or self._withholds(table):
             return None
         answer = self._answer(table)
         answer.constraints()
@@ -143,7 +148,7 @@ class _Visit:
             self.queue.start_worker()
             return None
         header: Header = table.get(HEADER)
-        if not (words := typed(prompt, header["machine_openings"])):
+        if not (words := typed(prompt, header["machine_openings"])) or self._withholds(table):
             return None
         answer = self._answer(table, words)
         answer.retractions()
@@ -173,6 +178,10 @@ class _Visit:
         if refresh and (not table or any(disk.stamp(path) != stamp for path, stamp in watched.items())):
             self.queue.add({**self.job, "transcript": ""})
         return table
+
+    def _withholds(self, table: Table) -> bool:
+        self.in_control = bool(self.session) and control.withholds(table.get(HEADER).get("control", 0), self.log)
+        return self.in_control
 
     def _answer(self, table: Table, prompt: str = "") -> Answer:
         return Answer(table, self.client, self.session, self.log, Situation(self.place, prompt))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 BRIEF, SUBAGENT, CUE, RETRACTION, POINTER, NOTE = "brief", "subagent", "cue", "retraction", "pointer", "note"
 # Marks, which deliver nothing.
 PROMPT, COMPACTED, JOURNALED = "prompt", "compacted", "journaled"
+INJECTED, DRAWN = "injected", "drawn"
 FOLDER = "sessions"
 
 
@@ -29,6 +30,10 @@ class Log:
 
     def add(self, read: str, items: dict[str, list[int]] | None = None, *, behind: bool = False) -> None:
         self.put({"read": read, "time": time.time(), "items": items or {}, "behind": behind})
+
+    def add_size(self, text: str) -> None:
+        """For the context bill, at four bytes a token."""
+        self.put({"read": INJECTED, "time": time.time(), "tokens": -(-len(text.encode(errors="replace")) // 4)})
 
     def put(self, given: Given) -> None:
         self.lines.append(given)

@@ -9,6 +9,7 @@ class Header(TypedDict):
     watched: dict[str, str]  # the files that it was built from and a person may edit, each with its stamp
     note: str  # the [hooks] setting
     machine_openings: list[str]
+    control: NotRequired[float]  # the share of sessions that are given nothing
 
 
 class Line(TypedDict):
@@ -52,6 +53,8 @@ class Given(TypedDict):
     wording: NotRequired[dict[str, int]]  # a checksum of each line as it was given
     behind: NotRequired[bool]  # a newer brief was still being built
     lines: NotRequired[int]  # how many of the log's lines are in the journal
+    tokens: NotRequired[int]  # of one answer, under the mark `injected`
+    withheld: NotRequired[bool]  # the session's side of the control, under the mark `drawn`
 
 
 class Outcome(TypedDict):

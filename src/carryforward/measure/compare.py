@@ -70,5 +70,7 @@ def _compare(
             differences.append(Difference(figure=figure, sizes=(len(one), len(two)), means=means, low=low, high=high))
     main = differences[0]
     if main.low <= 0 <= main.high:
-        return Comparison(names, differences, f"No clear change in recovery tokens {where}: the interval includes zero.")
+        return Comparison(
+            names, differences, f"No clear change in recovery tokens {where}: the interval includes zero."
+        )
     return Comparison(names, differences, f"Recovery took {'fewer' if main.high < 0 else 'more'} tokens {where}.")

@@ -23,7 +23,9 @@ _EXCERPT = 300
 _READ_AT_MOST = 4000  # characters of one message or edit
 _MOST_PROPOSALS = 12  # in a turn
 # The agent's own plans, notes and scratch files are not the person's work.
-_NOT_WORK = re.compile(r"(?:^|/)\.(?:claude|codex|gemini|cursor)/(?:plans|projects|tmp|todos)/|^/(?:private/)?tmp/[^/]+$")
+_NOT_WORK = re.compile(
+    r"(?:^|/)\.(?:claude|codex|gemini|cursor)/(?:plans|projects|tmp|todos)/|^/(?:private/)?tmp/[^/]+$"
+)
 _UNDOES_ALL = re.compile(r"\bgit (?:revert|reset --hard|(?:checkout (?:\S+ )?(?:-- )?|restore )\.(?:\s|$))")
 _UNDOES_NAMED = re.compile(r"\b(?:git (?:restore (?!--staged)|checkout (?:\S+ )?-- )|rm )([^;&|\n]+)")
 # Somebody puts a course of action forward.
@@ -114,7 +116,9 @@ def effort(session: Session, name: str, source: str) -> Effort:
         if all(work.undone for work in step.work):
             undone = edit.undone or ("you corrected the agent next" if corrected else "")
             step.work.append(Work(edit.span, edit.tokens, edit.minutes, undone))
-    return Effort(steps, len({event.time for event in session.events if event.time}) > 1, touched)
+    # Some formats stamp only the person's turns, or give every event the session's start.
+    stamps = {event.time for event in session.events if event.time}
+    return Effort(steps, len(stamps) > len(steps), touched)
 
 
 def _corrects(event: Event) -> bool:
@@ -143,7 +147,9 @@ def _undo(made: Sequence[_Made], call: Call, steps: Sequence[Step]) -> None:
     """Marks the earlier edits that this call takes back or puts right."""
     command = call.command if call.shell else ""
     everything = bool(_UNDOES_ALL.search(command))
-    named = {PureWindowsPath(word.strip("'\"")).name for part in _UNDOES_NAMED.findall(command) for word in part.split()}
+    named = {
+        PureWindowsPath(word.strip("'\"")).name for part in _UNDOES_NAMED.findall(command) for word in part.split()
+    }
     for earlier in made if everything or named or call.changed else ():
         if earlier.undone:
             continue
@@ -157,7 +163,7 @@ def _undo(made: Sequence[_Made], call: Call, steps: Sequence[Step]) -> None:
 
 
 def _takes_back(later: Edit, earlier: Edit) -> bool:
-    """Whether most of the lines that the earlier edit added are gone, or most of those that it only removed are back."""
+    """Whether most lines that the earlier edit added are gone, or, where it only removed some, most are back."""
     before, after = _lines(earlier.old), _lines(earlier.new)
     if added := after - before:
         gone = (added & _lines(later.old) if later.old else added) - _lines(later.new)

@@ -17,7 +17,8 @@ from carryforward.terms import terms
 # What an entry turns down: "pnpm, not npm", "never use Redis".
 _TURNED_DOWN = re.compile(
     r"(?:\b(?:instead of|rather than|(?:never|dont|do not|stop|not) (?:use|using|add|go back to))|, not|\band not) "
-    r"(?:(?:the|a|an|any|using) )?(?P<what>[^,;:.()]{2,40}?)(?= (?:because|since|for|in|to|as|so|and|or|when)\b|[,;:.(]|$)"
+    r"(?:(?:the|a|an|any|using) )?(?P<what>[^,;:.()]{2,40}?)"
+    r"(?= (?:because|since|for|in|to|as|so|and|or|when)\b|[,;:.(]|$)"
 )
 _LONGEST_NAME = 3  # terms
 # The sentence leads away from what it goes on to name.
@@ -64,7 +65,8 @@ class Relitigation:
             if not (adopting or reopening):
                 continue
             against = _AGAINST.search(text)
-            put_forward = set(terms(text[adopting.end() : against.start() if against else None])) if adopting else set()
+            after = terms(text[adopting.end() : against.start() if against else None]) if adopting else []
+            put_forward = set(after[:_LONGEST_NAME])
             questioned = set(terms(text[reopening.end() :])) if reopening else set()
             who = "you" if speaker is Speaker.PERSON else "the agent"
             for one in waiting:

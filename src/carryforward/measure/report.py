@@ -11,7 +11,7 @@ DEFINITIONS = {
     "recovery": "Tokens, minutes and corrections from a session's first prompt to its first edit that stands (not "
     "reverted, not corrected), plus what you re-explained later. A session in which nothing stood is charged whole.",
     "relitigation": "Settled decisions that were reopened, and rejected paths that were proposed again, per session.",
-    "missed": "Things that the memory held, that the session was not given, and that you had to say again, per session.",
+    "missed": "Things that the memory held, did not bring, and you had to say again, per session.",
     "false": "The share of entries given to a session whose topic came up in none of its prompts, commands or edits.",
     "edits": "Times that you pinned, dropped, reworded or archived a line of the brief, per session.",
     "bill": "Tokens that the hooks injected and that models used, against opening each session with the earlier "

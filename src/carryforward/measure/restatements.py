@@ -87,7 +87,9 @@ def pairs(history: History, within: Collection[str] | None = None) -> Iterator[P
                     shared[number] += rarity[term] ** 2 / lengths[again.id] / lengths[earlier[number].id]
             closest = nlargest(_MOST_CANDIDATES, shared.items(), key=lambda item: item[1])
             alike = [(earlier[number], overlap) for number, overlap in closest if overlap >= _LEAST_OVERLAP]
-            yield from (Pair(again, one, _signals(again, one, overlap)) for one, overlap in alike)
+            for one, overlap in alike:
+                if history.moment(one) < history.moment(again):  # sessions overlap
+                    yield Pair(again, one, _signals(again, one, overlap))
         for one in likely:
             for term in one.terms:
                 holders[term].append(len(earlier))

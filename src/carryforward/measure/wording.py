@@ -6,7 +6,7 @@ from carryforward.text import count
 
 NO_SESSIONS = "No session in which a person worked has been ingested, so there is nothing to measure."
 NO_SAVING = "This says what a brief would have held. Whether the agent would have heeded it was not measured."
-CONTROL_OFF = "Off. With `control = 0.2` under [metrics], one session in five is given nothing, and the two are compared."
+CONTROL_OFF = "Off. `control = 0.2` under [metrics] gives one session in five nothing, and compares the two groups."
 
 
 def number(value: float) -> str:
@@ -27,7 +27,9 @@ def headline(report: Report, figure: str) -> tuple[str, str]:
     if figure == "bill":
         bill = report.bill
         spent = bill.injected + bill.model_input + bill.model_output
-        return count(spent, "token"), f"{count(bill.sessions, 'session')} served, {count(bill.model_calls, 'model call')}"
+        return count(
+            spent, "token"
+        ), f"{count(bill.sessions, 'session')} served, {count(bill.model_calls, 'model call')}"
     return _rate(report.rates[figure])
 
 

@@ -9,6 +9,7 @@ from carryforward.distill.triggers import add_triggers
 from carryforward.gate import writes
 from carryforward.lifecycle import requests
 from carryforward.lifecycle.settle import settle
+from carryforward.measure import feedback
 from carryforward.pipeline import identity, observing, sharing, withheld
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.publish import publish
@@ -69,6 +70,7 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
         points = [*points, *sharing.visiting(connection, space.project, points, journal)]
     entries = settle(points, history, journal, space.now())
     add_triggers(entries, points, history, journal)
+    feedback.apply(entries, history, journal)
     return history, entries, personal
 
 

@@ -5,14 +5,16 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from carryforward.hook import log
+from carryforward.hook.shapes import Given
 from carryforward.pipeline import cueing, lookup
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.dispute import disputed
 from carryforward.records.delivery import Delivered
 from carryforward.records.entry import Entry
-from carryforward.records.journal import Archived
+from carryforward.records.journal import Archived, Change
 from carryforward.records.kinds import Authority
 from carryforward.records.session import Act, Session, Speaker
+from carryforward.records.usage import Drawn, Injected
 from carryforward.store import archive
 
 # Seconds. A client may stamp a prompt before it runs the hook that answers it.
@@ -40,21 +42,22 @@ def record(space: Workspace, client: str, session: str) -> None:
     history = log.Log(str(space.home), session)
     # A hook may have added a line between our last reading and our mark, so the mark says how far we had read.
     done = history.last(log.JOURNALED)
-    fresh = [
-        Delivered(
-            time=datetime.fromtimestamp(given["time"], UTC),
-            author=Authority.HEARSAY,
-            client=client,
-            session=session,
-            read=given["read"],
-            items={name: tuple(fired) for name, fired in given["items"].items()},
-        )
-        for given in history.lines[done["lines"] if done else 0 :]
-        if given.get("items")
-    ]
+    lines = history.lines[done["lines"] if done else 0 :]
+    fresh = [change for given in lines if (change := _change(given, client, session))]
     if fresh:
         space.record(*fresh)
         history.put({"read": log.JOURNALED, "time": space.now().timestamp(), "lines": len(history.lines)})
+
+
+def _change(given: Given, client: str, session: str) -> Change | None:
+    time, author = datetime.fromtimestamp(given["time"], UTC), Authority.HEARSAY
+    if given["read"] == log.INJECTED:
+        return Injected(time=time, author=author, session=session, tokens=given["tokens"])
+    if given["read"] == log.DRAWN:
+        return Drawn(time=time, author=author, session=session, withheld=given["withheld"])
+    if items := {name: tuple(fired) for name, fired in given.get("items", {}).items()}:
+        return Delivered(time=time, author=author, client=client, session=session, read=given["read"], items=items)
+    return None
 
 
 def retire_disputed(space: Workspace, session: str) -> bool:

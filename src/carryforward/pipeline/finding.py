@@ -15,6 +15,7 @@ from carryforward.index.ranking import Ranking
 from carryforward.index.shelf import Filters, Shelves
 from carryforward.pipeline import indexing
 from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.metering import Metered
 from carryforward.pipeline.withheld import withheld
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes import assemble
@@ -85,7 +86,7 @@ def note_as_configured(space: Workspace, task: str, budget: int = BUDGET) -> Not
         try:
             if (model := models.configured(space.home)) is None:
                 raise ModelError("No model is set under [model].")
-            made = assemble.write(Written(model), found, budget)
+            made = assemble.write(Written(Metered(space, model)), found, budget)
         except ModelError as error:
             finder.messages.append(f"{error} This is the extractive note.")
     made = made or assemble.write(extractive(space), found, budget)

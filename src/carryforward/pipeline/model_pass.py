@@ -17,6 +17,7 @@ from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.metering import Metered
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.decode import decode
 from carryforward.records.digest import Digest
@@ -65,7 +66,7 @@ def review_if_enabled(
     try:
         # Not the project's lock: ingests and hooks must not wait for a model.
         with FileLock(space.home / "locks" / f"{space.project.id}.model.lock", timeout=0):
-            return _Run(space, settings, model).run(approve)
+            return _Run(space, settings, Metered(space, model)).run(approve)
     except Timeout:
         return PassReport(failure="A model is already reading this project's sessions.")
 

@@ -12,6 +12,7 @@ from carryforward import clients, config
 from carryforward.distill.triggers import edited
 from carryforward.hook import disk, place, table
 from carryforward.hook.shapes import Header, Opening
+from carryforward.measure.bill import MetricsSettings
 from carryforward.pipeline import briefing, finding, identity
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
@@ -49,6 +50,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History) -> dict[
             watched={settings: disk.stamp(settings)},
             note=config.section(space.home, "hooks", HookSettings).note,
             machine_openings=[*MACHINE_OPENINGS, *RELAYED_OPENINGS, *STOCK_MESSAGES],
+            control=config.section(space.home, "metrics", MetricsSettings).control,
         )
     }
     journal = space.journal(InstructionFiles, TriggersEdited)
