@@ -2,14 +2,44 @@
 
 import json
 import os
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import pytest
 
 from carryforward import Memory
 from carryforward.cli.app import run
+from tests import engines
 
 KEPT_VARIABLES = {"PATH", "SYSTEMROOT", "TMPDIR", "PYTEST_CURRENT_TEST", "CI"}
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_engines"):
+        metafunc.parametrize("engine", ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)], indirect=True)
+    elif metafunc.definition.get_closest_marker("postgres"):
+        metafunc.parametrize("engine", ["postgres"], indirect=True)
+
+
+def pytest_collection_modifyitems(config, items):
+    if not engines.SERVER:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("postgres")])
+        items[:] = [item for item in items if not item.get_closest_marker("postgres")]
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not engines.SERVER:
+        terminalreporter.write_line("Left out: the tests that need PostgreSQL. .ci/checks/postgres runs them.")
+
+
+@pytest.fixture(autouse=True)
+def engine(home, monkeypatch, request):
+    """SQLite, unless the test is marked `both_engines`: then it is run on a PostgreSQL schema of its own as well."""
+    name = getattr(request, "param", "sqlite")
+    with engines.fresh_schema() if name == "postgres" else nullcontext() as url:
+        if url:
+            monkeypatch.setenv("CARRY_DATABASE_URL", url)
+        yield name
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +58,7 @@ def home(tmp_path, monkeypatch, request):
 
 
 @pytest.fixture
-def memory(home):
+def memory(home, engine):
     with Memory(project="shop", home=home) as opened:
         yield opened
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_mock_engine, text
+from sqlalchemy import text
 
 from carryforward import CarryError, Memory
 from carryforward.store import projects
@@ -25,8 +25,11 @@ with Memory("shop") as memory:
 """
 
 
+pytestmark = pytest.mark.both_engines
+
+
 @pytest.fixture
-def database(home):
+def database(home, engine):
     home.mkdir()
     with closing(Database(home)) as opened:
         yield opened
@@ -39,16 +42,6 @@ def test_the_migrations_give_the_schema(database):
         assert context.get_current_revision() == REVISION
 
 
-def test_the_schema_compiles_for_postgresql():
-    statements = []
-    engine = create_mock_engine("postgresql://", lambda sql, *_: statements.append(sql.compile(dialect=engine.dialect)))
-    metadata.create_all(engine)
-    script = "".join(map(str, statements))
-    assert script.count("CREATE TABLE") == len(metadata.tables)
-    assert "BYTEA" in script
-    assert "AUTOINCREMENT" not in script
-
-
 def test_a_newer_store_is_refused(database, home):
     with database.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
@@ -56,7 +49,8 @@ def test_a_newer_store_is_refused(database, home):
         Memory()
 
 
-def test_a_corrupt_store_is_named_and_left_as_it_is(carry, home):
+def test_a_corrupt_store_is_named_and_left_as_it_is(carry, home, monkeypatch):
+    monkeypatch.delenv("CARRY_DATABASE_URL", raising=False)
     home.mkdir()
     (home / FILE).write_bytes(b"not a database" * 100)
     result = carry("brief")

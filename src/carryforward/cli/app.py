@@ -21,6 +21,7 @@ PANELS = {
     "Take in": ("ingest", "remember", "import", "rebuild"),
     "Read": ("brief", "cue", "note", "search", "list", "show", "why", "history", "export", "path"),
     "Care": ("edit", "review", "tend", "archive", "restore", "forget", "metrics", "train"),
+    "Keep and share": ("backup", "migrate", "connect", "sync", "serve", "worker", "tokens"),
     "For agents": ("hook", "mcp"),
 }
 

@@ -16,6 +16,7 @@ ProjectOption = Annotated[
     str | None, typer.Option("--project", metavar="NAME", help="A project's name. By default, this folder's project.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite the memory that is there.")]
 
 
 @contextmanager

@@ -62,7 +62,7 @@ class Extraction:
 
     def span(self, event: Event, quote: str) -> Span:
         ref = Ref(self.transcript.name, event.line, event.end_line)
-        return Span(str(ref), self.transcript.source, quote, event.time or self.session.started)
+        return Span(str(ref), self.transcript.source, quote, event.time or self.session.started, self.transcript.owner)
 
     def excerpt(self, event: Event) -> Span:
         return self.span(event, event.words.strip()[:_EXCERPT])

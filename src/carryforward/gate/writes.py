@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward.gate.redaction import redact
@@ -12,7 +13,8 @@ from carryforward.records.archive import Project
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.records.journal import Change
-from carryforward.store import entries, journal, tombstones
+from carryforward.records.kinds import Authority
+from carryforward.store import entries, journal, seats, tombstones
 
 
 class RefusedError(CarryError):
@@ -31,6 +33,10 @@ def commit(connection: Connection, project: Project, wanted: Sequence[Entry]) ->
 
 def record(connection: Connection, project: Project, change: Change) -> None:
     """Appends to the journal. Unlike a transcript's, this text has not yet lost its secrets and forgotten words."""
+    if seat := seats.personal(connection):
+        # The token says who wrote it, whatever the record claims.
+        demoted = seat.agent and change.author.has_person
+        change = replace(change, by=seat.person, author=Authority.AGENT if demoted else change.author)
     data = Scrubber(tombstones.of(connection, project)).scrub_data(_redacted(msgspec.to_builtins(change)))
     journal.append(connection, project, msgspec.convert(data, type(change)))
 

@@ -26,7 +26,7 @@ def keep(connection: Connection, project: Project, document: Document) -> tuple[
     """Forgotten words are taken out of the document first."""
     _scrub(document, Scrubber(tombstones.of(connection, project)))
     session, stem = document.session, _stem(document)
-    kin = archive.every(connection, project, session_id=session.id)
+    kin = archive.own(connection, project, session.id)
     # A subagent's log has its parent's session id, but neither its first words nor its file.
     kin = [known for known in kin if known.name.startswith(stem) or known.source == document.source]
     transcript, outcome = _continued(connection, project, document, kin)
@@ -94,7 +94,7 @@ def _stem(document: Document) -> str:
 
 def _free_name(connection: Connection, project: Project, stem: str) -> str:
     name, revision = stem, 1
-    while archive.named(connection, project, name):
+    while archive.taken(connection, project, name):
         revision += 1
         name = f"{stem}-r{revision}"
     return name

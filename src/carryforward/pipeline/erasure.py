@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from filelock import FileLock
 from sqlalchemy import Connection
 
 from carryforward import config
@@ -28,9 +27,11 @@ _NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE)
 
 
 def catch_up(space: Workspace) -> None:
+    if space.database.shared:
+        _follow(space)
     if not _due(space):
         return
-    with FileLock(space.home / "locks" / "erasure.lock"):
+    with space.database.lock("erasure"):
         for stone, reached in _due(space):
             _carry_out(space, stone, reached)
 
@@ -52,6 +53,15 @@ def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
     return [(stone, reached) for stone, reached in due if reached]
 
 
+def _follow(space: Workspace) -> None:
+    """Another machine has erased the rows. The files here are left for us to do."""
+    with space.database.reading() as connection:
+        news = [(stone, reach(connection, stone)) for stone in tombstones.unsaved(connection, space.home)]
+    for stone, reached in news:
+        _erase_files(space.home, [space.on(project) for project in reached], Scrubber([stone]))
+        tombstones.save(space.home, stone)
+
+
 def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> None:
     scrubber, spaces = Scrubber([stone]), [space.on(project) for project in reached]
     with ExitStack() as locks:
@@ -61,12 +71,7 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
             in_use = projects.sizes(connection)
             for project in reached:
                 _erase_rows(connection, project, scrubber)
-        for one in spaces:
-            shutil.rmtree(one.cache, ignore_errors=True)
-            _sweep(one.tree, scrubber)
-    for path in space.home.iterdir():
-        if path.name not in _NOT_SWEPT and not path.name.startswith(database.FILE):
-            _sweep(path, scrubber)
+        _erase_files(space.home, spaces, scrubber)
     for one in spaces:
         if one.project.id in in_use:
             consolidate(one, everywhere=bool(stone.sessions))
@@ -91,6 +96,15 @@ def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber) ->
         journal.rewrite(connection, seq, body)
     derived.clear(connection, project)
     writes.commit(connection, project, [])
+
+
+def _erase_files(home: Path, spaces: list[Workspace], scrubber: Scrubber) -> None:
+    for space in spaces:
+        shutil.rmtree(space.cache, ignore_errors=True)
+        _sweep(space.tree, scrubber)
+    for path in home.iterdir():
+        if path.name not in _NOT_SWEPT and not path.name.startswith(database.FILE):
+            _sweep(path, scrubber)
 
 
 def _sweep(top: Path, scrubber: Scrubber) -> None:

@@ -15,7 +15,7 @@ from carryforward.readers.decode import decode
 from carryforward.readers.registry import Bundle, reader_for, readers
 from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError, UnreadableError
-from carryforward.records.session import Session
+from carryforward.records.session import Session, Speaker
 from carryforward.text import fingerprint
 
 LARGEST_FILE = 2**31
@@ -75,6 +75,10 @@ def reopen(transcript: Transcript, text: str) -> Session:
         raise CarryError(f"sessions/{transcript.name} needs the reader {transcript.format!r}, which is not installed.")
     session = readers()[transcript.format].read(text)
     session.id, session.started = transcript.session_id, transcript.started or session.started
+    if transcript.by_agent:
+        session.scripted = True
+        for event in session.events:
+            event.speaker = Speaker.MACHINE if event.speaker is Speaker.PERSON else event.speaker
     return _completed(session, Path(transcript.source).name)
 
 

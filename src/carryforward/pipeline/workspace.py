@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
-
-from filelock import BaseFileLock, FileLock
 
 from carryforward import config
 from carryforward.gate import writes
@@ -27,6 +26,15 @@ def _now() -> datetime:
     return datetime.now(UTC)
 
 
+def made_home(home: str | Path | None) -> Path:
+    path = (Path(home).expanduser() if home else config.default_home()).absolute()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CarryError(f"{path} cannot hold the memory: {error.strerror}. Set CARRY_HOME.") from None
+    return path
+
+
 @dataclass(frozen=True)
 class Workspace:
     home: Path
@@ -40,17 +48,13 @@ class Workspace:
         """The named project, or else the one that the folder (by default the current one) belongs to."""
         if project is not None and not project.strip():
             raise CarryError("A project's name cannot be empty.")
-        path = (Path(home).expanduser() if home else config.default_home()).absolute()
-        try:
-            path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise CarryError(f"{path} cannot hold the memory: {error.strerror}. Set CARRY_HOME.") from None
+        path = made_home(home)
         database = Database(path)
         if project is None:
             space = cls(path, database, identity.of_folder(database, str(folder or Path.cwd())), named=False)
         else:
             space = cls(path, database, identity.of_name(database, project), named=True)
-        if (path / tombstones.FOLDER).exists():
+        if database.shared or (path / tombstones.FOLDER).exists():
             # Before anything is read, since the database may have come back from a backup.
             from carryforward.pipeline import erasure
 
@@ -74,9 +78,9 @@ class Workspace:
         """Files that can be deleted at any time."""
         return self.home / "cache" / self.project.id
 
-    def lock(self) -> BaseFileLock:
+    def lock(self) -> AbstractContextManager[None]:
         """Held while entries are derived and published, so that an older result never replaces a newer one."""
-        return FileLock(self.home / "locks" / f"{self.project.id}.lock", is_singleton=True)
+        return self.database.lock(self.project.id)
 
     def entries(self) -> list[Entry]:
         with self.database.reading() as connection:

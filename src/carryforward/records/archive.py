@@ -21,6 +21,10 @@ class Transcript(Struct, kw_only=True):
     format: str
     started: datetime | None
     live: bool = True  # false once a rewritten file has replaced it; its refs still open
+    # On a team's server:
+    owner: str = ""  # the person whose token sent it
+    by_agent: bool = False  # it was an agent's token, so no turn in it counts as a person's
+    shared: bool = False  # teammates may read it
 
 
 class IngestReport(Struct):

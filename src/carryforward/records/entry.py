@@ -37,6 +37,7 @@ class Span(Struct, frozen=True):
     source: str  # the file that was read
     quote: str  # verbatim, after redaction
     time: datetime | None = None
+    by: str = ""  # on a team's server, the person whose session or write it is
 
 
 class Entry(Struct, kw_only=True):
@@ -71,6 +72,7 @@ class Entry(Struct, kw_only=True):
     stands_alone: bool = True
     held_in: tuple[str, ...] = ()  # instruction files of the repository that already say it
     kept: bool | None = None  # the person's own word on whether the brief carries it
+    owner: str | None = None  # on a team's server, the one person who may see it
 
     @property
     def said(self) -> datetime | None:

@@ -11,3 +11,7 @@ class UnreadableError(CarryError):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
+
+
+class UnavailableError(CarryError):
+    """The database or the team's server cannot be used just now. The same call may succeed later."""

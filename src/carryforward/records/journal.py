@@ -16,6 +16,7 @@ class Change(Struct, kw_only=True, frozen=True):
 
     time: datetime
     author: Authority = Authority.PERSON
+    by: str = ""  # on a team's server, the person whose token made it
 
 
 class Verdict(Change, kw_only=True, frozen=True):

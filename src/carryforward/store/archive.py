@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 
 import zstandard
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from carryforward.records.archive import Project, Transcript
-from carryforward.store import changes
+from carryforward.store import changes, seats
 from carryforward.store.schema import chunks, transcripts
 
 # Large enough to compress well; small enough that a growing file rewrites little.
@@ -17,16 +17,27 @@ _LEVEL = 3
 
 
 def every(connection: Connection, project: Project, *, session_id: str | None = None) -> list[Transcript]:
-    query = select(transcripts).where(transcripts.c.project == project.id).order_by(transcripts.c.name)
+    query = _visible(connection, project).order_by(transcripts.c.name)
     if session_id is not None:
         query = query.where(transcripts.c.session_id == session_id)
     return [_transcript(row) for row in connection.execute(query)]
 
 
 def named(connection: Connection, project: Project, name: str) -> Transcript | None:
-    query = select(transcripts).where(transcripts.c.project == project.id, transcripts.c.name == name)
-    row = connection.execute(query).first()
+    row = connection.execute(_visible(connection, project).where(transcripts.c.name == name)).first()
     return _transcript(row) if row else None
+
+
+def own(connection: Connection, project: Project, session_id: str) -> list[Transcript]:
+    """Those of a session that the writer may continue: never a teammate's, and a person's never by their agent."""
+    found, seat = every(connection, project, session_id=session_id), seats.personal(connection)
+    return [one for one in found if not seat or (one.owner, one.by_agent) == (seat.person, seat.agent)]
+
+
+def taken(connection: Connection, project: Project, name: str) -> bool:
+    """By anybody's transcript."""
+    query = select(transcripts.c.id).where(transcripts.c.project == project.id, transcripts.c.name == name)
+    return connection.scalar(query) is not None
 
 
 def text_of(connection: Connection, transcript: Transcript) -> str:
@@ -36,6 +47,8 @@ def text_of(connection: Connection, transcript: Transcript) -> str:
 
 def add(connection: Connection, project: Project, transcript: Transcript, text: str) -> None:
     """Archives a new transcript and gives it its id."""
+    if seat := seats.personal(connection):
+        transcript.owner, transcript.by_agent = seat.person, seat.agent
     row = insert(transcripts).values(
         project=project.id,
         name=transcript.name,
@@ -44,6 +57,9 @@ def add(connection: Connection, project: Project, transcript: Transcript, text: 
         format=transcript.format,
         started=transcript.started.isoformat() if transcript.started else None,
         live=transcript.live,
+        owner=transcript.owner,
+        by_agent=transcript.by_agent,
+        shared=transcript.shared,
     )
     transcript.id = connection.execute(row.returning(transcripts.c.id)).scalar_one()
     write(connection, project, transcript, text)
@@ -68,10 +84,21 @@ def set_live(connection: Connection, project: Project, transcript: Transcript, l
         changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
 
 
+def set_shared(connection: Connection, project: Project, transcript: Transcript, shared: bool) -> None:
+    if transcript.shared != shared:
+        transcript.shared = shared
+        connection.execute(update(transcripts).where(transcripts.c.id == transcript.id).values(shared=shared))
+        changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
+
+
 def remove(connection: Connection, project: Project, transcript: Transcript) -> None:
     """With its chunks and its digest. Only for forgetting."""
     connection.execute(delete(transcripts).where(transcripts.c.id == transcript.id))
     changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
+
+
+def _visible(connection: Connection, project: Project) -> Select[Any]:
+    return select(transcripts).where(transcripts.c.project == project.id, seats.visible_transcripts(connection))
 
 
 def _chunks(text: str) -> Iterator[tuple[int, str]]:
@@ -92,4 +119,7 @@ def _transcript(row: Row[Any]) -> Transcript:
         format=row.format,
         started=datetime.fromisoformat(row.started) if row.started else None,
         live=row.live,
+        owner=row.owner,
+        by_agent=row.by_agent,
+        shared=row.shared,
     )

@@ -1,49 +1,83 @@
-"""Opens the database, brings it up to today's format, and hands out transactions."""
+"""Opens the database, brings it up to today's format, and hands out transactions and locks."""
 
-import sqlite3
+import copy
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import DatabaseError, IntegrityError
+from sqlalchemy import Connection, inspect, text
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from carryforward.records.errors import CarryError
+from carryforward.records.errors import CarryError, UnavailableError
+from carryforward.store import seats
 from carryforward.store.schema import REVISION
+from carryforward.store.seats import Seat
+from carryforward.store.sqlite import SQLite
+
+if TYPE_CHECKING:
+    from carryforward.store.postgres import PostgreSQL
 
 FILE = "carry.db"
-_WAIT_SECONDS = 60
+URL_VARIABLE = "CARRY_DATABASE_URL"
 
 
 class Database:
-    def __init__(self, home: Path) -> None:
-        self.path = home / FILE
-        url = URL.create("sqlite", database=str(self.path))
-        self.engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS})
-        event.listen(self.engine, "connect", _set_up_sqlite)
-        event.listen(self.engine, "begin", _begin_sqlite)
+    def __init__(self, home: Path, url: str | None = None) -> None:
+        """`url` names a PostgreSQL database, or is empty for the home's own file. By default, CARRY_DATABASE_URL."""
+        url = os.environ.get(URL_VARIABLE, "").strip() if url is None else url
+        self.backend: SQLite | PostgreSQL
+        if url:
+            from carryforward.store import postgres
+
+            self.backend = postgres.PostgreSQL(url)
+        else:
+            self.backend = SQLite(home / FILE)
+        self.shared = bool(url)  # other machines may write to it
+        self.seat: Seat | None = None
         try:
-            if not self.path.exists() or self._revision() != REVISION:
-                with FileLock(home / "migrate.lock"):
+            if not self.backend.exists() or self._revision() != REVISION:
+                with self.lock("migrate"):
                     self._migrate()
         except BaseException:
             self.close()
             raise
 
+    def __str__(self) -> str:
+        return self.backend.name
+
     def close(self) -> None:
-        self.engine.dispose()
+        self.backend.close()
+
+    def at(self, seat: Seat | None) -> Self:
+        """The same database, as it is from that seat."""
+        view = copy.copy(self)
+        view.seat = seat
+        return view
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent view. It neither blocks a writer nor waits for one."""
-        with self._plain_errors(), self.engine.connect() as connection:
-            yield connection
+        with self._plain_errors(), self.backend.engine.connect() as connection:
+            yield seats.take(connection, self.seat)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        with self._plain_errors(), self.engine.execution_options(writes=True).begin() as connection:
-            yield connection
+        """A project has one writer at a time. So its changes commit in the order of their numbers."""
+        with self._plain_errors(), self.backend.writing(self.seat.project if self.seat else None) as connection:
+            yield seats.take(connection, self.seat)
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """Held against everyone who uses this database, and freed if we die. A thread may take it twice."""
+        held: AbstractContextManager[object] = self.backend.lock(name)
+        with self._plain_errors(), held:
+            yield
+
+    def wipe_free_space(self) -> None:
+        with self._plain_errors():
+            self.backend.wipe_free_space()
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
@@ -51,8 +85,10 @@ class Database:
             yield
         except IntegrityError:
             raise  # our bug, and nothing that the person could fix
-        except (DatabaseError, sqlite3.DatabaseError) as error:
-            raise CarryError(f"The store {self.path} cannot be used: {getattr(error, 'orig', error)}") from error
+        except (DBAPIError, self.backend.driver_error) as error:
+            # Only the first line: PostgreSQL's details may quote a row.
+            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+            raise UnavailableError(f"The store {self} cannot be used: {cause}") from error
 
     def _revision(self) -> str | None:
         # Asked in plain SQL, because importing Alembic takes longer than most commands.
@@ -66,42 +102,20 @@ class Database:
         revision = self._revision()
         if revision == REVISION:  # another process did it while we waited
             return
+        if revision and not (revision.isdecimal() and len(revision) == len(REVISION)):
+            raise CarryError(f"{self} holds another program's tables. Give carryforward a database of its own.")
         if revision and revision > REVISION:
             raise CarryError(
-                f"{self.path} was written by a newer carryforward (format {revision}). Upgrade to open it."
+                f"{self} was written by a newer carryforward: it has format {revision}, and this version reads up to "
+                f"{REVISION}. Upgrade to open it. Nothing was changed."
             )
         from alembic import command
         from alembic.config import Config
 
         with self._plain_errors():
-            self.outside_transaction("PRAGMA journal_mode = WAL")
+            self.backend.prepare()
         config = Config()
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
         with self.writing() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
-
-    def wipe_free_space(self) -> None:
-        """Deleted rows stay readable in free pages and in the write-ahead log until both are written anew."""
-        with self._plain_errors():
-            self.outside_transaction("VACUUM")
-            if self.outside_transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
-                raise CarryError(f"Another program is reading {self.path}. Close it; the next command will finish.")
-
-    def outside_transaction(self, statement: str) -> object:
-        """Gives the first value of its result, if it has one."""
-        with self.engine.execution_options(bare=True).connect() as connection:
-            result = connection.exec_driver_sql(statement)
-            return result.scalar() if result.returns_rows else None
-
-
-def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # we say BEGIN ourselves, so that DDL is transactional too
-    connection.execute("PRAGMA foreign_keys = ON")
-
-
-def _begin_sqlite(connection: Connection) -> None:
-    options = connection.get_execution_options()
-    if not options.get("bare"):
-        # A writer takes the lock at once: upgrading a read fails without waiting when another writer was first.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")

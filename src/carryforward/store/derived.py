@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection, delete, insert, select
 
 from carryforward.records.archive import Project
+from carryforward.store import seats
 from carryforward.store.schema import derived, projects
 
 R = TypeVar("R")
@@ -26,7 +27,7 @@ def put(connection: Connection, project: Project, kind: type[R], records: Sequen
 def by_project(connection: Connection, kind: type[R]) -> dict[Project, list[R]]:
     query = select(projects, derived.c.body).join(derived).where(derived.c.name == kind.__name__)
     decoder = msgspec.json.Decoder(list[kind])  # type: ignore[valid-type]
-    rows = connection.execute(query.order_by(projects.c.name))
+    rows = connection.execute(query.where(seats.within_reach(connection, projects.c.id)).order_by(projects.c.name))
     return {Project(row.id, row.name, row.excluded): decoder.decode(row.body) for row in rows}
 
 

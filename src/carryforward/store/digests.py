@@ -6,6 +6,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from carryforward.records.archive import Project, Transcript
 from carryforward.records.digest import Digest
+from carryforward.store import seats
 from carryforward.store.schema import digests, transcripts
 
 
@@ -21,7 +22,7 @@ def drop(connection: Connection, transcript: Transcript) -> None:
 
 def current(connection: Connection, project: Project, version: str) -> dict[int, Digest]:
     """Those of live transcripts that this version of the extractor made, by transcript id."""
-    query = select(digests.c.transcript, digests.c.data).join(transcripts)
+    query = select(digests.c.transcript, digests.c.data).join(transcripts).where(seats.visible_transcripts(connection))
     query = query.where(transcripts.c.project == project.id, transcripts.c.live, digests.c.version == version)
     decoder = msgspec.json.Decoder(Digest)
     return {row.transcript: decoder.decode(zstandard.decompress(row.data)) for row in connection.execute(query)}

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from carryforward.records.archive import Project
 from carryforward.records.entry import Entry
-from carryforward.store import changes
+from carryforward.store import changes, seats
 from carryforward.store.schema import entries
 
 _DECODER = msgspec.json.Decoder(Entry)
@@ -15,7 +15,7 @@ _DECODER = msgspec.json.Decoder(Entry)
 
 def every(connection: Connection, project: Project, *, key: str | None = None) -> list[Entry]:
     """Highest carry value first."""
-    query = select(entries.c.body).where(entries.c.project == project.id)
+    query = select(entries.c.body).where(entries.c.project == project.id, seats.visible_entries(connection))
     if key is not None:
         query = query.where(entries.c.key == key)
     found = [_DECODER.decode(body) for body in connection.scalars(query)]
@@ -26,10 +26,7 @@ def replace(connection: Connection, project: Project, wanted: Sequence[Entry]) -
     """Makes the rows equal to `wanted`, touching and logging only those that differ."""
     ours = entries.c.project == project.id
     stored = {row.id: row.body for row in connection.execute(select(entries.c.id, entries.c.body).where(ours))}
-    rows = {
-        entry.id: {"project": project.id, "id": entry.id, "key": entry.key, "body": msgspec.json.encode(entry).decode()}
-        for entry in wanted
-    }
+    rows = {entry.id: _row(project, entry) for entry in wanted}
     outdated = {name for name, body in stored.items() if name not in rows or rows[name]["body"] != body}
     fresh = {name for name in rows if name in outdated or name not in stored}
     if outdated:
@@ -38,3 +35,8 @@ def replace(connection: Connection, project: Project, wanted: Sequence[Entry]) -
     if fresh:
         connection.execute(insert(entries), [rows[name] for name in sorted(fresh)])
     changes.log(connection, project, changes.ENTRY, sorted(outdated | fresh))
+
+
+def _row(project: Project, entry: Entry) -> dict[str, str | None]:
+    body = msgspec.json.encode(entry).decode()
+    return {"project": project.id, "id": entry.id, "key": entry.key, "owner": entry.owner, "body": body}

@@ -5,12 +5,19 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from carryforward.records.archive import Project
 from carryforward.records.journal import C, Change, Journal
+from carryforward.store import seats
 from carryforward.store.schema import journal
 
 
 def append(connection: Connection, project: Project, change: Change) -> None:
-    name, body = Journal.row(change)
-    connection.execute(insert(journal).values(project=project.id, type=name, body=body))
+    (name, body), seat = Journal.row(change), seats.of(connection)
+    row = {"project": project.id, "type": name, "body": body, "owner": change.by}
+    connection.execute(insert(journal), row | {"receipt": (seat and seat.receipt) or None})
+
+
+def has_receipt(connection: Connection, project: Project, receipt: str) -> bool:
+    query = select(journal.c.seq).where(journal.c.receipt == receipt, journal.c.project == project.id)
+    return connection.scalar(query.limit(1)) is not None
 
 
 def read(connection: Connection, project: Project, *only: type[Change]) -> Journal:

@@ -2,20 +2,21 @@
 
 import uuid
 from collections.abc import Iterable
+from typing import Any
 
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from carryforward.records.archive import Project, Transcript
-from carryforward.store import changes
+from carryforward.store import changes, seats
 from carryforward.store.schema import aliases, entries, journal, metadata, projects, transcripts
 
 
 def every(connection: Connection) -> list[Project]:
-    return [Project(*row) for row in connection.execute(select(projects).order_by(projects.c.name))]
+    return [Project(*row) for row in connection.execute(_reachable(connection).order_by(projects.c.name))]
 
 
 def named(connection: Connection, name: str) -> Project | None:
-    row = connection.execute(select(projects).where(projects.c.name == name)).first()
+    row = connection.execute(_reachable(connection).where(projects.c.name == name)).first()
     return Project(*row) if row else None
 
 
@@ -57,7 +58,8 @@ def sizes(connection: Connection) -> dict[str, tuple[int, int]]:
 
 def holding(connection: Connection, transcript: str) -> list[Project]:
     """The projects that have a transcript of this name."""
-    query = select(projects).join(transcripts).where(transcripts.c.name == transcript).order_by(projects.c.name)
+    query = _reachable(connection).join(transcripts).where(transcripts.c.name == transcript).order_by(projects.c.name)
+    query = query.where(seats.visible_transcripts(connection))
     return [Project(*row) for row in connection.execute(query)]
 
 
@@ -78,6 +80,10 @@ def dissolve(connection: Connection, project: Project, heir: Project) -> None:
         if "project" in table.c:
             connection.execute(delete(table).where(table.c.project == project.id))
     connection.execute(delete(projects).where(projects.c.id == project.id))
+
+
+def _reachable(connection: Connection) -> Select[Any]:
+    return select(projects).where(seats.within_reach(connection, projects.c.id))
 
 
 def _counts(connection: Connection, owners: Select[str]) -> dict[str, int]:

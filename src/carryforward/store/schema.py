@@ -1,8 +1,11 @@
 """The tables as they are today. A change here needs a migration, and a test checks that the two agree."""
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
+    Dialect,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -10,15 +13,28 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
+    false,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 metadata = MetaData()
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
+
+
+class _Text(TypeDecorator[str]):
+    """Text that both engines take, and sort alike. PostgreSQL refuses a NUL, which a session's id could hold."""
+
+    impl = Text().with_variant(Text(collation="C"), "postgresql")
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd")
 
 
 def _project(*, primary_key: bool = False) -> Column[str]:
-    return Column("project", Text, ForeignKey("projects.id"), nullable=False, primary_key=primary_key)
+    return Column("project", _Text, ForeignKey("projects.id"), nullable=False, primary_key=primary_key)
 
 
 def _transcript() -> Column[int]:
@@ -30,22 +46,25 @@ def _transcript() -> Column[int]:
 projects = Table(
     "projects",
     metadata,
-    Column("id", Text, primary_key=True),
-    Column("name", Text, nullable=False, unique=True),
+    Column("id", _Text, primary_key=True),
+    Column("name", _Text, nullable=False, unique=True),
     Column("excluded", Boolean, nullable=False),
 )
-aliases = Table("aliases", metadata, Column("alias", Text, primary_key=True), _project())
+aliases = Table("aliases", metadata, Column("alias", _Text, primary_key=True), _project())
 transcripts = Table(
     "transcripts",
     metadata,
     Column("id", Integer, primary_key=True),
     _project(),
-    Column("name", Text, nullable=False),
-    Column("session_id", Text, nullable=False),
-    Column("source", Text, nullable=False),
-    Column("format", Text, nullable=False),
-    Column("started", Text),  # ISO 8601 in UTC, which sorts and reads alike on both engines
+    Column("name", _Text, nullable=False),
+    Column("session_id", _Text, nullable=False),
+    Column("source", _Text, nullable=False),
+    Column("format", _Text, nullable=False),
+    Column("started", _Text),  # ISO 8601 in UTC, which sorts and reads alike on both engines
     Column("live", Boolean, nullable=False),
+    Column("owner", _Text, nullable=False, server_default=""),
+    Column("by_agent", Boolean, nullable=False, server_default=false()),
+    Column("shared", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("project", "name"),
     Index("transcripts_by_session", "project", "session_id"),
     sqlite_autoincrement=True,
@@ -60,13 +79,24 @@ chunks = Table(
 journal = Table(
     "journal",
     metadata,
-    Column("seq", Integer, primary_key=True),
+    Column("seq", _SERIAL, primary_key=True),
     _project(),
-    Column("type", Text, nullable=False),
-    Column("body", Text, nullable=False),
+    Column("type", _Text, nullable=False),
+    Column("body", _Text, nullable=False),
+    Column("owner", _Text, nullable=False, server_default=""),
+    Column("receipt", _Text),
+    Index("journal_by_receipt", "receipt"),
     Index("journal_by_project", "project", "seq"),
     Index("journal_by_type", "type"),
     sqlite_autoincrement=True,
+)
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", _Text, primary_key=True),
+    Column("hash", _Text, nullable=False, unique=True),
+    Column("revoked", Boolean, nullable=False),
+    Column("body", _Text, nullable=False),
 )
 
 # Derived: all of it can be made again from the tables above.
@@ -74,42 +104,53 @@ journal = Table(
 sources = Table(
     "sources",
     metadata,
-    Column("path", Text, primary_key=True),
+    Column("path", _Text, primary_key=True),
     _project(primary_key=True),
-    Column("stamp", Text, nullable=False),
-    Column("problem", Text, nullable=False),
+    Column("stamp", _Text, nullable=False),
+    Column("problem", _Text, nullable=False),
 )
 digests = Table(
     "digests",
     metadata,
     _transcript(),
-    Column("version", Text, nullable=False),
+    Column("version", _Text, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )
 entries = Table(
     "entries",
     metadata,
     _project(primary_key=True),
-    Column("id", Text, primary_key=True),
-    Column("key", Text),
-    Column("body", Text, nullable=False),
+    Column("id", _Text, primary_key=True),
+    Column("key", _Text),
+    Column("body", _Text, nullable=False),
+    Column("owner", _Text),  # null where the whole team may see it
     Index("entries_by_key", "project", "key"),
 )
 derived = Table(
     "derived",
     metadata,
     _project(primary_key=True),
-    Column("name", Text, primary_key=True),
-    Column("body", Text, nullable=False),
+    Column("name", _Text, primary_key=True),
+    Column("body", _Text, nullable=False),
 )
 # Says what changed and never how, so it holds no text that would have to be forgotten.
 changes = Table(
     "changes",
     metadata,
-    Column("seq", Integer, primary_key=True),
+    Column("seq", _SERIAL, primary_key=True),
     _project(),
-    Column("subject", Text, nullable=False),  # "entry" or "transcript"
-    Column("name", Text, nullable=False),
+    Column("subject", _Text, nullable=False),  # "entry" or "transcript"
+    Column("name", _Text, nullable=False),
     Index("changes_by_project", "project", "seq"),
+    sqlite_autoincrement=True,
+)
+# A row says that a project has to be consolidated.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("seq", _SERIAL, primary_key=True),
+    _project(),
+    Column("due", Double, nullable=False),  # in seconds since 1970
+    Index("jobs_by_project", "project", "seq"),
     sqlite_autoincrement=True,
 )

@@ -22,7 +22,7 @@ def of(connection: Connection, project: Project) -> list[Tombstone]:
 
 
 def save(home: Path, stone: Tombstone) -> None:
-    path = home / FOLDER / f"{stone.id}.json"
+    path = _path(home, stone)
     path.parent.mkdir(exist_ok=True)
     with path.with_suffix(".partial").open("wb") as file:
         file.write(msgspec.json.encode(stone))
@@ -31,11 +31,26 @@ def save(home: Path, stone: Tombstone) -> None:
     path.with_suffix(".partial").replace(path)
 
 
+def unsaved(connection: Connection, home: Path) -> list[Tombstone]:
+    """Those that were carried out from another machine, which could not reach this home's files."""
+    stones = [stone for _, stone in journal.everywhere(connection, Tombstone)]
+    return [stone for stone in stones if not _path(home, stone).exists()]
+
+
+def save_missing(connection: Connection, home: Path) -> None:
+    for stone in unsaved(connection, home):
+        save(home, stone)
+
+
 def due(connection: Connection, home: Path) -> list[Tombstone]:
     """Those that this database has not had carried out on it."""
     paths = sorted((home / FOLDER).glob("*.json"))
     done = {stone.id for _, stone in journal.everywhere(connection, Tombstone)} if paths else set()
     return [_read(path) for path in paths if path.stem not in done and not path.name.startswith(".")]
+
+
+def _path(home: Path, stone: Tombstone) -> Path:
+    return home / FOLDER / f"{stone.id}.json"
 
 
 def _read(path: Path) -> Tombstone:

@@ -6,13 +6,15 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
+_TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
 
 def _text(name: str, *, key: bool = False) -> sa.Column[str]:
-    return sa.Column(name, sa.Text, nullable=False, primary_key=key)
+    return sa.Column(name, _TEXT, nullable=False, primary_key=key)
 
 
 def _project(*, key: bool = False) -> sa.Column[str]:
-    return sa.Column("project", sa.Text, sa.ForeignKey("projects.id"), nullable=False, primary_key=key)
+    return sa.Column("project", _TEXT, sa.ForeignKey("projects.id"), nullable=False, primary_key=key)
 
 
 def _transcript() -> sa.Column[int]:
@@ -20,7 +22,7 @@ def _transcript() -> sa.Column[int]:
 
 
 def _log(name: str, *columns: str) -> None:
-    seq = sa.Column("seq", sa.Integer, primary_key=True)
+    seq = sa.Column("seq", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True)
     op.create_table(name, seq, _project(), *map(_text, columns), sqlite_autoincrement=True)
     op.create_index(f"{name}_by_project", name, ["project", "seq"])
 
@@ -39,7 +41,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         _project(),
         *map(_text, ["name", "session_id", "source", "format"]),
-        sa.Column("started", sa.Text),
+        sa.Column("started", _TEXT),
         sa.Column("live", sa.Boolean, nullable=False),
         sa.UniqueConstraint("project", "name"),
         sqlite_autoincrement=True,
@@ -50,6 +52,6 @@ def upgrade() -> None:
     _log("journal", "type", "body")
     op.create_table("sources", _text("path", key=True), _project(key=True), _text("stamp"), _text("problem"))
     op.create_table("digests", _transcript(), _text("version"), sa.Column("data", sa.LargeBinary, nullable=False))
-    op.create_table("entries", _project(key=True), _text("id", key=True), sa.Column("key", sa.Text), _text("body"))
+    op.create_table("entries", _project(key=True), _text("id", key=True), sa.Column("key", _TEXT), _text("body"))
     op.create_index("entries_by_key", "entries", ["project", "key"])
     _log("changes", "subject", "name")

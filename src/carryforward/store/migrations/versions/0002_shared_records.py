@@ -6,12 +6,14 @@ from alembic import op
 revision = "0002"
 down_revision = "0001"
 
+_TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
 
 def upgrade() -> None:
     op.create_table(
         "derived",
-        sa.Column("project", sa.Text, sa.ForeignKey("projects.id"), nullable=False, primary_key=True),
-        sa.Column("name", sa.Text, nullable=False, primary_key=True),
-        sa.Column("body", sa.Text, nullable=False),
+        sa.Column("project", _TEXT, sa.ForeignKey("projects.id"), nullable=False, primary_key=True),
+        sa.Column("name", _TEXT, nullable=False, primary_key=True),
+        sa.Column("body", _TEXT, nullable=False),
     )
     op.create_index("journal_by_type", "journal", ["type"])

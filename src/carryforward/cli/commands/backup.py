@@ -1,0 +1,27 @@
+"""`carry backup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from carryforward.cli.authority import require_person
+from carryforward.cli.copies import copied
+from carryforward.cli.options import JsonOption, ReplaceOption
+from carryforward.cli.output import say, say_json
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A zip file.")],
+    restore: Annotated[bool, typer.Option("--restore", help="Read the file, and do not write it.")] = False,
+    replace: ReplaceOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Save the memory of all projects to one file, or restore it from one."""
+    from carryforward.pipeline import moving
+
+    if replace:
+        require_person("overwrite a memory")
+    path = file.expanduser().absolute()
+    moved = moving.restore(path, replace=replace) if restore else moving.back_up(path)
+    return say_json(moved) if as_json else say(copied(moved))
