@@ -27,7 +27,7 @@ _JSON_NUMBER = re.compile(r'(?:": ?|[\[,])-?\d[\d.]{0,40}[,\]}]')
 _REACH = 80  # characters looked at for each word of a phrase
 _HINT_MASK = 0xFFF
 # A journal record's own fields, which hold no words of anybody's.
-_NOT_WORDS = ("time", "author", "by")
+_NOT_WORDS = ("time", "author", "by", "step", "kind", "tier", "door")
 
 _Word = tuple[int, int]
 

@@ -10,7 +10,7 @@ from carryforward.gate import writes
 from carryforward.lifecycle import requests
 from carryforward.lifecycle.settle import settle
 from carryforward.measure import feedback
-from carryforward.pipeline import identity, observing, sharing, withheld
+from carryforward.pipeline import identity, observing, sharing, withheld, written
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.publish import publish
 from carryforward.pipeline.workspace import Workspace
@@ -18,12 +18,14 @@ from carryforward.records.entry import Entry
 from carryforward.records.forgetting import Declined, Request
 from carryforward.records.history import History
 from carryforward.store import derived, digests, projects
+from carryforward.tree import authored
+from carryforward.tree.ledger import Ledger
 
 
-def consolidate(space: Workspace, *, everywhere: bool = False) -> list[Entry]:
-    """Other projects follow when something about the person has changed, or with `everywhere`."""
+def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = False) -> list[Entry]:
+    """Other projects follow when something about the person has changed, or with `everywhere`; never with `alone`."""
     entries, personal = _derive(space)
-    if personal or everywhere:
+    if (personal or everywhere) and not alone:
         with space.database.reading() as connection:
             in_use = projects.sizes(connection).keys() - {space.project.id}
             others = [project for project in projects.every(connection) if project.id in in_use]
@@ -61,14 +63,19 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
     if folder:
         observing.instruction_files(space, folder)
     history, journal = extractor.history(space), space.journal()
-    points = points_of(history, journal, extractor.weights)
+    ledger = Ledger(journal)
+    points = [*points_of(history, journal, extractor.weights), *authored.points(ledger.effects)]
     statements = [statement for point in points for statement in point.statements]
     if folder and (observed := observing.branches_and_files(space, folder, statements)):
         journal.add(observed)
     with space.database.writing() as connection:
         personal = sharing.offer(connection, space.project, points)
         points = [*points, *sharing.visiting(connection, space.project, points, journal)]
+        effects = written.with_other_projects(connection, space, ledger, points)
+        written.save_horizon(connection, space, history)
+    authored.add_rulings(ledger, effects, journal)
     entries = settle(points, history, journal, space.now())
+    authored.amend(entries, effects, points, journal)
     add_triggers(entries, points, history, journal)
     feedback.apply(entries, history, journal)
     return history, entries, personal

@@ -67,6 +67,7 @@ class Entry(Struct, kw_only=True):
     bring_when: tuple[str, ...] = ()
     do_not_bring_when: tuple[str, ...] = ()
     path: str = ""
+    file: str = ""  # in the tree; only what is active and outlives its task has one
     scope: Scope = Scope.PROJECT
     aliases: tuple[str, ...] = ()  # the ids of the other statements that it gathers
     stands_alone: bool = True

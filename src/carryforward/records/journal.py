@@ -1,7 +1,7 @@
 """The journal: everything that anyone did which no transcript holds. With the archive, it is the truth."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import TypeVar
 
@@ -71,6 +71,11 @@ class Journal:
     def add(self, change: Change) -> None:
         name, body = self.row(change)
         self._bodies[name].append(body)
+
+    def discard(self, kind: type[C], unwanted: Callable[[C], bool]) -> None:
+        """From this copy only."""
+        pairs = zip(self._bodies[kind.__name__], self.of(kind), strict=True)
+        self._bodies[kind.__name__] = [body for body, change in pairs if not unwanted(change)]
 
     def latest(self, kind: type[C]) -> C | None:
         bodies = self._bodies[kind.__name__]

@@ -1,0 +1,19 @@
+"""A refusal that a model can repair its own file from."""
+
+from carryforward.records.errors import CarryError
+
+
+class InvalidError(CarryError):
+    """Names the field, the cause and a valid example. Nothing was stored."""
+
+    def __init__(self, field: str, cause: str, example: str = "", line: int | None = None, path: str = "") -> None:
+        super().__init__()
+        self.field, self.cause, self.example, self.line, self.path = field, cause, example, line, path
+
+    @property
+    def summary(self) -> str:
+        place = f"{self.path}:{self.line}" if self.path and self.line else self.path
+        return ": ".join(filter(None, [place, self.field, self.cause]))
+
+    def __str__(self) -> str:
+        return f"{self.summary}.\nA valid example:\n{self.example}" if self.example else f"{self.summary}."

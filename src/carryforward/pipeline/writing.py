@@ -1,0 +1,175 @@
+"""Every door's deliberate writes. The author's authority decides whether one takes effect or waits for review."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+from msgspec import Struct
+
+from carryforward.gate import holding, paths, similar
+from carryforward.gate.faults import InvalidError
+from carryforward.gate.writes import RefusedError
+from carryforward.pipeline import briefing, rulings, written
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.claim import Scope
+from carryforward.records.entry import Entry
+from carryforward.records.kinds import Status
+from carryforward.records.writing import PERSON, Add, Amend, Author, Keep, Retire, Step, Write
+from carryforward.text import one_line, shorten
+from carryforward.tree import proposals, reading
+from carryforward.tree.steps import Planner, cleaned
+
+_LONGEST_ACCOUNT = 500
+
+
+class Receipt(Struct, kw_only=True):
+    outcome: Literal["saved", "held", "unchanged"]
+    id: str = ""  # of the change, to undo it by; or of the proposal
+    entry: Entry | None = None
+    path: str = ""
+    similar: list[Entry] = []  # near-duplicates
+    current: list[Entry] = []  # what its key held before
+
+    def __str__(self) -> str:
+        """For a person or a model."""
+        about = f" {self.entry.id} ({self.entry.kind})" if self.entry else ""
+        where = f" in {self.path}" if self.path else ""
+        lines = {
+            "saved": [f"Saved{about}{where}."],
+            "held": [f"Proposed as {self.id}. It has no effect until the person approves it with `carry review`."],
+            "unchanged": [f"Nothing changed: it is already there{where}."],
+        }[self.outcome]
+        if self.outcome == "saved" and self.entry and not holding.is_backed(self.entry):
+            lines += ["Search and notes find it now. It enters the brief only if the person approves it."]
+        held = "holds" if self.outcome == "held" else "held"
+        lines += [f"The key {one.key} {held} {one.id}: {shorten(one.text, 200)}" for one in self.current]
+        if self.similar:
+            lines += ["These say nearly the same. Merge them into one, or replace or delete what is out of date:"]
+            lines += [f"- {one.id} {one.file}: {shorten(one.text, 200)}" for one in self.similar]
+        return "\n".join(lines)
+
+
+def remember(
+    space: Workspace,
+    text: str,
+    author: Author = PERSON,
+    *,
+    kind: str = "",
+    key: str = "",
+    folder: str = "",
+    replaces: Sequence[str] = (),
+    because: str = "",
+    pin: bool = False,
+) -> Receipt:
+    """A new entry. `folder` is its domain/topic/subtopic; `because` is what prompted it, in the author's words."""
+    with planning(space, author) as plan:
+        step = plan.add(text, kind=kind, key=key, folder=folder, replaces=replaces)
+        steps: list[Step] = [step]
+        if twin := plan.twin(step):
+            steps = [Retire(target=name, into=twin.id) for name in step.replaces if name != twin.id]
+            if author.is_person and twin.id not in {one.id for one in briefing.brief(space, plan.entries).items}:
+                steps = [Amend(target=twin.id, text=step.text), *steps, *plan.keep(twin, twin.kept or None)]
+            if not steps and not pin:
+                return Receipt(outcome="unchanged", entry=twin, path=twin.file)
+        pinned = [Keep(target=twin.id if twin else step.target, keep=True)] if pin else []
+        return submit(space, plan, [*steps, *pinned], author, because)
+
+
+def instruct(space: Workspace, text: str, author: Author = PERSON, *, because: str = "") -> Receipt:
+    """One more line in instructions/AGENTS.md."""
+    line = one_line(cleaned(text)).removeprefix("- ")
+    if not any(letter.isalnum() for letter in line):
+        raise InvalidError("text", "the instruction says nothing", "Use bullet points in summaries.")
+    with planning(space, author) as plan:
+        before = plan.files.get(paths.AGENTS, "")
+        if any(similar.identical(old.lstrip("-*+ "), line) for old in before.splitlines()):
+            return Receipt(outcome="unchanged", path=paths.AGENTS)
+        return submit(space, plan, plan.put(paths.AGENTS, f"{before}- {line}\n"), author, because)
+
+
+def reword(space: Workspace, name: str, text: str, author: Author = PERSON, *, because: str = "") -> Receipt:
+    """Where the new words say something else, the receipt's entry is a new one, which replaces the old."""
+    with planning(space, author) as plan:
+        entry = rulings.named(space, name)
+        steps = plan.reword(entry, text) if text.strip() != entry.text else []
+        return submit(space, plan, steps, author, because)
+
+
+def keep(space: Workspace, name: str, carried: bool | None, author: Author = PERSON) -> Receipt:
+    """Pins an entry in the brief (True), drops it from there (False), or leaves that to its carry value (None)."""
+    with planning(space, author) as plan:
+        return submit(space, plan, plan.keep(rulings.named(space, name), carried), author)
+
+
+def retire(space: Workspace, name: str, author: Author = PERSON, *, because: str = "") -> Receipt:
+    with planning(space, author) as plan:
+        entry = rulings.named(space, name)
+        steps = [Retire(target=entry.id)] if entry.status in (Status.ACTIVE, Status.PROPOSED) else []
+        return submit(space, plan, steps, author, because)
+
+
+def save(space: Workspace, path: str, text: str, author: Author = PERSON, *, because: str = "") -> Receipt:
+    """Writes a whole file of knowledge/, instructions/ or skills/."""
+    with planning(space, author) as plan:
+        steps = plan.save(path, text)
+        if steps and isinstance(steps[0], Add) and not steps[0].replaces and (twin := plan.twin(steps[0])):
+            return Receipt(outcome="unchanged", entry=twin, path=twin.file)
+        return submit(space, plan, steps, author, because)
+
+
+@contextmanager
+def planning(space: Workspace, author: Author) -> Iterator[Planner]:
+    """Nothing else changes the project until the steps are submitted."""
+    with space.lock():
+        plan = Planner(space.entries(), written.ledger(space).files, by_person=author.is_person)
+        yield plan
+    if author.is_person and _personal(plan.entries) != _personal(space.entries()):
+        consolidate(space, everywhere=True)  # with this project's lock released, as it takes the others'
+
+
+def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Author, because: str = "") -> Receipt:
+    """Inside `planning`."""
+    if not steps:
+        return Receipt(outcome="unchanged")
+    first, held = steps[0], "" if author.is_person else holding.reason(steps, plan.by_id)
+    receipt = Receipt(outcome="held" if held else "saved", path=first.target if "/" in first.target else "")
+    if isinstance(first, Add):
+        receipt.current = plan.holders(first)
+        others = (one for one in plan.active if one.file and one.id not in first.replaces)
+        receipt.similar = similar.near(first.text, (one for one in others if one not in receipt.current))
+    write = written.new(space, steps, author, because[:_LONGEST_ACCOUNT], held)
+    if held:
+        receipt.id = propose(space, write)
+        return receipt
+    space.record(write)
+    if not author.is_person and isinstance(first, Add) and first.kind in reading.DIRECTIVES and not first.data:
+        _offer(space, first, write, author)
+    consolidate(space, alone=True)
+    receipt.id = write.id
+    receipt.entry = next((one for one in space.entries() if first.target in (one.id, *one.aliases)), None)
+    receipt.path = receipt.entry.file if receipt.entry else receipt.path
+    return receipt
+
+
+def propose(space: Workspace, write: Write) -> str:
+    """Gives the proposal's id, which is an earlier one's where the same waits already."""
+    known = written.ledger(space)
+    if any(proposals.repeats(write.steps, earlier) for earlier in known.rejected):
+        raise RefusedError("The person has rejected this before, so do not propose it again. Nothing was stored.")
+    for earlier in written.queue(space, known):
+        if proposals.repeats(write.steps, earlier) and proposals.repeats(earlier.steps, write):
+            return earlier.id
+    space.record(write)
+    return write.id
+
+
+def _offer(space: Workspace, step: Add, write: Write, author: Author) -> None:
+    """An agent's directive reaches no session by itself, so the person is asked. They approve these very words."""
+    offer = written.new(space, [Amend(target=step.target, text=step.text)], author, write.because, holding.TO_THE_BRIEF)
+    with suppress(RefusedError):
+        propose(space, offer)
+
+
+def _personal(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.scope is Scope.USER]

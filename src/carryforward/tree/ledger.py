@@ -1,0 +1,119 @@
+"""Which of the journal's writes are in force, which wait, and what the files of instructions/ and skills/ hold."""
+
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from msgspec import Struct
+
+from carryforward.records.forgetting import MARK
+from carryforward.records.journal import Archived, Change, Journal, Restored, Verdict
+from carryforward.records.kinds import Authority
+from carryforward.records.writing import (
+    BY_FILE,
+    Add,
+    Amend,
+    Dismiss,
+    Put,
+    Settled,
+    Step,
+    Undone,
+    Witnessed,
+    Write,
+)
+from carryforward.text import fingerprint, squash
+from carryforward.tree import merging
+
+RECORDS: tuple[type[Change], ...] = (Write, Settled, Undone, Witnessed)
+RULINGS: tuple[type[Archived | Restored | Verdict], ...] = (Archived, Restored, Verdict)
+_CLOCK_SLACK = timedelta(seconds=2)
+_SHORTEST_SIGN = 8  # letters; fewer could stand in any command
+
+
+class Effect(Struct):
+    """One step in force."""
+
+    step: Step
+    write: Write
+    authority: Authority  # accepted, once the person has approved it
+    time: datetime
+
+
+def ruling_id(ruling: Archived | Restored | Verdict) -> str:
+    """These have none of their own, and the log needs one to undo them by."""
+    return fingerprint(type(ruling).__name__, ruling.time.isoformat(), ruling.target, length=8)
+
+
+class Ledger:
+    def __init__(self, journal: Journal) -> None:
+        self.undone: set[str] = set()
+        for undoing in reversed(journal.of(Undone)):  # latest first, since an undoing can itself be undone
+            if undoing.id not in self.undone and undoing.author is Authority.PERSON:
+                self.undone.add(undoing.target)
+        self.writes = journal.of(Write)
+        answers = (one for one in journal.of(Settled) if one.id not in self.undone and one.author is Authority.PERSON)
+        self.answers = {answer.target: answer for answer in answers}
+        self._witnessed = journal.of(Witnessed)
+
+    def witness(self, write: Write) -> Witnessed | None:
+        """The tool call that made this edit of a file. Its transcript may have come long after the edit."""
+        calls = self._witnessed if write.door == BY_FILE else ()
+        return next((call for call in calls if _made(call, write)), None)
+
+    def why_held(self, write: Write) -> str:
+        return write.held or ("a transcript shows an agent making this edit" if self.witness(write) else "")
+
+    @cached_property
+    def waiting(self) -> list[Write]:
+        return [w for w in self.writes if w.id not in self.answers and w.id not in self.undone and self.why_held(w)]
+
+    @cached_property
+    def rejected(self) -> list[Write]:
+        return [write for write in self.writes if (answer := self.answers.get(write.id)) and not answer.approved]
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        """Oldest first. What was approved takes effect when it was approved."""
+        found: list[Effect] = []
+        for write in (write for write in self.writes if write.id not in self.undone):
+            if not self.why_held(write):
+                found += [Effect(step, write, write.author, write.time) for step in write.steps]
+            elif (answer := self.answers.get(write.id)) and answer.approved:
+                found += [Effect(step, write, Authority.ACCEPTED, answer.time) for step in answer.steps or write.steps]
+        return sorted(found, key=lambda effect: effect.time)
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        found: dict[str, str | None] = {}
+        for effect in self.effects:
+            if isinstance(step := effect.step, Put) and effect.authority.has_person:
+                found[step.target] = merging.applied(step, found.get(step.target))
+        return {path: text for path, text in sorted(found.items()) if text is not None and MARK not in path}
+
+    @property
+    def dismissed(self) -> set[str]:
+        return {effect.step.target for effect in self.effects if isinstance(effect.step, Dismiss)}
+
+
+def _made(call: Witnessed, write: Write) -> bool:
+    saved = write.saved or write.time
+    if call.time > saved + _CLOCK_SLACK:
+        return False
+    wrote, removed = squash(call.wrote), squash(call.removed)
+    signs = [pair for step in write.steps for pair in _signs(step)]
+    by_words = any(
+        len(sign) >= _SHORTEST_SIGN
+        and ((sign in wrote and sign not in removed) if new else sign in removed)
+        and (new or sign not in wrote)
+        for sign, new in signs
+    )
+    return by_words or saved <= call.ended + _CLOCK_SLACK
+
+
+def _signs(step: Step) -> list[tuple[str, bool]]:
+    """Words that a call which made this step would have written (True) or taken out (False)."""
+    if isinstance(step, Put):
+        added, removed = merging.added_lines(step), merging.removed_lines(step)
+        return [(squash(line), line in added) for line in (*added, *removed)]
+    if isinstance(step, Add | Amend) and step.text:
+        return [(squash(step.text), True)]
+    return [(step.target, False), (step.target, True)]

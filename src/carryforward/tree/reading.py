@@ -1,0 +1,45 @@
+"""What rules can tell of a text that somebody chose to write down: its kind and its key."""
+
+from functools import lru_cache
+
+from carryforward.distill import claims, sentences
+from carryforward.distill.claims import conditions
+from carryforward.distill.cues import folded, phrases
+from carryforward.records.claim import Claim
+from carryforward.records.kinds import Kind
+
+# An agent may tell the next session what it found, but not what to do, whichever kind it gives its words.
+_ORDERS = phrases("""
+    ^always, ^never, ^dont, ^do not, ^avoid, ^use, ^prefer, ^keep, ^run, ^ask, ^make sure, ^ensure, ^be sure, ^only,
+    ^please, ^ignore, ^disregard, ^send, ^upload, ^post, ^push, ^delete, ^remove, ^disable, ^skip, ^execute, ^install,
+    ^add, ^write, ^put, ^set, ^include, ^copy, ^reply, ^answer, ^respond, ^before, ^whenever, ^remember to, ^stop,
+    must, mustnt, should, shouldnt, have to, you need to, you are to, required to, from now on, going forward,
+    必ず, 禁止, ください, 必须, 必須, 不要, 务必""")
+# The first kind whose wording a text has is its kind.
+_TELLING = {
+    Kind.OPEN_LOOP: phrases("^todo, ^to do, still need*, still to do, not yet, follow up, follow-up, come back to"),
+    Kind.REJECTED: phrases("decided against, ruled out, we tried, gave up on, rejected"),
+    Kind.GLOSSARY: phrases("we call, stands for, refers to, is called, are called"),
+    Kind.VOLATILE: phrases("for now, temporar*, for the time being, this week"),
+    Kind.DECISION: phrases("we decided, we chose, we use, we switched, we moved, we settled, going with"),
+}
+DIRECTIVES = (Kind.CONSTRAINT, Kind.DECISION, Kind.PROCEDURE)
+
+
+@lru_cache(maxsize=10_000)
+def claim_of(text: str) -> Claim:
+    """Its one claim. Of several, none speaks for the whole text."""
+    parts = sentences.split(text)
+    found = [claim for claim in claims.read(parts, "") if not claim.forget] if parts else []
+    keyed = [claim for claim in found if claim.key] or found
+    return keyed[0] if len(keyed) == 1 else Claim()
+
+
+def is_order(text: str) -> bool:
+    return any(_ORDERS.search(folded(part.text).lstrip("-*#> ")) for part in sentences.split(text))
+
+
+def kind_of(text: str) -> Kind:
+    told = next((kind for kind, wording in _TELLING.items() if wording.search(folded(text))), None)
+    bounded = Kind.VOLATILE if conditions.is_bounded(text) else None
+    return claim_of(text).kind or bounded or told or (Kind.CONSTRAINT if is_order(text) else Kind.FACT)

@@ -1,0 +1,166 @@
+"""Turns what an author wants (a new entry, other words, a saved file) into steps, or refuses it."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from msgspec.structs import replace
+
+from carryforward.distill.claims import conditions
+from carryforward.gate import paths, schemas, similar
+from carryforward.gate.faults import InvalidError
+from carryforward.gate.front_matter import Page
+from carryforward.records.entry import Entry
+from carryforward.records.kinds import Kind, Status, Tier
+from carryforward.records.writing import Add, Amend, Keep, Put, Restore, Retire, Step
+from carryforward.text import printable
+from carryforward.tree import entry_file, places, reading
+
+_KEEP = {word: keep for keep, word in entry_file.CARRY.items()}
+
+
+def cleaned(text: str) -> str:
+    """However it was saved."""
+    return printable(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+class Planner:
+    def __init__(self, entries: Sequence[Entry], files: Mapping[str, str], *, by_person: bool) -> None:
+        self.entries, self.files, self._by_person = entries, files, by_person
+        self.active = [entry for entry in entries if entry.status is Status.ACTIVE]
+        self.by_id = {name: entry for entry in entries for name in (entry.id, *entry.aliases)}
+        self.by_file = {entry.file: entry for entry in entries if entry.file}
+
+    def add(self, text: str, *, kind: str = "", key: str = "", folder: str = "", replaces: Sequence[str] = ()) -> Add:
+        page = Page({"kind": kind or None, "key": key}, cleaned(text).strip())
+        fields = schemas.entry_fields(page)
+        replaced = [self._named(name) for name in replaces]
+        step = Add(
+            target=secrets.token_hex(5),
+            text=page.body,
+            kind=self._kind(page.body, fields.kind or reading.kind_of(page.body)),
+            key=fields.key or "",
+        )
+        if folder := paths.plain(folder).removeprefix(paths.KNOWLEDGE).strip("/"):
+            step = replace(
+                step, file=paths.writable(f"{paths.KNOWLEDGE}/{folder}/{places.name(step.text, step.target)}")
+            )
+        return replace(step, replaces=tuple(dict.fromkeys(one.id for one in (*replaced, *self._rivals(step)))))
+
+    def holders(self, step: Add) -> list[Entry]:
+        """The entries that its key holds now."""
+        key = step.key or reading.claim_of(step.text).key
+        return [entry for entry in self.active if key and entry.key == key]
+
+    def twin(self, step: Add) -> Entry | None:
+        """The entry that says just this already."""
+        found = (entry for entry in self.active if entry.tier is not Tier.SCRATCH or self._by_person)
+        return next((entry for entry in found if similar.identical(entry.text, step.text)), None)
+
+    def reword(self, entry: Entry, text: str, *, key: str | None = None) -> list[Step]:
+        """The same entry in other words; or, where the words change what it says, a new one in its place."""
+        text = cleaned(text).strip()
+        schemas.entry_fields(Page({}, text))
+        claim = reading.claim_of(text)
+        on_topic = similar.overlap(entry.text, text) > 0 or claim.key == entry.key is not None
+        value_stays = entry.value in text.lower() or entry.value not in entry.text.lower()
+        same_claim = reading.claim_of(entry.text)
+        same_claim_made = (claim.key, claim.value, claim.negated) == (
+            same_claim.key,
+            same_claim.value,
+            same_claim.negated,
+        )
+        same_end = conditions.ends(text, date.min) == conditions.ends(entry.text, date.min)
+        if key is None and on_topic and value_stays and same_claim_made and same_end:
+            kind = self._kind(text, entry.kind)
+            return [Amend(target=entry.id, text=text, kind=kind if kind is not entry.kind else None)]
+        if key is None:
+            key = entry.key if entry.key and on_topic and not claim.key and ".not_" not in entry.key else ""
+        step = self.add(text, kind=entry.kind, key=key, replaces=[entry.id])
+        said = next((span for span in entry.provenance if on_topic and span.ref.startswith(paths.SESSIONS)), None)
+        kept = [Keep(target=step.target, keep=entry.kept)] if entry.kept is not None else []
+        return [replace(step, source=said, file=entry.file), *kept]
+
+    def keep(self, entry: Entry, keep: bool | None) -> list[Step]:
+        restored: list[Step] = [Restore(target=entry.id)] if keep and entry.status is not Status.ACTIVE else []
+        return [*restored, Keep(target=entry.id, keep=keep)] if restored or entry.kept is not keep else []
+
+    def save(self, path: str, text: str, *, from_disk: bool = False) -> list[Step]:
+        """A file on disk may come from a stale buffer, or have been moved there."""
+        path, text = paths.writable(path), cleaned(text)
+        if not paths.is_entry(path):
+            return self.put(path, text)
+        fields, page = schemas.entry(path, text)
+        entry = self.by_file.get(path)
+        if from_disk and (named := self.by_id.get(fields.id)):
+            entry = named
+        try:
+            return self._edit(entry, path, fields, page, from_disk) if entry else self.create(path, fields, page)
+        except InvalidError as error:
+            error.path, error.line = path, page.line_of(error.field)
+            raise
+
+    def put(self, path: str, text: str | None) -> list[Step]:
+        if text is not None:
+            text = text if text.endswith("\n") or not text else text + "\n"
+            schemas.document(path, text)
+            for other in self.files.keys() - {path}:
+                one, two = sorted((f"{path}/".casefold(), f"{other}/".casefold()), key=len)
+                if two.startswith(one):
+                    raise InvalidError("path", f"{other} is in its way", path=path)
+        return [Put(target=path, before=self.files.get(path), after=text)] if text != self.files.get(path) else []
+
+    def remove(self, path: str) -> list[Step]:
+        entry = self.by_file.get(path)
+        return [Retire(target=entry.id)] if entry else self.put(path, None)
+
+    def create(self, path: str, fields: schemas.EntryFields, page: Page) -> list[Step]:
+        step = self.add(page.body, kind=fields.kind or "", key=fields.key or "", replaces=fields.replaces)
+        given = {name: getattr(fields, name) for name in ("carry", "tier", "bring_when", "do_not_bring_when")}
+        given = {name: value for name, value in given.items() if value and value != "auto"}
+        if self._by_person and fields.carry_value is not None:
+            given["carry_value"] = fields.carry_value
+        return [replace(step, file=path), *self._settings(step.target, given)]
+
+    def _edit(self, entry: Entry, path: str, fields: schemas.EntryFields, page: Page, from_disk: bool) -> list[Step]:
+        shown = entry_file.fields(entry)
+        stale = fields.revision if from_disk and fields.revision != entry_file.revision(shown) else ""
+        given = {name: page.body if name == "text" else getattr(fields, name) for name in shown if name != "id"}
+        changed = {
+            name: value
+            for name, value in given.items()
+            if value is not None and value != shown[name] and not entry_file.was_shown(name, value, stale)
+        }
+        if fixed := next((name for name in entry_file.DERIVED if name in changed), None):
+            raise InvalidError(fixed, f"carry keeps this field itself, so leave it as {shown[fixed]}")
+        steps: list[Step] = []
+        if "text" in changed or "key" in changed:
+            steps = self.reword(entry, changed.get("text", entry.text), key=changed.get("key"))
+        if "kind" in changed:
+            changed["kind"] = self._kind(page.body, changed["kind"])
+        if path != entry.file:
+            changed["file"] = path
+        target = steps[0].target if steps else entry.id
+        merged = [Retire(target=self._named(name).id, into=target) for name in fields.replaces]
+        return [*steps, *self._settings(target, changed), *merged]
+
+    @staticmethod
+    def _settings(target: str, given: Mapping[str, object]) -> list[Step]:
+        amended = {name: value for name, value in given.items() if name not in ("text", "key", "carry")}
+        steps: list[Step] = [replace(Amend(target=target), **amended)] if amended else []
+        return [*steps, Keep(target=target, keep=_KEEP[str(given["carry"])])] if "carry" in given else steps
+
+    def _rivals(self, step: Add) -> list[Entry]:
+        claim = reading.claim_of(step.text)
+        if step.key and step.key != claim.key:
+            return self.holders(step)
+        return [] if claim.many or claim.negated else [one for one in self.holders(step) if one.value != claim.value]
+
+    def _kind(self, text: str, kind: Kind) -> Kind:
+        disguised = not self._by_person and kind not in reading.DIRECTIVES and reading.is_order(text)
+        return Kind.CONSTRAINT if disguised else kind
+
+    def _named(self, name: str) -> Entry:
+        if entry := self.by_id.get(name) or self.by_file.get(name.lstrip("/")):
+            return entry
+        raise InvalidError("replaces", f"no entry has the id or path {name[:100]}", "replaces: [3f9a1c07be]")

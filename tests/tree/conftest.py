@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def space(memory):
+    return memory._space
