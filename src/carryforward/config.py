@@ -1,7 +1,6 @@
 """Where the memory lives, and the settings in its config.toml."""
 
 import os
-import tomllib
 from pathlib import Path
 from typing import TypeVar
 
@@ -39,6 +38,8 @@ def section(home: Path, name: str, shape: type[S]) -> S:
 def _load(path: Path) -> dict[str, object]:
     try:
         data = path.read_bytes()
+        import tomllib
+
         return tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
     except FileNotFoundError:
         return {}

@@ -11,6 +11,20 @@ def main() -> None:
 
         events.run(arguments[1:])
         return
+    if arguments[:1] == ["search"]:
+        from carryforward.cli.guard import guarded
+
+        sys.exit(guarded(lambda: _search(arguments)))
+    sys.exit(_run(arguments))
+
+
+def _search(arguments: list[str]) -> int:
+    from carryforward.cli import searching
+
+    return 0 if searching.answered(arguments[1:]) else _run(arguments)
+
+
+def _run(arguments: list[str]) -> int:
     from carryforward.cli.app import run
 
-    sys.exit(run(arguments))
+    return run(arguments)

@@ -1,8 +1,6 @@
-"""Finds the commands, runs one, and turns whatever goes wrong into a line and an exit status."""
+"""Finds the commands, and runs one."""
 
-import os
 import pkgutil
-import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated
@@ -11,9 +9,8 @@ import typer
 
 from carryforward import __version__
 from carryforward.cli import commands, output
-from carryforward.records.errors import CarryError
+from carryforward.cli.guard import guarded
 
-FAILED, INTERRUPTED = 1, 130
 HELP = "Memory for coding agents: what the next session should walk in with. Start with `carry init`."
 # How `carry --help` groups the commands. One that is not listed here comes last.
 PANELS = {
@@ -27,24 +24,7 @@ PANELS = {
 
 
 def run(arguments: Sequence[str]) -> int:
-    output.prepare()
-    try:
-        status = _dispatch(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        output.give_up()
-        return 0  # the reader has all that it wanted, as with `| head`
-    except KeyboardInterrupt:
-        output.give_up()
-        output.warn("\nInterrupted.")
-        return INTERRUPTED
-    except Exception as error:
-        if os.environ.get("CARRY_DEBUG") and not isinstance(error, CarryError | OSError):
-            raise
-        output.give_up()
-        output.warn(f"carry: {_explain(error)}")
-        return FAILED
-    return status
+    return guarded(lambda: _dispatch(arguments))
 
 
 def modules() -> dict[str, str]:
@@ -88,12 +68,3 @@ def _options(
     version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
     pass
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, CarryError):
-        return str(error)
-    if isinstance(error, OSError):
-        cause = error.strerror or str(error)
-        return f"{error.filename}: {cause}" if error.filename else cause
-    return f"unexpected {type(error).__name__}: {error}. This is a bug; set CARRY_DEBUG=1 to see where."

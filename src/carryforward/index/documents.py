@@ -2,31 +2,39 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 import msgspec
 
 from carryforward.distill.claims.person import everyday_words
 from carryforward.index import episodes, passages, words, work
-from carryforward.index.shelf import Card, Shelves
+from carryforward.index.filters import ENTRY
+from carryforward.index.shelf import Card, number_of
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Ending, Episode, Passage, Voice
 from carryforward.records.session import Event, Session, Speaker
 
-ENTRY = "entry"
-_NEIGHBOURS = 2  # passages of dialogue on each side
+_GAP = 2  # positions left empty after an episode, so that the next is not its context
 _LONGEST_PROMPT = 8000
-_LONGEST_EPISODE_PART = 60_000
+_LONGEST_EPISODE_PART = 16_000
 _HEAD, _HEAD_WEIGHT = 400, 3
-_MOST_TERMS = 600
-_LONGEST_EDIT = 1000
+_QUOTES = 2
+_MOST_TERMS = 400
+_LONGEST_EDIT = 600
 
 
 def of_session(
     session: Session, transcript: Transcript, repeated: Collection[str], reward: float | None
-) -> Iterator[tuple[Shelves, Card]]:
-    """Events whose ids are in `repeated` are in the index already, from the session that this one was forked off."""
+) -> tuple[list[Card], list[Card], list[Card]]:
+    """The cards of its dialogue, of its tool calls and machine text, and of its episodes.
+
+    Events whose ids are in `repeated` are in the index already, from the session that this one was forked off.
+    """
     events = [event for event in session.events if event.id not in repeated]
+    said: list[Card] = []
+    output: list[Card] = []
+    tasks: list[Card] = []
     position = 0
     for held in episodes.split(events):
         episode = work.describe(held, transcript, session.cwd)
@@ -35,31 +43,23 @@ def of_session(
         found = list(_passages(held, episode, position))
         position += len(found)
         talk = [passage for passage in found if passage.voice in (Voice.PERSON, Voice.AGENT)]
-        files = [step.text for step in (*episode.changed, *episode.read)]
-        for number, passage in enumerate(talk):
-            if number and talk[number - 1].ref != passage.ref:
-                passage.context = talk[number - 1].text
-            card = _card(passage, transcript, files)
-            card.near = talk[number - 1].text if number else ""
-            around = talk[max(0, number - _NEIGHBOURS) : number] + talk[number + 1 : number + 1 + _NEIGHBOURS]
-            card.far = "\n".join(other.text for other in around)
-            yield Shelves.TALK, card
-        for passage in found:
-            if passage.voice in (Voice.TOOL, Voice.MACHINE):
-                yield Shelves.OUTPUT, _card(passage, transcript, files)
-        yield Shelves.EPISODES, _episode_card(episode, held, talk, transcript)
+        for before, passage in pairwise(talk):
+            passage.context = before.text if before.ref != passage.ref else ""
+        said += [_card(passage, n, transcript) for n, passage in enumerate(talk, len(said) + _GAP * len(tasks))]
+        output += [_card(one, one.position, transcript) for one in found if one.voice in (Voice.TOOL, Voice.MACHINE)]
+        tasks.append(_episode_card(episode, len(tasks), held, talk))
+    return said, output, tasks
 
 
 def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
     """`agents` gives each transcript's format, by its name."""
     refs = [ref for span in entry.provenance if (ref := Ref.parse(span.ref))]
+    texts = [entry_text(entry), *(span.quote for span in entry.provenance[:_QUOTES] if span.quote not in entry.text)]
+    held = "\n".join(texts).casefold()
     return Card(
-        key=entry.id,
         owner=entry.id,
-        body=entry.id.encode(),
-        text=entry_text(entry),
-        near="\n".join(entry.bring_when),
-        far="\n".join(span.quote for span in entry.provenance),
+        body=msgspec.msgpack.encode(entry.id),
+        text="\n".join([*texts, *(trigger for trigger in entry.bring_when if trigger.casefold() not in held)]),
         time=entry.said,
         agents=sorted({agents[ref.name] for ref in refs if ref.name in agents}),
         kinds=[ENTRY, entry.kind.value],
@@ -78,7 +78,7 @@ def entry_text(entry: Entry) -> str:
 
 def _passages(events: Sequence[Event], episode: Episode, position: int) -> Iterator[Passage]:
     for event, following in zip(events, [*events[1:], None], strict=True):
-        texts, voice = passages.texts_of(event), passages.voice_of(event)
+        texts, voice = passages.texts_of(event, whole=episode.reward is not None), passages.voice_of(event)
         for text, is_code in texts:
             yield Passage(
                 ref=Ref(episode.ref.name, event.line, event.end_line),
@@ -96,22 +96,21 @@ def _passages(events: Sequence[Event], episode: Episode, position: int) -> Itera
             position += 1
 
 
-def _card(passage: Passage, transcript: Transcript, files: list[str]) -> Card:
+def _card(passage: Passage, position: int, transcript: Transcript) -> Card:
     return Card(
-        key=passage.id,
         owner=transcript.name,
-        body=msgspec.json.encode(passage),
+        position=position,
+        body=msgspec.msgpack.encode(passage),
         text=passage.text,
         speaker=passage.name if passage.voice is not Voice.TOOL else "",
         episode=passage.episode,
         time=passage.time,
         agents=[transcript.format],
         kinds=[passage.voice.value],
-        files=files,
     )
 
 
-def _episode_card(episode: Episode, events: Sequence[Event], talk: list[Passage], transcript: Transcript) -> Card:
+def _episode_card(episode: Episode, position: int, events: Sequence[Event], talk: list[Passage]) -> Card:
     prompts = [event.words[:_LONGEST_PROMPT] for event in events if passages.voice_of(event) is episode.set_by]
     files = [step.text for step in (*episode.changed, *episode.read)]
     edits = [edit for event in events if event.call for edit in event.call.edits if edit.old]
@@ -120,13 +119,14 @@ def _episode_card(episode: Episode, events: Sequence[Event], talk: list[Passage]
     # Words count again for being in a prompt, and again for opening the first.
     parts = ([episode.task[:_HEAD]] * _HEAD_WEIGHT, prompts, [passage.text for passage in talk], code)
     text = "\n".join("\n".join(part)[:_LONGEST_EPISODE_PART] for part in parts)
-    counts = Counter(filter(words.is_topical, words.terms_of(text)))
+    counts = Counter({term: n for term, n in Counter(words.terms_of(text)).items() if words.is_topical(term)})
     episode.terms, episode.length = dict(counts.most_common(_MOST_TERMS)), counts.total()
     return Card(
-        key=episode.id,
-        owner=transcript.name,
-        body=msgspec.json.encode(episode),
+        owner=episode.ref.name,
+        position=position,
+        body=msgspec.msgpack.encode(episode),
         text=text,
         episode=episode.id,
-        events=[event.id for event in events],
+        files=files,
+        events=[number_of(event.id) for event in events],
     )

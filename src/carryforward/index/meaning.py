@@ -1,6 +1,6 @@
 """Sentence embeddings, with the `semantic` extra. Importing this module needs that extra."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from carryforward.index import ranking
-from carryforward.index.catalog import Catalog
-from carryforward.records.entry import Entry
+from carryforward.index.shelves import Shelves
 from carryforward.records.errors import CarryError
 from carryforward.text import fingerprint
 
@@ -66,12 +65,12 @@ def embedder(model: str) -> Embedder:
     return Embedder(model)
 
 
-def nearest(catalog: Catalog, entries: Mapping[str, Entry], model: Embedder, text: str) -> tuple[dict[str, float], int]:
-    """The likeness of the closest passages and entries, by key; and how many are still waiting to be embedded."""
-    path = catalog.folder / f"vectors-{fingerprint(model.name)}.npz"
+def nearest(index: Shelves, lookup: ranking.Lookup, model: Embedder, text: str) -> tuple[dict[int, float], int]:
+    """The likeness of the closest passages and entries, by place; and how many are still waiting to be embedded."""
+    path = index.folder / f"vectors-{fingerprint(model.name)}.npz"
     saved = _load(path)
-    if not saved or saved["seq"] != catalog.state.seq or saved["waiting"]:
-        saved = _update(saved, ranking.every_text(catalog, entries), model) | {"seq": np.array(catalog.state.seq)}
+    if not saved or saved["seq"] != index.state.seq or saved["waiting"]:
+        saved = _update(saved, ranking.every_text(index, lookup), model) | {"seq": np.array(index.state.seq)}
         partial = path.with_suffix(f".{id(saved)}.npz")
         np.savez(partial, allow_pickle=False, **saved)
         partial.replace(path)
@@ -79,7 +78,7 @@ def nearest(catalog: Catalog, entries: Mapping[str, Entry], model: Embedder, tex
         return {}, 0
     likeness = saved["vectors"] @ model.embed([text])[0]
     best = np.argsort(-likeness, kind="stable")[:_NEAREST]
-    return {str(saved["keys"][row]): float(likeness[row]) for row in best}, int(saved["waiting"])
+    return {int(saved["keys"][row]): float(likeness[row]) for row in best}, int(saved["waiting"])
 
 
 def _load(path: Path) -> dict[str, NDArray[np.generic]]:
@@ -91,11 +90,11 @@ def _load(path: Path) -> dict[str, NDArray[np.generic]]:
 
 
 def _update(
-    saved: dict[str, NDArray[np.generic]], texts: dict[str, str], model: Embedder
+    saved: dict[str, NDArray[np.generic]], texts: dict[int, str], model: Embedder
 ) -> dict[str, NDArray[np.generic]]:
     known = dict(zip(saved["prints"].tolist(), saved["vectors"], strict=True)) if saved else {}
     prints = {key: fingerprint(text, length=16) for key, text in texts.items()}
-    missing = sorted((key for key in texts if prints[key] not in known), reverse=True)  # a key starts with its date
+    missing = [key for key in texts if prints[key] not in known]
     if now := missing[:_MOST_AT_ONCE]:
         known |= zip((prints[key] for key in now), model.embed([texts[key] for key in now]), strict=True)
     keys = [key for key in texts if prints[key] in known]

@@ -3,23 +3,22 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime, timedelta
 
 import msgspec
-from tantivy import Document, Query
+from msgspec import Struct
+from tantivy import Query
 
-from carryforward.index import shelf, words
-from carryforward.index.catalog import Catalog
+from carryforward.index import neighbours, shelf, words
+from carryforward.index.filters import Filters
 from carryforward.index.question import Question
-from carryforward.index.shelf import FAR, NEAR, TEXT, Filters, Shelf, Shelves
+from carryforward.index.shelf import PLACE
+from carryforward.index.shelves import Shelves
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Episode, Passage, Voice
 
 K = {
-    "near": 0.6,
-    "far": 0.5,
     "k1": 5.0,
     "b": 0.9,
     "episode": 0.5,
@@ -29,15 +28,13 @@ K = {
     "when": 0.4,
     "asks": 0.15,
     "output": 0.5,
-    "own": 0.0,
     "context": 0.85,
     "meaning": 0.4,
     "half": 10,
     "alike": 0.2,
+    "exact": 0.5,
 }
-_CANDIDATES = 300
 _EPISODES = 60
-_CROWDED = 0.8
 # People tell of a thing in the days after it.
 _TOLD_WITHIN = timedelta(days=7)
 _ASKS_WHEN = re.compile(r"\W{0,4}(?:when|how long|(?:what|which) (?:day|date|month|year))\b", re.IGNORECASE)
@@ -46,18 +43,19 @@ _TELLS_WHEN = re.compile(
     r"|(?:last|next|this) (?:night|week|month|year|summer|winter)|years|months|(?:19|20)\d\d)\b",
     re.IGNORECASE,
 )
-_PASSAGE, _EPISODE = msgspec.json.Decoder(Passage), msgspec.json.Decoder(Episode)
+_CARD, _EPISODE = msgspec.msgpack.Decoder(Passage | str), msgspec.msgpack.Decoder(Episode)
+
+# Gives those of the entries with these ids that exist. An entry's card holds only its id: the store has its status.
+Lookup = Callable[[Collection[str]], Mapping[str, Entry]]
 
 
-@dataclass
-class Match:
+class Match(Struct):
     item: Passage | Entry
     score: float
     likeness: float = 0.0  # in meaning, where embeddings are in use
 
 
-@dataclass
-class Ranking:
+class Ranking(Struct):
     """Best first."""
 
     matches: list[Match]
@@ -65,84 +63,84 @@ class Ranking:
 
 
 def rank(
-    catalog: Catalog,
-    question: Question,
-    entries: Mapping[str, Entry],
-    filters: Filters,
-    alike: Mapping[str, float],
-    most: int = 0,
+    index: Shelves, question: Question, lookup: Lookup, filters: Filters, alike: Mapping[int, float], most: int
 ) -> Ranking:
-    """`alike` gives the passages and entries that are closest in meaning, by id, where embeddings are in use."""
-    episodes = _episodes(catalog, question)
-    conditions = shelf.conditions(filters)
-    talk = catalog.shelves[Shelves.TALK]
-    query = shelf.narrowed(question.query({TEXT: 1, NEAR: K["near"], FAR: K["far"]}), *conditions)
-    found = _decoded(_spread(talk, query, max(most, _CANDIDATES)), entries)
-    if alike:
-        close = talk.best(shelf.narrowed(shelf.any_of("key", alike), *conditions), len(alike))
-        found = _fused(found, _decoded(close, entries), alike)
-    query = shelf.narrowed(question.query({TEXT: K["output"]}), *conditions)
-    found += _decoded(catalog.shelves[Shelves.OUTPUT].best(query, max(most, _CANDIDATES // 5)), entries)
+    """Of about `most` candidates. `alike` gives those closest in meaning, by place, where embeddings are in use."""
+    conditions, episodes = filters.conditions(index), _episodes(index, question)
+    scores, matching = neighbours.scores(index.talk, question, conditions, most)
+    _fuse(scores, alike)
+    places = shelf.narrowed(shelf.any_of(PLACE, _leading(scores, most)), *conditions)
+    found = []
+    for place, item in _items(index.talk.bodies(places), lookup).items():
+        own_words = place in matching or place in alike
+        found.append(Match(item, scores[place] * (1 if own_words else K["context"]), alike.get(place, 0.0)))
+    calls = index.output.best(
+        shelf.narrowed(question.query(index.output), *conditions), most // 5 if len(found) > most // 2 else most
+    )
+    found += [Match(_passage(body), score * K["output"]) for _, score, body in calls]
     shares = {episode.id: share for episode, share in episodes}
+    exact = question.text.strip().casefold()
     for match in found:
         if isinstance(item := match.item, Passage):
             match.score *= _fit(item, question) * (1 + K["episode"] * shares.get(item.episode, 0))
         else:
             match.score *= _timely(item.said, question)
+        match.score *= 1 + K["exact"] * (exact in item.text.casefold())
     return Ranking(sorted(found, key=lambda match: (-match.score, match.item.id)), episodes)
 
 
-def episodes_named(catalog: Catalog, ids: set[str]) -> list[Episode]:
-    return [_EPISODE.decode(found["body"][0]) for found in catalog.shelves[Shelves.EPISODES].holding("episode", ids)]
+def episodes_named(index: Shelves, ids: Iterable[str]) -> list[Episode]:
+    return [_EPISODE.decode(body) for body in index.episodes.bodies(shelf.any_of("episode", ids)).values()]
 
 
-def passages_of(catalog: Catalog, episode: Episode) -> list[Passage]:
+def passages_of(index: Shelves, episode: Episode) -> list[Passage]:
     """Its dialogue and its tool calls, in order."""
-    shelves = [catalog.shelves[name] for name in (Shelves.TALK, Shelves.OUTPUT)]
-    found = [_PASSAGE.decode(card["body"][0]) for one in shelves for card in one.holding("episode", [episode.id])]
+    held = shelf.any_of("episode", [episode.id])
+    found = [_passage(body) for one in (index.talk, index.output) for body in one.bodies(held).values()]
     return sorted(found, key=lambda passage: passage.position)
 
 
-def every_text(catalog: Catalog, entries: Mapping[str, Entry]) -> dict[str, str]:
-    """What is worth embedding, by id."""
-    talk = catalog.shelves[Shelves.TALK]
-    items = [match.item for match in _decoded(talk.best(Query.all_query(), len(talk)), entries)]
-    return {item.id: item.text for item in items if isinstance(item, Entry) or not item.code}
+def every_text(index: Shelves, lookup: Lookup) -> dict[int, str]:
+    """What is worth embedding, by place: entries, and then the latest dialogue first."""
+    items = _items(index.talk.bodies(Query.all_query()), lookup)
+    order = sorted(items, key=lambda place: (isinstance(items[place], Entry), items[place].id), reverse=True)
+    return {place: item.text for place in order if isinstance(item := items[place], Entry) or not item.code}
 
 
-def _spread(talk: Shelf, query: Query, most: int) -> list[tuple[float, Document]]:
-    """Where one session takes nearly every place, the others get a search of their own."""
-    found = talk.best(query, most)
-    for owner, places in Counter(card["owner"][0] for _, card in found).most_common(1):
-        if places > _CROWDED * most:
-            others = talk.best(shelf.without(query, owner), most // 2)
-            return [(score, card) for score, card in found if card["owner"][0] == owner] + others
-    return found
+def _passage(body: bytes) -> Passage:
+    return msgspec.msgpack.decode(body, type=Passage)
 
 
-def _decoded(found: list[tuple[float, Document]], entries: Mapping[str, Entry]) -> list[Match]:
-    """An entry's card holds only its id: its status is read from the store."""
-    bodies = [(score, card["body"][0]) for score, card in found]
-    items = [(score, _PASSAGE.decode(b) if b.startswith(b"{") else entries.get(b.decode())) for score, b in bodies]
-    return [Match(item, score) for score, item in items if item]
+def _items(bodies: Mapping[int, bytes], lookup: Lookup) -> dict[int, Passage | Entry]:
+    cards = {place: _CARD.decode(body) for place, body in bodies.items()}
+    entries = lookup([card for card in cards.values() if isinstance(card, str)])
+    items = {place: entries.get(card) if isinstance(card, str) else card for place, card in cards.items()}
+    return {place: item for place, item in items.items() if item}
 
 
-def _fused(by_words: list[Match], by_meaning: list[Match], alike: Mapping[str, float]) -> list[Match]:
+def _leading(scores: Mapping[int, float], most: int) -> list[int]:
+    """The best places, of which no session has more than two thirds."""
+    taken: Counter[int] = Counter()
+    chosen: list[int] = []
+    for place in sorted(scores, key=lambda place: (-scores[place], place)):
+        taken[shelf.owner_at(place)] += 1
+        if taken[shelf.owner_at(place)] <= most and len(chosen) < most * 3 // 2:
+            chosen.append(place)
+    return chosen
+
+
+def _fuse(scores: dict[int, float], alike: Mapping[int, float]) -> None:
     """A place in the ranks of meaning earns a share of the best score for words."""
-    top = by_words[0].score if by_words else 1
-    fused = {match.item.id: match for match in by_words}
-    for place, match in enumerate(sorted(by_meaning, key=lambda match: -alike[match.item.id])):
-        if alike[match.item.id] >= K["alike"]:
-            known = fused.setdefault(match.item.id, Match(match.item, 0))
-            known.score += top * K["meaning"] * K["half"] / (K["half"] + place)
-            known.likeness = alike[match.item.id]
-    return list(fused.values())
+    top = max(scores.values(), default=1)
+    for rank, place in enumerate(sorted(alike, key=lambda place: -alike[place])):
+        if alike[place] >= K["alike"]:
+            scores[place] = scores.get(place, 0) + top * K["meaning"] * K["half"] / (K["half"] + rank)
 
 
-def _episodes(catalog: Catalog, question: Question) -> list[tuple[Episode, float]]:
+def _episodes(index: Shelves, question: Question) -> list[tuple[Episode, float]]:
     """BM25 again over tantivy's best, because in a text as long as an episode a term's tenth use still tells."""
-    held = catalog.shelves[Shelves.EPISODES]
-    found = [_EPISODE.decode(card["body"][0]) for _, card in held.best(question.query({TEXT: 1}), _EPISODES)]
+    held = index.episodes
+    found = [_EPISODE.decode(body) for _, _, body in held.best(question.query(held), _EPISODES)]
     usual = sum(episode.length for episode in found) / max(1, len(found)) or 1
     worth = {term: weight * held.rarity(term) for term, weight in question.weights.items()}
     scores = []
@@ -162,8 +160,6 @@ def _fit(passage: Passage, question: Question) -> float:
         return fit
     # BM25 favours short texts, and in dialogue the shortest are acknowledgements.
     fit *= math.pow(len(passage.text.encode()) / 200, K["length"])
-    own = question.share(set(words.terms_of(passage.text)) - question.speakers)
-    fit *= (1 + K["own"] * own) if own else K["context"]
     if question.speakers and not question.speakers.isdisjoint(words.terms_of(passage.name)):
         fit *= 1 + K["speaker"]
     if _ASKS_WHEN.match(question.text) and _TELLS_WHEN.search(passage.text):

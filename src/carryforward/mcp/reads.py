@@ -6,11 +6,13 @@ from typing import Annotated
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from carryforward.index.filters import KINDS
 from carryforward.pipeline import finding, outcomes
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.fence import fenced
 from carryforward.recall.notes.assemble import LEAST_BUDGET
 from carryforward.recall.search import render
+from carryforward.records.note import BUDGET
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _MOST_HITS = 50
@@ -26,7 +28,7 @@ def tools(space: Workspace) -> list[tuple[Callable[..., str], ToolAnnotations]]:
         since: Annotated[str, Field(description="Only from this day on, as 2026-06-21.")] = "",
         until: Annotated[str, Field(description="Only up to and including this day.")] = "",
         agent: Annotated[str, Field(description="Only sessions of this agent, such as claude or codex.")] = "",
-        kind: Annotated[str, Field(description=f"Only this kind: {', '.join(finding.KINDS)}.")] = "",
+        kind: Annotated[str, Field(description=f"Only this kind: {', '.join(KINDS)}.")] = "",
         file: Annotated[str, Field(description="Only work that read or changed this file or folder.")] = "",
     ) -> str:
         """Search this project's earlier sessions and the decisions, rules and facts kept from them.
@@ -42,7 +44,7 @@ def tools(space: Workspace) -> list[tuple[Callable[..., str], ToolAnnotations]]:
         task: Annotated[str, Field(description="The task in the person's words, with any error text and file names.")],
         budget: Annotated[
             int, Field(description="The most tokens.", ge=LEAST_BUDGET, le=_MOST_TOKENS)
-        ] = finding.BUDGET,
+        ] = BUDGET,
     ) -> str:
         """Get a hand-over for the task that you are about to start, cut from this project's earlier sessions.
 

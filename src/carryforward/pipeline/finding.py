@@ -1,46 +1,35 @@
 """Search and notes for a project."""
 
-from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from carryforward import config, models
-from carryforward.index import ranking
-from carryforward.index.catalog import Catalog
-from carryforward.index.documents import ENTRY
-from carryforward.index.question import Question, ask
-from carryforward.index.ranking import Ranking
-from carryforward.index.shelf import Filters, Shelves
+from carryforward.index.filters import Filters, Moment
+from carryforward.index.question import ask
+from carryforward.index.ranking import Ranking, rank
+from carryforward.index.shelves import Shelves
 from carryforward.pipeline import indexing
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.metering import Metered
 from carryforward.pipeline.withheld import withheld
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes import assemble
-from carryforward.recall.notes.extractive import Extractive
+from carryforward.recall.notes.extractive import Extractive, of_project
+from carryforward.recall.notes.extractive import weights_file as own_weights
 from carryforward.recall.notes.material import Material, gather
 from carryforward.recall.notes.written import Written
 from carryforward.recall.pointers import Pointer, pointers
-from carryforward.recall.search import Hit, hits
+from carryforward.recall.search import Hit, SearchSettings, candidates_for, hits
 from carryforward.recall.truth import Truth
-from carryforward.records.episode import Voice
 from carryforward.records.errors import CarryError
 from carryforward.records.history import History
-from carryforward.records.kinds import Kind
 from carryforward.records.model import ModelError
-from carryforward.records.note import Note
-from carryforward.text import count, printable
+from carryforward.records.note import BUDGET, Note
+from carryforward.text import count
 
-BUDGET = 1900
-KINDS = (ENTRY, *Kind, *Voice)
-Moment = str | date | None
-
-
-class SearchSettings(Struct, forbid_unknown_fields=True):
-    semantic: bool = False
-    model: str = "Xenova/all-MiniLM-L6-v2"  # a name on Hugging Face, or a folder
+_NO_EXTRA = "Search by meaning needs an extra: pip install 'carryforward[semantic]'"
 
 
 class NoteSettings(Struct, forbid_unknown_fields=True):
@@ -66,11 +55,9 @@ def search(
     """`until` includes the day that it names."""
     if k < 0:
         raise CarryError(f"The number of hits cannot be {k}.")
-    if kind and kind not in KINDS:
-        raise CarryError(f"There is no kind {kind!r}. The kinds are {', '.join(KINDS)}.")
-    filters = Filters(_moment(since), _moment(until, end=True), agent or "", (kind,) if kind else (), file or "")
+    filters = Filters.given(since, until, agent, kind, file)
     finder = _Finder(space, config.section(space.home, "search", SearchSettings))
-    _, ranked = indexing.with_index(space, lambda index: finder.rank(index, query, filters, 3 * k))
+    ranked = indexing.with_index(space, lambda index: finder.rank(index, query, filters, candidates_for(k)))
     return Found(hits(ranked.matches, finder.truth, k, successors=filters == Filters()), finder.messages)
 
 
@@ -101,11 +88,11 @@ def material(space: Workspace, task: str) -> Material:
 
 def weights_file(space: Workspace) -> Path:
     """Where a project keeps its own weights for the extractive curator, if it has any."""
-    return space.home / "curators" / f"{space.project.id}.json"
+    return own_weights(space.home, space.project.id)
 
 
 def extractive(space: Workspace) -> Extractive:
-    return Extractive.load(weights_file(space)) if weights_file(space).exists() else Extractive.load()
+    return of_project(space.home, space.project.id)
 
 
 def episode_pointers(space: Workspace, history: History | None = None) -> list[Pointer]:
@@ -116,12 +103,14 @@ def episode_pointers(space: Workspace, history: History | None = None) -> list[P
 def index_health(space: Workspace) -> tuple[bool, str]:
     """Whether search works, and a line on it. Reading the index is what mends it, so this does that too."""
     try:
-        sizes = indexing.with_index(space, lambda index: {name: len(shelf) for name, shelf in index.shelves.items()})
+        held, episodes = indexing.with_index(
+            space, lambda index: (len(index.talk) + len(index.output), len(index.episodes))
+        )
         messages = search(space, "index", 1).messages
     except CarryError as error:
         return False, str(error)
-    passages = count(sizes[Shelves.TALK] + sizes[Shelves.OUTPUT], "passage or entry", "passages and entries")
-    return not messages, " ".join([f"{count(sizes[Shelves.EPISODES], 'episode')}, {passages}.", *messages])
+    passages = count(held, "passage or entry", "passages and entries")
+    return not messages, " ".join([f"{count(episodes, 'episode')}, {passages}.", *messages])
 
 
 class _Finder:
@@ -131,23 +120,25 @@ class _Finder:
         self.messages: list[str] = []
 
     def material(self, task: str) -> Material:
-        def read(index: Catalog) -> Material:
-            return gather(index, printable(task), *self.rank(index, printable(task), Filters()), self.truth)
+        def read(index: Shelves) -> Material:
+            return gather(index, task, self.truth, self.space.now(), self._alike(index, task))
 
         return indexing.with_index(self.space, read)
 
-    def rank(self, index: Catalog, text: str, filters: Filters, most: int = 0) -> tuple[Question, Ranking]:
-        question = ask(text, index.shelves[Shelves.TALK], self.space.now())
-        alike = self._alike(index, question.text) if self.settings.semantic and question.weights else {}
-        return question, ranking.rank(index, question, self.truth.entries, filters, alike, most)
+    def rank(self, index: Shelves, text: str, filters: Filters, most: int) -> Ranking:
+        question = ask(text, index.talk, self.space.now())
+        return rank(index, question, lambda _: self.truth.entries, filters, self._alike(index, text), most)
 
-    def _alike(self, index: Catalog, text: str) -> dict[str, float]:
+    def _alike(self, index: Shelves, text: str) -> dict[int, float]:
+        if not self.settings.semantic or not text.strip():
+            return {}
         try:
             from carryforward.index import meaning
 
-            alike, waiting = meaning.nearest(index, self.truth.entries, meaning.embedder(self.settings.model), text)
+            model = meaning.embedder(self.settings.model)
+            alike, waiting = meaning.nearest(index, lambda _: self.truth.entries, model, text)
         except (ImportError, CarryError) as error:
-            cause = "The `semantic` extra is not installed" if isinstance(error, ImportError) else str(error)
+            cause = _NO_EXTRA if isinstance(error, ImportError) else str(error)
             self.messages.append(f"{cause.rstrip('.')}. Only words were matched.")
             return {}
         if waiting:
@@ -157,15 +148,3 @@ class _Finder:
 
 def _truth(space: Workspace) -> Truth:
     return Truth(space.entries(), withheld(space))
-
-
-def _moment(given: Moment, *, end: bool = False) -> datetime | None:
-    if not given:
-        return None
-    text = given.strip() if isinstance(given, str) else given.isoformat()
-    try:
-        time = datetime.fromisoformat(text)
-        time += timedelta(days=end and len(text) <= len("2026-06-21"))
-    except (ValueError, OverflowError):
-        raise CarryError(f"{text!r} is not a date. Write it as 2026-06-21 or 2026-06-21T14:30.") from None
-    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -8,18 +8,26 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from carryforward.pipeline import finding
-from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline import quick
 from carryforward.recall.fence import unfenced
+from carryforward.records.note import BUDGET, Note
 
 _BYTES_A_TOKEN = 4
 
 
 def first_note(home: Path, folder: Path, task: str, room: int) -> tuple[str, list[str]]:
     """No text where nothing in the past fits the task."""
-    with closing(Workspace.open(home=home, folder=folder)) as space:
-        note = finding.note(space, task, min(finding.BUDGET, room // _BYTES_A_TOKEN))
+    budget = min(BUDGET, room // _BYTES_A_TOKEN)
+    note = quick.note(home, folder, task, budget) or _from_the_store(home, folder, task, budget)
     return unfenced(note.text) if note.refs else "", note.refs
+
+
+def _from_the_store(home: Path, folder: Path, task: str, budget: int) -> Note:
+    from carryforward.pipeline import finding
+    from carryforward.pipeline.workspace import Workspace
+
+    with closing(Workspace.open(home=home, folder=folder)) as space:
+        return finding.note(space, task, budget)
 
 
 if __name__ == "__main__":

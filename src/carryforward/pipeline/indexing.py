@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
-from tantivy import tantivy
 
-import carryforward
-from carryforward.index import catalog
+from carryforward.index import catalog, shelves
 from carryforward.index.catalog import Catalog
 from carryforward.pipeline.reading import reopen
 from carryforward.pipeline.workspace import Workspace
@@ -19,16 +16,15 @@ from carryforward.records.errors import CarryError
 from carryforward.records.note import EpisodeRewarded
 from carryforward.records.review import Review, theses, with_thesis
 from carryforward.records.session import Session
-from carryforward.store import archive, changes, entries
+from carryforward.store import archive, changes, entries, glance
+from carryforward.store.schema import REVISION
 from carryforward.text import fingerprint
 
 T = TypeVar("T")
-# A change to any of these can change what is indexed.
-_INDEXING_CODE = ("index/*.py", "readers/**/*.py", "records/episode.py", "terms.py")
 
 
 def folder(space: Workspace) -> Path:
-    return space.cache / "search"
+    return space.cache / shelves.FOLDER
 
 
 def with_index(space: Workspace, read: Callable[[Catalog], T]) -> T:
@@ -36,7 +32,7 @@ def with_index(space: Workspace, read: Callable[[Catalog], T]) -> T:
     try:
         return read(_current(space))
     except BaseException as error:
-        if not _is_damage(error):
+        if not shelves.is_damage(error):
             raise
     try:
         discard(space)
@@ -51,30 +47,27 @@ def discard(space: Workspace) -> None:
         catalog.discard(folder(space))
 
 
-def _is_damage(error: BaseException) -> bool:
-    # A panic in Rust arrives as a class that cannot be imported, and that is not an Exception.
-    return isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException"
-
-
 def _lock(space: Workspace) -> FileLock:
     return FileLock(space.home / "locks" / f"{space.project.id}.search.lock")
 
 
 def _current(space: Workspace) -> Catalog:
     with _lock(space):
-        index = Catalog(folder(space), _version())
+        index = Catalog(folder(space))
         with space.database.reading() as connection:
             # From its own last change, which a store that was restored from a backup no longer has.
             news = changes.since(connection, space.project, index.state.seq - 1)
         if index.state.seq and (not news or news.pop(0)[0] != index.state.seq):
             raise ValueError("the index is ahead of the store")
         if news:
-            _follow(space, index, {name for _, subject, name in news if subject == changes.TRANSCRIPT})
-            index.followed(news[-1][0])
+            _follow(space, index, news)
+        if (mark := glance.mark(space.home, REVISION)) != index.state.store or news:
+            index.followed(news[-1][0] if news else index.state.seq, mark)
         return index
 
 
-def _follow(space: Workspace, index: Catalog, names: set[str]) -> None:
+def _follow(space: Workspace, index: Catalog, news: list[tuple[int, str, str]]) -> None:
+    names = {name for _, subject, name in news if subject == changes.TRANSCRIPT}
     with space.database.reading() as connection:
         known = archive.every(connection, space.project)
         current = entries.every(connection, space.project)
@@ -82,28 +75,22 @@ def _follow(space: Workspace, index: Catalog, names: set[str]) -> None:
     journal = space.journal(EpisodeRewarded, Review)
     summed_up = theses(journal)
     prints = {name: fingerprint(thesis) for name, thesis in summed_up.items()}
-    names |= {name for name, _ in prints.items() ^ index.state.theses.items()}
-    index.state.theses = prints
+    names |= {name for name, _ in prints.items() ^ index.contents.theses.items()}
+    index.contents.theses = prints
     if names - live.keys():  # turns that were indexed under a name that is gone now fall to its forks
-        names |= index.state.forks
+        names |= index.contents.forks
     if names:
         rewards = {change.transcript: change.reward for change in journal.of(EpisodeRewarded)}
         sessions = _sessions(space, [live[name] for name in names & live.keys()])
         index.replace_sessions(names, ((t, with_thesis(s, summed_up.get(t.name))) for t, s in sessions), rewards)
-    index.replace_entries(current, {transcript.name: transcript.format for transcript in known})
+    touched = {name for _, subject, name in news if subject == changes.ENTRY}
+    touched |= index.contents.entries.keys() ^ {entry.id for entry in current}
+    index.replace_entries(touched, current, {transcript.name: transcript.format for transcript in known})
 
 
 def _sessions(space: Workspace, transcripts: list[Transcript]) -> Iterator[tuple[Transcript, Session]]:
-    by_name = theses(space.journal(Review))
     for transcript in sorted(transcripts, key=lambda known: (str(known.started), known.source, known.name)):
         with space.database.reading() as connection:
             text = archive.text_of(connection, transcript)
         with suppress(CarryError):  # its reader is not installed: the rest can still be searched
-            yield transcript, with_thesis(reopen(transcript, text), by_name.get(transcript.name))
-
-
-@cache
-def _version() -> str:
-    package = Path(carryforward.__file__).parent
-    files = sorted(path for pattern in _INDEXING_CODE for path in package.glob(pattern))
-    return fingerprint(tantivy.__version__, *(path.read_text(encoding="utf-8") for path in files))
+            yield transcript, reopen(transcript, text)

@@ -15,7 +15,7 @@ class Voice(StrEnum):
     MACHINE = "machine"  # in the person's seat, but not typed by them
 
 
-class Passage(Struct, kw_only=True, omit_defaults=True):
+class Passage(Struct, kw_only=True, array_like=True):
     """A few sentences of one message, or one tool call."""
 
     ref: Ref

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from carryforward.records.journal import Change
 
+BUDGET = 1900  # tokens, unless another is asked for
+
 
 class Note(Struct, kw_only=True):
     id: str  # from the task and the text

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
-from carryforward.cli.output import say, say_json, warn
+from carryforward.cli.output import warn
 
 
 def command(
@@ -20,9 +20,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Search entries and transcripts. What holds now comes first, and what was replaced is marked."""
+    from carryforward.cli.searching import show
     from carryforward.pipeline import finding
-    from carryforward.recall.fence import fenced
-    from carryforward.recall.search import render
 
     with workspace(project) as space:
         found = finding.search(
@@ -30,10 +29,4 @@ def command(
         )
     for message in found.messages:
         warn(message)
-    if as_json:
-        say_json(found.hits)
-    elif found.hits:
-        # Fenced, because an agent may be the one that runs this, and its transcript is read in turn.
-        say(fenced(render(found.hits)))
-    else:
-        warn(f"Nothing in project {space.project.name} matches.")
+    show(found.hits, as_json=as_json)

@@ -1,23 +1,27 @@
 """What a curator is given, and what it gives back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from itertools import chain
 from typing import Protocol
 
 from carryforward.index import ranking, words
-from carryforward.index.catalog import Catalog
 from carryforward.index.documents import entry_text
-from carryforward.index.question import Question
+from carryforward.index.filters import Filters
+from carryforward.index.question import Question, ask
 from carryforward.index.ranking import Match, Ranking
+from carryforward.index.shelves import Shelves
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Passage, Voice
-from carryforward.text import shorten
+from carryforward.text import printable, shorten
 
 K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "known": 0.5, "many": 3}
 MOST_LEADS = 3
 _MOST_RUNS = 10
+_CANDIDATES = 200
 _ALIKE = 0.45  # so close in meaning that no word need be shared
 _LONGEST_NAME = 30
 _JUDGED = 20  # the best matches, by which it is judged whether anything is relevant
@@ -75,13 +79,19 @@ class Curator(Protocol):
         ...
 
 
-def gather(catalog: Catalog, task: str, question: Question, found: Ranking, truth: Truth) -> Material:
+def gather(
+    index: Shelves, task: str, truth: Truth, now: datetime, alike: Mapping[int, float] | None = None
+) -> Material:
+    """`alike` gives the passages and entries that are closest in meaning, by place, where embeddings are in use."""
+    task = printable(task)
+    question = ask(task, index.talk, now)
+    found = ranking.rank(index, question, lambda _: truth.entries, Filters(), alike or {}, _CANDIDATES)
     matches = [
         m for m in found.matches if not isinstance(m.item, Passage) or m.item.voice in (Voice.PERSON, Voice.AGENT)
     ]
     closeness = _closeness(found, matches)
     episodes = {episode.id: episode for episode, _ in found.episodes}
-    episodes |= {episode.id: episode for episode in ranking.episodes_named(catalog, closeness.keys() - episodes.keys())}
+    episodes |= {episode.id: episode for episode in ranking.episodes_named(index, closeness.keys() - episodes.keys())}
     closest = sorted(episodes.values(), key=lambda episode: (-closeness[episode.id], episode.id))
     leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= K["lead"]]
     runs = [e for e in closest if e.reward is not None and closeness[e.id] >= K["lead"] / 2][:_MOST_RUNS]
@@ -94,7 +104,7 @@ def gather(catalog: Catalog, task: str, question: Question, found: Ranking, trut
         episodes=episodes,
         closeness=closeness,
         leads=leads,
-        passages={episode.id: ranking.passages_of(catalog, episode) for episode in (*leads, *runs)},
+        passages={episode.id: ranking.passages_of(index, episode) for episode in (*leads, *runs)},
         runs=runs,
     )
 
