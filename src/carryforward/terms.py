@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-import snowballstemmer
-
 from carryforward.text import WIDE
 
 # English words that say nothing of a topic. Those of other languages lose their weight by being common.
@@ -19,12 +17,15 @@ STOP_WORDS = frozenset(
     very want wanted was wasn way we well were what when where whether which while who why will with won would yeah yes
     yet you your""".split()  # noqa: SIM905
 )
-_WORD = re.compile(rf"[\u30a1-\u30fc]{{2,}}|[\u3400-\u9fff\uac00-\ud7af]+|[^\W_{WIDE}]{{2,40}}")
+# Slow to compile, so that waits until it is needed.
+_WORD = rf"[\u30a1-\u30fc]{{2,}}|[\u3400-\u9fff\uac00-\ud7af]+|[^\W_{WIDE}]{{2,40}}"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
+    import snowballstemmer
+
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isascii() and word.isalpha() else word
 
@@ -32,7 +33,7 @@ def stem(word: str) -> str:
 def terms(text: str) -> list[str]:
     """Stemmed words and the parts of identifiers; pairs of characters where words are not spaced."""
     found: list[str] = []
-    for word in _WORD.findall(_HUMP.sub(" ", text).casefold()):
+    for word in re.findall(_WORD, _HUMP.sub(" ", text).casefold()):
         if word[0] >= "\u3400" and word[0] <= "\ud7af":
             found += [word[start : start + 2] for start in range(len(word) - 1)]
         elif word not in STOP_WORDS and not word.isdigit():

@@ -1,11 +1,9 @@
 """Small measures and clean-ups of text that several stages share."""
 
-import hashlib
 import re
 
 # Han, kana and Hangul: no spaces between words, and about one token a character.
 WIDE = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_WIDE = re.compile(f"[{WIDE}]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 # Colour and cursor sequences, other control characters, direction overrides and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(
@@ -15,7 +13,7 @@ _UNPRINTABLE = re.compile(
 
 def tokens(text: str) -> int:
     """An estimate that needs no tokenizer: four characters a token, and one for each wide character."""
-    wide = 0 if text.isascii() else len(_WIDE.findall(text))
+    wide = 0 if text.isascii() else len(re.findall(f"[{WIDE}]", text))
     return wide + -(-(len(text) - wide) // 4)
 
 
@@ -43,4 +41,6 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def fingerprint(*parts: str, length: int = 10) -> str:
+    import hashlib  # a search needs none, and is quick enough to notice
+
     return hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).hexdigest()[:length]

@@ -56,10 +56,11 @@ def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
     refs = [ref for span in entry.provenance if (ref := Ref.parse(span.ref))]
     texts = [entry_text(entry), *(span.quote for span in entry.provenance[:_QUOTES] if span.quote not in entry.text)]
     held = "\n".join(texts).casefold()
+    texts += [trigger for trigger in entry.bring_when if trigger.casefold() not in held]
     return Card(
         owner=entry.id,
         body=msgspec.msgpack.encode(entry.id),
-        text="\n".join([*texts, *(trigger for trigger in entry.bring_when if trigger.casefold() not in held)]),
+        text=words.indexed("\n".join(texts)),
         time=entry.said,
         agents=sorted({agents[ref.name] for ref in refs if ref.name in agents}),
         kinds=[ENTRY, entry.kind.value],
@@ -101,8 +102,8 @@ def _card(passage: Passage, position: int, transcript: Transcript) -> Card:
         owner=transcript.name,
         position=position,
         body=msgspec.msgpack.encode(passage),
-        text=passage.text,
-        speaker=passage.name if passage.voice is not Voice.TOOL else "",
+        text=words.indexed(passage.text),
+        speaker=words.indexed(passage.name) if passage.name and passage.voice is not Voice.TOOL else "",
         episode=passage.episode,
         time=passage.time,
         agents=[transcript.format],
@@ -118,8 +119,8 @@ def _episode_card(episode: Episode, position: int, events: Sequence[Event], talk
     code += [f"{edit.old[:_LONGEST_EDIT]}\n{edit.new[:_LONGEST_EDIT]}" for edit in edits]
     # Words count again for being in a prompt, and again for opening the first.
     parts = ([episode.task[:_HEAD]] * _HEAD_WEIGHT, prompts, [passage.text for passage in talk], code)
-    text = "\n".join("\n".join(part)[:_LONGEST_EPISODE_PART] for part in parts)
-    counts = Counter({term: n for term, n in Counter(words.terms_of(text)).items() if words.is_topical(term)})
+    text = words.indexed("\n".join("\n".join(part)[:_LONGEST_EPISODE_PART] for part in parts))
+    counts = Counter({term: n for term, n in Counter(words.analyzed(text)).items() if words.is_topical(term)})
     episode.terms, episode.length = dict(counts.most_common(_MOST_TERMS)), counts.total()
     return Card(
         owner=episode.ref.name,

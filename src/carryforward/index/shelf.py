@@ -27,7 +27,7 @@ class Card(Struct, kw_only=True):
     owner: str  # the transcript's name, or the entry's id
     position: int = 0  # neighbours in a dialogue differ by one
     body: bytes
-    text: str
+    text: str  # as `words.indexed` gives it, and so is the speaker
     speaker: str = ""
     episode: str = ""
     time: datetime | None = None
@@ -83,12 +83,12 @@ class Shelf:
 
     def document(self, card: Card) -> tantivy.Document:
         made = tantivy.Document()
-        made.add_text(self.field, words.indexed(card.text))
+        made.add_text(self.field, card.text)
         made.add_text("owner", card.owner)
         made.add_integer(PLACE, place_of(card.owner, card.position))
         made.add_bytes("body", card.body)
         if card.speaker:
-            made.add_text(SPEAKER, words.indexed(card.speaker))
+            made.add_text(SPEAKER, card.speaker)
         if card.episode:
             made.add_text("episode", card.episode)
         if card.time:

@@ -7,11 +7,13 @@ from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from carryforward.terms import STOP_WORDS
 
-_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# A capital that starts a new part. The letter comes first, because `re` can then skip to it.
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
 # getUserById and get_user_by_id, which are also indexed whole, under one spelling.
 _IDENTIFIER = re.compile(r"(?<![A-Za-z0-9_])_{0,2}[A-Za-z][a-z0-9]{0,30}[A-Z_][A-Za-z0-9_]{2,40}")
-# A run of one script that is written without spaces: katakana, hiragana, or Han and Hangul.
-_UNSPACED = re.compile(r"[\u30a1-\u30fc]+|[\u3041-\u309f]+|[\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]+")
+# A run of one script that is written without spaces: katakana, hiragana, or Han and Hangul. It is slow to
+# compile, so that waits until it is needed.
+_UNSPACED = r"[\u30a1-\u30fc]+|[\u3041-\u309f]+|[\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]+"
 _HIRAGANA = ("\u3041", "\u30a0")
 _LONGEST_TERM_BYTES = 60
 
@@ -25,12 +27,13 @@ def spaced(text: str) -> str:
     """The text with a space wherever a term ends, which is all that the analyzer knows."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode())
-        text = _UNSPACED.sub(_pairs, text)
-    return _HUMP.sub(" ", text)
+        text = re.sub(_UNSPACED, _pairs, text)
+    return _HUMP.sub(lambda capital: " " + capital[0], text)
 
 
 def identifiers(text: str) -> str:
-    return " ".join(name.replace("_", "") for name in _IDENTIFIER.findall(text) if not name.isupper() or "_" in name)
+    odd = " ".join([word for word in text.split() if not word.islower() or "_" in word])
+    return " ".join(name.replace("_", "") for name in _IDENTIFIER.findall(odd) if not name.isupper() or "_" in name)
 
 
 def indexed(text: str) -> str:

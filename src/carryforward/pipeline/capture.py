@@ -56,8 +56,9 @@ def follow_up(home: Path, folder: Path, *, ended: bool) -> str | None:
         if space.project.excluded:
             return None
         report = review_if_enabled(space) if ended else None
-        if config.section(home, "hooks", HookSettings).note == "whole":
-            # The hook gives up on a note that first has to wait for the index.
+        whole = config.section(home, "hooks", HookSettings).note == "whole"
+        if ended or whole or indexing.folder(space).exists():
+            # Here nobody waits for it, as they would in a search or a first prompt's note.
             indexing.with_index(space, lambda _: None)
     return report.failure if report else "" if ended else None
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
-from carryforward.cli.output import warn
+from carryforward.cli.output import interactive, warn
 
 
 def command(
@@ -21,9 +21,11 @@ def command(
 ) -> None:
     """Search entries and transcripts. What holds now comes first, and what was replaced is marked."""
     from carryforward.cli.searching import show
-    from carryforward.pipeline import finding
+    from carryforward.pipeline import finding, indexing
 
     with workspace(project) as space:
+        if interactive() and not indexing.folder(space).exists():
+            warn("Building the search index. Later searches will be quick.")
         found = finding.search(
             space, " ".join(query), limit, since=since, until=until, agent=agent, kind=kind, file=file
         )
