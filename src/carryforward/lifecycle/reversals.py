@@ -20,11 +20,12 @@ _CORRECTS = phrases("instead, actually, correction, scratch that, change of plan
 # Words that turn a sentence round or date it, and leave its frame the same.
 _TURNING = frozenset(
     terms("""always never avoid stop longer anymore instead actually correction scratch change plan forward moving
-    today days fine allowed free feel""")
+    today days fine ok okay allowed free feel need""")
 )
 _ASIDE = re.compile(r"\b(?:because|since|so that)\b| - |—|;")
 _QUANTITY = re.compile(
-    r"(?<![\w.#/-])\d[\d.,]{0,12}(?= ?(?:%|[a-z]{1,2}\b(?<!on)(?<!is)(?<!in)(?<!to)|[a-z]{2,12}s\b))"
+    r"(?<![\w.#/-])(?:\d[\d.,]{0,12}|(?:two|three|four|five|six|seven|eight|nine|ten|twelve)(?= ))"
+    r"(?= ?(?:%|[a-z]{1,2}\b(?<!on)(?<!is)(?<!in)(?<!to)|[a-z]{2,12}s\b))"
 )
 _NAME = re.compile(rf"(?<=\S ){changes.NAME}")
 _CHOSEN = r"\b(?:us(?:e|es|ing)|with|on|in|to|via|through|is|chose|prefer) (?:the |our )?[`'\"]?{}(?![\w-])"

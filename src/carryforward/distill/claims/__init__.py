@@ -25,7 +25,6 @@ from carryforward.records.kinds import Kind
 
 # Nobody states one fact at greater length, and the patterns are quadratic at worst.
 LONGEST_SENTENCE = 500
-_SHORT_SENTENCE = 18  # words
 # What the person is busy with, or wants recalled.
 _PASSING = phrases("""
     ^debugging a, ^debugging the, ^im debugging, ^working on a, ^im busy, ^currently working on, ^today im,
@@ -104,6 +103,8 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
     if not claims and (old := changes.given_up(text)):
         # Kept however plainly it is put, since it may end an earlier entry.
         claims = [Claim(replaces=(old,), hearsay=wording.is_hearsay(text))]
+    if not claims and changes.turns_round(text):
+        claims = [Claim(hearsay=wording.is_hearsay(text))]
     if not claims and _is_rule(text):
         claims = [Claim(kind=Kind.CONSTRAINT, standing=True)]
     everywhere = markers.is_everywhere(text) and not wording.is_question(text)
@@ -132,6 +133,8 @@ def _keyed(text: str, context: str) -> list[Claim]:
         claims = [replace(claim, text="") for claim in claims[:1]]
     if not claims and context and _PRONOUN.search(now):
         claims = naming.find(now, context)
+    if not claims and context:
+        claims = naming.likewise(now, context)
     for_now = wording.says(wording.FOR_NOW, text)
     return [
         replace(
@@ -150,8 +153,8 @@ def _is_best_as_said(text: str, claims: list[Claim]) -> bool:
     """The sentence keeps its reason. But two claims in one text could not be replaced one at a time."""
     if claims[0].scope is Scope.USER:
         # The rest of a long sentence is about this project, and must not follow the person to others.
-        return len(claims) == 1 and len(text.split()) <= _SHORT_SENTENCE
-    return len(claims) == 1 or (claims[0].kind is not Kind.CONSTRAINT and len(text.split()) > _SHORT_SENTENCE)
+        return len(claims) == 1 and len(text.split()) <= person.SHORT_SENTENCE
+    return len(claims) == 1 or (claims[0].kind is not Kind.CONSTRAINT and len(text.split()) > person.SHORT_SENTENCE)
 
 
 def _with_reason(claim: Claim, texts: list[str]) -> Claim:

@@ -20,6 +20,19 @@ _OUTRIGHT = [
 _IN_PLACE = re.compile(rf"\b(?:instead of|rather than|in place of) (?:using )?{_OLD}", re.IGNORECASE)
 
 
+# It lifts a rule, or gives a new amount.
+_TURNED = re.compile(
+    r"(?:it's|it is) (?:now (?:fine|ok|okay) to|(?:fine|ok|okay) to .{5,80} now\W*$)"
+    r"|(?:you|we) (?:no longer (?:need|have) to|don't (?:need|have) to .{5,80} any ?more\W*$)"
+    r"|our [\w -]{3,40} (?:is|are) .{1,40} (?:now|these days)\W*$",
+    re.IGNORECASE,
+)
+
+
+def turns_round(text: str) -> bool:
+    return bool(_TURNED.match(wording.core(text))) and not wording.is_question(text) and not wording.is_hedged(text)
+
+
 def given_up(text: str) -> str:
     found = next((found for pattern in _OUTRIGHT if (found := pattern.search(text))), None)
     return _name(found, text)

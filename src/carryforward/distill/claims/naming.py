@@ -66,9 +66,10 @@ _SIDE_AFTER = re.compile(
 )
 _OLD = re.compile(
     r"\b(?:instead of|rather than|not|never|no longer|no more|don't|stop|drop\w*|from(?! now| here| today| this)"
-    r"|previous(?:ly)?|old|earlier|replac\w+|avoid|used to)\b(?:(?! to )[^,;.:]){0,45}$",
+    r"|previous(?:ly)?|old|earlier|replac\w+|avoid|used(?! for| as| in| by))\b(?:(?! to )[^,;.:]){0,45}$",
     re.IGNORECASE,
 )
+_RETIRED = re.compile(r"(?: \w+)? (?:is|was|has been) (?:now |being )?(?:retired|gone|out|dropped|replaced|deprecated)")
 _EXAMPLE = re.compile(
     r"(?:\bfor (?:example|instance)|\bsuch as|\be\.?g\b|\bas in|\bbecomes?|(?<!'d )(?<!would )\blike)\b", re.IGNORECASE
 )
@@ -78,9 +79,10 @@ _ABOUT_NAMES = re.compile(
 _NAMES = re.compile(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
 # The sentence reports what some code is like, or asks for one rename. It sets no convention.
 _DESCRIBES = phrases("""
-    sdk, vendor*, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
+    sdk, vendor*, old code, you used, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
     i see that, it seems, they use, it did, did start, did end, did begin, started with, ended with, began with,
     returns, rename the, rename this, rename it, rename all the""")
+_LIKEWISE = re.compile(r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I)
 # Saying that a convention was not followed states the convention.
 _REPROACH = re.compile(
     r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)"
@@ -104,7 +106,16 @@ def find(text: str, context: str = "") -> list[Claim]:
             things = _things(before) or things
         else:
             things = _things(after, last=False) or things or _things(text[end:], last=False) or _things(context)
-        found += [(thing, side, value, bool(_OLD.search(before))) for thing in things]
+        found += [(thing, side, value, bool(_OLD.search(before) or _RETIRED.match(after))) for thing in things]
+    return list(_claims(found))
+
+
+def likewise(text: str, context: str) -> list[Claim]:
+    """For "do the same for constants", the convention of the sentence before."""
+    same = _LIKEWISE.search(text)
+    earlier = find(context)[-1:] if same else []
+    things = _things(text[same.end() :], last=False) if same else []
+    found = [(thing, (one.key or "").rpartition(".")[2], one.value, one.negated) for one in earlier for thing in things]
     return list(_claims(found))
 
 

@@ -12,11 +12,16 @@ from carryforward.records.kinds import Kind
 # Most sentences have none of these, and need not be tried against every trait.
 _ABOUT_ME = phrases("""
     i, im, ive, me, my, we, weve, our, new, now, these days, home, answer*, repl*, respon*, explanations, be, being,
-    made, start*, join*, got, moved, moving, left, diagnosed, laid off""")
+    made, start*, join*, got, moved, moving, left, diagnosed, laid off, first, last day, notice, no, keep, explain""")
+# The sentence is about a made-up self.
+_MADE_UP = phrases("story, fiction*, character, persona, example, if i was, if i were, as if, sample, placeholder")
+SHORT_SENTENCE = 18  # words
 _DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
 _CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
 _ANSWERS = re.compile(
-    r"\b(?:answers|replies|responses|explanations|(?:always|never) (?:answer|reply|respond)"
+    r"\b(?:(?:keep (?:it|things)|explain(?: things| everything)?)(?: \w+){1,3} (?:from now on|going forward|in future)"
+    r"|(?:from now on|going forward|in future|always),? (?:please )?(?:keep (?:it|things)|explain (?:things|everything))"
+    r"|answers|replies|responses|explanations|(?:always|never) (?:answer|reply|respond)"
     r"|(?:always be|stop being|don't be|you're being|^be(?= more| less|.*\bfrom now on)) (?:more |less |so |too )?"
     r"(?:brief|concise|terse|verbose|wordy)(?! in| with| about| when))\b"
 )
@@ -27,13 +32,13 @@ _SOFTWARE = re.compile(
 )
 _TASTE = re.compile(
     r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate)|i'd|keep|give me|your|always"
-    r"|never|make|be|being|please|no more)\b"
+    r"|explain|never|make|be|being|please|no more)\b"
 )
 _MORE = re.compile(r",? (?:and|or) |, ")
 
 
 def find(text: str) -> list[Claim]:
-    if not wording.says(_ABOUT_ME, text):
+    if not wording.says(_ABOUT_ME, text) or wording.says(_MADE_UP, text):
         return []
     found: dict[tuple[str | None, str], Claim] = {}
     for claim in (*_answer_styles(text), *(claim for trait in TRAITS for claim in _claims(trait, text))):
@@ -50,7 +55,7 @@ def everyday_words(key: str) -> tuple[str, ...]:
 
 def _claims(trait: Trait, text: str) -> Iterator[Claim]:
     found = trait.pattern.search(text)
-    if not found:
+    if not found or (trait.loose and len(text.split()) > SHORT_SENTENCE):
         return
     value = found["value"].strip(" .,")
     if trait.place is not None:
@@ -60,9 +65,10 @@ def _claims(trait: Trait, text: str) -> Iterator[Claim]:
     groups = found.groupdict()
     negated = trait.negated or bool(groups.get("no"))
     attribute = trait.attribute.format(wording.slug(groups.get("what") or ""))
+    said, blanks = found[0], {"what": groups.get("what"), "no": "not " if negated else ""}
     for member in _MORE.split(value) if trait.many else [value]:
         yield Claim(
-            text=trait.says.format(member, what=groups.get("what"), no="not " if negated else ""),
+            text=trait.says.format(member, **blanks) or f"{said[0].upper()}{said[1:]}.",
             kind=Kind.FACT,
             key=f"user.{attribute}",
             value=member.lower(),

@@ -26,6 +26,7 @@ _DROPS = re.compile(
 _ADOPTS = re.compile(
     r"\b(?:us(?:e|es|ing)|prefers?|chose|choose|picked|adopt(?:ed|ing)?|favou?r of"
     r"|(?:mov|switch|migrat|chang|port|convert|swapp?|upgrad|deploy)\w{0,4}(?: [\w.'-]+){0,6}? (?:to|onto)"
+    r"|(?:rewr[io]t|rebuil)\w{1,3}(?: [\w.'-]+){1,4} (?:in|with)|we(?: \w+){1,4} (?:with|through|on)|go(?:es)? through"
     r"|(?:go|going|went|gone) (?:with|back to|over to|for)|(?:stick|stay)(?:ing)? (?:with|to|on)|back (?:to|on)"
     r"|(?:settled|decided|standardi[sz]\w+|we're|we are|i'm|i am|runs?|running|hosted|deploys?|lives?)"
     r"(?: now| all| still)? (?:on|in)|(?:built|written|managed|tested|deployed|tracked|stored|indent\w*) (?:with|in|by)"
@@ -62,7 +63,8 @@ _WHOLE = frozenset(
 _ADVERBS = frozenset("primarily mainly mostly usually generally typically currently normally exclusively".split())  # noqa: SIM905
 # The sentence speaks for the project, not for one step of a task.
 _SETTLED = re.compile(
-    r"\b(?:we(?:'ve| have|'re| are|'ll| will)?|i(?:'ve| have|'m| am)?)(?: (?:now|all|just|finally|still|don't|no longer))* "
+    r"\b(?:we(?:'ve| have|'re| are|'ll| will)?|i(?:'ve| have|'m| am)?)"
+    r"(?: (?:now|all|just|finally|still|don't|no longer))* "
     r"(?:use|moved|switched|migrated|gone|prefer|chose|decided|settled|standardi[sz]ed|dropped|replaced|stopped|on)\b"
     r"|\b(?:always|never|only|you to) use\b|\bstart using\b"
     r"|\b(?:is|are) built with\b|\b(?:project|repo|codebase|team) uses\b|^our\b"

@@ -10,8 +10,15 @@ _NOT_A_NAME = "January|February|March|April|June|July|August|September|October|N
 _WORD = rf"(?!(?:{_NOT_A_NAME})\b)[A-ZÀ-Þ][\w&-]{{1,30}}"
 # Pieces that the patterns below name in angle brackets.
 _PIECES = {
-    "I": r"\bi(?:'ve| have|'d)?(?: (?:now|just|also|still|currently|actually|recently|finally|really|usually)){0,2}",
-    "AM": r"\b(?:i'm|im|i am)(?: (?:now|also|still|currently|actually|officially|fully|back to being|severely)){0,2}",
+    "I": r"\bi(?:'ve| have|'d)?(?: <ADVERB>){0,2}",
+    "AM": r"\b(?:i'm|im|i am|and am|(?:i've|i have) been)(?: (?:<ADVERB>|fully|back to being|severely|mostly)){0,2}",
+    "WE": r"\bwe(?:'ve| have|'re| are)?(?: <ADVERB>){0,2}",
+    "ADVERB": r"(?:now|just|also|still|currently|actually|recently|finally|really|usually|since|officially|already)",
+    "QUIT": r"(?P<no>no longer|don't|do not|never|stopped|quit|gave up|given up)",
+    # One or two words, neither of which is grammar or the work on the screen.
+    "OBJECT": r"""(?!(?:the|an?|it|this|that|these|those|to|with|around|about|from|more|how|what|so|some|my|your|our
+        |games?|code|\w+ing)\b)[a-z-]{3,20}""",
+    "PLACE": r"gym|church|mosque|synagogue|temple|therapy|yoga|pilates|choir|physio|pool",
     "NO": r"(?P<no>not |no longer )?",
     "NAME": rf"(?-i:(?:St\. )?{_WORD}(?: (?:& |of |de )?{_WORD}){{0,3}})",
     "FIRST": rf"(?-i:{_WORD}\b(?! [A-Z]))",
@@ -35,7 +42,9 @@ _PIECES = {
     "LANGUAGE": r"""(?:english|spanish|french|german|italian|portuguese|dutch|polish|swedish|russian|ukrainian|turkish
         |arabic|hindi|chinese|mandarin|japanese|korean)\b""",
     "OWNED": r"""favou?rite \w+|birthday|doctor|dentist|gp|therapist|landlord|bank|gym day|gym|shoe size|blood type
-        |day off""",
+        |day off|e-?mail(?: address)?|(?:[a-z]+ )?budget(?: for [a-z]+)?|anniversary|age|height|weight|nationality|religion
+        |nickname|major|university|school|hobby|insurer|pharmacy|medication|surname|postcode|zip code|rent|salary
+        |native language|first language|bedtime|dress size|home airport|seat preference|coffee order""",
     "PHONE": r"\+?\d[\d ()-]{6,18}\d",
     "REST": r"[^,;!?—]{1,60}?(?= now\b| these days| from now|[,;!?—]|\.(?: |$)| and | but | so |$)",
 }
@@ -43,11 +52,12 @@ _PIECES = {
 
 class Trait(Struct, frozen=True):
     attribute: str
-    says: str  # the claim by itself, for a sentence that makes several
+    says: str  # the claim by itself, for a sentence that makes several; if empty, the words that matched
     pattern: re.Pattern[str]
     many: bool = False
     negated: bool = False
     standing: bool = True
+    loose: bool = False  # its pattern fits much, so it counts only in a short sentence
     place: bool | None = None  # whether the value must be a known place, or must not
 
 
@@ -72,7 +82,11 @@ TRAITS = [
         "I work at {}.",
         r"(?:<I> (?:work|teach)|<AM> (?:working|employed))(?: as an? <JOB>)? (?:at|for|by) [NAME]",
         r"<I> been (?:working )?(?:at|with) [NAME] (?:for \w+ (?:year|month)|since)",
-        r"<AM> (?:an?|the) <JOB> (?:at|with|for) [NAME]",
+        r"<AM> (?:an?|the) <JOB>(?: over)? (?:at|with|for) [NAME]",
+        r"\bfirst (?:day|week|month)(?: done)? (?:at|with) [NAME]",
+        r"(?:<I> (?:got|was|been) hired|<I> signed) (?:by|at|with) [NAME]",
+        r"\b(?:job|jobs|role|work)\b.{0,30}(?:<AM>|<I> (?:moved|went|switched)(?: over)?) (?:at|with|to) [NAME]",
+        r"[NAME] is my (?:new )?employer",
         r"\bmy (?:new |current )?(?:employer|company) is [NAME]",
         r"\b(?:new job|(?:got|took|accepted|started|landed) (?:a|an|the|my)(?: \w+)? (?:job|offer|role|position))"
         r"(?: is)?(?: as an? <JOB>)? (?:at|with|from) [NAME]",
@@ -80,13 +94,15 @@ TRAITS = [
         r"(?= (?:as|in|on|next|last|this|today|tomorrow|yesterday|recently)\b)",
         r"(?:^|<I> )(?:started work(?:ing)? at|joined) [NAME](?=[.,!]|$)",
         r"\b(?:left|leaving|quit) <NAME>(?: \w+ \w+)?,? (?:for|and joined|to join|and work at) [NAME]",
-        r"<AM> (?:at|with) [NAME] (?:now|these days)",
+        r"<AM> (?:at|with) [NAME] (?:now(?=[.!]|$| as)|these days)",
+        r"\b(?:i'm|i am) now (?:at|with) [NAME]",
         place=False,
     ),
     *_trait(
         "employer",
         "I no longer work at {}.",
         r"(?:<I> (?:left|quit|resigned from)|<AM> leaving|\blaid off (?:from|by))(?: my job at)? [NAME](?! \w+ing| in)",
+        r"\b(?:(?:handed in|gave|given) (?:my )?notice|(?:my )?last day) (?:at|with) [NAME]",
         r"(?:<I> (?:no longer|don't) work|<AM> no longer) (?:at|for|with) [NAME]",
         place=False,
         negated=True,
@@ -101,13 +117,14 @@ TRAITS = [
         r"\bmy (?:new )?(?:job title|title|role) is(?: now)?(?: an?)? [JOB]",
     ),
     *_trait(
-        "address", "My address is {}.", rf"(?:{_HOME} is(?: now)?(?: at)?|\b(?:live|living) at|\bmoved to) [STREET]"
+        "address", "My address is {}.", rf"(?:{_HOME}(?: is(?: now)?(?: at)?|:)|\b(?:live|living) at|\bmoved to) [STREET]"
     ),
     *_trait(
         "city",
         "I do {no}live in {}.",
         r"(?:<I>|\bwe(?: now)?) (?P<no>no longer |don't )?live in [NAME]",
-        r"<AM> <NO>(?:living|based) in [NAME]",
+        r"(?:<AM>|<WE>) <NO>(?:living|based|settled) in [NAME]",
+        r"(?:\b(?:my|our) new|(?:<I>|<WE>) (?:bought|rented|moved into) an?) (?:house|flat|apartment|home|place) in [NAME]",
         r"<I> call [NAME] home",
         r"(?:<I>|\bwe(?:'ve| have)?|<AM>) (?:relocat(?:ed|ing)|moved house|emigrated)(?: from <NAME>)? to [NAME]",
     ),
@@ -115,7 +132,7 @@ TRAITS = [
         "city",
         "I live in {}.",
         r"(?:^|<I> |<AM> |\bwe(?:'ve| have)?(?: just| finally)? )mov(?:ed|ing)(?: back)?(?: from <NAME>)? to [NAME]",
-        r"\bmade the move to [NAME]",
+        r"\b(?:made the move to|the move to(?= \w+ (?:is done|went))) [NAME]",
         r"\bhome is(?: now)? [NAME]",
         r"<AM> in [NAME] (?:now|these days|for good)",
         place=True,
@@ -152,7 +169,9 @@ TRAITS = [
         "I do {no}eat or drink {}.",
         r"<I> (?P<no>don't|do not|never|can't|cannot|no longer) (?:eat|drink) [FOODS]",
         r"<I> (?P<no>gave up|given up|quit|cut out|stopped)(?: eating| drinking)? [FOOD]",
-        r"(?:<I> (?:eat|drink|(?:started|begun) (?:eating|drinking))|<AM> (?:eating|drinking|back on)) [FOOD]",
+        r"(?:^|, )(?:but )?(?P<no>still no|no(?= \w+ for me)) [FOODS]",
+        r"(?:<I> (?:eat|drink|(?:started|begun|gone back to|went back to) (?:eating|drinking)|taken up|took up)"
+        r"|<AM> (?:eating|drinking|back on)) [FOOD]",
         many=True,
     ),
     *_trait(
@@ -189,7 +208,39 @@ TRAITS = [
         r"\b(?:(?:answer|reply|respond|talk|speak|write)(?: to)? me|always (?:answer|reply|respond)"
         r"|(?:answers|replies)) in [LANGUAGE]",
     ),
-    *_trait("manager", "My manager is {}.", r"(?:<I> report to|\bmy (?:new )?(?:manager|boss) is(?: now)?) [NAME]"),
+    *_trait(
+        "manager",
+        "My manager is {}.",
+        r"(?:<I> report to|\bmy (?:new )?(?:manager|boss) is(?: now)?) [NAME]",
+        r"[NAME] is(?: now)? my (?:new )?(?:manager|boss)",
+    ),
+    *_trait(
+        "marital_status",
+        "I am {}.",
+        r"(?:<AM>|(?:<I>|<WE>) got) (?P<value>single|married|engaged|divorced|widowed)\b(?![ -](?:to the|in the|with|hand))",
+    ),
+    *_trait(
+        "habits",
+        "",
+        r"<I>(?: <QUIT>)? (?P<value>smok|vap|meditat)(?:e|ing)\b(?! test)",
+        r"<I>(?: <QUIT>)? (?:keep|eat)(?:ing)? (?P<value>kosher|halal)",
+        many=True,
+        loose=True,
+    ),
+    *_trait(
+        "pursuits",
+        "",
+        r"<I>(?: <QUIT>)? (?:play|practi[sc]e?|study|wear|collect|coach)(?:ing)?(?: the(?= piano| guitar| violin))? [OBJECT]",
+        r"(?:<AM> <NO>|<I> started )(?:learning|studying|training for an?|saving (?:up )?for an?) [OBJECT]",
+        r"<I> (?P<no>stopped|quit|gave up|given up) (?:learning|studying|training for (?:an?|the)) [OBJECT]",
+        many=True,
+        loose=True,
+    ),
+    *_trait(
+        "{}_day",
+        "I go to {what} on {}.",
+        r"<I> (?:go to|have|do)(?: the)? (?P<what><PLACE>) (?:on|every) (?P<value>[a-z]{3,6}day)s?\b(?! and|,)",
+    ),
     *_trait("car", "I drive a {}.", r"(?:<I> drive|\bmy (?:new )?car is) an? [NAME]"),
     *_trait(
         "commute",
@@ -237,8 +288,20 @@ EVERYDAY_WORDS = {
     "intolerances": "eat food diet allergy restaurant recipe dinner lunch",
     "eats": "eat drink food diet restaurant cafe",
     "health": "health medical condition",
+    "manager": "manager boss report",
+    "pursuits": "hobby hobbies sport learn",
     "partner": "partner family",
     "family": "family kids pet",
+}
+
+# What a diet rules out. Of two statements that clash, the later holds.
+_MEAT = ("meat", "red meat", "pork", "beef", "chicken")
+_FISH = ("fish", "seafood", "shellfish")
+NOT_EATEN = {
+    "pescatarian": _MEAT,
+    "pescetarian": _MEAT,
+    "vegetarian": (*_MEAT, *_FISH),
+    "vegan": (*_MEAT, *_FISH, "dairy", "milk", "cheese", "egg", "eggs"),
 }
 
 # One moves to these, and to tools, in the same words.
