@@ -1,6 +1,5 @@
 """What each key holds: its statements are folded in event order, and each write looks up only its own key."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -152,28 +151,6 @@ def fold(keyed: Sequence[Said], rulings: Sequence[Ruling]) -> list[Draft]:
     while pending:
         apply(pending.pop())
     return [draft for slot in slots.values() for draft in slot.drafts]
-
-
-def retire_echoes(drafts: Sequence[Draft]) -> None:
-    """A remark on a value ("the `tmp_` marks it as disposable") ends with the value that it was said beside."""
-    unkeyed: dict[str, list[Draft]] = defaultdict(list)
-    in_force: set[tuple[str, str]] = set()
-    for draft in drafts:
-        if not draft.claim.key:
-            unkeyed[draft.best.statement.session].append(draft)
-        elif draft.active:
-            in_force.update((said.statement.session, draft.claim.value) for said in draft.said)
-    for old in drafts:
-        value, new, cause = old.claim.value, old.successor, old.cause
-        # An ordinary word could be meant in any way, so only a literal counts.
-        if not (new and cause and value) or value.replace(" ", "").isalnum() or old.claim.kind is Kind.PROCEDURE:
-            continue
-        literal = re.compile(rf"(?<!\w){re.escape(value)}(?!\w)")
-        for session in {said.statement.session for said in old.said}:
-            for echo in unkeyed[session] if (session, value) not in in_force else []:
-                earlier = echo.best.moment < cause.moment
-                if echo.active and earlier and echo.rank <= new.rank and literal.search(echo.text):
-                    echo.give_way(new, cause)
 
 
 def covers(value: str, other: str) -> bool:

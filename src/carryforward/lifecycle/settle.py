@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from carryforward.distill import claims
-from carryforward.lifecycle import expiry, fading, keys, loops, promotion, reversals
+from carryforward.lifecycle import consequences, expiry, fading, keys, loops, promotion, reversals
 from carryforward.lifecycle.draft import NO_CLAIM, Draft, Said, placed
 from carryforward.lifecycle.finish import entries_of
 from carryforward.lifecycle.keys import Ruling
@@ -34,7 +34,8 @@ def settle(points: Sequence[Point], history: History, journal: Journal, now: dat
     drafts = _drafts(points, history, seen, rulings)
     by_statement = {said.statement.id: draft for draft in drafts for said in draft.said}
     _hear(by_statement, rulings, journal.of(Verdict))
-    keys.retire_echoes(drafts)
+    consequences.retire_echoes(drafts)
+    consequences.retire_clashes(drafts)
     reversals.follow_model(drafts, by_statement)
     reversals.find(drafts)
     for draft in drafts:

@@ -28,7 +28,7 @@ LONGEST_SENTENCE = 500
 # What the person is busy with, or wants recalled.
 _PASSING = phrases("""
     ^debugging a, ^debugging the, ^im debugging, ^working on a, ^im busy, ^currently working on, ^today im,
-    ^remind me what, ^can you remind me, ^what did i say, ^do you remember""")
+    ^run my, ^do my, ^remind me what, ^can you remind me, ^what did i say, ^do you remember""")
 # With an end that can be checked, these make a rule or a state that holds until then.
 _IN_FORCE = phrases("""
     ^dont, ^do not, ^never, ^no, ^avoid, ^use, ^only, ^hold off, ^skip, ^keep, ^leave, ^until, frozen, freeze, is down,
@@ -40,7 +40,11 @@ _RULE = re.compile(
     re.IGNORECASE,
 )
 _PRONOUN = re.compile(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
-_ASIDE = re.compile(r"[;—]|,? (?:and|but) (?=also\b|I\b)|, (?=also\b|I\b)")
+_ASIDE = re.compile(r"[;—]| - |(?:,? (?:and|but)|,) (?=(?:also|I|btw|by the way|oh|fyi|unrelated)\b)")
+# With an aside after it, any such opening is what the person is busy with.
+_BUSY = re.compile(
+    r"(?:(?:i'm|i am|we're)(?: just| currently| still)? )?(?:stuck on|(?!going|being)[a-z]{3,}ing) ", re.I
+)
 
 
 def read(sentences: Sequence[Sentence], before: str) -> list[Claim]:
@@ -94,12 +98,14 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
     claims = _keyed(text, context)
     if wording.says(_IN_FORCE, wording.core(text)) and conditions.is_bounded(text) and not wording.is_question(text):
         claims = [Claim(kind=Kind.VOLATILE, standing=True)]
-    if wording.says(_PASSING, wording.core(text)):
+    if wording.says(_PASSING, wording.core(text)) or ((claims or marked) and _opens_busy(text)):
         if not claims and not marked:
             return [Claim(passing=True)]
         # The activity and the fact share a sentence. Only the fact is kept.
-        rest = _ASIDE.split(text, maxsplit=1)[1:]
-        claims = [replace(claim, text=claim.text or "".join(rest).strip()) for claim in claims or [Claim()]]
+        rest = _ASIDE.split(wording.core(text), maxsplit=1)[1:]
+        claims = [
+            replace(claim, text=claim.text or wording.core("".join(rest).strip())) for claim in claims or [Claim()]
+        ]
     if not claims and (old := changes.given_up(text)):
         # Kept however plainly it is put, since it may end an earlier entry.
         claims = [Claim(replaces=(old,), hearsay=wording.is_hearsay(text))]
@@ -115,6 +121,11 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
     if everywhere:
         claims = [replace(claim, scope=Scope.USER, standing=True) for claim in claims]
     return [replace(claim, marked=marked) for claim in claims]
+
+
+def _opens_busy(text: str) -> bool:
+    opening, *rest = _ASIDE.split(wording.core(text), maxsplit=1)
+    return bool(rest and _BUSY.match(opening) and not _keyed(opening, "") and not markers.binding(opening))
 
 
 def _is_rule(text: str) -> bool:

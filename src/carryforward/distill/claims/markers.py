@@ -15,6 +15,8 @@ _KEEP = phrases("""
     note that down, note this down, note for later, file that away, filing that away, file this away, dont forget that,
     dont forget this, never forget, commit this to memory, save this to memory, add this to your memory,
     from now on, from here on, from this point on, from this point forward, going forward, moving forward, henceforth,
+    worth remembering, ^dont forget i, ^dont forget im, ^dont forget we, dont forget:, learn it, learn this, ^save that,
+    ^store that, ^note that i, ^note that im, take note, make a mental note, hold on to that, so you know for,
     as a rule, 记住, 記住, 从现在起, 從現在起, 以后都, 以後都, 今後は, 覚えておいて, これからは""")
 # With these, "remember" is a reminder of one step, a reassurance or the speaker's own memory.
 _NOT_KEEP = phrases("""
@@ -31,6 +33,8 @@ _PROGRESS = phrases("weve now, we have now, we just, weve just, you just, i just
 _FILING = phrases("put, save, write, add, store, create, document, record, log, move")
 # "Remember to push" is one step; "remember to always push" is a rule.
 _REMINDER = phrases("remember to")
+# With more after them, these are about a file.
+_SAVING = re.compile(r"(?:save|store) that \w")
 # These mark a statement only where they open it or end it. Inside one, they say what the work is for.
 _AT_AN_EDGE = phrases("going forward, moving forward, for the future, for future reference, for next time")
 _EDGE = 30  # characters
@@ -52,7 +56,7 @@ _A_RULE = phrases("always, never, i prefer, i like, i want, i use, use, dont, do
 
 _FORGET = re.compile(
     r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to )?"
-    r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge)"
+    r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge|scrub|clear|drop)"
     r"(?=.{1,120}\b(?:your memory|you know|you've stored|i told you|from memory|your records))"
     r"|(?:don't|do not|stop) (?:remember|stor|sav)(?:e|ing)?(?= my | that\W*$))"
     r" (?P<what>[^,;!?—]{1,200}?)(?: from (?:your )?(?:memory|records)| please| entirely| completely)?"
@@ -86,7 +90,7 @@ def binding(text: str) -> Binds | None:
     marker = _KEEP.search(words)
     if not marker or _NOT_KEEP.search(words) or _QUOTED.search(words[: marker.start()]):
         return None
-    if _PROGRESS.match(words[marker.end() :].lstrip(" ,:").removeprefix("that ")):
+    if _SAVING.match(words) or _PROGRESS.match(words[marker.end() :].lstrip(" ,:").removeprefix("that ")):
         return None
     if marker[0].startswith("for ") and _FILING.match(words):
         return None

@@ -82,7 +82,9 @@ _DESCRIBES = phrases("""
     sdk, vendor*, old code, you used, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
     i see that, it seems, they use, it did, did start, did end, did begin, started with, ended with, began with,
     returns, rename the, rename this, rename it, rename all the""")
-_LIKEWISE = re.compile(r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I)
+_LIKEWISE = re.compile(
+    r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I
+)
 # Saying that a convention was not followed states the convention.
 _REPROACH = re.compile(
     r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)"

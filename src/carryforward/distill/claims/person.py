@@ -11,16 +11,21 @@ from carryforward.records.kinds import Kind
 
 # Most sentences have none of these, and need not be tried against every trait.
 _ABOUT_ME = phrases("""
-    i, im, ive, me, my, we, weve, our, new, now, these days, home, answer*, repl*, respon*, explanations, be, being,
+    i, im, ive, ill, id, less, me, my, we, were, weve, you, shorter, longer,
+    our, new, now, these days, home, answer*, repl*, respon*, explanations, be, being,
     made, start*, join*, got, moved, moving, left, diagnosed, laid off, first, last day, notice, no, keep, explain""")
 # The sentence is about a made-up self.
-_MADE_UP = phrases("story, fiction*, character, persona, example, if i was, if i were, as if, sample, placeholder")
+_MADE_UP = phrases(
+    "story, fiction*, character, persona, for example, an example, if i was, if i were, as if, sample, placeholder"
+)
 SHORT_SENTENCE = 18  # words
 _DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
 _CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
 _ANSWERS = re.compile(
     r"\b(?:(?:keep (?:it|things)|explain(?: things| everything)?)(?: \w+){1,3} (?:from now on|going forward|in future)"
     r"|(?:from now on|going forward|in future|always),? (?:please )?(?:keep (?:it|things)|explain (?:things|everything))"
+    r"|(?:more (?:depth|detail)|shorter|briefer|longer|more concise)(?:,? please)? (?:from now on|going forward|in future)"
+    r"|(?:like|prefer|love) it when you (?:explain|are|keep)"
     r"|answers|replies|responses|explanations|(?:always|never) (?:answer|reply|respond)"
     r"|(?:always be|stop being|don't be|you're being|^be(?= more| less|.*\bfrom now on)) (?:more |less |so |too )?"
     r"(?:brief|concise|terse|verbose|wordy)(?! in| with| about| when))\b"
@@ -31,8 +36,8 @@ _SOFTWARE = re.compile(
     r"|this repo\w*|document)\b"
 )
 _TASTE = re.compile(
-    r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate)|i'd|keep|give me|your|always"
-    r"|explain|never|make|be|being|please|no more)\b"
+    r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate|appreciate|enjoy|value)|i'd|keep|give me|your|always"
+    r"|explain|you|never|make|be|being|please|no more)\b"
 )
 _MORE = re.compile(r",? (?:and|or) |, ")
 

@@ -29,7 +29,7 @@ _ATTRIBUTES = (
     ("standup stand-up meeting retro demo sync review deadline launch release freeze day window", _WHEN),
 )
 _VERB = (
-    r"(?:(?:is|are|should be|must be|will be|stays|=)(?: now)?(?: set to| at| on)?"
+    r"(?:(?:is|are|(?:should|must|will) (?:be|stay)|stays|=)(?: now)?(?: set to| at| on| above| below| under| at least)?"
     r"|(?:(?:has|have|was|is|got) (?:been )?)?(?:mov|chang|rais|lower|increas|reduc|bump|push)(?:ed|es)"
     r"(?: from [\w.:]{1,20}(?: \w{1,9})?)? to)(?: now)?"
 )
@@ -84,8 +84,19 @@ _NO_PART = STOP_WORDS | {
     "weekly",
 }
 # Without a part, any other attribute could be of a hundred things.
-_ONE_A_PROJECT = {"standup", "stand-up", "retro", "deadline", "launch", "licence", "license", "region", "domain"}
-_HOLDS = re.compile(r"(?:our|my) |.*\b(?:is now|are now|moved to|always|must be)\b", re.IGNORECASE)
+_ONE_A_PROJECT = {
+    "standup",
+    "stand-up",
+    "retro",
+    "deadline",
+    "launch",
+    "licence",
+    "license",
+    "region",
+    "domain",
+    "coverage",
+}
+_HOLDS = re.compile(r"(?:our|my) |.*\b(?:is now|are now|moved to|always|must be|must stay)\b", re.IGNORECASE)
 
 
 def find(text: str) -> list[Claim]:

@@ -7,13 +7,14 @@ from msgspec import Struct
 
 from carryforward.distill.claims import wording
 from carryforward.distill.claims.families import EVERYDAY, MEMBERS, Family
+from carryforward.distill.cues import phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 from carryforward.terms import STOP_WORDS, terms
 
 _MEMBER = re.compile(
     rf"(?<![\w./@-])(?P<name>{'|'.join(map(re.escape, sorted(MEMBERS, key=len, reverse=True)))})"
-    r"(?: v?(?P<version>\d{1,4}(?:\.\d{1,3}){0,2})\b)?(?![\w/'-]|\.\w)"
+    r"(?: v?(?P<version>\d{1,4}(?:\.\d{1,3}){0,2})\b)?(?![\w/-]|\.\w|'(?!s (?:been|gone|out)))"
 )
 _FILLER = r"(?: (?:the|a|an|plain|just|only|using|use|with|to|on|both|\d|two|four|eight)){0,3} $"
 # What stands before a tool that is given up.
@@ -27,7 +28,7 @@ _ADOPTS = re.compile(
     r"\b(?:us(?:e|es|ing)|prefers?|chose|choose|picked|adopt(?:ed|ing)?|favou?r of"
     r"|(?:mov|switch|migrat|chang|port|convert|swapp?|upgrad|deploy)\w{0,4}(?: [\w.'-]+){0,6}? (?:to|onto)"
     r"|(?:rewr[io]t|rebuil)\w{1,3}(?: [\w.'-]+){1,4} (?:in|with)|we(?: \w+){1,4} (?:with|through|on)|go(?:es)? through"
-    r"|(?:go|going|went|gone) (?:with|back to|over to|for)|(?:stick|stay)(?:ing)? (?:with|to|on)|back (?:to|on)"
+    r"|(?:replaced|superseded) (?:by|with)|(?:go|going|went|gone) (?:with|back to|over to|for)|(?:stick|stay)(?:ing)? (?:with|to|on)|back (?:to|on)"
     r"|(?:settled|decided|standardi[sz]\w+|we're|we are|i'm|i am|runs?|running|hosted|deploys?|lives?)"
     r"(?: now| all| still)? (?:on|in)|(?:built|written|managed|tested|deployed|tracked|stored|indent\w*) (?:with|in|by)"
     rf"|(?:replac|swap)\w{{0,4}}(?: [\w.'-]+){{1,4}} (?:with|by|for)|(?:it's|its) (?=\S+ $))(?: now)?{_FILLER}"
@@ -35,9 +36,11 @@ _ADOPTS = re.compile(
 _IS = re.compile(r"\b(?:is|are|be|it's|with|in|on|via|through)(?: now)? $")
 _ADOPTED = re.compile(
     r" (?:from now on|going forward|only\b|everywhere|it is\b|instead\b|replace[sd]\b(?! by| with)|is (?:now )?our\b"
-    r"|is (?:now )?the (?:standard|default)|over \w)|, not\b"
+    r"|is (?:now )?the (?:standard|default|better|right)|over \w)|, not\b"
 )
-_DROPPED = re.compile(r" (?:is|are|was|has been) (?:now )?(?:gone|out|banned|dead|dropped|removed|retired|replaced)\b")
+_DROPPED = re.compile(
+    r"(?: is| are| was| has been|'s|'s been) (?:now )?(?:gone|out|banned|dead|dropped|removed|retired|replaced)\b"
+)
 _NOUNS = r"(?P<part>[\w./-]+(?: [\w./-]+){0,2}?)"
 _OWNER = r"(?:the|our|my|all|this|that|any|every)"
 # Where a sentence names the part of the project that it is about: before the tool, and after it.
@@ -47,7 +50,7 @@ _PART_BEFORE = (
         rf"(?:^|\b{_OWNER} ){_NOUNS}(?: (?:still|now|also|should|must|will|always|only))* "
         r"(?:is|are|uses?|runs?|has|have|stays?|lives?|moved|switched|deploys?)\b"
     ),
-    re.compile(rf"\b(?:mov|switch|migrat|port|convert|deploy)\w{{0,4}} {_OWNER} {_NOUNS} (?:from|to|over)\b"),
+    re.compile(rf"\b(?:mov|switch|migrat|port|convert|deploy|rewr)\w{{0,4}} {_OWNER} {_NOUNS} (?:from|to|over|in)\b"),
 )
 _PART_AFTER = re.compile(
     rf"(?: only| instead)? (?:for|in|on|inside|within|when|to) (?:{_OWNER} ){{0,2}}(?P<part>[\w /.-]+)"
@@ -58,7 +61,7 @@ _WHOLE = frozenset(
     time week month year today yesterday last next monday tuesday wednesday thursday friday sprint day always never
     choice tool standard favour favor place instead run manage handle write writing day-to-day remember note forward
     decision rule convention stack app application service product
-    suite setup""")
+    suite setup thing""")
 )
 _ADVERBS = frozenset("primarily mainly mostly usually generally typically currently normally exclusively".split())  # noqa: SIM905
 # The sentence speaks for the project, not for one step of a task.
@@ -70,6 +73,13 @@ _SETTLED = re.compile(
     r"|\b(?:is|are) built with\b|\b(?:project|repo|codebase|team) uses\b|^our\b"
 )
 _HOW_TO = re.compile(r"(?:to|if you|when you|in order to) use ", re.IGNORECASE)  # a manual's words
+# The choice is somebody else's, or a subject to write about.
+_OF_OTHERS = phrases("""
+    customers, users can, users who, people who, blog post, article, tutorial, ^write a guide, ^write docs,
+    ^document how, ^add an example, ^compare, ^explain, ^research, ^add support, ^support""")
+# "Errors go to X now" states how things are, whatever its verb.
+_STATES = re.compile(r"(?:^we(?:'re| are)? (?:\w+ )?|\b(?:go|goes|is|are|lives?|runs?) (?:to|on|in) )$")
+_NOWADAYS = re.compile(r"(?: \w+)? (?:now|these days|nowadays|from today)\W*")
 _MINE = re.compile(r"^(?!.*\byour?\b).*\b(?:i|my|me)\b")
 _BARE_ORDER = re.compile(r"(?:don't |do not |stop )?us(?:e|ing) ")
 _SHORT_ORDER = 9  # words
@@ -84,7 +94,7 @@ class _Mention(Struct):
 
 def find(text: str) -> list[Claim]:
     text = wording.core(text).replace("`", "")
-    if _HOW_TO.match(text):
+    if _HOW_TO.match(text) or wording.says(_OF_OTHERS, text):
         return []
     mentions = list(_mentions(text))
     lower = text.lower()
@@ -143,7 +153,7 @@ def _mentions(text: str) -> Iterator[_Mention]:
             # "From X" gives X up only on the way to a rival.
             if before.endswith(("from ", "no ", "not ", "over ")) and len(rivals) == 1 and "away from" not in before:
                 continue
-        elif _ADOPTS.search(before) or _ADOPTED.match(after) or (job_named and _names_job(before, family)):
+        elif _is_chosen(before, after) or (job_named and _names_job(before, family)):
             dropped = False
         else:
             continue
@@ -154,6 +164,11 @@ def _mentions(text: str) -> Iterator[_Mention]:
             entity = "user"
         previous = _Mention(family, " ".join(filter(None, [name, found["version"]])), dropped, entity)
         yield previous
+
+
+def _is_chosen(before: str, after: str) -> bool:
+    nowadays = _NOWADAYS.fullmatch(after) and _STATES.search(before)
+    return bool(nowadays or _ADOPTS.search(before) or _ADOPTED.match(after))
 
 
 def _names_job(before: str, family: Family) -> bool:

@@ -25,7 +25,8 @@ _PIECES = {
     "JOB": r"""(?:[\w-]{2,20} ){0,3}?(?:engineer|developer|programmer|designer|manager|analyst|scientist|researcher
         |architect|consultant|teacher|nurse|doctor|lawyer|accountant|student|professor|lecturer|writer|editor|founder
         |director|lead|administrator|technician|chef|pharmacist|therapist|journalist|freelancer|contractor|officer
-        |librarian|electrician|midwife|paramedic|dentist|vet|recruiter|cto|ceo|sre)\b""",
+        |librarian|electrician|midwife|paramedic|dentist|vet|recruiter|counsel|solicitor|intern|associate|specialist|coordinator
+        |assistant|surgeon|physician|advis[eo]r|marketer|cto|ceo|sre)\b""",
     "STREET": rf"""(?-i:\d{{1,5}}[a-z]? (?:{_WORD} ){{1,3}}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Ln|Drive|Dr|Close|Way
         |Court|Place|Terrace|Crescent|Boulevard|Blvd|Square|Gardens|Row|Hill)\b(?:, {_WORD}(?: {_WORD})?)?)""",
     "DIET": r"(?:vegetarian|vegan|pesc[ae]tarian|flexitarian|omnivore|carnivore|keto|paleo|plant-based)\b",
@@ -42,7 +43,7 @@ _PIECES = {
     "LANGUAGE": r"""(?:english|spanish|french|german|italian|portuguese|dutch|polish|swedish|russian|ukrainian|turkish
         |arabic|hindi|chinese|mandarin|japanese|korean)\b""",
     "OWNED": r"""favou?rite \w+|birthday|doctor|dentist|gp|therapist|landlord|bank|gym day|gym|shoe size|blood type
-        |day off|e-?mail(?: address)?|(?:[a-z]+ )?budget(?: for [a-z]+)?|anniversary|age|height|weight|nationality|religion
+        |day off|(?:[a-z]+ )?budget(?: for [a-z]+)?|anniversary|age|height|weight|nationality|religion
         |nickname|major|university|school|hobby|insurer|pharmacy|medication|surname|postcode|zip code|rent|salary
         |native language|first language|bedtime|dress size|home airport|seat preference|coffee order""",
     "PHONE": r"\+?\d[\d ()-]{6,18}\d",
@@ -80,9 +81,12 @@ TRAITS = [
     *_trait(
         "employer",
         "I work at {}.",
-        r"(?:<I> (?:work|teach)|<AM> (?:working|employed))(?: as an? <JOB>)? (?:at|for|by) [NAME]",
+        r"(?:<I> (?:work|teach)|<AM> (?:working|employed))(?: as an? <JOB>| in [a-z]+)? (?:at|for|by) [NAME]",
+        r"\b(?:i'll|i will) be (?:working (?:at|for)|(?:at|with|joining)(?=.{1,40} as an? )) [NAME]",
         r"<I> been (?:working )?(?:at|with) [NAME] (?:for \w+ (?:year|month)|since)",
-        r"<AM> (?:an?|the) <JOB>(?: over)? (?:at|with|for) [NAME]",
+        r"<AM> (?:an?|the) <JOB>(?: over| working)? (?:at|with|for) [NAME]",
+        r"<AM> <NAME>, (?:an?|the) <JOB>(?: over| working)? (?:at|with|for) [NAME]",
+        r"\bmy (?:new |current )?employer, [NAME],",
         r"\bfirst (?:day|week|month)(?: done)? (?:at|with) [NAME]",
         r"(?:<I> (?:got|was|been) hired|<I> signed) (?:by|at|with) [NAME]",
         r"\b(?:job|jobs|role|work)\b.{0,30}(?:<AM>|<I> (?:moved|went|switched)(?: over)?) (?:at|with|to) [NAME]",
@@ -91,9 +95,10 @@ TRAITS = [
         r"\b(?:new job|(?:got|took|accepted|started|landed) (?:a|an|the|my)(?: \w+)? (?:job|offer|role|position))"
         r"(?: is)?(?: as an? <JOB>)? (?:at|with|from) [NAME]",
         r"(?:^|<I> |<AM> )(?:start(?:ed|ing)?(?: work(?:ing)?)? at|join(?:ed|ing)) [NAME]"
-        r"(?= (?:as|in|on|next|last|this|today|tomorrow|yesterday|recently)\b)",
+        r"(?= (?:as|in|on|next|last|this|today|tomorrow|yesterday|recently|\w+ \w+ ago)\b)",
         r"(?:^|<I> )(?:started work(?:ing)? at|joined) [NAME](?=[.,!]|$)",
         r"\b(?:left|leaving|quit) <NAME>(?: \w+ \w+)?,? (?:for|and joined|to join|and work at) [NAME]",
+        r"<AM>(?: (?!\w+ing )[a-z-]+){0,3} at [NAME] now(?=[.!]|$)",
         r"<AM> (?:at|with) [NAME] (?:now(?=[.!]|$| as)|these days)",
         r"\b(?:i'm|i am) now (?:at|with) [NAME]",
         place=False,
@@ -101,7 +106,7 @@ TRAITS = [
     *_trait(
         "employer",
         "I no longer work at {}.",
-        r"(?:<I> (?:left|quit|resigned from)|<AM> leaving|\blaid off (?:from|by))(?: my job at)? [NAME](?! \w+ing| in)",
+        r"(?:<I> (?:left|quit|resigned from|moved on from)|<AM> leaving|\blaid off (?:from|by))(?: my job at)? [NAME](?! \w+ing| in)",
         r"\b(?:(?:handed in|gave|given) (?:my )?notice|(?:my )?last day) (?:at|with) [NAME]",
         r"(?:<I> (?:no longer|don't) work|<AM> no longer) (?:at|for|with) [NAME]",
         place=False,
@@ -111,13 +116,17 @@ TRAITS = [
     *_trait(
         "role",
         "My role is {}.",
-        r"(?:<I> work|<AM> working|(?:start(?:ed|ing)|join(?:ed|ing))(?: at)? <NAME>)(?: \w+){0,4}? as an? [JOB]",
-        r"<AM> an? (?!(?:terrible|bad|poor|good|great|lazy|slow|big|better|decent|very|bit|lousy)\b)[JOB]",
+        r"(?:<I> work|<AM> working|(?:start(?:ed|ing)?|join(?:ed|ing)|be|job|position)(?: at| with)? <NAME>)"
+        r"(?: \w+){0,4}? as an? [JOB]",
+        r"<AM>(?: <NAME>,)? an? (?!(?:terrible|bad|poor|good|great|lazy|slow|big|better|decent|very|bit|lousy)\b)[JOB]",
         r"(?:<I> (?:got|was|been)|^got) promoted to [JOB]",
         r"\bmy (?:new )?(?:job title|title|role) is(?: now)?(?: an?)? [JOB]",
     ),
     *_trait(
-        "address", "My address is {}.", rf"(?:{_HOME}(?: is(?: now)?(?: at)?|:)|\b(?:live|living) at|\bmoved to) [STREET]"
+        "address",
+        "My address is {}.",
+        rf"(?:{_HOME}(?: is(?: now)?(?: at)?|:)|\b(?:live|living) at|\bmoved to) [STREET]",
+        r"\bmoved\b.{0,40}\b(?:at|into|to|is|it's) [STREET]",
     ),
     *_trait(
         "city",
@@ -138,7 +147,12 @@ TRAITS = [
         place=True,
     ),
     *_trait(
-        "phone", "My phone number is {}.", r"\b(?:(?:reach|call|text|ring) me (?:on|at)|number is(?: now)?) [PHONE]"
+        "phone",
+        "My phone number is {}.",
+        r"\b(?:(?:reach|call|text|ring) me (?:on|at)|(?:number|mobile|cell|phone) is(?: now)?) [PHONE]",
+    ),
+    *_trait(
+        "email", "My e-mail address is {}.", r"\bmy (?:new )?e-?mail(?: address)? is(?: now)? (?P<value>\S+@[\w.-]+)"
     ),
     *_trait(
         "timezone",
@@ -153,12 +167,15 @@ TRAITS = [
         r"(?:<I> (?:went|gone|became|become|turned|eat|switched to|follow)"
         r"|\bback to being|\bmakes me|\bmy diet is)(?: an?)? [DIET]",
         r"(?<!'s )(?<!is )(?<!are )\b[DIET] (?:now|these days)",
+        r"(?:<I> (?:went|gone|become|turned) \w+ly|\bso(?: i'm| i guess| basically| technically)?|\bcall me|^as an?) [DIET]"
+        r"(?! food| option| recipe| dish| place| restaurant| meal)",
         r"<I> (?P<no>stopped|quit|gave up|given up) being (?:an? )?[DIET]",
     ),
     *_trait(
         "intolerances",
         "I am {no}allergic or intolerant to {}.",
         r"<AM> <NO>(?:allergic|intolerant) to [THINGS]",
+        r"(?:<I> (?:can't|cannot) (?:have|tolerate)|<I> (?:have to|need to|must) (?:avoid|cut out)) [FOODS]",
         r"<AM> <NO>(?P<value>\w+)[ -](?:intolerant|free\b(?<=gluten.free)|free\b(?<=dairy.free))",
         r"(?:<I> (?:have|got|developed)|\bdiagnosed with|(?P<no>outgr[eo]wn?) my)(?: an?)?(?: severe| mild)?"
         r" (?P<value>\w+) (?:allergy|intolerance)",
@@ -169,7 +186,7 @@ TRAITS = [
         "I do {no}eat or drink {}.",
         r"<I> (?P<no>don't|do not|never|can't|cannot|no longer) (?:eat|drink) [FOODS]",
         r"<I> (?P<no>gave up|given up|quit|cut out|stopped)(?: eating| drinking)? [FOOD]",
-        r"(?:^|, )(?:but )?(?P<no>still no|no(?= \w+ for me)) [FOODS]",
+        r"(?:^|, )(?:but |so )?(?P<no>still no|no(?: more)?(?= \w+ for me)) [FOODS]",
         r"(?:<I> (?:eat|drink|(?:started|begun|gone back to|went back to) (?:eating|drinking)|taken up|took up)"
         r"|<AM> (?:eating|drinking|back on)) [FOOD]",
         many=True,
@@ -177,7 +194,7 @@ TRAITS = [
     *_trait(
         "health",
         "I do {no}have this condition: {}.",
-        r"(?:<AM> <NO>|<I> (?:have|got|suffer from|(?:was|been) diagnosed with) )[ILLNESS]",
+        r"(?:<AM> <NO>|<I> (?:have|got|suffer from|(?:was|been) diagnosed (?:with|as)) )[ILLNESS]",
         r"<I> (?P<no>no longer|don't) have [ILLNESS]",
         many=True,
     ),
@@ -270,8 +287,12 @@ TRAITS = [
 # Each side of a choice about answers.
 ANSWER_STYLES = {
     "answer_length": {
-        "short": phrases("short*, brief*, concise, terse, succinct, to the point, one-liner*, minimal"),
-        "detailed": phrases("detail*, long*, thorough, in-depth, in depth, verbose, elaborate, essay*, wordy, full*"),
+        "short": phrases(
+            "short*, brief*, concise, terse, succinct, tight, snappy, to the point, one-liner*, minimal, the gist"
+        ),
+        "detailed": phrases(
+            "detail*, long*, thorough, in-depth, in depth, verbose, elaborate, essay*, wordy, full*, more depth, reasoning, step by step"
+        ),
     },
     "answer_layout": {"in bullet points": phrases("bullet*, lists"), "in prose": phrases("prose, paragraphs")},
     "answer_tone": {"formal": phrases("formal, professional"), "casual": phrases("casual, informal, relaxed")},
@@ -287,7 +308,7 @@ EVERYDAY_WORDS = {
     "diet": "eat food diet restaurant recipe dinner lunch",
     "intolerances": "eat food diet allergy restaurant recipe dinner lunch",
     "eats": "eat drink food diet restaurant cafe",
-    "health": "health medical condition",
+    "health": "health medical condition eat diet",
     "manager": "manager boss report",
     "pursuits": "hobby hobbies sport learn",
     "partner": "partner family",

@@ -9,6 +9,7 @@ CHANGE = phrases("""
     no longer, any more, anymore, from now on, from here on, from today, going forward, moving forward, instead,
     rather than, switch*, moved, moving to, migrat*, replac*, chang*, swap*, ditch*, dropped, dropping, these days,
     nowadays, now, actually, correction, after all, scratch that, on second thought*, revert*, go back, back to,
+    rewrote, rewritten, gone over,
     upgrad*, downgrad*, bump*, rais*, lower*, increas*, reduc*, renam*, update*, new""")
 # It has not been decided. "I think" and "I suppose" only soften what has been.
 _HEDGE = phrases("""
@@ -23,6 +24,8 @@ _HEARSAY = phrases("""
     tells me, word is, i read that, i read somewhere, says, reckons, thinks, claims that, mentioned that, mentioned we,
     he said, she said, they said, someone said, somebody said, colleague said, coworker said, friend said,
     boss said, manager said, suggested, suggests, recommends""")
+# The person passes on a finding about themselves, and stands behind it.
+_OF_MYSELF = phrases("says i have, says im, told me i have, told me im, said i have, said im, apparently im")
 # It was so once.
 _PAST = phrases(
     "i used to, we used to, it used to, back then, back in, years ago, at my last, at my old, at my previous"
@@ -44,7 +47,8 @@ _QUESTION = re.compile(r"\?[\s\"')*]{0,4}$")
 _POLITE = re.compile(r"\b(?:(?:can|could|would|will) you|can we please)\b|, (?:remember|ok|okay)\?", re.IGNORECASE)
 # Words that open a sentence and say nothing.
 _OPENER = re.compile(
-    r"(?:(?:and|also|but|so|oh|ok|okay|now|actually|anyway|please|pls|right|well|hey|yes|yeah|no|great|lastly|finally"
+    r"(?:(?:and|also|but|so|oh|ok|okay|now|actually|anyway|please|pls|right|well|hey|yes|yeah|no(?=[,.!:;—–]| -| no\b| use\b| we\b| i\b)"
+    r"|great|lastly|finally"
     r"|btw|by the way|fyi|heads up|one more thing|additionally|just|then)\b[\s,:;.!—–-]{0,5}){0,6}",
     re.IGNORECASE,
 )
@@ -71,7 +75,7 @@ def is_hedged(text: str) -> bool:
 
 
 def is_hearsay(text: str) -> bool:
-    return says(_HEARSAY, text)
+    return says(_HEARSAY, text) and not says(_OF_MYSELF, text)
 
 
 def is_one_off(text: str) -> bool:
