@@ -1,16 +1,18 @@
 """What a request to forget is about, and which words would have to go."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from carryforward.distill import sentences
 from carryforward.distill.claims.person import everyday_words
 from carryforward.records.claim import Scope
 from carryforward.records.digest import Statement
 from carryforward.records.entry import Entry, Ref, Span
-from carryforward.records.forgetting import MARK, Request
+from carryforward.records.forgetting import MARK, Declined, Request
 from carryforward.records.history import History
+from carryforward.records.journal import Journal
 from carryforward.records.kinds import Authority, Status
+from carryforward.records.review import theses
 from carryforward.terms import terms
 from carryforward.text import squash, tokens
 
@@ -22,8 +24,8 @@ _NAMING_KEYS = ("user.employer", "user.not_employer", "user.partner", "user.fami
 _SHORTEST_PART = 4  # tokens
 
 
-def pending(history: History, entries: Sequence[Entry], declined: Collection[str]) -> list[Request]:
-    requests = []
+def pending(history: History, entries: Sequence[Entry], journal: Journal) -> list[Request]:
+    requests, declined = [], {change.target for change in journal.of(Declined)}
     for statement in history.statements:
         asks = statement.claim and statement.claim.forget and statement.authority is Authority.PERSON
         if asks and statement.id not in declined and MARK not in statement.span.quote:
@@ -32,7 +34,7 @@ def pending(history: History, entries: Sequence[Entry], declined: Collection[str
                 Request(
                     id=statement.id,
                     span=statement.span,
-                    phrases=(*phrases_of(meant), statement.span.quote),
+                    phrases=(*phrases_of(meant), statement.span.quote, *_theses(statement, meant, journal)),
                     everywhere=any(entry.scope is Scope.USER for entry in meant),
                 )
             )
@@ -57,6 +59,13 @@ def _phrases(entry: Entry) -> Iterator[str]:
             yield value
         if entry.key == "user.address":
             yield value.partition(" ")[2]  # the street without its number
+
+
+def _theses(request: Statement, meant: list[Entry], journal: Journal) -> list[str]:
+    """A model's summary of a session may tell the same in other words."""
+    refs = [Ref.parse(span.ref) for entry in meant for span in entry.provenance]
+    sessions = {request.session, *(ref.name for ref in refs if ref)}
+    return [thesis for name, thesis in theses(journal).items() if name in sessions]
 
 
 def _meant(request: Statement, entries: list[Entry], history: History) -> list[Entry]:

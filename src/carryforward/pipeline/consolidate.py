@@ -17,6 +17,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.entry import Entry
 from carryforward.records.forgetting import Declined, Request
 from carryforward.records.history import History
+from carryforward.records.review import Review
 from carryforward.store import derived, digests, projects
 from carryforward.tree import authored
 from carryforward.tree.ledger import Ledger
@@ -44,8 +45,7 @@ def rebuild(space: Workspace) -> list[Entry]:
 def _derive(space: Workspace) -> tuple[list[Entry], bool]:
     with space.lock():
         history, entries, personal = _settled(space)
-        declined = {change.target for change in space.journal(Declined).of(Declined)}
-        asked = requests.pending(history, entries, declined)
+        asked = requests.pending(history, entries, space.journal(Declined, Review))
         before = withheld.requests(space)
         with space.database.writing() as connection:
             derived.put(connection, space.project, Request, asked)

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward import config
@@ -20,6 +22,8 @@ from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Project
 from carryforward.records.forgetting import Tombstone
+from carryforward.records.journal import Change, Journal
+from carryforward.records.review import Ranking, Review
 from carryforward.store import archive, database, derived, digests, journal, projects, tombstones
 
 # In the home, these are dealt with in other ways, or hold nothing that was said.
@@ -81,7 +85,7 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
 
 
 def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber) -> None:
-    removed = []
+    removed, touched = [], set()
     for transcript in archive.every(connection, project):
         if scrubber.bars(transcript.session_id):
             archive.remove(connection, project, transcript)
@@ -89,13 +93,41 @@ def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber) ->
         elif (clean := scrubber.scrub(text := archive.text_of(connection, transcript))) != text:
             archive.write(connection, project, transcript, clean, text)
             digests.drop(connection, transcript)
+            touched.add(transcript.name)
     for seq, _, body in journal.rows(connection, project) if removed else ():
         if any(f'"{name}"' in body or f"sessions/{name}" in body for name in removed):
             journal.rewrite(connection, seq, None)
     for seq, _, body in scrubbed_records(connection, project, scrubber):
         journal.rewrite(connection, seq, body)
+    _erase_retellings(connection, project, touched)
     derived.clear(connection, project)
     writes.commit(connection, project, [])
+
+
+def _erase_retellings(connection: Connection, project: Project, touched: set[str]) -> None:
+    """A model may have put the words in its own way, which no trace would find."""
+    rows = journal.rows(connection, project)
+    reviews = {seq: msgspec.json.decode(body, type=Review) for seq, kind, body in rows if kind == Review.__name__}
+    findings = [finding for review in reviews.values() for finding in review.findings]
+    gone = {name for finding in findings if finding.is_forgotten for name in (finding.id, *finding.merges)}
+    gone |= {finding.id for finding in findings if gone.intersection(finding.merges)}
+    touched = touched | {
+        evidence.session for finding in findings if finding.id in gone for evidence in finding.evidence
+    }
+    clean: dict[int, Change] = {}
+    for seq, review in reviews.items():
+        theses = {name: thesis for name, thesis in review.theses.items() if name not in touched}
+        kept = tuple(finding for finding in review.findings if finding.id not in gone)
+        if (theses, kept) != (review.theses, review.findings):
+            clean[seq] = replace(review, theses=theses, findings=kept)
+    for seq, kind, body in rows if gone else ():
+        if kind == Ranking.__name__:
+            ranking = msgspec.json.decode(body, type=Ranking)
+            clean[seq] = replace(
+                ranking, chosen={name: why for name, why in ranking.chosen.items() if name not in gone}
+            )
+    for seq, change in clean.items():
+        journal.rewrite(connection, seq, Journal.row(change)[1])
 
 
 def _erase_files(home: Path, spaces: list[Workspace], scrubber: Scrubber) -> None:

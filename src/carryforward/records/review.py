@@ -66,11 +66,7 @@ class Ranking(Change, kw_only=True, frozen=True):
 
 def theses(journal: Journal) -> dict[str, str]:
     """What each reviewed session came to, by the transcript's name."""
-    reviews = journal.of(Review)
-    # A thesis may retell what was forgotten in words of its own.
-    forgotten = [finding for review in reviews for finding in review.findings if finding.is_forgotten]
-    tainted = {evidence.session for finding in forgotten for evidence in finding.evidence}
-    return {name: thesis for review in reviews for name, thesis in review.theses.items() if name not in tainted}
+    return {name: thesis for review in journal.of(Review) for name, thesis in review.theses.items()}
 
 
 def with_thesis(session: Session, thesis: str | None) -> Session:

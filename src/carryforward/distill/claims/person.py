@@ -23,8 +23,10 @@ _DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|
 _CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
 _ANSWERS = re.compile(
     r"\b(?:(?:keep (?:it|things)|explain(?: things| everything)?)(?: \w+){1,3} (?:from now on|going forward|in future)"
-    r"|(?:from now on|going forward|in future|always),? (?:please )?(?:keep (?:it|things)|explain (?:things|everything))"
-    r"|(?:more (?:depth|detail)|shorter|briefer|longer|more concise)(?:,? please)? (?:from now on|going forward|in future)"
+    r"|(?:from now on|going forward|in future|always),? (?:please )?"
+    r"(?:keep (?:it|things)|explain (?:things|everything))"
+    r"|(?:more (?:depth|detail)|shorter|briefer|longer|more concise)(?:,? please)? "
+    r"(?:from now on|going forward|in future)"
     r"|(?:like|prefer|love) it when you (?:explain|are|keep)"
     r"|answers|replies|responses|explanations|(?:always|never) (?:answer|reply|respond)"
     r"|(?:always be|stop being|don't be|you're being|^be(?= more| less|.*\bfrom now on)) (?:more |less |so |too )?"

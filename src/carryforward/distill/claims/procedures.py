@@ -17,7 +17,8 @@ _ROUTINE = "(?:process|procedure|routine|checklist|workflow|steps|ritual)"
 _OPENINGS = [
     re.compile(shape, re.IGNORECASE)
     for shape in (
-        rf"(?:here's|here is|this is|remember|learn|memori[sz]e|note) how (?:i|we) (?:always |usually )?{_NAME}(?:[,:;.—]| - |$)",
+        rf"(?:here's|here is|this is|remember|learn|memori[sz]e|note) how (?:i|we) "
+        rf"(?:always |usually )?{_NAME}(?:[,:;.—]| - |$)",
         rf"\b(?:my|our|the) {_ROUTINE} (?:for|to) {_NAME}(?: (?:is|are|goes)\b|:)",
         rf"\b(?:my|our|the new|the usual) {_NAME} {_ROUTINE}(?: (?:is|are|goes|has changed)\b|:)",
         rf"^(?:this is|here's|here is) (?:my|our) {_NAME} {_ROUTINE}\b",

@@ -29,7 +29,8 @@ _ATTRIBUTES = (
     ("standup stand-up meeting retro demo sync review deadline launch release freeze day window", _WHEN),
 )
 _VERB = (
-    r"(?:(?:is|are|(?:should|must|will) (?:be|stay)|stays|=)(?: now)?(?: set to| at| on| above| below| under| at least)?"
+    r"(?:(?:is|are|(?:should|must|will) (?:be|stay)|stays|=)(?: now)?"
+    r"(?: set to| at| on| above| below| under| at least)?"
     r"|(?:(?:has|have|was|is|got) (?:been )?)?(?:mov|chang|rais|lower|increas|reduc|bump|push)(?:ed|es)"
     r"(?: from [\w.:]{1,20}(?: \w{1,9})?)? to)(?: now)?"
 )

@@ -106,7 +106,8 @@ TRAITS = [
     *_trait(
         "employer",
         "I no longer work at {}.",
-        r"(?:<I> (?:left|quit|resigned from|moved on from)|<AM> leaving|\blaid off (?:from|by))(?: my job at)? [NAME](?! \w+ing| in)",
+        r"(?:<I> (?:left|quit|resigned from|moved on from)|<AM> leaving|\blaid off (?:from|by))"
+        r"(?: my job at)? [NAME](?! \w+ing| in)",
         r"\b(?:(?:handed in|gave|given) (?:my )?notice|(?:my )?last day) (?:at|with) [NAME]",
         r"(?:<I> (?:no longer|don't) work|<AM> no longer) (?:at|for|with) [NAME]",
         place=False,
@@ -133,7 +134,8 @@ TRAITS = [
         "I do {no}live in {}.",
         r"(?:<I>|\bwe(?: now)?) (?P<no>no longer |don't )?live in [NAME]",
         r"(?:<AM>|<WE>) <NO>(?:living|based|settled) in [NAME]",
-        r"(?:\b(?:my|our) new|(?:<I>|<WE>) (?:bought|rented|moved into) an?) (?:house|flat|apartment|home|place) in [NAME]",
+        r"(?:\b(?:my|our) new|(?:<I>|<WE>) (?:bought|rented|moved into) an?) "
+        r"(?:house|flat|apartment|home|place) in [NAME]",
         r"<I> call [NAME] home",
         r"(?:<I>|\bwe(?:'ve| have)?|<AM>) (?:relocat(?:ed|ing)|moved house|emigrated)(?: from <NAME>)? to [NAME]",
     ),
@@ -167,7 +169,8 @@ TRAITS = [
         r"(?:<I> (?:went|gone|became|become|turned|eat|switched to|follow)"
         r"|\bback to being|\bmakes me|\bmy diet is)(?: an?)? [DIET]",
         r"(?<!'s )(?<!is )(?<!are )\b[DIET] (?:now|these days)",
-        r"(?:<I> (?:went|gone|become|turned) \w+ly|\bso(?: i'm| i guess| basically| technically)?|\bcall me|^as an?) [DIET]"
+        r"(?:<I> (?:went|gone|become|turned) \w+ly|\bso(?: i'm| i guess| basically| technically)?"
+        r"|\bcall me|^as an?) [DIET]"
         r"(?! food| option| recipe| dish| place| restaurant| meal)",
         r"<I> (?P<no>stopped|quit|gave up|given up) being (?:an? )?[DIET]",
     ),
@@ -234,7 +237,8 @@ TRAITS = [
     *_trait(
         "marital_status",
         "I am {}.",
-        r"(?:<AM>|(?:<I>|<WE>) got) (?P<value>single|married|engaged|divorced|widowed)\b(?![ -](?:to the|in the|with|hand))",
+        r"(?:<AM>|(?:<I>|<WE>) got) (?P<value>single|married|engaged|divorced|widowed)"
+        r"\b(?![ -](?:to the|in the|with|hand))",
     ),
     *_trait(
         "habits",
@@ -247,7 +251,8 @@ TRAITS = [
     *_trait(
         "pursuits",
         "",
-        r"<I>(?: <QUIT>)? (?:play|practi[sc]e?|study|wear|collect|coach)(?:ing)?(?: the(?= piano| guitar| violin))? [OBJECT]",
+        r"<I>(?: <QUIT>)? (?:play|practi[sc]e?|study|wear|collect|coach)(?:ing)?"
+        r"(?: the(?= piano| guitar| violin))? [OBJECT]",
         r"(?:<AM> <NO>|<I> started )(?:learning|studying|training for an?|saving (?:up )?for an?) [OBJECT]",
         r"<I> (?P<no>stopped|quit|gave up|given up) (?:learning|studying|training for (?:an?|the)) [OBJECT]",
         many=True,
@@ -291,7 +296,8 @@ ANSWER_STYLES = {
             "short*, brief*, concise, terse, succinct, tight, snappy, to the point, one-liner*, minimal, the gist"
         ),
         "detailed": phrases(
-            "detail*, long*, thorough, in-depth, in depth, verbose, elaborate, essay*, wordy, full*, more depth, reasoning, step by step"
+            "detail*, long*, thorough, in-depth, in depth, verbose, elaborate, essay*, wordy, full*, "
+            "more depth, reasoning, step by step"
         ),
     },
     "answer_layout": {"in bullet points": phrases("bullet*, lists"), "in prose": phrases("prose, paragraphs")},

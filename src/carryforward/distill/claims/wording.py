@@ -47,7 +47,8 @@ _QUESTION = re.compile(r"\?[\s\"')*]{0,4}$")
 _POLITE = re.compile(r"\b(?:(?:can|could|would|will) you|can we please)\b|, (?:remember|ok|okay)\?", re.IGNORECASE)
 # Words that open a sentence and say nothing.
 _OPENER = re.compile(
-    r"(?:(?:and|also|but|so|oh|ok|okay|now|actually|anyway|please|pls|right|well|hey|yes|yeah|no(?=[,.!:;—–]| -| no\b| use\b| we\b| i\b)"
+    r"(?:(?:and|also|but|so|oh|ok|okay|now|actually|anyway|please|pls|right|well|hey|yes|yeah"
+    r"|no(?=[,.!:;—–]| -| no\b| use\b| we\b| i\b)"
     r"|great|lastly|finally"
     r"|btw|by the way|fyi|heads up|one more thing|additionally|just|then)\b[\s,:;.!—–-]{0,5}){0,6}",
     re.IGNORECASE,
