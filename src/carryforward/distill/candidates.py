@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from carryforward.distill import assent, claims, pasted, sentences
+from carryforward.distill.claims import relayed
 from carryforward.distill.exchanges import Exchange
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.sentences import Sentence
@@ -53,7 +54,9 @@ def candidates(exchanges: Sequence[Exchange]) -> list[Candidate]:
     for exchange in exchanges:
         if exchange.before:
             recent = [*recent, squash(exchange.before.text[: sentences.LONGEST_MESSAGE])][-_RECENT_MESSAGES:]
-        for candidate in (*_accepted(exchange), *_said(exchange, " ".join(recent)), *_reported(exchange)):
+        fetched = relayed.pages(exchange.calls)
+        own = (one for one in _reported(exchange) if not relayed.repeats(one.sentence.text, fetched))
+        for candidate in (*_accepted(exchange), *_said(exchange, " ".join(recent)), *own):
             if candidate.claim or _SHORTEST <= tokens(candidate.sentence.text) <= _LONGEST:
                 # What the person accepts takes the place of the same sentence as the agent's report.
                 found[candidate.event.id, candidate.sentence.text, candidate.claim.text if candidate.claim else ""] = (

@@ -26,7 +26,7 @@ _PRESENTING = phrases("^here is, ^heres, ^here are, below, the following, 以下
 _ADDRESSING = phrases("^can you, ^could you, ^please, ^i, ^im, ^id, ^also, ^lets, ^we, ^so, ^btw, ^from now on")
 _SYMBOL = re.compile(r"[{}\[\]()<>=|\\/_$#*^~:;\"0-9]")
 _LINKS_AND_CODE = re.compile(r"`[^`\n]{1,200}`|\]\([^)\s]{1,300}\)|https?://\S+|@?[\w.~-]{0,80}/[\w./-]+")
-_PHONE = re.compile(r"\b(?:is|now|me on|me at) \+?\d[\d ()-]{6,18}\d")
+_PHONE_OR_DATE = re.compile(r"\b(?:is|now|me on|me at|until|till|through|by) \+?\d[\d ()-]{6,18}\d")
 _SHORTEST_ECHO = 30  # letters; anything shorter can be the same by chance
 _PRINTED_RUN = 3
 
@@ -59,7 +59,7 @@ def _is_printed(sentence: Sentence) -> bool:
     text = sentence.text[:1000]
     if sentence.code or _PRINTED.search(text):
         return True
-    prose = _PHONE.sub("", _LINKS_AND_CODE.sub("", text))
+    prose = _PHONE_OR_DATE.sub("", _LINKS_AND_CODE.sub("", text))
     return len(_SYMBOL.findall(prose)) > max(6, 0.2 * len(prose))
 
 

@@ -15,7 +15,7 @@ from carryforward.records.observed import Fate, Seen
 from carryforward.terms import terms
 
 _PATH = re.compile(r"(?<![\w/.:~-])[\w-]{1,60}(?:/[\w.-]{1,60}){1,8}\.[A-Za-z]\w{0,7}\b")
-_FINISHED = frozenset(terms("done finished fixed complete ready lands landed merged resolved ships shipped"))
+_FINISHED = re.compile(r"\b(?:done|finished|fixed|complete|ready|lands|landed|merged|resolved|ships|shipped)\b")
 _BY_DEFAULT = {Kind.OPEN_LOOP: "a later session finishes it", Kind.VOLATILE: "the situation that it describes is over"}
 
 
@@ -77,8 +77,8 @@ def _happened(expiry: Expiry, draft: Draft, work: Work, seen: Seen, now: datetim
 
 def _awaited(words: str, loops: list[Draft], waiting: Draft) -> Draft | None:
     """The one open loop that "until the billing migration is done" is about."""
-    wanted = set(terms(words))
-    if not wanted & _FINISHED or len(wanted - _FINISHED) < 2:
+    wanted = set(terms(_FINISHED.sub("", words)))
+    if not _FINISHED.search(words) or len(wanted) < 2:
         return None
-    found = [loop for loop in loops if loop is not waiting and wanted - _FINISHED <= loop.terms]
+    found = [loop for loop in loops if loop is not waiting and wanted <= loop.terms]
     return found[0] if len(found) == 1 else None

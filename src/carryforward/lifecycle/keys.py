@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from carryforward.distill.claims import wording
+from carryforward.distill.claims import tools, wording
 from carryforward.lifecycle.draft import Draft, Said
 from carryforward.lifecycle.promotion import WORKING
 from carryforward.records.journal import Archived, Restored
@@ -100,7 +100,9 @@ class Slot:
             refines = rival.claim.negated == draft.claim.negated and covers(draft.claim.value, rival.claim.value)
             self._release(rival)
             rival.give_way(draft, said, "refined" if refines else "replaced")
-            if said.claim.argued and not (refines or rival.claim.negated or draft.claim.negated):
+            blamed = tools.named_in(said.statement.text) - {said.claim.value}
+            argued_down = said.claim.argued and (not blamed or any(_related(rival.claim.value, one) for one in blamed))
+            if argued_down and not (refines or rival.claim.negated or draft.claim.negated):
                 self._reject(rival, said)
         if not draft.claim.negated and not draft.claim.many:
             self._overrule(self.waiting, draft, said)
@@ -115,7 +117,7 @@ class Slot:
             draft.began = draft.ended  # it never held
 
     def _reject(self, old: Draft, said: Said) -> None:
-        statement = replace(said.statement, id=fingerprint(said.statement.id, "rejected"))
+        statement = replace(said.statement, id=_rejection_id(said))
         claim = replace(said.claim, value=old.claim.value, negated=True, kind=Kind.REJECTED)
         rejected = Draft([Said(said.moment, statement, said.point, claim)], claim, rejects=old.claim.value)
         self.drafts.append(rejected)
@@ -138,19 +140,28 @@ def fold(keyed: Sequence[Said], rulings: Sequence[Ruling]) -> list[Draft]:
     """`rulings` are oldest first."""
     slots: dict[str | None, Slot] = defaultdict(Slot)
     by_statement: dict[str, Draft] = {}
-    pending = list(reversed(rulings))
+    # A ruling follows the statement that it is about, even where two clocks disagree.
+    said_at = {name: said.moment[0] for said in keyed for name in (said.statement.id, _rejection_id(said))}
+    due = [(max(ruling.time, said_at[ruling.target]), ruling) for ruling in rulings if ruling.target in said_at]
+    pending = sorted(due, key=lambda pair: pair[0])[::-1]
 
     def apply(ruling: Ruling) -> None:
         if draft := by_statement.get(ruling.target):
             slots[draft.claim.key].rule(ruling, draft)
 
     for said in sorted(keyed, key=lambda said: said.order):
-        while pending and pending[-1].time < said.moment[0]:
-            apply(pending.pop())
-        by_statement[said.statement.id] = slots[said.claim.key].write(said)
+        while pending and pending[-1][0] < said.moment[0]:
+            apply(pending.pop()[1])
+        slot = slots[said.claim.key]
+        by_statement[said.statement.id] = slot.write(said)
+        by_statement[slot.drafts[-1].id] = slot.drafts[-1]  # it may have made a rejected path too
     while pending:
-        apply(pending.pop())
+        apply(pending.pop()[1])
     return [draft for slot in slots.values() for draft in slot.drafts]
+
+
+def _rejection_id(said: Said) -> str:
+    return fingerprint(said.statement.id, "rejected")
 
 
 def covers(value: str, other: str) -> bool:

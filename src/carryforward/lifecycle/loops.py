@@ -31,9 +31,10 @@ def close(draft: Draft, work: Work) -> None:
         return
     about = work.rare(draft.terms - _DEFERRING)
     needed = max(_LEAST_TERMS, math.ceil(_SHARE * len(about)))
-    said_by = work.said_by(draft)
-    for session, turn in work.each(work.sharing(about, needed)):
-        if session > said_by and _finishes(turn, set(about), needed):
+    # Asking for the work at last says the same thing again, but does not put it off again.
+    put_off = next((said for said in reversed(draft.said) if said.statement.kind is Kind.OPEN_LOOP), draft.said[0])
+    for turn in work.after(put_off, work.sharing(about, needed)):
+        if _finishes(turn, set(about), needed):
             draft.end(Status.ARCHIVED, f"it was finished in {turn.span.ref}", turn.span.time)
             return
 

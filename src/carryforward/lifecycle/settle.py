@@ -71,7 +71,8 @@ def _drafts(points: Sequence[Point], history: History, seen: Seen, rulings: Sequ
             branch = said[-1].statement.branch
             reason = f"it was decided on branch {branch}, which was abandoned"
             drafts[-1].end(Status.ARCHIVED, reason, seen.branches[branch].ended)
-    folded = keys.fold(keyed, rulings)
+    hosts = {rider.statement.id: host.statement.id for rider, host in riders}
+    folded = keys.fold(keyed, [replace(one, target=hosts.get(one.target, one.target)) for one in rulings])
     home = {said: draft for draft in folded for said in draft.said}
     for rider, host in riders:
         home[host].said.append(rider)

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from carryforward.lifecycle.draft import UNDATED, Draft
+from carryforward.lifecycle.draft import UNDATED, Draft, Said
 from carryforward.records.digest import Turn
+from carryforward.records.entry import Ref
 from carryforward.records.history import History
 from carryforward.terms import terms
 
@@ -48,7 +49,10 @@ class Work:
 
     def said_by(self, draft: Draft) -> int:
         """How many of the sessions had begun when the draft was last said."""
-        time, number, _ = draft.said[-1].moment
+        return self._place(draft.said[-1])
+
+    def _place(self, said: Said) -> int:
+        time, number, _ = said.moment
         return bisect_right(self._numbers, number) if number >= 0 else self.begun_by(time)
 
     def begun_by(self, time: datetime) -> int:
@@ -82,9 +86,15 @@ class Work:
                     having[count] |= having[count - 1] & turns
         return having[least]
 
-    def each(self, turns: int) -> Iterator[tuple[int, Turn]]:
-        """Oldest first, each with its session, counted from 1."""
+    def after(self, said: Said, turns: int) -> Iterator[Turn]:
+        """Those of the turns that came later, in its own session or in another. Oldest first."""
+        session, ref = self._place(said), Ref.parse(said.statement.span.ref)
         while turns:
             number = (turns & -turns).bit_length() - 1
-            yield bisect_right(self._starts, number), self.turns[number]
+            turn = self.turns[number]
+            at = Ref.parse(turn.span.ref)
+            if bisect_right(self._starts, number) > session or (
+                ref and at and at.name == ref.name and at.first > ref.last
+            ):
+                yield turn
             turns &= turns - 1

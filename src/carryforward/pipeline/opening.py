@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from carryforward.pipeline import lookup
+from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.digest import Highlight
@@ -76,6 +76,7 @@ class OpenRef:
     def record(self) -> SessionRecord:
         transcript, whole = self.transcript, str(Ref(self.ref.name))
         digest = Extractor(self.space.home).digest(transcript, self.session)
+        thesis = theses(self.space.journal(Review)).get(transcript.name)
         return SessionRecord(
             ref=whole,
             source=transcript.source,
@@ -83,7 +84,7 @@ class OpenRef:
             started=transcript.started,
             replaced=not transcript.live,
             turns=len(digest.turns),
-            thesis=theses(self.space.journal(Review)).get(transcript.name),
+            thesis=thesis and withheld.masked(self.space, thesis),
             highlights=digest.highlights,
             entries=[
                 entry

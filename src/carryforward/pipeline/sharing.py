@@ -1,5 +1,6 @@
 """What is said of the person follows them to every project. Nothing else leaves the project where it was said."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -7,9 +8,12 @@ from sqlalchemy import Connection
 
 from carryforward.records.archive import Project
 from carryforward.records.claim import Scope
-from carryforward.records.digest import Point
+from carryforward.records.digest import Point, Statement
 from carryforward.records.journal import Archived, Journal, Restored
 from carryforward.store import derived, journal
+from carryforward.terms import terms
+
+_CLAUSE_BREAK = re.compile(r"[;—()]|, | - | (?:and|but|because|so) ")
 
 
 def offer(connection: Connection, project: Project, points: Sequence[Point]) -> bool:
@@ -19,7 +23,7 @@ def offer(connection: Connection, project: Project, points: Sequence[Point]) -> 
         if personal := [one for one in point.statements if one.claim and one.claim.scope is Scope.USER]:
             shared.append(
                 Point(
-                    statements=[replace(one, files=(), branch="") for one in personal],
+                    statements=[_without_project(one) for one in personal],
                     text=personal[0].text,
                     kind=point.kind,
                     authority=personal[0].authority,
@@ -30,6 +34,16 @@ def offer(connection: Connection, project: Project, points: Sequence[Point]) -> 
                 )
             )
     return derived.put(connection, project, Point, shared)
+
+
+def _without_project(statement: Statement) -> Statement:
+    """Where the fact is only part of a sentence, the rest is the project's and is cut from the quote."""
+    claim, span = statement.claim, statement.span
+    if claim and claim.text:
+        own = set(terms(claim.text))
+        clause = max(_CLAUSE_BREAK.split(span.quote), key=lambda part: len(own.intersection(terms(part))))
+        span = replace(span, quote=clause.strip())
+    return replace(statement, span=span, terms=tuple(sorted(set(terms(statement.text)))), files=(), branch="")
 
 
 def visiting(connection: Connection, project: Project, own: Sequence[Point], changes: Journal) -> list[Point]:

@@ -137,7 +137,7 @@ def _keyed(text: str, context: str) -> list[Claim]:
     # What holds for a set time takes no key: the value that it stands in for is true again afterwards.
     if wording.is_question(text) or wording.is_one_off(text) or conditions.is_bounded(text):
         return []
-    now = wording.present(text)
+    now = wording.present(wording.reported(text))
     claims = naming.find(now) or [*person.find(now), *tools.find(now)] or settings.find(now)
     hedged, hearsay = wording.is_hedged(text), wording.is_hearsay(text)
     if claims and (hedged or hearsay or _is_best_as_said(text, claims)):

@@ -72,7 +72,7 @@ def _claims(trait: Trait, text: str) -> Iterator[Claim]:
     groups = found.groupdict()
     negated = trait.negated or bool(groups.get("no"))
     attribute = trait.attribute.format(wording.slug(groups.get("what") or ""))
-    said, blanks = found[0], {"what": groups.get("what"), "no": "not " if negated else ""}
+    said, blanks = found[0], {"what": groups.get("what"), "no": "not " * negated, "do_not": "do not " * negated}
     for member in _MORE.split(value) if trait.many else [value]:
         yield Claim(
             text=trait.says.format(member, **blanks) or f"{said[0].upper()}{said[1:]}.",

@@ -131,7 +131,7 @@ TRAITS = [
     ),
     *_trait(
         "city",
-        "I do {no}live in {}.",
+        "I {do_not}live in {}.",
         r"(?:<I>|\bwe(?: now)?) (?P<no>no longer |don't )?live in [NAME]",
         r"(?:<AM>|<WE>) <NO>(?:living|based|settled) in [NAME]",
         r"(?:\b(?:my|our) new|(?:<I>|<WE>) (?:bought|rented|moved into) an?) "
@@ -186,7 +186,7 @@ TRAITS = [
     ),
     *_trait(
         "eats",
-        "I do {no}eat or drink {}.",
+        "I {do_not}eat or drink {}.",
         r"<I> (?P<no>don't|do not|never|can't|cannot|no longer) (?:eat|drink) [FOODS]",
         r"<I> (?P<no>gave up|given up|quit|cut out|stopped)(?: eating| drinking)? [FOOD]",
         r"(?:^|, )(?:but |so )?(?P<no>still no|no(?: more)?(?= \w+ for me)) [FOODS]",
@@ -196,7 +196,7 @@ TRAITS = [
     ),
     *_trait(
         "health",
-        "I do {no}have this condition: {}.",
+        "I {do_not}have this condition: {}.",
         r"(?:<AM> <NO>|<I> (?:have|got|suffer from|(?:was|been) diagnosed (?:with|as)) )[ILLNESS]",
         r"<I> (?P<no>no longer|don't) have [ILLNESS]",
         many=True,

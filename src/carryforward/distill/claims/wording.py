@@ -53,6 +53,7 @@ _OPENER = re.compile(
     r"|btw|by the way|fyi|heads up|one more thing|additionally|just|then)\b[\s,:;.!—–-]{0,5}){0,6}",
     re.IGNORECASE,
 )
+_REPORTING = re.compile(r"(?:[\w']+ ){1,3}(?:says|said|thinks|reckons|told me|tells me)(?: that)? (?=(?:we|the|our) )")
 _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
 
@@ -93,6 +94,12 @@ def present(text: str) -> str:
         return text
     turn = re.search(r"\b(?:but|now|these days|nowadays)\b", text[1:], re.IGNORECASE)
     return text[turn.start() + 1 :] if turn else ""
+
+
+def reported(text: str) -> str:
+    """Of "Kim says we use X", what Kim says."""
+    found = _REPORTING.match(text)
+    return text[found.end() :] if found else text
 
 
 def slug(words: str) -> str:

@@ -1,0 +1,114 @@
+import io
+import sqlite3
+from contextlib import closing
+
+import pytest
+import zstandard
+
+from carryforward.pipeline.model_pass import review_if_enabled
+from carryforward.pipeline.workspace import Workspace
+from carryforward.store import database
+from tests.chats import agent, chat
+from tests.rules import LINT, MONEY
+from tests.scripted_model import ScriptedModel, answer, item
+
+OLD, NEW = "My address is 12 Larch Lane.", "My new address is 9 Quay Road."
+FORGET = "Please forget my old address."
+
+
+@pytest.fixture
+def logs(carry):
+    files = [chat(1, OLD, agent("Noted: 12 Larch Lane."), MONEY), chat(2, NEW)]
+    carry("ingest", *files)
+    assert "Larch" in carry("search", "Larch").out
+    return files
+
+
+def reads(carry):
+    ref = next(entry for entry in carry("list", "--json").json if entry["text"] == MONEY)["provenance"][0]["ref"]
+    whole = ref.partition("#")[0]
+    commands = [("list", "--all", "--json"), ("brief",), ("history", "address"), ("search", "address lane")]
+    commands += [("note", "my address"), ("show", whole), ("show", whole, "--raw"), ("why", "address"), ("review",)]
+    return "".join(carry(*command).out for command in commands)
+
+
+def stored(home):
+    """Every byte in the home, with the database's compressed values opened."""
+    found = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
+    with closing(sqlite3.connect(home / database.FILE)) as connection:
+        for (table,) in connection.execute("select name from sqlite_master where type = 'table'").fetchall():
+            for value in (value for row in connection.execute(f"select * from {table}") for value in row):
+                if isinstance(value, bytes) and value.startswith(zstandard.FRAME_HEADER):
+                    opened = zstandard.ZstdDecompressor().stream_reader(io.BytesIO(value), read_across_frames=True)
+                    found.append(opened.read())
+    return b"".join(found).lower()
+
+
+def test_a_request_withholds_at_once_and_one_confirmation_erases_for_good(carry, logs, home):
+    carry("ingest", request := chat(3, FORGET))
+    assert "Larch" not in reads(carry) and "Quay" in reads(carry)
+    assert b"larch" in stored(home)
+    done = carry("forget", "--yes")
+    assert str(logs[0]) in done.out and "cannot reach" in done.out
+    assert b"larch" not in stored(home)
+    grown = chat(1, OLD, agent("Noted: 12 Larch Lane."), MONEY, LINT)
+    carry("ingest", grown, logs[1], request, chat(4, agent("You lived at 12 larch lane."), "Thanks."))
+    carry("rebuild")
+    assert "larch" not in reads(carry).lower() and b"larch" not in stored(home)
+    assert {entry["text"] for entry in carry("list", "--all", "--json").json} == {NEW, MONEY, LINT}
+
+
+def test_it_shows_what_would_go_and_erases_nothing_unasked(carry, logs, monkeypatch):
+    shown = carry("forget", "Larch Lane")
+    assert shown.status == 1 and OLD in shown.out and "--yes" in shown.err
+    assert carry("forget", "Larch Lane", "--json").json["erased"] is False
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert carry("forget", "Larch Lane", "--yes").status == 1
+    assert "Larch" in reads(carry)
+
+
+def test_leaving_something_aside_withholds_nothing(carry):
+    carry("ingest", chat(1, "Never clear the cache in production."), chat(2, "Forget the cache for now."))
+    assert "cache" in carry("brief").out
+    assert carry("forget").status == 1
+
+
+def test_forgetting_the_new_value_does_not_bring_back_the_old(carry, logs):
+    carry("forget", "Quay Road", "--yes")
+    assert [entry["text"] for entry in carry("list", "--json").json] == [MONEY]
+
+
+def test_a_session_goes_whole_and_stays_out(carry, logs, home):
+    ref = carry("search", "integer cents", "--json").json[0]["ref"]
+    assert carry("forget", "--session", ref, "--yes").status == 0
+    carry("ingest", *logs)
+    assert [entry["text"] for entry in carry("list", "--all", "--json").json] == [NEW]
+    assert b"cents" not in stored(home)
+
+
+def test_a_fact_about_the_person_goes_from_every_project(carry, logs, home):
+    carry("ingest", chat(5, "Send the parcel to 12 Larch Lane."), "--project", "blog")
+    carry("forget", "12 Larch Lane", "--yes")
+    assert b"larch" not in stored(home)
+
+
+@pytest.mark.parametrize("words", ["a", "assistant", "nowhere to be found"])
+def test_words_that_cannot_be_erased_are_refused(carry, logs, words):
+    assert carry("forget", words, "--yes").status == 1
+    assert "Larch" in reads(carry)
+
+
+@pytest.mark.parametrize("asked", [True, False])
+def test_a_models_retelling_goes_too(carry, home, monkeypatch, asked):
+    carry("ingest", chat(1, OLD, MONEY))
+    told = answer(item("They live by the conifers.", OLD, kind="fact"), item(MONEY, id="n2"))
+    told["sessions"][0]["thesis"] = "The person lives at number twelve, among tamaracks."
+    ScriptedModel(monkeypatch).will_say(told)
+    with closing(Workspace.open(home=home)) as space:
+        review_if_enabled(space, force=True)
+    assert "tamaracks" in carry("search", "tamaracks").out
+    if asked:
+        carry("ingest", chat(2, "Please forget my address."))
+        assert "tamaracks" not in reads(carry) + carry("search", "twelve").out
+    carry("forget", *["Larch Lane"] * (not asked), "--yes")
+    assert not [word for word in (b"tamaracks", b"conifers", b"larch") if word in stored(home)]

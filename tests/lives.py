@@ -1,0 +1,51 @@
+"""Entries from what was said, through the real rules but without a store."""
+
+from datetime import timedelta
+from functools import cache
+
+from carryforward.distill.extract import extract
+from carryforward.distill.points import points_of
+from carryforward.distill.weights import Weights
+from carryforward.lifecycle.settle import settle
+from carryforward.pipeline.extraction import SHIPPED_WEIGHTS
+from carryforward.pipeline.reading import reopen
+from carryforward.records.archive import Transcript
+from carryforward.records.history import History
+from carryforward.records.journal import Journal
+from tests.chats import FIRST_DAY
+from tests.readers.logs import jsonl
+
+
+def day(number):
+    return FIRST_DAY + timedelta(days=number)
+
+
+@cache
+def _weights():
+    return Weights.parse(SHIPPED_WEIGHTS.read_text(encoding="utf-8"))
+
+
+def digest(number, turns):
+    messages = [{"role": "user", "content": turn} if isinstance(turn, str) else turn for turn in turns]
+    times = (day(number) + timedelta(minutes=minute) for minute in range(len(messages)))
+    text = jsonl(*(message | {"timestamp": time.isoformat()} for message, time in zip(messages, times, strict=True)))
+    name = f"day-{number}"
+    transcript = Transcript(name=name, session_id=name, source=name, format="neutral", started=day(number))
+    return extract(reopen(transcript, text), transcript, _weights())
+
+
+def lived(*sessions, changes=(), now=None):
+    """One session a day, from day 0. A session is one turn, or a list of them."""
+    history = History(digest(n, [turns] if isinstance(turns, str) else turns) for n, turns in enumerate(sessions))
+    journal = Journal(map(Journal.row, changes))
+    return settle(points_of(history, journal, _weights()), history, journal, now or day(len(sessions)))
+
+
+def having(entries, words):
+    """The one entry with these words, apart from a rejected path."""
+    (entry,) = [entry for entry in entries if words in entry.text and entry.kind != "rejected"]
+    return entry
+
+
+def active(entries):
+    return [entry for entry in entries if entry.status == "active"]
