@@ -1,0 +1,58 @@
+"""Templates. Every value is escaped and loses its control characters, so stored text stays text."""
+
+from datetime import datetime
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from carryforward.measure import wording
+from carryforward.text import count, fingerprint, printable, shorten
+from carryforward.web import marks
+
+NOTICES = {
+    "pinned": "Pinned. It stays in the brief until it is replaced or archived.",
+    "dropped": "Dropped from the brief. Search still finds it.",
+    "released": "Its carry value decides again.",
+    "saved": "Saved.",
+    "archived": "Archived. Search and notes still find it.",
+    "restored": "Restored.",
+    "approved": "Approved.",
+    "rejected": "Rejected. It cannot be proposed again.",
+    "settled": "Settled.",
+    "undone": "Undone.",
+    "held": "Proposed. It has no effect until the person approves it in review.",
+    "unchanged": "Nothing changed: it was already so.",
+}
+
+
+def render(template: str, **shown: object) -> str:
+    return _environment().get_template(template).render(shown)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("carryforward.web"),
+        autoescape=True,
+        finalize=_plain,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"count": count, "shorten": shorten, "day": _day, "number": wording.number}
+    environment.filters |= {"seen": fingerprint, "source": marks.address, "sentence": _sentence, "pieces": marks.code}
+    environment.globals |= {"notices": NOTICES, "wording": wording}
+    return environment
+
+
+def _plain(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _day(time: datetime | None) -> str:
+    return f"{time.day} {time:%b %Y}" if time else "undated"
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,28 @@
+"""Search, and a place to try what a task would be given. Neither is recorded as a delivery."""
+
+from starlette.responses import Response
+
+from carryforward.pipeline import cueing, finding
+from carryforward.text import tokens
+from carryforward.web import marks
+from carryforward.web.visit import Visit
+
+_MOST_HITS, _PER_PAGE = 100, 20
+_KINDS = {"": "Everything", "entry": "Entries", "person": "Your words", "agent": "The agent's", "tool": "Tools"}
+
+
+def search(visit: Visit) -> Response:
+    query, kind = visit.asked("q").strip(), visit.asked("kind")
+    found = finding.search(visit.space, query, _MOST_HITS, kind=kind or None) if query else finding.Found([], [])
+    page = visit.paged(found.hits, _PER_PAGE)
+    return visit.render(
+        "search.html", query=query, kind=kind, kinds=_KINDS, page=page, messages=found.messages, matches=marks.matches
+    )
+
+
+def task(visit: Visit) -> Response:
+    """The note is the extractive one: trying a task should cost nothing."""
+    if not (text := visit.form.get("text", "").strip()):
+        return visit.render("try.html", text="", cue=None, note=None)
+    cue, note = cueing.cue(visit.space, text), finding.note(visit.space, text)
+    return visit.render("try.html", text=text, cue=cue, note=note, tokens=tokens(note.text), linked=marks.refs)

@@ -1,0 +1,35 @@
+"""The brief as the next session will get it, and what it leaves out."""
+
+from starlette.responses import Response
+
+from carryforward import config
+from carryforward.pipeline import briefing
+from carryforward.recall.brief import HEADINGS, MOST_TOKENS, BriefSettings
+from carryforward.records.kinds import Kind, Status, Tier
+from carryforward.text import tokens
+from carryforward.web.visit import Visit
+
+_BESIDE = 5  # entries in each list beside the brief
+_LOUD = 2.0
+
+
+def brief(visit: Visit) -> Response:
+    entries = visit.space.entries()
+    shown = briefing.brief(visit.space, entries)
+    outside = [entry for entry in entries if entry.id in shown.left_out and entry.status is Status.ACTIVE]
+    open_to = [entry for entry in outside if entry.kept is not False]
+    waiting = [entry for entry in open_to if entry.authority.has_person and entry.tier is not Tier.SCRATCH][:_BESIDE]
+    loud = [entry for entry in open_to if entry.salience >= _LOUD and entry not in waiting]
+    return visit.render(
+        "brief.html",
+        brief=shown,
+        sections={title: [one for one in shown.items if one.kind is kind] for kind, title in HEADINGS.items()},
+        tokens=tokens(shown.text),
+        most_tokens=MOST_TOKENS,
+        size=config.section(visit.space.home, "brief", BriefSettings).size,
+        held=len(entries),
+        waiting=waiting,
+        dropped=[entry for entry in outside if entry.kept is False][:_BESIDE],
+        loud=sorted(loud, key=lambda entry: (entry.carry_value - entry.salience, entry.id))[:3],
+        kinds=list(Kind),
+    )

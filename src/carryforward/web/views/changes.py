@@ -1,0 +1,73 @@
+"""Changes to entries. Each goes through the gate, with the visitor's authority."""
+
+from starlette.responses import Response
+
+from carryforward.pipeline import rulings, writing
+from carryforward.pipeline.writing import Receipt
+from carryforward.records.errors import CarryError
+from carryforward.records.writing import Amend, Restore, Step
+from carryforward.text import fingerprint, one_line
+from carryforward.web.views.entries import named
+from carryforward.web.visit import Visit
+
+_KEEPING = {"pinned": True, "dropped": False, "released": None}
+
+
+def add(visit: Visit) -> Response:
+    form, author = visit.form, visit.visitor.author
+    receipt = writing.remember(visit.space, form.get("text", ""), author, kind=form.get("kind", ""), pin=True)
+    return _answer(visit, receipt, "saved")
+
+
+def keep(visit: Visit) -> Response:
+    if (choice := visit.form.get("keep", "")) not in _KEEPING:
+        raise CarryError(f"An entry can be {', '.join(_KEEPING)}.")
+    return _answer(visit, writing.keep(visit.space, named(visit).id, _KEEPING[choice], visit.visitor.author), choice)
+
+
+def reword(visit: Visit) -> Response:
+    entry = named(visit)
+    if visit.form.get("seen") != fingerprint(entry.text) or entry.superseded_by:
+        now = rulings.named(visit.space, entry.superseded_by).text if entry.superseded_by else entry.text
+        raise CarryError(f'This line changed while you were editing it. It now reads: "{now}"')
+    receipt = writing.reword(visit.space, entry.id, visit.form.get("text", ""), visit.visitor.author)
+    return _answer(visit, receipt, "saved")
+
+
+def triggers(visit: Visit) -> Response:
+    """Only a list that was changed becomes the person's own. The other goes on being derived."""
+    entry = named(visit)
+    bring, never = (_listed(visit.form.get(name, "")) for name in ("bring_when", "do_not_bring_when"))
+    step = Amend(
+        target=entry.id,
+        bring_when=None if bring == entry.bring_when else bring,
+        do_not_bring_when=None if never == entry.do_not_bring_when else never,
+    )
+    return _submit(visit, [] if step == Amend(target=entry.id) else [step], "saved")
+
+
+def archive(visit: Visit) -> Response:
+    return _answer(visit, writing.retire(visit.space, named(visit).id, visit.visitor.author), "archived")
+
+
+def restore(visit: Visit) -> Response:
+    return _submit(visit, [Restore(target=named(visit).id)], "restored")
+
+
+def _submit(visit: Visit, steps: list[Step], what: str) -> Response:
+    with writing.planning(visit.space, visit.visitor.author) as plan:
+        receipt = writing.submit(visit.space, plan, steps, visit.visitor.author)
+    return _answer(visit, receipt, what)
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(one_line, text.replace("\n", ",").split(",")))))
+
+
+def _answer(visit: Visit, receipt: Receipt, what: str) -> Response:
+    if receipt.outcome != "saved":
+        return visit.done(receipt.outcome)
+    entry = receipt.entry.id if receipt.entry else ""
+    # New words may have made a new entry, whose page takes the place of the old one's.
+    moved = entry and visit.came_from == f"/entries/{visit.part('id')}"
+    return visit.done(what, change=receipt.id, entry=entry, to=f"/entries/{entry}" if moved else "")

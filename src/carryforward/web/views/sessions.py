@@ -1,0 +1,110 @@
+"""Transcripts, opened at the words that something cites."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from starlette.responses import Response
+
+from carryforward.pipeline import lookup, withheld
+from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.session import Act, Event
+from carryforward.store import archive
+from carryforward.web import marks
+from carryforward.web.visit import NotFoundError, Visit
+
+_MOST_CALLS = 50  # in one fold
+_AROUND = 4000  # characters shown of a message, on each side of the marked words
+_ACTS = {
+    Act.ANSWER: "answers a question",
+    Act.REJECT: "rejects a tool call",
+    Act.INTERRUPT: "interrupts",
+    Act.PLAN: "plans",
+    Act.APPROVE: "approves the plan",
+    Act.TODO: "updates its to-do list",
+    Act.SUMMARY: "summarises",
+}
+
+
+@dataclass
+class Block:
+    """A message, or a run of tool calls."""
+
+    events: list[Event]
+    cited: list[Event] = field(default_factory=list)
+    pieces: marks.Pieces = field(default_factory=list)
+    clipped: int = 0  # characters
+
+
+def listing(visit: Visit) -> Response:
+    history = withheld.without(visit.space, Extractor(visit.space.home).history(visit.space))
+    return visit.render("sessions.html", page=visit.paged(history.sessions[::-1]))
+
+
+def conversation(visit: Visit) -> Response:
+    name = visit.part("name")
+    _require(visit.space, name)
+    transcript, _, session = lookup.transcript(visit.space, name)
+    blocks = _blocks(session.events)
+    first = _cite(blocks, visit.number("line"), visit.number("to"), visit.asked("words"))
+    page = visit.paged(blocks, showing=first or 0)
+    for block in page.items:
+        _clip(block, whole=bool(block.cited and visit.asked("whole")))
+    return visit.render(
+        "conversation.html",
+        transcript=transcript,
+        page=page,
+        first=None if first is None else blocks[first],
+        kept=[entry for entry in visit.space.entries() if _session_of(entry.provenance[0].ref) == name],
+        acts=_ACTS,
+    )
+
+
+def _require(space: Workspace, name: str) -> None:
+    """Only this project's. Whoever serves the page may not have let this visitor see another."""
+    with space.database.reading() as connection:
+        if archive.named(connection, space.project, name) is None:
+            raise NotFoundError(
+                f"Project {space.project.name} has no sessions/{name}. If it was said in another project, "
+                f"`carry show sessions/{name}` opens it."
+            )
+
+
+def _blocks(events: Sequence[Event]) -> list[Block]:
+    blocks: list[Block] = []
+    for event in events:
+        if event.call and blocks and blocks[-1].events[0].call and len(blocks[-1].events) < _MOST_CALLS:
+            blocks[-1].events.append(event)
+        else:
+            blocks.append(Block([event], pieces=[(event.words, False)]))
+    return blocks
+
+
+def _cite(blocks: Sequence[Block], first: int, last: int, words: str) -> int | None:
+    """Marks what is on these lines, and gives the first such block's place. Several turns may share one line."""
+    last = max(first, last)
+    placed = [(at, event) for at, block in enumerate(blocks) for event in block.events]
+    touching = [(at, event) for at, event in placed if event.line <= last and first <= event.end_line]
+    for at, event in touching:
+        if not event.call and (pieces := marks.find(event.words, words)):
+            blocks[at].cited, blocks[at].pieces = [event], pieces
+            return at
+    # A tool call's lines reach to its result, and so may enclose other turns.
+    cited = [(at, event) for at, event in touching if event.line == first] or touching
+    for at, event in cited:
+        blocks[at].cited.append(event)
+    return cited[0][0] if cited else None
+
+
+def _clip(block: Block, *, whole: bool) -> None:
+    if whole:
+        return
+    size, last = sum(len(text) for text, _ in block.pieces), len(block.pieces) - 1
+    block.pieces[last] = (block.pieces[last][0][:_AROUND], False)
+    if last:
+        block.pieces[0] = (block.pieces[0][0][-_AROUND:], False)
+    block.clipped = size - sum(len(text) for text, _ in block.pieces)
+
+
+def _session_of(ref: str) -> str:
+    return ref.removeprefix("sessions/").partition("#")[0]

@@ -1,0 +1,128 @@
+"""One request to the page: who is asking, about which project, and how to answer them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+from urllib.parse import quote, urlencode
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from carryforward.pipeline import approval, rulings, withheld
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.errors import CarryError
+from carryforward.records.writing import Author
+from carryforward.web import rendering
+
+PER_PAGE = 40
+T = TypeVar("T")
+
+
+class NotFoundError(CarryError):
+    """The address names nothing that the project has."""
+
+
+@dataclass(frozen=True)
+class Visitor:
+    space: Workspace
+    author: Author
+    may_write: bool = True
+
+    @property
+    def may_rule(self) -> bool:
+        """Approving, rejecting, restoring and undoing need the person's authority."""
+        return self.may_write and self.author.is_person
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: Sequence[T]
+    number: int
+    last: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    visitor: Visitor
+    form: Mapping[str, str]
+
+    @property
+    def space(self) -> Workspace:
+        return self.visitor.space
+
+    @cached_property
+    def waiting(self) -> int:
+        """How many things wait for review. An error page is shown even when the store cannot be read."""
+        try:
+            conflicts = rulings.conflicts(self.space.entries())
+            return len(approval.proposals(self.space)) + len(conflicts) + len(withheld.requests(self.space))
+        except (CarryError, OSError):
+            return 0
+
+    @property
+    def here(self) -> str:
+        """This address within the page, for a form to come back to."""
+        if self.request.method == "POST":
+            return self.came_from
+        path = self.request.scope["path"].removeprefix(self._root)
+        return _address(path, {name: value for name, value in self.request.query_params.items() if name not in _ONCE})
+
+    @property
+    def came_from(self) -> str:
+        """What the form says, if that is an address within the page."""
+        back = self.form.get("back", "")
+        inside = back.startswith("/") and back.isprintable() and not any(part in back for part in ("//", "\\", "/."))
+        return back if inside else "/"
+
+    def part(self, name: str) -> str:
+        return str(self.request.path_params.get(name, ""))
+
+    def asked(self, name: str) -> str:
+        return self.request.query_params.get(name, "")
+
+    def number(self, name: str) -> int:
+        """0 where it is missing or is no number."""
+        text = self.asked(name)
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 13 else 0
+
+    def url(self, path: str = "/", **query: object) -> str:
+        return quote(self._root) + _address(path, query)
+
+    def url_of(self, address: str) -> str:
+        return quote(self._root) + address
+
+    def turned_to(self, number: int) -> str:
+        path = self.request.scope["path"].removeprefix(self._root)
+        query = {name: value for name, value in self.request.query_params.items() if name not in _ONCE}
+        return self.url(path, **query | {"page": number})
+
+    def paged(self, items: Sequence[T], size: int = PER_PAGE, showing: int = 0) -> Page[T]:
+        """The page that was asked for, or else the one with item number `showing`."""
+        last = max(1, -(-len(items) // size))
+        number = min(last, self.number("page") or showing // size + 1)
+        return Page(items[(number - 1) * size : number * size], number, last, len(items))
+
+    def render(self, template: str, status: int = 200, **shown: object) -> Response:
+        return HTMLResponse(rendering.render(template, visit=self, **shown), status)
+
+    def done(self, what: str, *, change: str = "", entry: str = "", to: str = "") -> Response:
+        """Goes back to where the form was, with a notice. `change` is the id by which to undo it."""
+        address = to or self.came_from
+        notice = urlencode({name: value for name, value in zip(_ONCE, (what, change, entry), strict=True) if value})
+        return RedirectResponse(self.url_of(f"{address}{'&' if '?' in address else '?'}{notice}"), 303)
+
+    @property
+    def _root(self) -> str:
+        return str(self.request.scope.get("root_path", ""))
+
+
+# They belong to one notice, and are left out of every link made from this address.
+_ONCE = ("done", "change", "at")
+
+
+def _address(path: str, query: Mapping[str, object]) -> str:
+    given = urlencode({name: value for name, value in query.items() if value})
+    return quote(path) + (f"?{given}" if given else "")
