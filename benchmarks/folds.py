@@ -26,6 +26,8 @@ def main() -> None:
         if args.only not in name:
             continue
         os.environ["CARRY_SCORING_WEIGHTS"] = str(args.folds / f"{name}.json")
+        if args.suite == "replay":  # written by `python -m training.cues`
+            os.environ["CARRY_HOOKS_WEIGHTS"] = str(args.folds / "cues" / f"{name}.json")
         one = argparse.Namespace(data=args.data, only=f"{name}{os.sep}", module="carryforward", verbose=args.verbose)
         for case, tally in scorer.SUITES[args.suite](one):
             total.merge(tally)

@@ -12,6 +12,7 @@ CODEX_CONFIG = """\
 model = "mock-model"
 model_provider = "mock"
 sandbox_mode = "danger-full-access"
+mcp_optional_startup_grace_ms = 30000  # or the first request goes out before any slow server has listed its tools
 features = {{ plugins = false, apps = false }}
 
 [model_providers.mock]

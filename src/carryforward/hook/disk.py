@@ -15,7 +15,7 @@ PRIVATE = "private"
 FOLLOW_UP = "follow-up"  # in place of a client: the outcome of what the worker does after a capture
 FOLDER_MAP = os.path.join("cache", "folders.json")
 # The number changes with the format, so that a table from before an upgrade counts as missing.
-TABLE = "hook-1.tsv"
+TABLE = "hook-2.tsv"
 _LONGEST_NAME = 100
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from carryforward.hook.table import EPISODE, EPISODE_WORD, GLOBS, LINE, PHRASE, WORD
+from math import log1p
+
+from carryforward.hook.table import CUEING, EPISODE, EPISODE_WORD, GLOBS, LINE, PHRASE, STANDING, WORD
 from carryforward.hook.words import checksum
 
 TYPE_CHECKING = False
@@ -10,15 +12,26 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from carryforward.hook.conditions import Situation
-    from carryforward.hook.shapes import Line
+    from carryforward.hook.shapes import Cueing, Line
     from carryforward.hook.table import Table
 
 MOST_CUES = 3
-# What the best entry's weights must add up to, and then the others'. A longer prompt needs more, as this power.
-_ENOUGH, _ENOUGH_TO_FOLLOW, _PROMPT_LENGTH = 0.29, 0.21, 0.25
-_MOST_TRIED = 30
+_MOST_TRIED = 50
 # The least shares of a past task that a prompt must repeat, and of the prompt that this must be.
 _OF_THE_TASK, _OF_THE_PROMPT = 0.6, 0.2
+
+
+class Topic:
+    """A prompt's words, as the project knows them."""
+
+    def __init__(self, table: Table, keys: set[str]) -> None:
+        rows = {key: row for key in sorted(keys) if (row := table.get(WORD + key))}
+        self.telling = {key for key, row in rows.items() if row[1]}
+        new, telling = len(keys) - len(rows), len(self.telling)
+        self.postings: dict[str, dict[str, float]] = {key: row[2] for key, row in rows.items()}
+        self.length: float = (new + sum(row[0] for row in rows.values()) + 2) ** 0.5
+        # A short prompt seldom needs anything, nor does one in words that the project has never used.
+        self.signals = {"words": log1p(len(keys)), "familiar": (telling + 0.5) / (telling + new + 1)}
 
 
 def line_of(table: Table, name: str) -> Line | None:
@@ -40,31 +53,38 @@ def cues(table: Table, now: Situation, known: Callable[[Line], bool]) -> list[tu
         if now.fits(trigger):
             written.setdefault(name, []).append(checksum(trigger))
     found = [(line, fired) for name, fired in written.items() if (line := usable(name))]
-    least, length = _ENOUGH, (len(now.keys) + 5) ** _PROMPT_LENGTH
-    for score, name, shared in _ranked(table, WORD, now):
-        if len(found) >= MOST_CUES or score < least * length:
+    weights: Cueing = table.get(CUEING)
+    topic, least = Topic(table, now.keys), weights["least"]
+    leaning = sum(weights["prompt"][name] * value for name, value in topic.signals.items())
+    fits = [
+        (total / topic.length + weights["triggers"] * log1p(len(shared)) + table.get(STANDING + name), name, shared)
+        for total, name, shared in _ranked(topic.postings)
+        if not topic.telling.isdisjoint(shared)
+    ]
+    for fit, name, shared in sorted(fits, reverse=True):
+        if len(found) >= MOST_CUES or fit + leaning < least:
             break
         if line := usable(name):
-            found.append((line, [checksum(key) for key in shared]))
-            least = _ENOUGH_TO_FOLLOW
+            found.append((line, [checksum(key) for key in shared if key in topic.telling]))
+            least = weights["least_to_follow"]
     return found[:MOST_CUES]
 
 
 def episode(table: Table, now: Situation, known: Callable[[Line], bool]) -> Line | None:
     """The pointer to a past episode whose task is much like the prompt."""
-    for share, name, shared in _ranked(table, EPISODE_WORD, now):
+    for share, name, shared in _ranked({key: table.get(EPISODE_WORD + key) or {} for key in sorted(now.keys)}):
         if share >= _OF_THE_TASK and len(shared) >= _OF_THE_PROMPT * len(now.keys):
             line: Line = table.get(EPISODE + name)
             return None if known(line) else line
     return None
 
 
-def _ranked(table: Table, kind: str, now: Situation) -> list[tuple[float, str, list[str]]]:
-    """The best scores, each with its name and the words that made the match. A negative weight only adds to one."""
+def _ranked(postings: dict[str, dict[str, float]]) -> list[tuple[float, str, list[str]]]:
+    """The best sums, each with its name and the words that made the match. A negative weight only adds to one."""
     scores: dict[str, float] = {}
     shared: dict[str, list[str]] = {}
-    for key in sorted(now.keys):
-        for name, weight in (table.get(kind + key) or {}).items():
+    for key, weights in postings.items():
+        for name, weight in weights.items():
             scores[name] = scores.get(name, 0) + abs(weight)
             if weight > 0:
                 shared.setdefault(name, []).append(key)

@@ -27,6 +27,15 @@ class Line(TypedDict):
     never: NotRequired[list[str]]  # do_not_bring_when
 
 
+class Cueing(TypedDict):
+    """The trained weights that are applied at the prompt, in log-odds. The others are part of the table's rows."""
+
+    triggers: float  # of how many of an entry's triggers fired
+    prompt: dict[str, float]  # of the prompt's own signals
+    least: float  # what the best entry needs
+    least_to_follow: float  # ... and then the others
+
+
 class Opening(TypedDict):
     """One client's brief."""
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # The first character of a key says what its row is.
-HEADER, OPENING, LINE, WORD, PHRASE, GLOBS, EPISODE, EPISODE_WORD = "HOLWPGEe"
+HEADER, OPENING, LINE, CUEING, STANDING, WORD, PHRASE, GLOBS, EPISODE, EPISODE_WORD = "HOLCSWPGEe"
 
 
 def dumps(rows: Mapping[str, object]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
+import msgspec
 from filelock import FileLock
 from msgspec import Struct
 
@@ -18,11 +19,12 @@ from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.wrappers import MACHINE_OPENINGS, RELAYED_OPENINGS, STOCK_MESSAGES
 from carryforward.recall import cue
-from carryforward.recall.cue_index import CueIndex
+from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
 from carryforward.recall.fence import unfenced
 from carryforward.recall.index_page import index_page
 from carryforward.records.delivery import TriggersEdited
 from carryforward.records.entry import Entry, Ref
+from carryforward.records.errors import CarryError
 from carryforward.records.history import History
 from carryforward.records.journal import InstructionFiles
 from carryforward.records.kinds import Status
@@ -33,6 +35,7 @@ INDEX = "INDEX.md"
 
 class HookSettings(Struct, forbid_unknown_fields=True):
     note: Literal["off", "pointer", "whole"] = "pointer"
+    weights: str = ""  # for cues
 
 
 def publish(space: Workspace, history: History) -> None:
@@ -69,7 +72,17 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History) -> dict[
     rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
     written = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
     index = CueIndex([entry for entry in given if entry.id in written or cue.is_worth_a_cue(entry)], history)
-    return rows | index.entry_rows(written) | index.episode_rows(finding.episode_pointers(space, history))
+    pointers = finding.episode_pointers(space, history)
+    return rows | index.entry_rows(written, _cue_weights(space.home)) | index.episode_rows(pointers)
+
+
+def _cue_weights(home: Path) -> CueWeights:
+    named = config.section(home, "hooks", HookSettings).weights
+    path = Path(named).expanduser() if named else SHIPPED_WEIGHTS
+    try:
+        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=CueWeights)
+    except (OSError, ValueError) as error:
+        raise CarryError(f"The weights in {path} cannot be used: {error}") from None
 
 
 def _publish_folders(space: Workspace) -> None:

@@ -5,11 +5,15 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from heapq import nlargest
+from pathlib import Path
+
+from msgspec import Struct
 
 from carryforward.distill.triggers import topic_keys
+from carryforward.distill.weights import Linear
 from carryforward.hook.conditions import BRANCH, is_glob
-from carryforward.hook.shapes import Line
-from carryforward.hook.table import EPISODE, EPISODE_WORD, GLOBS, PHRASE, WORD
+from carryforward.hook.shapes import Cueing, Line
+from carryforward.hook.table import CUEING, EPISODE, EPISODE_WORD, GLOBS, PHRASE, STANDING, WORD
 from carryforward.hook.words import key, keys, stem
 from carryforward.recall.common_words import COMMON
 from carryforward.recall.fence import defused
@@ -17,11 +21,14 @@ from carryforward.recall.pointers import Pointer
 from carryforward.records.digest import Turn
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.history import History
+from carryforward.terms import STOP_WORDS
 
-# Shares of a word's weight: for being common anywhere, and for only having been near the entry when it was said.
-_COMMON, _NEARBY = 0.3, 0.4
-# An entry counts for less as these powers of its length and of its rank by carry value, and for more when it is new.
-_LENGTH, _RANK, _NEWEST = 0.25, 0.07, 0.1
+SHIPPED_WEIGHTS = Path(__file__).with_name("cue_weights.json")
+# Where a word was found: in the entry's triggers, in the turns that led up to it, or in the agent's reply.
+OWN, BEFORE, REPLY = "own", "before", "reply"
+_TURNS_BEFORE = 2
+_COMMON = 0.3  # the share of its weight that a word keeps if it is common anywhere
+_STOP_KEYS = frozenset(map(key, STOP_WORDS))
 _LEAST_TEXTS = 30  # in a younger project, no word is known to be rare
 # A word that more entries have tells none of them apart, and reading them all would slow the hook.
 _LONGEST_POSTING = 60
@@ -29,9 +36,15 @@ _LEAST_TASK_WEIGHT = 2.0  # about three rare words
 _POINTER = 'A similar task came up before: "{task}" ({ref}). `carry note TASK` tells how it went.'
 
 
+class CueWeights(Struct, forbid_unknown_fields=True):
+    places: dict[str, float]  # of a shared word, by where it was found
+    standing: Linear  # an entry's merit, whatever the prompt
+    cueing: Cueing
+
+
 class CueIndex:
     def __init__(self, entries: Sequence[Entry], history: History) -> None:
-        """`entries` are those that can be cued, highest carry value first."""
+        """`entries` are those that can be cued."""
         self._entries, self._history = entries, history
         self._turns = {digest.name: digest.turns for digest in history.sessions}
         self._lines = {name: [_line(turn.span.ref) for turn in turns] for name, turns in self._turns.items()}
@@ -41,21 +54,55 @@ class CueIndex:
         counts, size = Counter(word for text in texts for word in text), len(texts) + _LEAST_TEXTS
         self._rarity = {word: math.log(size / (1 + count), size) for word, count in counts.items()}
 
-    def entry_rows(self, written: Collection[str]) -> dict[str, object]:
+    def entry_rows(self, written: Collection[str], weights: CueWeights) -> dict[str, object]:
         """`written` names the entries whose triggers are the person's own, each of which fires by itself."""
         rules: dict[str, list[tuple[str, str]]] = defaultdict(list)
         postings: dict[str, dict[str, float]] = defaultdict(dict)
-        for rank, entry in enumerate(self._entries, 1):
+        rows: dict[str, object] = {CUEING: weights.cueing}
+        for entry in self._entries:
             if entry.id not in written:
-                for word, weight in self._weights(entry, rank).items():
-                    postings[WORD + word][entry.id] = weight
+                rows[STANDING + entry.id] = round(weights.standing.log_odds(self.standing(entry)), 3)
+                for place, found in self.words_of(entry).items():
+                    for word, share in found.items():
+                        sign = 1 if place == OWN else -1  # negative: it adds to a match, but is no trigger
+                        held = postings[word].get(entry.id, 0)
+                        postings[word][entry.id] = held + sign * share * weights.places[place]
                 continue
             for trigger in entry.bring_when:
                 if is_glob(trigger) or trigger.startswith(BRANCH):
                     rules[GLOBS].append((trigger, entry.id))
-                elif found := keys(trigger):
-                    rules[PHRASE + max(found, key=len)].append((trigger, entry.id))
-        return {**rules, **_capped(postings)}
+                elif needed := keys(trigger):
+                    rules[PHRASE + max(needed, key=len)].append((trigger, entry.id))
+        return rows | rules | self.word_rows(postings)
+
+    def word_rows(self, postings: dict[str, dict[str, float]]) -> dict[str, object]:
+        """Every word that is known: its weight, whether it tells of this project, and the entries that have it."""
+        rows: dict[str, object] = {WORD + word: [0, False, {}] for word in _STOP_KEYS}
+        for word in self._rarity.keys() | ((postings.keys() | COMMON) - _STOP_KEYS):
+            rows[WORD + word] = [round(self._weight(word), 2), word not in COMMON, _capped(postings.get(word, {}))]
+        return rows
+
+    def words_of(self, entry: Entry) -> dict[str, dict[str, float]]:
+        """For each place, its words as a vector of about unit length."""
+        own, before, reply = self._own[entry.id], set(keys(" ".join(entry.bring_when))), set[str]()
+        for ref in filter(None, (Ref.parse(span.ref) for span in entry.provenance)):
+            if after := bisect_right(self._lines.get(ref.name, ()), ref.first):
+                turns = self._turns[ref.name][max(0, after - 1 - _TURNS_BEFORE) : after]
+                before.update(*(self._said[turn.event] for turn in turns))
+                before.update(*(topic_keys(turn.outcome) for turn in turns[-2:-1]))
+                reply |= topic_keys(turns[-1].outcome)
+        return {OWN: self._vector(own), BEFORE: self._vector(before - own), REPLY: self._vector(reply - own)}
+
+    def standing(self, entry: Entry) -> dict[str, float]:
+        refs = filter(None, (Ref.parse(span.ref) for span in entry.provenance))
+        latest = max((self._history.index.get(ref.name, -1) for ref in refs), default=-1)
+        return {
+            "carry value": entry.carry_value,
+            "newness": 1 / (len(self._history.sessions) - latest),
+            "length": math.log1p(self._mass(self._own[entry.id])),
+            "question": "?" in entry.text,
+            entry.kind.value: 1,
+        }
 
     def episode_rows(self, pointers: Sequence[Pointer]) -> dict[str, object]:
         """A word's weight is its share of the task, so the sum says how much of the task a prompt repeats."""
@@ -67,21 +114,12 @@ class CueIndex:
                 text = _POINTER.format(task=pointer.task, ref=pointer.ref)
                 rows[f"{EPISODE}{number}"] = Line(id=pointer.ref, text=defused(text), said_in=[pointer.session_id])
                 for word in own:
-                    postings[EPISODE_WORD + word][str(number)] = self._weight(word) / whole
-        return rows | _capped(postings)
+                    postings[word][str(number)] = self._weight(word) / whole
+        return rows | {EPISODE_WORD + word: _capped(found) for word, found in postings.items()}
 
-    def _weights(self, entry: Entry, rank: int) -> dict[str, float]:
-        """Negative for a word that adds to a match, but cannot make one."""
-        own, nearby, latest = self._own[entry.id], set(keys(" ".join(entry.bring_when))), -1
-        for ref in filter(None, (Ref.parse(span.ref) for span in entry.provenance)):
-            latest = max(latest, self._history.index.get(ref.name, -1))
-            if after := bisect_right(self._lines.get(ref.name, ()), ref.first):
-                turn = self._turns[ref.name][after - 1]
-                nearby |= self._said[turn.event] | topic_keys(turn.outcome)
-        newness = 1 + _NEWEST / (len(self._history.sessions) - latest)
-        scale = newness / (self._mass(own) + 2) ** _LENGTH / rank**_RANK
-        weights = {word: -_NEARBY * scale * self._weight(word) for word in nearby}
-        return weights | {word: scale * self._weight(word) * (-1 if word in COMMON else 1) for word in own}
+    def _vector(self, words: set[str]) -> dict[str, float]:
+        length = math.sqrt(self._mass(words) + 2)
+        return {word: self._weight(word) / length for word in words}
 
     def _weight(self, word: str) -> float:
         return self._rarity.get(word, 1.0) * (_COMMON if word in COMMON else 1)
@@ -105,10 +143,6 @@ def _line(ref: str) -> int:
     return found.first if (found := Ref.parse(ref)) else 0
 
 
-def _capped(postings: dict[str, dict[str, float]]) -> dict[str, object]:
-    heaviest = {word: nlargest(_LONGEST_POSTING, weights.items(), _size) for word, weights in postings.items()}
-    return {word: {name: round(weight, 3) for name, weight in kept} for word, kept in heaviest.items()}
-
-
-def _size(posting: tuple[str, float]) -> float:
-    return abs(posting[1])
+def _capped(weights: dict[str, float]) -> dict[str, float]:
+    heaviest = nlargest(_LONGEST_POSTING, weights.items(), lambda posting: abs(posting[1]))
+    return {name: round(weight, 2) for name, weight in heaviest}

@@ -1,0 +1,177 @@
+"""Trains the cue's weights on the labelled series and, with --folds-to, one file a project that never saw it.
+
+First which entry fits a prompt best, then whether even that one is worth saying. Each project's entries come from the
+scoring weights in the folds folder, which never saw it, so that carry values are as good as they are for a stranger.
+"""
+
+import argparse
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
+
+from carryforward.distill.points import points_of
+from carryforward.distill.triggers import add_triggers
+from carryforward.distill.weights import Linear, Weights
+from carryforward.hook.matching import MOST_CUES, Topic
+from carryforward.hook.prompts import typed
+from carryforward.hook.words import keys
+from carryforward.lifecycle.settle import settle
+from carryforward.recall import brief, cue
+from carryforward.recall.common_words import COMMON
+from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, CueIndex, CueWeights
+from carryforward.records.history import History
+from carryforward.records.journal import Journal
+from training import corpus
+
+PLACES, PROMPT = (OWN, BEFORE, REPLY), ("words", "familiar")
+STANDING = ("carry value", "newness", "length", "question", "constraint", "open_loop", "fact")
+NEED, REPEAT, QUIET, FOREIGN = "needs", "repeats", "quiet", "foreign"
+SILENT = 0.825  # the share of quiet prompts that the threshold is set to leave alone
+FOLLOWING = 1.0  # in log-odds: how much less a second or third entry needs
+USUAL_CASES = 25  # a project with more counts for no more
+PENALTY = 3.0
+
+
+@dataclass
+class Prompt:
+    signals: list[float]
+    pairs: np.ndarray  # a row for each entry that shares a trigger with it
+    wanted: np.ndarray
+
+
+@dataclass
+class Case:
+    project: str
+    kind: str
+    briefed: bool  # the brief already had what was wanted
+    prompts: list[Prompt]  # a repeat is pre-empted at any of the prompts before it
+
+
+def cases_of(series: corpus.Series, labels: dict, weights: Weights, foreign: list[str]) -> Iterator[Case]:
+    """As the replay asks them: each session's prompts, of the sessions before it."""
+    digests = []
+    for extraction in series.extractions:
+        source = Path(extraction.transcript.source).as_posix()
+        here = [
+            (kind, case) for kind in (NEED, REPEAT, QUIET) for case in labels[kind] if source.endswith(case["session"])
+        ]
+        if here:
+            here.append((FOREIGN, {"prompt": foreign[len(digests) % len(foreign)]}))
+            yield from _asked(series, History(digests), weights, here)
+        digests.append(extraction.digest(weights))
+
+
+def _asked(series: corpus.Series, history: History, weights: Weights, here: list) -> Iterator[Case]:
+    points = points_of(history, Journal(), weights)
+    entries = settle(points, history, Journal(), datetime.now(UTC))
+    add_triggers(entries, points, history, Journal())
+    item = {entry.id: series.label(entry.provenance[0].quote).item for entry in entries}
+    briefed = {entry.id for entry in brief.build(entries, brief.BriefSettings(), ()).items}
+    cueable = [entry for entry in entries if cue.can_be_given(entry) and cue.is_worth_a_cue(entry)]
+    index = CueIndex(cueable, history)
+    known = index.word_rows({})
+    rest = [(item[e.id], index.words_of(e), index.standing(e)) for e in cueable if e.id not in briefed]
+
+    def prompt(text: str, wanted: set[str]) -> Prompt:
+        said = set(keys(typed(text, [])))
+        topic, rows, hits = Topic(known, said), [], []
+        for name, words, standing in rest:
+            if (shared := said & words[OWN].keys()) - COMMON:
+                sums = [sum(words[place].get(word, 0) for word in said) / topic.length for place in PLACES]
+                rows.append([*sums, math.log1p(len(shared)), *(standing.get(signal, 0) for signal in STANDING)])
+                hits.append(name in wanted)
+        return Prompt([topic.signals[name] for name in PROMPT], np.array(rows), np.array(hits, bool))
+
+    for kind, case in here:
+        wanted = {case["item"]} if kind == REPEAT else set(case.get("items", ()))
+        prompts = [prompt(text, wanted) for text in (case["prompts"] if kind == REPEAT else [case["prompt"]])]
+        yield Case(series.name, kind, any(item[name] in wanted for name in briefed), prompts)
+
+
+def fit_ranking(cases: Sequence[Case]) -> np.ndarray:
+    """A softmax over each prompt's entries, which should put a wanted one first at some prompt of each case."""
+    bags = [(case, found) for case in cases if (found := [one for one in case.prompts if one.wanted.any()])]
+    sizes = Counter((case.project, case.kind) for case, _ in bags)
+    worth = np.array([min(1, USUAL_CASES / sizes[c.project, c.kind]) * (1 if c.kind == NEED else 0.5) for c, _ in bags])
+    prompts = [one for _, found in bags for one in found]
+    bag = np.repeat(range(len(bags)), [len(found) for _, found in bags])
+    group = np.repeat(range(len(prompts)), [len(one.wanted) for one in prompts])
+    pairs, wanted = np.vstack([one.pairs for one in prompts]), np.concatenate([one.wanted for one in prompts])
+    spread = pairs.std(0)
+    pairs = (pairs - pairs.mean(0)) / spread
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(pairs @ weights)
+        chances = odds / np.bincount(group, odds)[group]
+        right = np.bincount(group, chances * wanted)
+        in_bag = np.bincount(bag, right)
+        slope = -pairs.T @ ((worth / in_bag)[bag][group] * chances * (wanted - right[group]))
+        return PENALTY * weights @ weights - worth @ np.log(in_bag), slope + 2 * PENALTY * weights
+
+    start, positive = np.zeros(len(spread)), [(0, None)] * len(PLACES) + [(None, None)] * (1 + len(STANDING))
+    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=positive).x / spread
+
+
+def fit(cases: Sequence[Case]) -> CueWeights:
+    ranking, rows, targets, worth = fit_ranking(cases), [], [], []
+    for case in cases:
+        for one in (one for one in case.prompts if len(one.wanted)):
+            fits = one.pairs @ ranking
+            hit = one.wanted[np.argsort(-fits)[:MOST_CUES]].any()
+            if hit or case.kind != REPEAT:
+                rows.append([fits.max(), *one.signals])
+                targets.append(case.kind in (NEED, REPEAT))
+                worth.append({NEED: 2 if hit else 0.5, REPEAT: 0.7}.get(case.kind, 1))
+    scale, *leaning = LogisticRegression(C=10).fit(rows, targets, sample_weight=worth).coef_[0]
+    ranking *= scale
+    quiet = [case.prompts[0] for case in cases if case.kind == QUIET]
+    loudness = [max(one.pairs @ ranking) + np.dot(leaning, one.signals) if len(one.wanted) else -99 for one in quiet]
+    least = round(float(np.quantile(loudness, SILENT)), 3)
+    own, before, reply, triggers, *standing = (round(float(weight), 3) for weight in ranking)
+    prompt = {name: round(float(weight), 3) for name, weight in zip(PROMPT, leaning, strict=True)}
+    return CueWeights(
+        places={OWN: own, BEFORE: before, REPLY: reply},
+        standing=Linear(weights=dict(zip(STANDING, standing, strict=True))),
+        cueing={"triggers": triggers, "prompt": prompt, "least": least, "least_to_follow": round(least - FOLLOWING, 3)},
+    )
+
+
+def load(data: Path, scorer: Path, folds: Path) -> list[Case]:
+    """Another project's prompts stand in for those that have nothing to do with this one."""
+    labels = {path.parent: msgspec.json.decode(path.read_bytes()) for path in sorted(data.glob("series/*/labels.json"))}
+    cases: list[Case] = []
+    for folder, own in labels.items():
+        foreign = [case["prompt"] for other in labels.values() if other is not own for case in other[NEED][:3]]
+        weights = Weights.parse((folds / f"{folder.name}.json").read_text(encoding="utf-8"))
+        cases += cases_of(corpus.Series(folder, corpus.load_scorer(scorer)), own, weights, foreign)
+    return cases
+
+
+def write(path: Path, weights: CueWeights) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scorer", type=Path, help="score.py")
+    parser.add_argument("data", type=Path, help="the folder that holds series/")
+    parser.add_argument("folds", type=Path, help="the folder that `python -m training --folds-to` wrote")
+    parser.add_argument("--out", type=Path, default=SHIPPED_WEIGHTS)
+    args = parser.parse_args()
+    cases = load(args.data, args.scorer, args.folds)
+    write(args.out, fit(cases))
+    for name in {case.project for case in cases}:
+        write(args.folds / "cues" / f"{name}.json", fit([case for case in cases if case.project != name]))
+
+
+if __name__ == "__main__":
+    main()
