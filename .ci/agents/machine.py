@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from model import Model, Step
@@ -81,9 +82,17 @@ class Machine:
 
     def settle(self) -> None:
         deadline = time.monotonic() + LONGEST_RUN
-        while jobs := list((self.home / "carry/live/queue").glob("[!.]*")):
+        while (jobs := list((self.home / "carry/live/queue").glob("[!.]*"))) or self.workers():
             assert time.monotonic() < deadline and not any(job.suffix == ".failed" for job in jobs), jobs
             time.sleep(0.1)
+
+    def workers(self) -> list[Path]:
+        """The processes that were started on this machine's memory."""
+        found = []
+        for command in Path("/proc").glob("[0-9]*/cmdline"):
+            with suppress(OSError):
+                found += [command] * (self.env["CARRY_HOME"].encode() in command.read_bytes())
+        return found
 
     def entries(self) -> list[dict]:
         self.settle()

@@ -115,11 +115,25 @@ def claude_compacts_delegates_and_is_killed(machine: Machine) -> None:
     assert len(machine.entries()) == 1
 
 
+def fifty_sessions_leave_nothing_running(machine: Machine) -> None:
+    """Only the hooks, fired as fast as they return, so that workers pile up if they ever do."""
+    seen = []
+    for number in range(50):
+        transcript = machine.home / f"{number}.jsonl"
+        transcript.write_text(json.dumps({"role": "user", "content": f"Look at ticket {number}."}), encoding="utf-8")
+        fields = {"session_id": str(number), "cwd": str(machine.repository), "transcript_path": str(transcript)}
+        machine.run("carry", "hook", "claude", given=json.dumps(fields | {"hook_event_name": "SessionEnd"}))
+        seen = seen or machine.workers()
+    machine.settle()  # fails if a worker stays
+    assert seen and json.loads(machine.run("carry", "projects", "--json"))[0]["sessions"] == 50
+
+
 def main(modules: str, *words: str) -> None:
     scenes = {
         f"{scene.__name__} {name}": partial(scene, name) for scene in (two_sessions, package_gone) for name in RESUME
     }
-    scenes |= {scene.__name__: scene for scene in (ten_rounds, claude_compacts_delegates_and_is_killed)}
+    others = (ten_rounds, claude_compacts_delegates_and_is_killed, fifty_sessions_leave_nothing_running)
+    scenes |= {scene.__name__: scene for scene in others}
     model = Model()
     for name, scene in scenes.items():
         if not words or any(word in name for word in words):

@@ -139,3 +139,10 @@ def test_any_addition_is_undone_exactly(document, value, indent):
     assert jsonc.remove(added, ["ours"]) == text
     for key in document:
         assert json.loads(jsonc.remove(text, [key])) == {name: kept for name, kept in document.items() if name != key}
+
+
+def test_an_empty_folder_goes_only_if_we_made_it(carry):
+    (Path.home() / ".claude").mkdir()
+    carry("install", "claude", "codex")
+    carry("uninstall")
+    assert [path.name for path in Path.home().iterdir()] == [".claude"]

@@ -148,11 +148,18 @@ def test_reading_back_and_repeating_the_brief_creates_no_entry_and_moves_no_scor
     assert state() == quiet
 
 
-def test_the_same_correction_in_two_sessions_is_one_rule():
-    tell(PNPM, session="one")
-    tell(PNPM, session="two")
-    (entry,) = entries()
-    assert len(entry.provenance) == 2
+def test_the_same_correction_in_two_sessions_is_one_rule_and_a_miss(monkeypatch):
+    monkeypatch.setenv("CARRY_BRIEF_SIZE", "1")
+    tell(PNPM, TABS, session="one")
+    agent = Agent("two")
+    left_out = TABS if "pnpm" in agent.start() else PNPM
+    agent.turn("Set up the build.")
+    agent.write("user", left_out)
+    agent.fire("SessionEnd")
+    work()
+    (entry,) = [entry for entry in entries() if len(entry.provenance) == 2]
+    assert len(entries()) == 2 and "say it again" in entry.reasons["carry_value"][0]
+    assert "build" in entry.bring_when
 
 
 def test_calling_a_carried_line_wrong_retires_it_and_every_session_that_has_it_is_told():

@@ -164,9 +164,8 @@ class JsonFile(File):
             )
 
     def _shown(self, text: str | None) -> list[str]:
-        """A setting a line and no commas, so that a line of the person's never counts as changed."""
-        settings = jsonc.loads(_or_empty(text))
-        return json.dumps(settings, indent=2, separators=("", ": "), ensure_ascii=False).splitlines()[1:-1]
+        """A hook or a server a line, so that a line of the person's never counts as changed."""
+        return list(_lines(jsonc.loads(_or_empty(text)), ()))
 
     @property
     def _text(self) -> str:
@@ -184,6 +183,17 @@ def value_at(value: Any, keys: tuple[str, ...]) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def _lines(value: Any, keys: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(value, dict) and len(keys) < 2:
+        for key, inner in value.items():
+            yield from _lines(inner, (*keys, key))
+        return
+    for item in value if isinstance(value, list) else [value]:
+        hooks = value_at(item, ("hooks",))
+        for shown in hooks if isinstance(hooks, list) else [item]:
+            yield f"{'.'.join(keys)}: {json.dumps(shown, ensure_ascii=False)}"
 
 
 def _or_empty(text: str | None) -> str:

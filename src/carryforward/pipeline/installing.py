@@ -38,18 +38,21 @@ def plan_uninstall(home: Path, names: Sequence[str]) -> Plan:
 def install(home: Path, plan: Plan) -> None:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     fresh = {str(file.path): file.skeleton() for file in _files(plan)}
+    fresh |= {str(file.path.parent): [[]] if file.path.parent.exists() else [] for file in _files(plan)}
     write_whole(_receipt(home), json.dumps(fresh | _skeletons(home)))
     for file in _files(plan):
         file.save()
 
 
 def uninstall(home: Path, plan: Plan) -> None:
+    skeletons = _skeletons(home)
     for file in _files(plan):
         file.save()
-        with suppress(OSError):
-            file.path.parent.rmdir()  # which fails unless we have left it empty
-    if skeletons := _skeletons(home):
-        done = {str(file.path) for file in _files(plan)}
+        if skeletons.get(str(file.path.parent)) == []:
+            with suppress(OSError):
+                file.path.parent.rmdir()  # which fails unless we have left it empty
+    if skeletons:
+        done = {str(path) for file in _files(plan) for path in (file.path, file.path.parent)}
         write_whole(_receipt(home), json.dumps({path: kept for path, kept in skeletons.items() if path not in done}))
 
 
@@ -67,7 +70,7 @@ def _files(plan: Plan) -> list[File]:
 
 
 def _receipt(home: Path) -> Path:
-    """It says what each file had before our first install. It holds no setting, since settings hold keys."""
+    """It says what each file and folder had before our first install. It holds no setting, since settings hold keys."""
     return Path(disk.live(str(home), "installed.json"))
 
 
