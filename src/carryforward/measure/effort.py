@@ -89,10 +89,11 @@ def effort(session: Session, name: str, source: str) -> Effort:
 
     for event in session.events:
         pause = min(LONGEST_PAUSE, max(0.0, (event.time - last).total_seconds() / 60)) if event.time and last else 0.0
-        if event.speaker is Speaker.PERSON and event.act is Act.INTERRUPT:
-            interrupted = True
+        if event.speaker is Speaker.PERSON and event.act in (Act.INTERRUPT, Act.REJECT) and not event.text.strip():
+            # The words that follow are the correction, unless the agent had not begun: then they finish the prompt.
+            interrupted = bool(steps) and steps[-1].tokens > steps[-1].own_tokens
         elif event.speaker is Speaker.PERSON:
-            step = Step(event=event.id, span=span(event, event.words.strip()), correction=False)
+            step = Step(event=event.id, span=span(event, event.words.strip() or f"({event.act})"), correction=False)
             step.correction = bool(steps) and (interrupted or _corrects(event))
             step.own_tokens, step.own_minutes, interrupted = _size(event), pause, False
             steps.append(step)
@@ -122,7 +123,9 @@ def effort(session: Session, name: str, source: str) -> Effort:
 
 
 def _corrects(event: Event) -> bool:
-    return event.act is Act.REJECT or (event.act is Act.SAY and bool(CORRECTION.search(folded(event.text[:_OPENING]))))
+    return event.act in (Act.REJECT, Act.INTERRUPT) or (
+        event.act is Act.SAY and bool(CORRECTION.search(folded(event.text[:_OPENING])))
+    )
 
 
 def _size(event: Event) -> int:

@@ -1,37 +1,44 @@
 """Misses and hand edits change an entry's carry value and its triggers."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from carryforward.distill.triggers import edited, topic_words
 from carryforward.distill.weights import chance, log_odds
 from carryforward.measure.carrying import Carried
-from carryforward.measure.fixes import REWORDED, fixes
 from carryforward.measure.restatements import Restatement, restatements
 from carryforward.records.delivery import Delivered
 from carryforward.records.digest import Digest
 from carryforward.records.entry import Entry
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
+from carryforward.records.writing import Amend
 from carryforward.terms import terms
-from carryforward.text import count, shorten
+from carryforward.text import count
+from carryforward.tree.ledger import Ledger
 
 # In log-odds of the carry value.
-_MISSED, _PINNED, _REWORDED, _DROPPED = 1.0, 1.5, 0.7, -2.0
+_MISSED, _PINNED, _DROPPED = 1.0, 1.5, -2.0
 _MOST_MISSES = 3
 # An entry with this share of a dropped one's terms would only take its place and be dropped in turn.
 _ALIKE = 0.6
 _MOST_TASK_WORDS = 12
+_Move = tuple[Entry, float, str]  # by how much, and why
 
 
 def apply(entries: Sequence[Entry], history: History, journal: Journal) -> None:
     """In place, once the triggers have been derived."""
     carried = Carried(entries, journal)
-    _learn_from_misses(entries, history, journal, carried)
-    _learn_from_edits(entries, journal, carried)
+    steps = (effect.step for effect in Ledger(journal).effects)
+    named = {step.target for step in steps if isinstance(step, Amend) and step.carry_value is not None}
+    set_by_hand = {carried.by_id[name].id for name in named & carried.by_id.keys()}
+    for entry, shift, why in (*_misses(entries, history, journal, carried), *_edits(entries)):
+        if entry.id not in set_by_hand:
+            entry.carry_value = round(5 * chance(log_odds(entry.carry_value / 5) + shift), 2)
+            entry.reasons = entry.reasons | {"carry_value": (why, *entry.reasons.get("carry_value", ()))}
 
 
-def _learn_from_misses(entries: Sequence[Entry], history: History, journal: Journal, carried: Carried) -> None:
+def _misses(entries: Sequence[Entry], history: History, journal: Journal, carried: Carried) -> Iterator[_Move]:
     """Only where something was delivered. Elsewhere no choice of ours was wrong, and a repeat counts already."""
     served = {delivery.session for delivery in journal.of(Delivered)}
     sessions = {digest.name: digest for digest in history.sessions if digest.session_id in served}
@@ -46,7 +53,7 @@ def _learn_from_misses(entries: Sequence[Entry], history: History, journal: Jour
     for name, times in missed.items():
         entry = carried.by_id[name]
         why = f"you had to say it again in {count(len(times), 'session')} that had not been given it"
-        _move(entry, _MISSED * min(len(times), _MOST_MISSES), why)
+        yield entry, _MISSED * min(len(times), _MOST_MISSES), why
         if name not in written:
             widened = (word for words in times[-_MOST_MISSES:] for word in words)
             entry.bring_when = tuple(dict.fromkeys([*entry.bring_when, *widened]))
@@ -60,25 +67,17 @@ def _words_that_should_have_cued(session: Digest, one: Restatement) -> list[str]
     return [*topic_words(one.again.text), *task]
 
 
-def _learn_from_edits(entries: Sequence[Entry], journal: Journal, carried: Carried) -> None:
-    reworded = {fix.entry.id for fix in fixes(journal, carried.by_id, carried.by_id) if fix.what == REWORDED}
+def _edits(entries: Sequence[Entry]) -> Iterator[_Move]:
     dropped = [(entry, set(terms(entry.text))) for entry in entries if entry.kept is False]
     for entry in entries:
         if entry.kept is not None:
-            _move(entry, *((_PINNED, "you pinned it") if entry.kept else (_DROPPED, "you dropped it")))
-        elif entry.id in reworded:
-            _move(entry, _REWORDED, "you took the trouble to reword it")
+            yield (entry, _PINNED, "you pinned it") if entry.kept else (entry, _DROPPED, "you dropped it")
         elif dropped and (own := set(terms(entry.text))):
             twins = (other for other, theirs in dropped if len(own & theirs) >= _ALIKE * len(own | theirs))
-            # What the person says after the drop is new, and may be the very correction.
-            if twin := next((other for other in twins if not _is_later(entry, other)), None):
-                _move(entry, _DROPPED / 2, f'you dropped one like it: "{shorten(twin.text, 60)}"')
+            # What the person said later may be the very correction.
+            if any(not _is_later(entry, other) for other in twins):
+                yield entry, _DROPPED / 2, "you dropped an entry in nearly the same words"
 
 
 def _is_later(entry: Entry, other: Entry) -> bool:
     return other.id in entry.supersedes or bool(entry.said and other.said and entry.said > other.said)
-
-
-def _move(entry: Entry, shift: float, why: str) -> None:
-    entry.carry_value = round(5 * chance(log_odds(entry.carry_value / 5) + shift), 2)
-    entry.reasons = entry.reasons | {"carry_value": (why, *entry.reasons.get("carry_value", ()))}

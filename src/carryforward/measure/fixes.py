@@ -1,6 +1,6 @@
 """What the person has done to the brief by hand."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 
 from msgspec import Struct
@@ -8,8 +8,8 @@ from msgspec import Struct
 from carryforward.records.entry import Entry
 from carryforward.records.journal import Archived, Journal, Verdict
 from carryforward.records.kinds import Authority
-
-PINNED, DROPPED, REWORDED, ARCHIVED = "pinned", "dropped", "reworded", "archived"
+from carryforward.records.writing import Add, Amend, Keep, Retire, Step
+from carryforward.tree.ledger import Ledger, ruling_id
 
 
 class Fix(Struct, frozen=True):
@@ -19,15 +19,41 @@ class Fix(Struct, frozen=True):
 
 
 def fixes(journal: Journal, by_id: Mapping[str, Entry], briefed: Collection[str]) -> list[Fix]:
-    """Oldest first. A pin or a drop is always about the brief; other changes only for the `briefed` entries."""
-    changes: list[tuple[Verdict | Archived, str]] = [
-        *((verdict, PINNED if verdict.keep else DROPPED) for verdict in journal.of(Verdict)),
-        *((change, ARCHIVED) for change in journal.of(Archived)),
-    ]
-    found = [
-        Fix(change.time, what, entry)
-        for change, what in changes
-        if change.author is Authority.PERSON and (entry := by_id.get(change.target))
-        if what in (PINNED, DROPPED) or entry.id in briefed
-    ]
-    return sorted(found, key=lambda fix: fix.time)
+    """Oldest first, without what was undone. A pin or a drop always counts; other changes only to `briefed` entries."""
+    found: dict[tuple[datetime, str], Fix] = {}
+    for time, step in _steps(journal):
+        if not (entry := by_id.get(step.target)) or not (what := _verb(step)):
+            continue
+        replaced = [by_id[name].id for name in step.replaces if name in by_id] if isinstance(step, Add) else []
+        if isinstance(step, Keep) or any(name in briefed for name in (entry.id, *replaced)):
+            # A line that is added and pinned in one go is one fix.
+            found.setdefault((time, entry.id), Fix(time, what, entry))
+    return sorted(found.values(), key=lambda fix: fix.time)
+
+
+def _steps(journal: Journal) -> Iterator[tuple[datetime, Step]]:
+    ledger = Ledger(journal)
+    yield from ((effect.time, effect.step) for effect in ledger.effects if effect.authority is Authority.PERSON)
+    rulings: list[Verdict | Archived] = [*journal.of(Verdict), *journal.of(Archived)]
+    for ruling in rulings:
+        if ruling.author is Authority.PERSON and ruling_id(ruling) not in ledger.undone:
+            target = ruling.target
+            yield (
+                ruling.time,
+                Keep(target=target, keep=ruling.keep) if isinstance(ruling, Verdict) else Retire(target=target),
+            )
+
+
+def _verb(step: Step) -> str:
+    match step:
+        case Keep(keep=True):
+            return "pinned"
+        case Keep(keep=False):
+            return "dropped"
+        case Retire():
+            return "archived"
+        case Amend(text=str()):
+            return "reworded"
+        case Add():
+            return "reworded" if step.replaces else "added"
+    return ""

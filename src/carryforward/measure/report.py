@@ -13,7 +13,7 @@ DEFINITIONS = {
     "relitigation": "Settled decisions that were reopened, and rejected paths that were proposed again, per session.",
     "missed": "Things that the memory held, did not bring, and you had to say again, per session.",
     "false": "The share of entries given to a session whose topic came up in none of its prompts, commands or edits.",
-    "edits": "Times that you pinned, dropped, reworded or archived a line of the brief, per session.",
+    "edits": "Times that you added, pinned, dropped, reworded or archived a line of the brief, per session.",
     "bill": "Tokens that the hooks injected and that models used, against opening each session with the earlier "
     "transcripts, as far as a context window holds them.",
 }

@@ -39,6 +39,11 @@ class Bars:
     bars: list[Bar]
     top: float
 
+    @property
+    def label(self) -> str:
+        size, unit = next(pair for pair in ((10**6, "M"), (1000, "k"), (1, "")) if self.top >= pair[0])
+        return f"{self.top / size:g}{unit}"
+
 
 def dots(entries: Sequence[Entry], carried: Collection[str]) -> list[Dot]:
     def place(score: float) -> float:

@@ -9,7 +9,7 @@ from carryforward.records.kinds import Kind, Status, Tier
 from carryforward.text import tokens
 from carryforward.web.visit import Visit
 
-_BESIDE = 5  # entries in each list beside the brief
+_BESIDE = 4  # entries in each list beside the brief
 _LOUD = 2.0
 
 
@@ -18,7 +18,8 @@ def brief(visit: Visit) -> Response:
     shown = briefing.brief(visit.space, entries)
     outside = [entry for entry in entries if entry.id in shown.left_out and entry.status is Status.ACTIVE]
     open_to = [entry for entry in outside if entry.kept is not False]
-    waiting = [entry for entry in open_to if entry.authority.has_person and entry.tier is not Tier.SCRATCH][:_BESIDE]
+    lasting = [entry for entry in open_to if entry.tier is not Tier.SCRATCH and entry.stands_alone]
+    waiting = [entry for entry in lasting if entry.authority.has_person][:_BESIDE]
     loud = [entry for entry in open_to if entry.salience >= _LOUD and entry not in waiting]
     return visit.render(
         "brief.html",

@@ -59,8 +59,9 @@ def plot(visit: Visit) -> Response:
         "map.html",
         dots=charts.dots(shown[::-1], carried),
         total=len(active),
-        quiet=[one for one in reversed(by_gap) if one.carry_value > one.salience][:4],
-        loud=[one for one in by_gap if one.salience > one.carry_value][:4],
+        carried=carried,
+        quiet=[one for one in reversed(by_gap) if one.carry_value > one.salience and one.id in carried][:4],
+        loud=[one for one in by_gap if one.salience > one.carry_value and one.id not in carried][:4],
     )
 
 

@@ -14,7 +14,7 @@ from carryforward.web import marks
 from carryforward.web.visit import NotFoundError, Visit
 
 _MOST_CALLS = 50  # in one fold
-_AROUND = 4000  # characters shown of a message, on each side of the marked words
+_AROUND = 1500  # characters shown of a message, on each side of the marked words
 _ACTS = {
     Act.ANSWER: "answers a question",
     Act.REJECT: "rejects a tool call",

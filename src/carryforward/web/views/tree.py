@@ -1,12 +1,17 @@
 """The tree, as an agent or an editor sees it."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from starlette.responses import RedirectResponse, Response
 
 from carryforward.gate import paths
+from carryforward.pipeline import briefing
 from carryforward.pipeline.browsing import Tree
 from carryforward.web.visit import Visit
 
-_MOST_BRANCHES = 30  # of one folder in the outline; its own page has all
+_MOST_BRANCHES = 40  # of one folder in the outline; its own page has all
+_OPEN_LEVELS = 3
 
 
 def browse(visit: Visit) -> Response:
@@ -15,26 +20,26 @@ def browse(visit: Visit) -> Response:
     if top == paths.SESSIONS:
         return RedirectResponse(visit.url("/sessions" + (f"/{rest.partition('/')[0]}" if rest else "")), 303)
     is_folder = tree.is_folder(path)
-    text = "" if is_folder else tree.read_file(path)
-    items = tree.list_folder(path) if is_folder else []
+    filed = [entry for entry in tree.entries if entry.file]
+    files = [*(entry.file for entry in filed), *tree.documents]
     parts = path.split("/") if path else []
     return visit.render(
         "tree.html",
         path=path,
         crumbs=[("/".join(parts[:number]), name) for number, name in enumerate(parts, 1)],
-        outline=_outline(tree, "", path),
-        is_folder=is_folder,
-        page=visit.paged(items),
-        text=text,
-        entry=next((entry for entry in tree.entries if path and entry.file == path), None),
+        outline=list(_outline(tree, "", path)),
+        sizes=Counter(file[:at] for file in files for at, letter in enumerate(file) if letter == "/"),
+        text=None if is_folder else tree.read_file(path),
+        items=[item for item in tree.list_folder(path) if not item.entry] if is_folder else [],
+        page=visit.paged([entry for entry in filed if not path or f"{entry.file}/".startswith(f"{path}/")]),
+        carried={entry.id for entry in briefing.brief(visit.space, tree.entries).items},
     )
 
 
-def _outline(tree: Tree, folder: str, path: str) -> list[tuple[str, str, int]]:
-    """Folders with their depth: the top two levels, and those on the way to `path`."""
-    found = []
+def _outline(tree: Tree, folder: str, path: str) -> Iterator[str]:
+    """The folders of the top levels, and those on the way to `path`."""
     for item in [item for item in tree.list_folder(folder) if item.is_folder][:_MOST_BRANCHES]:
-        found.append((item.path, item.name.rstrip("/"), item.path.count("/")))
-        if item.path != paths.SESSIONS and (not folder or f"{path}/".startswith(f"{item.path}/")):
-            found += _outline(tree, item.path, path)
-    return found
+        yield item.path
+        on_the_way = f"{path}/".startswith(f"{item.path}/")
+        if item.path != paths.SESSIONS and (on_the_way or item.path.count("/") < _OPEN_LEVELS - 1):
+            yield from _outline(tree, item.path, path)
