@@ -61,6 +61,14 @@ class Ranking(Struct):
     matches: list[Match]
     episodes: list[tuple[Episode, float]]  # each with its score, as a share of the best one's
 
+    def before(self, moment: datetime) -> "Ranking":
+        """Without what is dated later."""
+
+        def earlier(item: Passage | Entry | Episode) -> bool:
+            return ((item.said if isinstance(item, Entry) else item.time) or moment) <= moment
+
+        return Ranking([m for m in self.matches if earlier(m.item)], [e for e in self.episodes if earlier(e[0])])
+
 
 def rank(
     index: Shelves, question: Question, lookup: Lookup, filters: Filters, alike: Mapping[int, float], most: int

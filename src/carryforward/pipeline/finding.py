@@ -1,5 +1,6 @@
 """Search and notes for a project."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -15,7 +16,7 @@ from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.metering import Metered
 from carryforward.pipeline.withheld import withheld
 from carryforward.pipeline.workspace import Workspace
-from carryforward.recall.notes import assemble
+from carryforward.recall.notes import assemble, picked
 from carryforward.recall.notes.extractive import Extractive, of_project
 from carryforward.recall.notes.extractive import weights_file as own_weights
 from carryforward.recall.notes.material import Material, gather
@@ -33,7 +34,7 @@ _NO_EXTRA = "Search by meaning needs an extra: pip install 'carryforward[semanti
 
 
 class NoteSettings(Struct, forbid_unknown_fields=True):
-    curator: Literal["extractive", "model"] = "extractive"
+    curator: Literal["extractive", "model", "trained"] = "extractive"
 
 
 class Found(Struct):
@@ -69,11 +70,9 @@ def note(space: Workspace, task: str, budget: int = BUDGET) -> Note:
 def note_as_configured(space: Workspace, task: str, budget: int = BUDGET) -> Note:
     finder = _Finder(space, config.section(space.home, "search", SearchSettings))
     found, made = finder.material(task), None
-    if config.section(space.home, "notes", NoteSettings).curator == "model":
+    if (name := config.section(space.home, "notes", NoteSettings).curator) != "extractive":
         try:
-            if (model := models.configured(space.home)) is None:
-                raise ModelError("No model is set under [model].")
-            made = assemble.write(Written(Metered(space, model)), found, budget)
+            made = assemble.write(_trained(space) if name == "trained" else _written(space), found, budget)
         except ModelError as error:
             finder.messages.append(f"{error} This is the extractive note.")
     made = made or assemble.write(extractive(space), found, budget)
@@ -81,9 +80,14 @@ def note_as_configured(space: Workspace, task: str, budget: int = BUDGET) -> Not
     return made
 
 
-def material(space: Workspace, task: str) -> Material:
-    """What any curator would be given for this task."""
-    return _Finder(space, SearchSettings()).material(task)
+def material(space: Workspace, task: str, before: datetime | None = None) -> Material:
+    """What any curator would be given for this task, from all that is known or from what was known by then."""
+    return _Finder(space, SearchSettings()).material(task, before)
+
+
+def model_folder(space: Workspace) -> Path:
+    """Where `carry train --model` puts the project's curator."""
+    return weights_file(space).with_suffix(".model")
 
 
 def weights_file(space: Workspace) -> Path:
@@ -119,9 +123,9 @@ class _Finder:
         self.truth = _truth(space)
         self.messages: list[str] = []
 
-    def material(self, task: str) -> Material:
+    def material(self, task: str, before: datetime | None = None) -> Material:
         def read(index: Shelves) -> Material:
-            return gather(index, task, self.truth, self.space.now(), self._alike(index, task))
+            return gather(index, task, self.truth, self.space.now(), self._alike(index, task), before)
 
         return indexing.with_index(self.space, read)
 
@@ -144,6 +148,20 @@ class _Finder:
         if waiting:
             self.messages.append(f"Not embedded yet: {count(waiting, 'older passage')}. Each search does more.")
         return alike
+
+
+def _written(space: Workspace) -> Written:
+    if (model := models.configured(space.home)) is None:
+        raise ModelError("No model is set under [model].")
+    return Written(Metered(space, model))
+
+
+def _trained(space: Workspace) -> picked.Picked:
+    from carryforward.models.local import Local
+
+    if not model_folder(space).is_dir():
+        raise ModelError("This project has no trained model; `carry train --model` makes one.")
+    return picked.Picked(Local.load(str(model_folder(space)), picked.OPENING))
 
 
 def _truth(space: Workspace) -> Truth:

@@ -37,6 +37,12 @@ class NoteRewarded(Change, kw_only=True, frozen=True):
     reward: float
 
 
+class CuratorTrained(Change, kw_only=True, frozen=True):
+    """These weights of the extractive curator won, and were put in use."""
+
+    weights: dict[str, float]
+
+
 class EpisodeRewarded(Change, kw_only=True, frozen=True):
     transcript: str  # its name
     reward: float

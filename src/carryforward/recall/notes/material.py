@@ -80,12 +80,18 @@ class Curator(Protocol):
 
 
 def gather(
-    index: Shelves, task: str, truth: Truth, now: datetime, alike: Mapping[int, float] | None = None
+    index: Shelves,
+    task: str,
+    truth: Truth,
+    now: datetime,
+    alike: Mapping[int, float] | None = None,
+    before: datetime | None = None,
 ) -> Material:
     """`alike` gives the passages and entries that are closest in meaning, by place, where embeddings are in use."""
     task = printable(task)
     question = ask(task, index.talk, now)
     found = ranking.rank(index, question, lambda _: truth.entries, Filters(), alike or {}, _CANDIDATES)
+    found = found.before(before) if before else found
     matches = [
         m for m in found.matches if not isinstance(m.item, Passage) or m.item.voice in (Voice.PERSON, Voice.AGENT)
     ]

@@ -4,7 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+from msgspec import structs
 
 from carryforward.index import words
 from carryforward.recall.notes import wording
@@ -19,6 +21,7 @@ Score = Callable[[Features], float]
 
 _VERB = re.compile(r"\w{1,60}")
 _REFUSAL = re.compile(r"\W{0,3}(?:error|invalid|failed|exception|cannot|can't|unable|not found)\b", re.IGNORECASE)
+_DID_WELL = 0.75
 _MOST_RUNS = 5
 _MOST_STEPS = 20
 _MOST_RESULTS = 3  # of one run
@@ -61,7 +64,8 @@ class Cut:
 
 
 def cut(material: Material, score: Score, budget: float) -> Cut:
-    """The best run, then whichever adds most to it, for as long as one scores above 0."""
+    """The best run, then whichever adds most to it, while one scores above 0. Those that did well are told first."""
+    material = _weighed_anew(material) if material.runs else material
     runs, made = _runs(material), Cut()
     chosen: list[_Run] = []
     left, quoted = list(runs), set[str]()
@@ -82,7 +86,18 @@ def cut(material: Material, score: Score, budget: float) -> Cut:
             quoted |= {_quote(run.moves[place], material) for place, _ in results}
             for features in (found, *(features for _, features in steps + results)):
                 made.totals.update(features)
+    failed = {run.episode.id for run in chosen if run.standing < _DID_WELL}
+    made.frames.sort(key=lambda frame: frame.episode.id in failed)
     return made
+
+
+def _weighed_anew(material: Material) -> Material:
+    """The question knows how rare its terms are in talk, and runs have none."""
+    held = [episode.terms for episode in material.episodes.values()]
+    uses = {term: sum(term in terms for terms in held) for term in material.question.weights}
+    rarities = {term: math.log(1 + len(held) / (1 + times)) for term, times in uses.items()}
+    mass = sum(weight * rarities[term] for term, weight in material.question.weights.items())
+    return replace(material, question=structs.replace(material.question, rarities=rarities, mass=mass))
 
 
 def _runs(material: Material) -> list[_Run]:
@@ -118,7 +133,7 @@ def _of_run(run: _Run, chosen: list[_Run], material: Material) -> Features:
 def _of_steps(run: _Run, runs: list[_Run], material: Material) -> dict[int, Features]:
     """By place. Searching shows as one verb used over and over; what got the task done is rare, and names the task."""
     uses, own = Counter(move.verb for move in run.moves), words.topic(run.episode.task)
-    good = [other.verbs for other in runs if other is not run and other.standing > 0.5]
+    good = [other.verbs for other in runs if other is not run and other.standing >= _DID_WELL]
     found = {}
     for place, move in enumerate(run.moves):
         terms, following = words.topic(move.action), run.moves[place + 1 : place + 2]

@@ -62,7 +62,7 @@ _SCHEMA |= _SCHEMA["$defs"].pop(_SCHEMA.pop("$ref").rpartition("/")[2])
 
 
 @dataclass(frozen=True)
-class _Row:
+class Row:
     """One quotable piece of the record."""
 
     ref: str
@@ -87,10 +87,10 @@ class Written:
 
 
 def prompt(material: Material, budget: int) -> str:
-    parts = ["\n".join(["What holds now:", *map(str, rows)])] if (rows := _entry_rows(material)) else []
+    parts = ["\n".join(["What holds now:", *map(str, rows)])] if (rows := entry_rows(material)) else []
     for episode in material.leads:
         outcome = [line for line in frame(episode, material).closing if not material.truth.withheld(line)]
-        parts.append("\n".join([f"Episode {episode.ref}:", *map(str, _episode_rows(episode, material)), *outcome]))
+        parts.append("\n".join([f"Episode {episode.ref}:", *map(str, episode_rows(episode, material)), *outcome]))
     task, record = (_CLOSING_TAG.sub("‹", t) for t in (material.question.text[:_LONGEST_TASK], "\n\n".join(parts)))
     return PROMPT.format(words=budget // 3, task=task, record=record)
 
@@ -98,16 +98,16 @@ def prompt(material: Material, budget: int) -> str:
 def checked(answer: str, material: Material, budget: int) -> Draft:
     """The lines of a model's answer that quote the record truly, as far as the budget goes."""
     said = _parsed(answer)
-    rows = _entry_rows(material) + [row for episode in material.leads for row in _episode_rows(episode, material)]
+    rows = entry_rows(material) + [row for episode in material.leads for row in episode_rows(episode, material)]
     known = squash(material.question.text + "".join(row.text for row in rows))
-    kept: list[tuple[str, str, _Row]] = []
+    kept: list[tuple[str, str, Row]] = []
     for line in said:
         row, quote = _located(line, rows)
         invented = any(squash(name) not in known for name in _CODE.findall(line.text))
         # A tool's words may show what happened, but no advice may rest on them alone.
         obeys_tool = row and line.section == "do" and row.speaker == _SPEAKERS[Voice.TOOL] and not _was_rewarded(row)
         if row and not (invented or obeys_tool or material.truth.withheld(line.text)):
-            text = f"- {shorten(line.text, _LONGEST_TEXT)} From {row.speaker}: “{quote}” ({row.ref})"
+            text = "- " + f"{shorten(line.text, _LONGEST_TEXT)} From {row.speaker}: “{quote}” ({row.ref})".lstrip()
             if tokens(_body([*kept, (line.section, text, row)])) <= budget:
                 kept.append((line.section, text, row))
     if said and not kept:
@@ -126,7 +126,7 @@ def _parsed(answer: str) -> list[_Said]:
         raise ModelError(f"The model's note is not the JSON that was asked for: {error}.") from None
 
 
-def _located(line: _Said, rows: list[_Row]) -> tuple[_Row | None, str]:
+def _located(line: _Said, rows: list[Row]) -> tuple[Row | None, str]:
     quote = plain(line.quote).strip('“”"')
     cited = [row for row in rows if row.ref == line.ref.strip("[]() ")]
     whole = " ".join(row.text for row in cited)
@@ -135,20 +135,20 @@ def _located(line: _Said, rows: list[_Row]) -> tuple[_Row | None, str]:
     return next((row for row in cited if quote in row.text), cited[0] if cited else None), quote
 
 
-def _was_rewarded(row: _Row) -> bool:
+def _was_rewarded(row: Row) -> bool:
     return row.episode is not None and row.episode.reward is not None
 
 
-def _body(kept: list[tuple[str, str, _Row]]) -> str:
+def _body(kept: list[tuple[str, str, Row]]) -> str:
     sections = {heading: [text for at, text, _ in kept if at == name] for name, heading in _HEADINGS.items()}
     return "\n\n".join("\n".join([heading, *dict.fromkeys(lines)]) for heading, lines in sections.items() if lines)
 
 
-def _entry_rows(material: Material) -> list[_Row]:
+def entry_rows(material: Material) -> list[Row]:
     rows, room = [], _ENTRY_TOKENS
     for line in candidates(material):
         if isinstance(entry := line.item, Entry) and line.score and not material.truth.withheld(entry.text):
-            row = _Row(
+            row = Row(
                 line.ref, f"a {entry.status} entry ({entry.authority})", plain(entry.text), entry.provenance[0].source
             )
             if (room := room - tokens(str(row))) >= 0:
@@ -156,7 +156,7 @@ def _entry_rows(material: Material) -> list[_Row]:
     return rows
 
 
-def _episode_rows(episode: Episode, material: Material) -> list[_Row]:
+def episode_rows(episode: Episode, material: Material) -> list[Row]:
     """All of it where it fits. Otherwise what matches the task, then the person's turns, the answers, and the rest."""
     scores = {
         m.item.position: m.score
@@ -170,7 +170,7 @@ def _episode_rows(episode: Episode, material: Material) -> list[_Row]:
     ):
         text = plain(material.truth.still_true(passage.ref, passage.text, passage.time))
         text = one_line(text[:_LONGEST_CALL]) if passage.voice is Voice.TOOL else text
-        row = _Row(str(passage.ref), _SPEAKERS[passage.voice], text, passage.source, episode)
+        row = Row(str(passage.ref), _SPEAKERS[passage.voice], text, passage.source, episode)
         if text and tokens(str(row)) <= room and not material.truth.withheld(passage.text):
             rows[passage.position] = row
             room -= tokens(str(row))

@@ -1,0 +1,1 @@
+"""Measures notes on ALFWorld's household games. Run as `python -m benchmarks.household`."""
