@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from carryforward.distill import signals
 from carryforward.distill.evidence import Evidence
+from carryforward.distill.grouping import groups
 from carryforward.distill.signals import Signals
 from carryforward.distill.weights import Linear, Weights
 from carryforward.records.kinds import Authority
@@ -24,7 +25,12 @@ CARRY_BY_VALUE = {0: 0.0, 3: 0.35, 4: 0.7, 5: 1.0}
 BY_GRADE = {0: 0.0, 2: 0.2, 3: 0.45, 4: 0.8, 5: 1.0}
 # A word gets a weight only if it is nobody's own: used in this many projects, or in this many written examples.
 LEAST_PROJECTS, LEAST_EXAMPLES = 5, 3
-EXAMPLE_WEIGHT = 0.5
+EXAMPLE_WEIGHT = 0.2
+# How far the grade of a sentence by itself counts beside its label, for what lasts and for what is carried.
+GRADE_IN_LASTING, GRADE_IN_CARRY = 0.35, 0.2
+# A line that only looks like a rule, or no longer holds, does more harm than an idle one.
+MISLEADING_WEIGHT = 3
+TRAP = "trap"
 USUAL_SENTENCES = 500
 LEAST_WORD_WEIGHT = 0.02
 IS_EXAMPLE = "example"  # takes up the examples' different base rate, and is not shipped
@@ -63,16 +69,10 @@ class Trainer:
             if series.name in fold - held_out
         ]
         same = self._fit(_pair_rows(seen), strength=10)
-        carry, keep = Rows.empty(), Rows.empty()
-        for series, evidence in seen:
-            labelled = [
-                (evidence.signals(number, links), series.label(statement.span.quote), statement)
-                for number, (statement, links) in enumerate(zip(evidence.statements, evidence.links(same), strict=True))
-            ]
-            carry.add([(found, _carry(label, one.authority)) for found, label, one in labelled])
-            keep.add([(found, float(label.active)) for found, label, _ in labelled])
+        carry = self._fit(_carry_rows(seen, same))
+        keep = self._fit(_keep_rows(seen, same, carry))
         first = self._sentence_models(held_out)
-        return Weights(same=same, carry=self._fit(carry), keep=self._fit(keep), report=first.report, said=first.said)
+        return Weights(same=same, carry=carry, keep=keep, report=first.report, said=first.said)
 
     def _fit_sentence_models(self, held_out: frozenset[str]) -> Weights:
         said, report = Rows.empty(), Rows.empty()
@@ -81,7 +81,8 @@ class Trainer:
             labelled = [(draft, series.label(draft.candidate.sentence.text)) for draft in series.drafts]
             by_person = [(draft.signals, label) for draft, label in labelled if draft.authority is not Authority.AGENT]
             by_agent = [(draft.signals, label) for draft, label in labelled if draft.authority is Authority.AGENT]
-            said.add([(found, (LASTS_BY_VALUE[label.value] + BY_GRADE[label.grade]) / 2) for found, label in by_person])
+            traps = [(found, label) for found, label in by_person if label.item == TRAP] * (MISLEADING_WEIGHT - 1)
+            said.add([(found, _lasts(label)) for found, label in by_person + traps])
             report.add([(found, float(label.value > 0)) for found, label in by_agent])
             projects_with.update({name for found, _ in by_person for name in found})
         words = {name for name, projects in projects_with.items() if projects >= LEAST_PROJECTS}
@@ -120,10 +121,17 @@ class Trainer:
         return Linear(round(float(model.intercept_[0]), 3), kept)
 
 
+def _lasts(label: Label) -> float:
+    if label.item == TRAP:
+        return 0.0
+    return (1 - GRADE_IN_LASTING) * LASTS_BY_VALUE[label.value] + GRADE_IN_LASTING * BY_GRADE[label.grade]
+
+
 def _carry(label: Label, authority: Authority) -> float:
     labelled = CARRY_BY_VALUE[label.value] * label.active
     # The agent's sentences have no grades.
-    return labelled if authority is Authority.AGENT else 0.6 * labelled + 0.4 * BY_GRADE[label.grade]
+    share = 0.0 if authority is Authority.AGENT else GRADE_IN_CARRY
+    return (1 - share) * labelled + share * BY_GRADE[label.grade]
 
 
 @cache
@@ -142,6 +150,32 @@ def _pair_rows(seen: Sequence[tuple[Series, Evidence]]) -> Rows:
             if label.value and labels[other].value
         ]
         rows.add(pairs, 1.0)
+    return rows
+
+
+def _carry_rows(seen: Sequence[tuple[Series, Evidence]], same: Linear) -> Rows:
+    rows = Rows.empty()
+    for series, evidence in seen:
+        found = []
+        for number, (statement, links) in enumerate(zip(evidence.statements, evidence.links(same), strict=True)):
+            label = series.label(statement.span.quote)
+            misleads = label.item == TRAP or (label.value and not label.active)
+            row = evidence.signals(number, links), 0.0 if misleads else _carry(label, statement.authority)
+            found += [row] * (MISLEADING_WEIGHT if misleads else 1)
+        rows.add(found)
+    return rows
+
+
+def _keep_rows(seen: Sequence[tuple[Series, Evidence]], same: Linear, carry: Linear) -> Rows:
+    """A group is worth an entry if it is the first to bring its item."""
+    rows = Rows.empty()
+    for series, evidence in seen:
+        found, brought = [], set()
+        for group in groups(evidence, same, carry):
+            label = series.label(evidence.statements[group.numbers[0]].span.quote)
+            found.append((group.keep_signals, float(label.active and label.item not in brought)))
+            brought.add(label.item)
+        rows.add(found)
     return rows
 
 

@@ -18,6 +18,9 @@ _MOST_ALIKE = 0.6  # beyond this it is a template or a paste, which says no more
 _COUNTED_SESSIONS = 5
 _LIKELY = 0.3
 _HALF_LIFE = 2  # sessions
+_MOST_OVERLAP = 0.35
+_PRIOR = 0.02
+_FEW, _MANY = 30, 300  # lasting statements in a history; between these, the more there are, the higher the bar
 
 
 class Evidence:
@@ -35,6 +38,14 @@ class Evidence:
                 self._spoken_in[term].append(number)
             for term in {term for file in files for term in terms(PureWindowsPath(file).stem)}:
                 self._changed_in[term].append(number)
+        self._concern_in: dict[str, dict[str, float]] = defaultdict(dict)
+        for one, concerns in zip(self.statements, self.likeness.concerns, strict=True):
+            for concern in concerns if one.authority.has_person else ():
+                self._concern_in[concern].setdefault(one.session, one.lasting)  # the strongest comes first
+        self._concern_sums = {concern: sum(found.values()) for concern, found in self._concern_in.items()}
+        personal = [one.lasting for one in self.statements if one.authority.has_person]
+        self._usual = sum(personal) / len(personal) if personal else 0.0
+        self._crowd = math.log(min(max(sum(personal), _FEW), _MANY) / _FEW)
         # Sessions in which nothing was settled do not make the others older.
         likely = (one for one in wanted if one.lasting >= _LIKELY and one.authority.has_person)
         self._settling = sorted({history.index[one.session] for one in likely})
@@ -48,29 +59,43 @@ class Evidence:
         session = self._history.index[statement.session]
         own = log_odds(statement.lasting)
         if statement.authority is Authority.AGENT:
-            return {"own:agent": 1, "own:agent_sentence": own}
+            return {"own:agent": 1, "own:agent_sentence": own, "own:crowd": self._crowd}
         recent = 0.5 ** ((len(self._settling) - bisect_right(self._settling, session)) / _HALF_LIFE)
         return {
             "own:sentence": own,
             "own:dangling": not statement.stands_alone,
-            **self._recurrence(statement, links),
+            "own:accepted": statement.authority is Authority.ACCEPTED,
+            "own:crowd": self._crowd,
+            **self._recurrence(number, links),
             "dependence:topic": self._later(statement, session, self._spoken_in),
             "dependence:files": self._later(statement, session, self._changed_in),
-            "state:recent": recent,
+            "state:late": (session + 1) / len(self._history.sessions),
             "state:open": recent * (statement.kind in (Kind.OPEN_LOOP, Kind.VOLATILE)),
         }
 
-    def _recurrence(self, statement: Statement, links: dict[int, float]) -> Signals:
+    def _recurrence(self, number: int, links: dict[int, float]) -> Signals:
+        statement = self.statements[number]
         alike: dict[str, float] = defaultdict(float)
         lasting: dict[str, float] = defaultdict(float)
-        for number, link in links.items():
-            other = self.statements[number]
-            if other.session != statement.session:
-                alike[other.session] = max(alike[other.session], min(link, _MOST_ALIKE))
+        # How lasting its neighbours are on average. Errands recur too, but in the company of errands.
+        company, weight = _PRIOR * self._usual, _PRIOR
+        for neighbour, link in links.items():
+            other, pair = self.statements[neighbour], self.pairs[number][neighbour]
+            if not pair["same_turn"]:
+                company += pair["overlap"] ** 2 * other.lasting
+                weight += pair["overlap"] ** 2
+            if not pair["same_session"]:
+                alike[other.session] = max(alike[other.session], min(pair["overlap"], _MOST_OVERLAP))
                 lasting[other.session] = max(lasting[other.session], min(link, _MOST_ALIKE) * other.lasting)
+        elsewhere = (
+            self._concern_sums[concern] - self._concern_in[concern][statement.session]
+            for concern in self.likeness.concerns[number]
+        )
         return {
-            "recurrence:sessions": math.sqrt(sum(nlargest(_COUNTED_SESSIONS, alike.values()))),
+            "recurrence:sessions": sum(nlargest(_COUNTED_SESSIONS, alike.values())),
             "recurrence:restated": math.sqrt(sum(nlargest(_COUNTED_SESSIONS, lasting.values()))),
+            "recurrence:company": 3 * (company / weight - self._usual),
+            "recurrence:concern": math.log1p(min(max(elsewhere, default=0.0), _COUNTED_SESSIONS)),
         }
 
     def _later(self, statement: Statement, session: int, sessions_with: dict[str, list[int]]) -> float:

@@ -57,6 +57,10 @@ class Exchange:
         edits = [edit for call in self.calls for edit in call.edits if edit.file.endswith(_PROSE)]
         return _terms(" ".join(edit.new[:3000] for edit in edits))
 
+    @cached_property
+    def terms_of_edits(self) -> set[str]:
+        return _terms(" ".join(edit.new[:1500] for call in self.calls for edit in call.edits))
+
 
 def _terms(text: str) -> set[str]:
     return set(terms(text[:_READ_AT_MOST]))

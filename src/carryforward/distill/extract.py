@@ -16,7 +16,7 @@ from carryforward.records.archive import Transcript
 from carryforward.records.digest import Digest, Form, Highlight, Statement, Turn
 from carryforward.records.entry import Ref, Span
 from carryforward.records.kinds import Authority
-from carryforward.records.session import Event, Session, Speaker
+from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.text import fingerprint
 
 # Less likely sentences are not cached. The agent's are many, and are no evidence for others.
@@ -43,7 +43,8 @@ class Extraction:
         self.session, self.transcript = session, transcript
         self.exchanges = exchanges(session)
         found = candidates(self.exchanges)
-        self.context = Context(self.exchanges, found)
+        summary = next((event.text for event in reversed(session.events) if event.act is Act.SUMMARY), "")
+        self.context = Context(self.exchanges, found, summary)
         self.drafts = [Draft(self, candidate, position) for position, candidate in enumerate(found)]
 
     def digest(self, weights: Weights) -> Digest:

@@ -41,6 +41,7 @@ _PARALLEL = 0.6
 _LEAST_STATEMENTS = 200  # a young project's few statements say nothing of which words are rare
 _LONGEST_POSTING = 60
 _MOST_NEIGHBOURS = 24
+_MOST_OF_TURN = 6
 _LEAST_OVERLAP = 0.06
 
 
@@ -58,9 +59,13 @@ class Likeness:
         self._rarest = math.log(1 + size)
         self._rarity = {term: math.log(1 + size / len(numbers)) for term, numbers in holders.items()}
         self._holders = {term: numbers[:_LONGEST_POSTING] for term, numbers in holders.items()}
+        self._in_turn: dict[tuple[str, int], list[int]] = defaultdict(list)
+        for number, statement in enumerate(statements):
+            if statement.authority.has_person:
+                self._in_turn[statement.session, statement.turn].append(number)
         # As if each had one more rare term, so that two short sentences are not alike for one shared word.
         self._lengths = [math.hypot(self._rarest, *map(self.rarity, statement.terms)) for statement in statements]
-        self._concerns = [{_CONCERN_OF[term] for term in one.terms if term in _CONCERN_OF} for one in statements]
+        self.concerns = [{_CONCERN_OF[term] for term in one.terms if term in _CONCERN_OF} for one in statements]
 
     def rarity(self, term: str) -> float:
         return self._rarity.get(term, self._rarest)
@@ -76,16 +81,26 @@ class Likeness:
         closest = nlargest(
             _MOST_NEIGHBOURS, ((total / self._lengths[other], -other) for other, total in shared.items())
         )
-        return {-other: self._pair(number, -other, overlap) for overlap, other in closest if overlap >= _LEAST_OVERLAP}
+        overlaps = {-other: overlap for overlap, other in closest if overlap >= _LEAST_OVERLAP}
+        # A turn often makes one point in several sentences that share no word.
+        own = self.statements[number]
+        for other in self._in_turn[own.session, own.turn][:_MOST_OF_TURN] if own.authority.has_person else ():
+            if other != number:
+                overlaps[other] = shared.get(other, 0.0) / self._lengths[other]
+        return {other: self._pair(number, other, overlap) for other, overlap in overlaps.items()}
 
     def _pair(self, number: int, other: int, overlap: float) -> Signals:
         one, two = self.statements[number], self.statements[other]
         together = one.session == two.session
-        concerns = self._concerns[number], self._concerns[other]
+        same_turn = together and one.turn == two.turn
+        concerns = self.concerns[number], self.concerns[other]
         return {
             "overlap": overlap,
             "some_overlap": math.sqrt(overlap),
             "same_session": together,
+            "same_turn": same_turn,
+            "same_turn_overlap": same_turn * math.sqrt(overlap),
+            "near_sentences": same_turn / max(1, abs(one.position - two.position)),
             "near_turns": together / (1 + abs(one.turn - two.turn)),
             "same_concern": len(concerns[0] & concerns[1]) / (1 + len(concerns[0] | concerns[1])),
         }

@@ -10,9 +10,10 @@ from carryforward.text import squash
 # Lines that a program printed, or that are a program.
 _PRINTED = re.compile(
     r"""^(?:\[?\d{4}-\d\d-\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | at\ \S{1,200}\ ?\( | at\ (?:async|file:) | File\ " | from\ /
-        | [$❯➜⎿●⏺│├└╭╰✓✔✗✘×⚠] | //\  | </?\w{1,20}[\ >] | \[\w{2,20}\]\  | npm\ (?:ERR|warn|error) | Traceback
+        | [$❯➜⎿●⏺│├└╭╰✓✔✗✘×⚠▲] | (?:/[\w.@-]{1,80}){3,20}$ | //\  | </?\w{1,20}[\ >] | \[[\w:.@/-]{2,40}\][ ]
+        | npm\ (?:ERR|warn|error) | Traceback
         | \w{0,40}(?:Error|Exception|Warning|WARN|ERROR|INFO|DEBUG|FAIL|FAILED)\b[:\ ] | (?:error|warning|fatal|hint):)
-      | [{};\\]$ | \.\w{1,4}:\d+:\d+ | \w\ {4,}\w""",
+      | [{};\\]$ | \.\w{1,4}:\d+:[\d\ ] | \w\ {4,}\w""",
     re.VERBOSE,
 )
 # A sentence that announces somebody else's text.

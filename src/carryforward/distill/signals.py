@@ -7,14 +7,18 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from carryforward.distill.candidates import Candidate
-from carryforward.distill.cues import words
+from carryforward.distill.cues import folded, words
 from carryforward.distill.exchanges import Exchange
+from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.sentences import LONGEST_MESSAGE
+from carryforward.terms import terms
 from carryforward.text import tokens
 
 Signals = dict[str, float]
 
 _SHAPES = {
+    "lower_case": re.compile(r"^[a-z]"),
     "question": re.compile(r"[?？]\W{0,3}$"),
     "lead_in": re.compile(r"[:：]\W{0,3}$"),
     "code_name": re.compile(r"`|[a-z][A-Z]|\w_\w|\s--\w"),
@@ -30,8 +34,37 @@ _SHAPES = {
     "emoji": re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]"),
     "negation": re.compile(r"(?i)\b(?:no|not|never|without)\b|n['’]t\b|ない|ません|不"),
 }
+# Turns of phrase that no list of words catches. They are matched in folded text.
+_GRAMMAR = {
+    "always_verb": re.compile(r"(?:^|\b(?:should|must|to|we|you|please|and) )(?:always|never|only)\b"),
+    "clause_forbids": re.compile(r"(?:^|[,;-] |\b(?:and|but|please|so) )(?:dont|do not|never|no need)\b"),
+    "class_should": re.compile(
+        r"\b(?:all|every|each|any|no|only|we|you|\w{3,20}s) (?:\w{1,20} ){0,3}(?:should|must|has to|have to|cannot)\b"
+    ),
+    "thing_should": re.compile(r"\b(?:the|this|that|it) (?:\w{1,20} ){0,3}(?:should|must|needs? to)\b"),
+    "own_taste": re.compile(r"\bi (?:hate|love|like|prefer|(?:dont|do not) (?:like|want|care|see)|always|never)\b"),
+    "chore": re.compile(r"\b(?:we|i|you) (?:still |also |really )?need to\b"),
+    "git_chore": re.compile(
+        r"\b(?:create|open|make|fix|merge|push|commit|pull|rebase)\b.{0,25}\b(?:pr|branch|commit|push|conflicts?|main)\b"
+    ),
+    "going_on": re.compile(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
+    "cites_error": re.compile(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|\b(?:written|saved) to:"),
+    "this_work": re.compile(
+        r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
+        r"|\b(?:phase|step|task|issue|pr|item) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready)\b|^\d "
+    ),
+    "points_at_file": re.compile(r"@\S{1,80}[./]|/(?:users|home|tmp)/"),
+}
 _LENGTHS = (6, 10, 16, 26, 45, 75)  # tokens
 _USUAL_GRAMS = 20
+# Single words are held back, since few projects teach what each one is worth.
+_WORD_SHARE = 0.7
+# The more of these families one sentence draws on, the surer; a sum of single weights cannot say that.
+_OF_RULES = frozenset(
+    """always onward must should ensure forbid prefer unwanted decide use contrast changed reason principle only breadth
+    quality define reminder""".split()  # noqa: SIM905
+)
+_OF_TASKS = frozenset({"errand", "inquiry", "symptom", "momentary", "cosmetic", "past", "praise"})
 # Wording that speaks for the sentences beside it as well.
 _CARRIES_OVER = frozenset({"always", "onward", "reason", "write_down", "reminder", "principle", "symptom", "unwanted"})
 
@@ -39,7 +72,8 @@ _CARRIES_OVER = frozenset({"always", "onward", "reason", "write_down", "reminder
 class Context:
     """What the whole session says about each of its sentences."""
 
-    def __init__(self, exchanges: Sequence[Exchange], found: Sequence[Candidate]) -> None:
+    def __init__(self, exchanges: Sequence[Exchange], found: Sequence[Candidate], summary: str) -> None:
+        self.summarised = set(terms(summary[:LONGEST_MESSAGE]))
         self.turns = len(exchanges)
         self.turn_terms: list[set[str]] = [set() for _ in exchanges]
         self.turn_families: list[set[str]] = [set() for _ in exchanges]
@@ -59,21 +93,28 @@ def signals(candidate: Candidate, context: Context) -> Signals:
 
 def of_text(text: str) -> Signals:
     """Those that need nothing but the sentence."""
-    length, said = tokens(text), words(text)
-    names = [f"wording:{family}" for family in sorted(FAMILIES.find(text))]
+    length, said, families, plain = tokens(text), words(text), FAMILIES.find(text), folded(text)
+    names = [f"wording:{family}" for family in sorted(families)]
+    names += [f"wording:{name}" for name, pattern in _GRAMMAR.items() if pattern.search(plain)]
     names += [f"shape:{name}" for name, pattern in _SHAPES.items() if pattern.search(text)]
     names += [f"shape:over_{least}_tokens" for least in _LENGTHS if length > least]
     opening = said[FAMILIES.opening(said) :]
     grams = {*said, *map(" ".join, pairwise(said)), *(f"^{' '.join(opening[:size])}" for size in (1, 2))}
     # A long sentence has more words, and is not more of a rule for that.
-    share = 1 / math.sqrt(max(1, len(grams) / _USUAL_GRAMS))
-    return dict.fromkeys(names, 1.0) | {f"word:{gram}": share for gram in sorted(grams)}
+    share = _WORD_SHARE / math.sqrt(max(1, len(grams) / _USUAL_GRAMS))
+    degrees = {
+        "wording:of_rules": math.sqrt(len(families & _OF_RULES)),
+        "wording:of_tasks": math.sqrt(len(families & _OF_TASKS)),
+        "shape:length": math.log1p(length / 5),
+    }
+    return dict.fromkeys(names, 1.0) | degrees | {f"word:{gram}": share for gram in sorted(grams)}
 
 
 def _form(candidate: Candidate) -> Signals:
     sentence = candidate.sentence
     found: Signals = {f"form:{candidate.form}": 1, "shape:terms": math.log1p(len(candidate.terms)) / 2}
     found |= {"shape:list_item": sentence.item, "shape:heading": sentence.heading, "shape:indented": sentence.indented}
+    found[f"wording:kind_{kind_of(candidate)}"] = 1
     if claim := candidate.claim:
         found |= {"wording:marked": claim.marked, "wording:standing": claim.standing, "wording:keyed": bool(claim.key)}
     return found
@@ -81,7 +122,11 @@ def _form(candidate: Candidate) -> Signals:
 
 def _place(candidate: Candidate, context: Context) -> Signals:
     exchange, around = candidate.exchange, candidate.around
+    message, quote = candidate.event.text[:LONGEST_MESSAGE], candidate.sentence.text
+    start = max(0, message.find(quote))
     found: Signals = {
+        "place:text_before": math.log1p(start / 200),
+        "place:text_after": math.log1p(max(0, len(message) - start - len(quote)) / 200) / 2,
         "place:first_turn": exchange.number == 0,
         "place:last_turn": exchange.number == context.turns - 1,
         "place:session_length": math.log(context.turns) / 3,
@@ -118,6 +163,8 @@ def _response(candidate: Candidate, context: Context) -> Signals:
         "response:asked_for": 0 if candidate.typed else share(context.turn_terms[exchange.number]),
         "response:from_agent": share(exchange.terms_before) if candidate.typed else 0,
         "response:written_down": share(exchange.terms_written_down),
+        "response:in_code": share(exchange.terms_of_edits),
+        "response:summarised": share(context.summarised),
         "response:instructions_changed": exchange.changed_instructions,
         "response:files_changed": math.log1p(len(exchange.changed)) / 2,
         "response:no_reply": not exchange.work,

@@ -1,0 +1,124 @@
+"""Gathers the statements that say the same thing, and orders the groups so that each next one adds most."""
+
+import heapq
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from carryforward.distill.evidence import Evidence
+from carryforward.distill.likeness import differ
+from carryforward.distill.signals import Signals
+from carryforward.distill.weights import Linear, chance, log_odds
+from carryforward.records.digest import Statement
+from carryforward.records.kinds import Authority
+from carryforward.text import squash
+
+SAME = 0.65  # the chance from which two statements are one point
+ECHO = 0.15  # ... and from which the agent's statement is taken to repeat the person's
+# The least worth of what its shape alone shows to be lasting, as a chance.
+_MARKED, _STANDING = 0.4, 0.3
+# How hard stronger groups on the same topic hold one back. Twelve lines should be twelve topics.
+_CROWDING = 2.5
+_MOST_HELD = 0.8
+_LEAST_TO_HOLD = 0.1  # a group too weak to be carried holds nothing back
+
+Links = list[dict[int, float]]
+
+
+@dataclass
+class Group:
+    numbers: list[int]  # into the evidence's statements; the first words the point
+    worth: float  # log-odds
+    signals: Signals  # of the first
+    novelty: float = 1.0  # the chance that no stronger group makes its point
+    rival: tuple[float, int] = (0.0, -1)  # the stronger statement that is most like it
+    echoes: list[Statement] = field(default_factory=list)
+
+    @property
+    def standing(self) -> float:
+        return self.worth + _CROWDING * math.log(self.novelty)
+
+    @property
+    def keep_signals(self) -> Signals:
+        return self.signals | {"group:novelty": math.log(self.novelty), "group:size": math.log(len(self.numbers))}
+
+
+def groups(evidence: Evidence, same: Linear, carry: Linear) -> list[Group]:
+    """Best first."""
+    links = evidence.links(same)
+    signals = [evidence.signals(number, linked) for number, linked in enumerate(links)]
+    alone = [
+        Group([number], _worth(statement, carry.log_odds(signals[number])), signals[number])
+        for number, statement in enumerate(evidence.statements)
+    ]
+    return _in_order(_merged(alone, evidence.statements, links), evidence.statements, links)
+
+
+def _worth(statement: Statement, trained: float) -> float:
+    claim = statement.claim
+    least = _MARKED if claim and claim.marked else _STANDING if claim and claim.standing else 0.0
+    return max(trained, log_odds(least) + trained / 100)  # the trained worth still orders them
+
+
+def _merged(alone: list[Group], statements: Sequence[Statement], links: Links) -> list[Group]:
+    """Best first, each statement joins the group whose first statement says the same, or starts its own."""
+
+    def merit(number: int) -> tuple[bool, bool, float, str]:
+        one = statements[number]
+        return not one.authority.has_person, not one.stands_alone, -alone[number].worth, one.id
+
+    led_by: dict[int, Group] = {}
+    placed: set[int] = set()
+    by_words: dict[str, Group] = {}
+    for number in sorted(range(len(statements)), key=merit):
+        statement, words = statements[number], squash(statements[number].text)
+        alike = sorted(((link, other) for other, link in links[number].items() if other in placed), reverse=True)
+        same = (other for link, other in alike if link >= SAME and other in led_by)
+        group = by_words.get(words) or next((led_by[n] for n in same if not differ(statement, statements[n])), None)
+        if statement.authority is Authority.AGENT and (group or (alike and alike[0][0] >= ECHO)):
+            # The agent may be repeating a brief. Only in the point's own session do its words add a span.
+            if group and statement.session == statements[group.numbers[0]].session:
+                group.echoes.append(statement)
+            continue
+        if group and not (words in by_words and differ(statement, statements[group.numbers[0]])):
+            group.numbers.append(number)
+            group.worth = max(group.worth, alone[number].worth)
+        else:
+            led_by[number] = by_words[words] = alone[number]
+        placed.add(number)
+    return list(led_by.values())
+
+
+def _in_order(found: list[Group], statements: Sequence[Statement], links: Links) -> list[Group]:
+    """Each group that could be carried holds back those that may be making its point again."""
+    near = _near(found, statements, links)
+    waiting = [(-group.standing, place) for place, group in enumerate(found)]
+    heapq.heapify(waiting)
+    taken: dict[int, Group] = {}
+    while waiting:
+        queued, place = heapq.heappop(waiting)
+        group = found[place]
+        if group.standing < -queued:
+            heapq.heappush(waiting, (-group.standing, place))
+            continue
+        taken[place] = group
+        best = statements[group.numbers[0]]
+        if best.authority.has_person and best.stands_alone and chance(group.standing) >= _LEAST_TO_HOLD:
+            for other in (other for other in near[place] if other not in taken):
+                found[other].novelty *= 1 - min(near[place][other], _MOST_HELD)
+                found[other].rival = max(found[other].rival, (near[place][other], group.numbers[0]))
+    return list(taken.values())
+
+
+def _near(found: list[Group], statements: Sequence[Statement], links: Links) -> Links:
+    """The links between groups, by their places."""
+    place_of = {number: place for place, group in enumerate(found) for number in group.numbers}
+    near: Links = [{} for _ in found]
+    for place, group in enumerate(found):
+        first = group.numbers[0]
+        for number, link in links[first].items():
+            other = place_of.get(number, place)
+            # Between two claims, the keys tell whether one replaces the other.
+            if other != place and not (statements[first].claim and statements[number].claim):
+                near[place][other] = near[other][place] = max(link, near[place].get(other, 0.0))
+    return near
