@@ -57,6 +57,7 @@ def main() -> None:
     parser.add_argument("--scorer", type=Path, required=True)
     parser.add_argument("--command", default="", help="the model's command; {series} stands for the series' name")
     parser.add_argument("--home", type=Path, help="keeps one memory a series under this folder")
+    parser.add_argument("--folds", type=Path, help="weights that never saw each series: training's --folds-to")
     parser.add_argument("-v", "--verbose", action="store_true")
     args = parser.parse_args()
     spec = importlib.util.spec_from_file_location("score", args.scorer)
@@ -77,6 +78,8 @@ def main() -> None:
             sys.exit(f"{args.data / 'series'} has no labelled series {name}")
         args.name, args.only = name, f"{os.sep}{name}{os.sep}"
         os.environ["CARRY_MODEL_COMMAND"] = args.command.replace("{series}", name)
+        if args.folds:
+            os.environ["CARRY_SCORING_WEIGHTS"] = str(args.folds / f"{name}.json")
         for case, tally in score.brief(args):
             total.merge(tally)
             print(f"  {case:30} {tally}", flush=True)

@@ -18,13 +18,15 @@ _BARE_YES = re.compile(r"(?:ok|okay|k|fine|good|great|perfect)\W{0,3}(?:go ahead
 _RESERVATION = phrases("but, no, not, dont, except, instead, however, wait, けど, ですが, 但是, 不过, 不過, 不要")
 _CHOICE = re.compile(
     r"""^\W{0,2}(?P<bare>[1-9a-e])(?:\W{0,2}$|[.,)]\ (?:please|because|since|it|that)|\ please|で|にし|案)
-      | (?:option|approach|alternative|go\ with|lets\ do|方案|案|選項|选项)\ ?\#?(?P<named>[1-9]|[b-e]|a(?!\ [a-z]{4}))(?![a-z0-9])
+      | (?:option|approach|alternative|go\ with|lets\ do|方案|案|選項|选项)\ ?\#?
+        (?P<named>[1-9]|[b-e]|a(?!\ [a-z]{4}))(?![a-z0-9])
       | the\ (?P<ordinal>first|second|third)\ (?:one|option|approach)""",
     re.VERBOSE,
 )
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
 _LABEL = re.compile(
-    r"[\s#*>-]{0,12}(?:(?i:option|approach|alternative|方案|案|選項|选项) ?(?P<named>[1-9A-Ea-e])\b|\(?(?P<bare>[1-9A-Ea-e])[.):：])"
+    r"[\s#*>-]{0,12}(?:(?i:option|approach|alternative|方案|案|選項|选项) ?(?P<named>[1-9A-Ea-e])\b"
+    r"|\(?(?P<bare>[1-9A-Ea-e])[.):：])"
 )
 _INLINE_OPTION = re.compile(
     r"(?:\b[Oo]ption |\()(?P<label>[1-9A-Ea-e])[:)] ?(?P<text>.{3,200}?)(?=,? or |[.;?](?: |$)|, \(|$)"
@@ -53,7 +55,7 @@ def accepted(turn: str, message: str, sentences: Sequence[Sentence]) -> list[Sen
 
 
 def _option(label: str, message: str, sentences: Sequence[Sentence]) -> list[Sentence]:
-    """The first sentence of the option with this label. Of several lists, one that says "option" wins, then the last."""
+    """The first sentence of the option so labelled. Of several lists, one that says "option" wins, then the last."""
     inline = [
         Sentence(found["text"], sentence.row)
         for sentence in sentences

@@ -48,7 +48,7 @@ _GRAMMAR = {
         r"\b(?:create|open|make|fix|merge|push|commit|pull|rebase)\b.{0,25}\b(?:pr|branch|commit|push|conflicts?|main)\b"
     ),
     "going_on": re.compile(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
-    "cites_error": re.compile(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|\b(?:written|saved) to:"),
+    "cites_error": re.compile(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|(?:written|saved) to:"),
     "this_work": re.compile(
         r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
         r"|\b(?:phase|step|task|issue|pr|item) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready)\b|^\d "

@@ -49,11 +49,13 @@ _OBJECT_PRONOUN = re.compile(
 )
 # "It" that stands for nothing.
 _EMPTY_IT = phrases(
-    """it would be, itd be, it is better, its better, it is important, its important, its fine to, it is fine to, its ok to,
-    it is ok to, it makes sense, it seems, it looks like, it turns out, it is time, its time, it might be better"""
+    """it would be, itd be, it is better, its better, it is important, its important, its fine to, it is fine to,
+    its ok to, it is ok to, it makes sense, it seems, it looks like, it turns out, it is time, its time,
+    it might be better"""
 )
 _GIVES_REASON = phrases(
-    "^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason, ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"
+    """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
+    ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
 )
 # Wording of a clause that belongs to the task alone, and wording that saves one.
 _OF_THE_TASK = frozenset({"errand", "praise", "past"})

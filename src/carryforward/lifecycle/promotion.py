@@ -6,9 +6,9 @@ from carryforward.lifecycle.draft import Draft
 from carryforward.records.kinds import Kind, Tier
 
 # The confidence from which a point is kept beyond its task.
-WORKING = 0.3
+WORKING = 0.22
 # Errands recur too, so repetition lifts only what was at least this likely to last.
-REPEATED = WORKING / 2
+REPEATED = 0.18
 USES = 3  # later sessions
 _ORDER = list(Tier)
 # Nobody repeats a rule that is obeyed, so silence says nothing against these.
