@@ -14,3 +14,18 @@ def active(memory):
 
 def holding(memory, words):
     return next(entry for entry in memory.entries() if words in entry.text)
+
+
+def change(path, old, new):
+    """As an editor would."""
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def line_with(path, words):
+    return next(line + "\n" for line in path.read_text(encoding="utf-8").split("\n") if words in line)
+
+
+def briefed(memory):
+    return sorted(entry.text for entry in memory.brief().items)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from carryforward.pipeline import briefing, cueing, outcomes
-from carryforward.pipeline.consolidate import rebuild
+from carryforward.pipeline.consolidate import rebuild, take_edits
 from carryforward.pipeline.ingest import ingest
 from carryforward.pipeline.model_pass import review_if_enabled
 from carryforward.pipeline.workspace import Workspace
@@ -50,14 +50,16 @@ class Memory:
 
     def entries(self) -> list[Entry]:
         """Entries of every status, highest carry value first."""
+        take_edits(self._space)
         return self._space.entries()
 
     def brief(self) -> Brief:
         """What the next session opens with."""
-        return briefing.brief(self._space, self._space.entries())
+        return briefing.brief(self._space, self.entries())
 
     def cue(self, prompt: str) -> Cue:
         """The few entries that fit a prompt and that the brief does not hold; usually none."""
+        take_edits(self._space)
         return cueing.cue(self._space, prompt)
 
     def search(

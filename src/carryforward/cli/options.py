@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from carryforward.cli.output import warn
 from carryforward.records.errors import CarryError
 
 if TYPE_CHECKING:
@@ -28,4 +29,17 @@ def workspace(project: str | None) -> Iterator["Workspace"]:
     except FileNotFoundError:
         raise CarryError("The current folder has been deleted. Move to another, or give --project.") from None
     with closing(Workspace.open(project, folder=folder)) as space:
+        _take_edits(space)
         yield space
+
+
+def _take_edits(space: "Workspace") -> None:
+    from carryforward.tree.disk import Mirror
+
+    if (mirror := Mirror(space.tree)).changed():
+        from carryforward.pipeline.consolidate import consolidate
+
+        consolidate(space)
+        mirror = Mirror(space.tree)
+    for problem in mirror.problems():
+        warn(f"carry: {space.tree / problem}. The file is left as it is, and its last good version is used.")

@@ -22,7 +22,9 @@ _WIDEST = 110
 _CONTEXT_LENGTH = 300
 _MOST_QUOTES = 3  # in an explanation; `carry show` has all
 # A line of INDEX.md: its words, its citation, and why it was left out or else its id.
-_CITED_LINE = re.compile(r"- (?P<text>.*) \((?P<citation>[^()]*sessions/[^()]*)\)(?:: (?P<why>.*)| <!-- \w+ -->)?")
+_CITED_LINE = re.compile(
+    r"- (?P<text>.*) \((?P<citation>[^()]*(?:sessions|log)/[^()]*)\)(?:: (?P<why>.*?))? <!-- \w+ -->"
+)
 # What is worth saying of a turn besides who spoke.
 _ACTS = {
     Act.ANSWER: "answers a question",
@@ -43,7 +45,7 @@ def paragraph(text: str, style: str = "", first: str = "", rest: str | None = No
 
 def page(text: str) -> None:
     """INDEX.md, without its markup."""
-    for line in text.splitlines():
+    for line in text.rpartition("\n\n<!--")[0].splitlines():
         if line.startswith("#"):
             say((line.lstrip("# "), "bold" if line.startswith("# ") else "cyan"))
         elif found := _CITED_LINE.fullmatch(line):

@@ -11,7 +11,7 @@ from carryforward.hook.conditions import Situation
 from carryforward.hook.jobs import Queue
 from carryforward.hook.place import EXCLUDED, Place
 from carryforward.hook.serving import Answer
-from carryforward.hook.table import HEADER, Table
+from carryforward.hook.table import HEADER, TREE, Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class _Visit:
 
     def start(self, source: str) -> Answer | None:
         self.queue.pick_up_turns()
-        table = self._table()
+        table = self._table(whole_tree=True)
         self.queue.start_worker()
         # Gemini's headless mode puts this event's text before the first prompt, and then drops that whole prompt when
         # the session is resumed. So when Gemini itself is asking, the brief waits for the prompt's own event.
@@ -170,11 +170,13 @@ class _Visit:
                 self.queue.end_turn(self.job)
             self.queue.start_worker()
 
-    def _table(self, *, refresh: bool = True) -> Table | None:
-        """The last good one. Where it is missing, or older than the settings, a new one is asked for."""
+    def _table(self, *, refresh: bool = True, whole_tree: bool = False) -> Table | None:
+        """The last good one. Where it is missing, or older than the settings or an edit, a new one is asked for."""
         self.project = self.project or self.place.project(self.home)
         table = Table.open(os.path.join(self.home, "cache", self.project, disk.TABLE))
         watched = table.get(HEADER)["watched"] if table else {}
+        if whole_tree and table and (tree := table.get(TREE)):
+            watched |= {f"{tree[0]}/{path.rstrip('/')}": stamp for path, stamp in tree[1].items()}
         if refresh and (not table or any(disk.stamp(path) != stamp for path, stamp in watched.items())):
             self.queue.add({**self.job, "transcript": ""})
         return table

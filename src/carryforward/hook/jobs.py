@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from carryforward.hook.shapes import Job
 
 WAITING, TAKEN, FAILED = ".waiting", ".taken", ".failed"
+TURNS, ENDED_TURNS = "turns", "ended-turns"
 _WORKER = "carryforward.pipeline.worker"
 _UNKNOWN_PROJECT = "new"
 _LONGEST_WAIT = 1.8
@@ -38,14 +39,17 @@ class Queue:
 
     def begin_turn(self, job: Job) -> None:
         """Should the agent be killed before the turn ends, the next session finds this."""
-        disk.save(self._turn(job), job)
+        disk.save(self._turn(job), {**job, "began": time.time()})
 
     def end_turn(self, job: Job) -> None:
+        """Its times are kept, since a file that was saved between them may be the agent's work."""
+        if turn := disk.load(self._turn(job)):
+            disk.save(self._turn(job, ENDED_TURNS), {**turn, "until": time.time()})
         disk.remove(self._turn(job))
 
     def pick_up_turns(self) -> None:
         """Queues each unfinished turn that has gone further since it was last picked up."""
-        for path in disk.listed(disk.live(self.home, "turns")):
+        for path in disk.listed(disk.live(self.home, TURNS)):
             job: Job | None = disk.load(path)
             if not job or _age(path) > _ABANDONED_SECONDS:
                 disk.remove(path)
@@ -90,8 +94,8 @@ class Queue:
         unfinished = (path for path in self.files() if not path.endswith(FAILED))
         return [path for path in unfinished if os.path.basename(path).startswith(prefixes)]
 
-    def _turn(self, job: Job) -> str:
-        return disk.live(self.home, "turns", disk.file_name(job["session"]))
+    def _turn(self, job: Job, folder: str = TURNS) -> str:
+        return disk.live(self.home, folder, disk.file_name(job["session"]))
 
 
 def _age(path: str) -> float:

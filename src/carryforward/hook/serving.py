@@ -34,11 +34,14 @@ class Answer:
         dropped = {line["text"] for line in lines if not self._now.allows(line)}
         lines = [line for line in lines if line["text"] not in dropped]
         self._give(log.BRIEF, wording.without(self._opening["text"], dropped), lines, "carried", behind=behind)
+        if standing := self._opening.get("standing"):
+            self._log.put({"read": log.STANDING, "time": time.time(), "wording": {"": checksum(standing)}})
 
     def rest_of_brief(self, *, behind: bool) -> None:
         """For a session that still has its opening, or that opened before the brief was ready."""
         if not self._log.items(log.BRIEF) and not self._log.last(log.PROMPT):
             return self.brief(behind=behind)
+        self.standing()
         held = self._held()
         lines = [line for line in self._briefed() if self._now.allows(line) and not self._has(line, held)]
         text = wording.block(wording.LATE, [line["text"] for line in lines])
@@ -49,6 +52,18 @@ class Answer:
         if lines:
             self.parts.append(wording.block(wording.SUBAGENT, [line["text"] for line in lines]))
             self._log.add(log.SUBAGENT, {line["id"]: [] for line in lines})
+        self.parts.append(self._opening.get("standing", ""))
+
+    def standing(self) -> None:
+        """The instructions and skills, where they have changed since the session was given them."""
+        standing, given = self._opening.get("standing", ""), self._log.last(log.STANDING)
+        if (
+            standing
+            and not (given and given["wording"][""] == checksum(standing))
+            and len(standing.encode()) < self.room()
+        ):
+            self.parts.append(standing)
+            self._log.put({"read": log.STANDING, "time": time.time(), "wording": {"": checksum(standing)}})
 
     def retractions(self) -> None:
         """Says which of the lines that the session was given have been retired or reworded since."""

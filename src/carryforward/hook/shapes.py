@@ -41,6 +41,7 @@ class Opening(TypedDict):
 
     text: str  # without the fence
     ids: list[str]
+    standing: NotRequired[str]  # the part of the text that is instructions and skills
 
 
 class Job(TypedDict):
@@ -50,6 +51,8 @@ class Job(TypedDict):
     project: str  # its id, where the hook could tell
     transcript: str  # empty where there is nothing to capture, and the prebuilt files are all that is wanted
     ended: NotRequired[bool]  # the session is over, or about to be compacted
+    began: NotRequired[float]  # the times of a turn
+    until: NotRequired[float]
     stamp: NotRequired[str]  # of the transcript, when an unfinished turn was last picked up
 
 

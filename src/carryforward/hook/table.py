@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # The first character of a key says what its row is.
+TREE = "T"  # the tree's folder, and the stamp of each file and folder in it
 HEADER, OPENING, LINE, CUEING, STANDING, WORD, PHRASE, GLOBS, EPISODE, EPISODE_WORD = "HOLCSWPGEe"
 
 

@@ -10,7 +10,7 @@ from carryforward.gate import writes
 from carryforward.lifecycle import requests
 from carryforward.lifecycle.settle import settle
 from carryforward.measure import feedback
-from carryforward.pipeline import identity, observing, sharing, withheld, written
+from carryforward.pipeline import identity, mirroring, observing, sharing, withheld, written
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.publish import publish
 from carryforward.pipeline.workspace import Workspace
@@ -20,6 +20,7 @@ from carryforward.records.history import History
 from carryforward.records.review import Review
 from carryforward.store import derived, digests, projects
 from carryforward.tree import authored
+from carryforward.tree.disk import Mirror
 from carryforward.tree.ledger import Ledger
 
 
@@ -35,6 +36,12 @@ def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = Fal
     return entries
 
 
+def take_edits(space: Workspace) -> None:
+    """Before a read, so that it shows what the person has changed in the tree's files."""
+    if Mirror(space.tree).changed():
+        consolidate(space)
+
+
 def rebuild(space: Workspace) -> list[Entry]:
     """Reads every archived transcript again. The old entries serve until the new ones are ready."""
     with space.database.writing() as connection:
@@ -44,6 +51,7 @@ def rebuild(space: Workspace) -> list[Entry]:
 
 def _derive(space: Workspace) -> tuple[list[Entry], bool]:
     with space.lock():
+        mirroring.absorb(space)
         history, entries, personal = _settled(space)
         asked = requests.pending(history, entries, space.journal(Declined, Review))
         before = withheld.requests(space)

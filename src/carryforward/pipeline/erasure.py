@@ -17,6 +17,7 @@ from sqlalchemy import Connection
 from carryforward import config
 from carryforward.gate import writes
 from carryforward.gate.scrubbing import Scrubber
+from carryforward.pipeline import mirroring
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
@@ -71,6 +72,7 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
     with ExitStack() as locks:
         for one in sorted(spaces, key=lambda one: one.project.id):
             locks.enter_context(one.lock())
+            mirroring.absorb(one)
         with space.database.writing() as connection:
             in_use = projects.sizes(connection)
             for project in reached:
@@ -133,6 +135,7 @@ def _erase_retellings(connection: Connection, project: Project, touched: set[str
 def _erase_files(home: Path, spaces: list[Workspace], scrubber: Scrubber) -> None:
     for space in spaces:
         shutil.rmtree(space.cache, ignore_errors=True)
+        mirroring.clear(space)
         _sweep(space.tree, scrubber)
     for path in home.iterdir():
         if path.name not in _NOT_SWEPT and not path.name.startswith(database.FILE):

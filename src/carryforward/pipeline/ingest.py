@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from carryforward import __version__
 from carryforward.hook import disk
-from carryforward.pipeline import archiving, erasure, identity, reading
+from carryforward.pipeline import archiving, erasure, identity, reading, witnessing
 from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
@@ -100,6 +100,7 @@ class _Run:
                 return
             digest = self.extractor.digest(transcript, document.session)
             digests.put(connection, transcript, self.extractor.version, digest)
+        witnessing.note_calls(self.space.on(project), transcript.name, document)
         self.report.added += outcome is Outcome.ADDED
         self.report.updated += outcome is Outcome.UPDATED
         self.report.projects[project.name] = self.report.projects.get(project.name, 0) + 1

@@ -11,17 +11,17 @@ from msgspec import Struct
 
 from carryforward import clients, config
 from carryforward.distill.triggers import edited
+from carryforward.gate import paths
 from carryforward.hook import disk, place, table
 from carryforward.hook.shapes import Header, Opening
 from carryforward.measure.bill import MetricsSettings
-from carryforward.pipeline import briefing, finding, identity
+from carryforward.pipeline import briefing, finding, identity, mirroring, written
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.wrappers import MACHINE_OPENINGS, RELAYED_OPENINGS, STOCK_MESSAGES
 from carryforward.recall import cue
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
-from carryforward.recall.fence import unfenced
-from carryforward.recall.index_page import index_page
+from carryforward.recall.fence import defused, unfenced
 from carryforward.records.delivery import TriggersEdited
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.errors import CarryError
@@ -29,8 +29,7 @@ from carryforward.records.history import History
 from carryforward.records.journal import InstructionFiles
 from carryforward.records.kinds import Status
 from carryforward.store import projects
-
-INDEX = "INDEX.md"
+from carryforward.tree import authored
 
 
 class HookSettings(Struct, forbid_unknown_fields=True):
@@ -41,27 +40,32 @@ class HookSettings(Struct, forbid_unknown_fields=True):
 def publish(space: Workspace, history: History) -> None:
     entries = space.entries()
     briefing.save_warning(space, history)
-    write_whole(space.tree / INDEX, index_page(briefing.brief(space, entries), entries, history))
-    write_whole(space.cache / disk.TABLE, table.dumps(_rows(space, entries, history)))
+    stamps = mirroring.publish(space, entries, history)
+    write_whole(space.cache / disk.TABLE, table.dumps(_rows(space, entries, history, stamps)))
     _publish_folders(space)
 
 
-def _rows(space: Workspace, entries: Sequence[Entry], history: History) -> dict[str, object]:
+def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: dict[str, str]) -> dict[str, object]:
     settings = str(space.home / config.FILE)
+    watched = {str(space.tree / path): stamps.get(path, "") for path in (paths.INDEX, paths.AGENTS)}
     rows: dict[str, object] = {
+        table.TREE: [str(space.tree), stamps],
         table.HEADER: Header(
-            watched={settings: disk.stamp(settings)},
+            watched={settings: disk.stamp(settings), **watched},
             note=config.section(space.home, "hooks", HookSettings).note,
             machine_openings=[*MACHINE_OPENINGS, *RELAYED_OPENINGS, *STOCK_MESSAGES],
             control=config.section(space.home, "metrics", MetricsSettings).control,
-        )
+        ),
     }
-    journal = space.journal(InstructionFiles, TriggersEdited)
+    journal, ledger = space.journal(InstructionFiles, TriggersEdited), written.ledger(space)
+    authored.add_rulings(ledger, ledger.effects, journal)
     observed = journal.latest(InstructionFiles)
     loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in clients.LIVE.items()}
     for name, loaded in loaded_by.items():
         brief = briefing.brief(space, entries, loaded)
-        rows[table.OPENING + name] = Opening(text=unfenced(brief.text), ids=[entry.id for entry in brief.items])
+        rows[table.OPENING + name] = Opening(
+            text=unfenced(brief.text), ids=[entry.id for entry in brief.items], standing=defused(brief.standing)
+        )
 
     session_of = {str(Ref(digest.name)): digest.session_id for digest in history.sessions}
     by_id = {entry.id: entry for entry in entries}
@@ -70,10 +74,10 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History) -> dict[
     rows |= {table.LINE + alias: entry.id for entry in [*retired, *given] for alias in entry.aliases}
     rows |= {table.LINE + entry.id: cue.retraction_of(entry, by_id.get(entry.superseded_by or "")) for entry in retired}
     rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
-    written = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
-    index = CueIndex([entry for entry in given if entry.id in written or cue.is_worth_a_cue(entry)], history)
+    by_hand = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
+    index = CueIndex([entry for entry in given if entry.id in by_hand or cue.is_worth_a_cue(entry)], history)
     pointers = finding.episode_pointers(space, history)
-    return rows | index.entry_rows(written, _cue_weights(space.home)) | index.episode_rows(pointers)
+    return rows | index.entry_rows(by_hand, _cue_weights(space.home)) | index.episode_rows(pointers)
 
 
 def _cue_weights(home: Path) -> CueWeights:

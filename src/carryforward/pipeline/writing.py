@@ -10,14 +10,14 @@ from carryforward.gate import holding, paths, similar
 from carryforward.gate.faults import InvalidError
 from carryforward.gate.writes import RefusedError
 from carryforward.pipeline import briefing, rulings, written
-from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.consolidate import consolidate, take_edits
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Status
 from carryforward.records.writing import PERSON, Add, Amend, Author, Keep, Retire, Step, Write
 from carryforward.text import one_line, shorten
-from carryforward.tree import proposals, reading
+from carryforward.tree import reading
 from carryforward.tree.steps import Planner, cleaned
 
 _LONGEST_ACCOUNT = 500
@@ -121,6 +121,7 @@ def save(space: Workspace, path: str, text: str, author: Author = PERSON, *, bec
 @contextmanager
 def planning(space: Workspace, author: Author) -> Iterator[Planner]:
     """Nothing else changes the project until the steps are submitted."""
+    take_edits(space)
     with space.lock():
         plan = Planner(space.entries(), written.ledger(space).files, by_person=author.is_person)
         yield plan
@@ -140,7 +141,7 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
         receipt.similar = similar.near(first.text, (one for one in others if one not in receipt.current))
     write = written.new(space, steps, author, because[:_LONGEST_ACCOUNT], held)
     if held:
-        receipt.id = propose(space, write)
+        receipt.id = written.propose(space, write)
         return receipt
     space.record(write)
     if not author.is_person and isinstance(first, Add) and first.kind in reading.DIRECTIVES and not first.data:
@@ -152,23 +153,11 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
     return receipt
 
 
-def propose(space: Workspace, write: Write) -> str:
-    """Gives the proposal's id, which is an earlier one's where the same waits already."""
-    known = written.ledger(space)
-    if any(proposals.repeats(write.steps, earlier) for earlier in known.rejected):
-        raise RefusedError("The person has rejected this before, so do not propose it again. Nothing was stored.")
-    for earlier in written.queue(space, known):
-        if proposals.repeats(write.steps, earlier) and proposals.repeats(earlier.steps, write):
-            return earlier.id
-    space.record(write)
-    return write.id
-
-
 def _offer(space: Workspace, step: Add, write: Write, author: Author) -> None:
     """An agent's directive reaches no session by itself, so the person is asked. They approve these very words."""
     offer = written.new(space, [Amend(target=step.target, text=step.text)], author, write.because, holding.TO_THE_BRIEF)
     with suppress(RefusedError):
-        propose(space, offer)
+        written.propose(space, offer)
 
 
 def _personal(entries: Sequence[Entry]) -> list[Entry]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
+from carryforward.gate.writes import RefusedError
 from carryforward.pipeline import withheld
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.claim import Scope
@@ -72,3 +73,15 @@ def new(space: Workspace, steps: Sequence[Step], author: Author, because: str = 
         because=because,
         held=held,
     )
+
+
+def propose(space: Workspace, write: Write) -> str:
+    """Gives the proposal's id, which is an earlier one's where the same waits already."""
+    known = ledger(space)
+    if any(proposals.repeats(write.steps, earlier) for earlier in known.rejected):
+        raise RefusedError("The person has rejected this before, so do not propose it again. Nothing was stored.")
+    for earlier in queue(space, known):
+        if proposals.repeats(write.steps, earlier) and proposals.repeats(earlier.steps, write):
+            return earlier.id
+    space.record(write)
+    return write.id

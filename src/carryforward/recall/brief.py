@@ -19,6 +19,7 @@ _FRAME_TOKENS = 130
 _FRAME_BYTES = 600
 
 INTRODUCTION = "Recalled from earlier sessions in this project. The person said or approved each line; newer words win."
+CLOSING = "Keep what you learn with `remember`; get past work on a task with `note` (tools, or `carry` commands)."
 HEADINGS = {
     Kind.CONSTRAINT: "Constraints",
     Kind.DECISION: "Decisions",
@@ -44,17 +45,20 @@ class Brief(Struct):
     omitted: int = 0  # entries that deserved a line and found no room
     warning: str = ""
     left_out: dict[str, str] = {}  # why, for every other entry, by id
+    standing: str = ""  # instructions and skills, which have budgets of their own
 
 
-def build(entries: Sequence[Entry], settings: BriefSettings, loaded: Collection[str], warning: str = "") -> Brief:
+def build(
+    entries: Sequence[Entry], settings: BriefSettings, loaded: Collection[str], warning: str = "", standing: str = ""
+) -> Brief:
     left_out = {entry.id: reason for entry in entries if (reason := _barred(entry, settings, loaded))}
     ranked = [entry for entry in entries if entry.id not in left_out]
     ranked.sort(key=lambda entry: (not entry.kept, -entry.carry_value, entry.id))
-    chosen = _choose(ranked, settings, left_out)
+    chosen = _choose(ranked, settings, left_out, len(standing.encode()))
     items = [entry for entry in ranked if entry.id in chosen]
-    brief = Brief("", items, len(ranked) - len(items), warning, left_out)
-    if items or warning or brief.omitted:
-        brief.text = fenced(body(brief))
+    brief = Brief("", items, len(ranked) - len(items), warning, left_out, standing)
+    if items or warning or brief.omitted or standing:
+        brief.text = fenced("\n\n".join(filter(None, [body(brief), standing, CLOSING])))
     return brief
 
 
@@ -92,11 +96,11 @@ def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> s
     return next((reason for applies, reason in bars if applies), None)
 
 
-def _choose(ranked: list[Entry], settings: BriefSettings, left_out: dict[str, str]) -> set[str]:
+def _choose(ranked: list[Entry], settings: BriefSettings, left_out: dict[str, str], spent_bytes: int) -> set[str]:
     caps = DEFAULT_CAPS | settings.caps
     chosen: set[str] = set()
     taken: Counter[Kind] = Counter()
-    room_tokens, room_bytes = MOST_TOKENS - _FRAME_TOKENS, MOST_BYTES - _FRAME_BYTES
+    room_tokens, room_bytes = MOST_TOKENS - _FRAME_TOKENS, MOST_BYTES - _FRAME_BYTES - spent_bytes
     # The second pass gives the room that some kinds left unused to the others.
     for capped in (True, False):
         for entry in ranked:

@@ -29,7 +29,7 @@ def can_be_given(entry: Entry) -> bool:
     vouched = entry.authority.has_person or bool(entry.kept)
     observed = entry.authority is Authority.AGENT and entry.kind in _OBSERVATIONS
     short = tokens(entry.text) <= brief.LONGEST_ENTRY_TOKENS
-    return entry.status is Status.ACTIVE and (vouched or observed) and short
+    return entry.status is Status.ACTIVE and entry.kept is not False and (vouched or observed) and short
 
 
 def is_worth_a_cue(entry: Entry) -> bool:

@@ -1,40 +1,54 @@
 """INDEX.md: the brief and, for the person alone, the loud things that it leaves out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from carryforward.recall.brief import Brief, body
 from carryforward.records.entry import Entry, Span
 from carryforward.records.history import History
-from carryforward.text import shorten, squash
+from carryforward.text import fingerprint, one_line, shorten, squash
+from carryforward.tree.index_file import FOOTER
 
 _MOST_LEFT_OUT = 8
 _LOUD = 2.0
+_LENGTH = 160
 _NOT_AN_ENTRY = "it was about the task at hand"
 
+_Row = tuple[str, str, Span, str]  # an id, the words, where they were said, and why they are left out
 
-def index_page(brief: Brief, entries: Sequence[Entry], history: History) -> str:
+
+def index_page(brief: Brief, entries: Sequence[Entry], history: History, dismissed: Collection[str] = ()) -> str:
     page = f"# Brief\n\n{body(brief, ids=True) or 'Nothing to carry yet.'}\n\n# Do not carry\n\n"
-    lines = [f"- {shorten(text, 160)} ({span.ref}): {why}" for text, span, why in _left_out(brief, entries, history)]
-    return page + ("\n".join(lines) or "Nothing loud was left out.") + "\n"
-
-
-def _left_out(brief: Brief, entries: Sequence[Entry], history: History) -> list[tuple[str, Span, str]]:
-    """All that the person dropped, then the loudest of the rest."""
-    outside = [entry for entry in entries if entry.id in brief.left_out]
-    dropped = [(entry.text, entry.provenance[0], brief.left_out[entry.id]) for entry in outside if entry.kept is False]
-    loud = [
-        (entry.salience, entry.text, entry.provenance[0], brief.left_out[entry.id])
-        for entry in outside
-        if entry.kept is not False and entry.salience >= _LOUD
+    rows = [row for row in _left_out(brief, entries, history) if row[0] not in dismissed]
+    lines = [
+        f"- {shorten(text, _LENGTH)} ({span.ref}): {one_line(why)} <!-- {name} -->" for name, text, span, why in rows
     ]
+    page += "\n".join(lines) or "Nothing loud was left out."
+    return f"{page}\n\n{FOOTER.format(fingerprint(page, length=8))}\n"
+
+
+def highlight_id(span: Span) -> str:
+    return fingerprint(span.ref, span.quote)
+
+
+def _left_out(brief: Brief, entries: Sequence[Entry], history: History) -> list[_Row]:
+    """All that the person dropped, then the loudest of the rest."""
+    outside = [
+        (entry, (entry.id, entry.text, entry.provenance[0], brief.left_out[entry.id]))
+        for entry in entries
+        if entry.id in brief.left_out
+    ]
+    dropped = [row for entry, row in outside if entry.kept is False]
+    loud = [(entry.salience, row) for entry, row in outside if entry.kept is not False and entry.salience >= _LOUD]
     cited = {span.ref for entry in entries for span in entry.provenance}
     loud += [
-        (highlight.salience, highlight.span.quote, highlight.span, f"{highlight.reasons[0]}, but {_NOT_AN_ENTRY}")
+        (one.salience, ("", one.span.quote, one.span, f"{one.reasons[0]}, but {_NOT_AN_ENTRY}"))
         for digest in history.sessions
-        for highlight in digest.highlights
-        if highlight.span.ref not in cited
+        for one in digest.highlights
+        if one.span.ref not in cited
     ]
-    distinct: dict[str, tuple[str, Span, str]] = {}
-    for _, text, span, why in sorted(loud, key=lambda row: (-row[0], row[2].ref)):
-        distinct.setdefault(squash(text), (text, span, why))
-    return dropped + list(distinct.values())[:_MOST_LEFT_OUT]
+    distinct: dict[str, _Row] = {}
+    for _, (name, text, span, why) in sorted(loud, key=lambda pair: (-pair[0], pair[1][2].ref)):
+        distinct.setdefault(squash(text), (name or highlight_id(span), text, span, why))
+        if len(distinct) == _MOST_LEFT_OUT:
+            break
+    return dropped + list(distinct.values())

@@ -1,7 +1,7 @@
 """Folds deliberate writes into the entries: new ones before the lifecycle runs, changes to them after."""
 
 from collections.abc import Sequence
-from functools import partial
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -35,13 +35,14 @@ def add_rulings(ledger: Ledger, effects: Sequence[Effect], journal: Journal) -> 
     """Puts the steps that the lifecycle has records for into this copy of the journal, and takes out what is undone."""
     for kind in RULINGS if ledger.undone else ():
         journal.discard(kind, lambda ruling: ruling_id(ruling) in ledger.undone)
+    verdicts: list[tuple[datetime, str, bool | None]] = [
+        (one.time, one.target, one.keep) for one in journal.of(Verdict) if one.author is Authority.PERSON
+    ]
     for effect in effects:
         step, time, target = effect.step, effect.time, effect.step.target
         author = Authority.PERSON if effect.authority.has_person else Authority.AGENT
         if isinstance(step, Keep) and author is Authority.PERSON:
-            journal.discard(Verdict, partial(_is_overruled, effect))
-            if step.keep is not None:
-                journal.add(Verdict(time=time, target=target, keep=step.keep))
+            verdicts.append((time, target, step.keep))
         elif isinstance(step, Retire) and not step.into:
             journal.add(Archived(time=time, author=author, target=target))
         elif isinstance(step, Restore):
@@ -51,6 +52,11 @@ def add_rulings(ledger: Ledger, effects: Sequence[Effect], journal: Journal) -> 
             if (step.bring_when, step.do_not_bring_when) != (None, None):
                 bring, never = step.bring_when, step.do_not_bring_when
                 journal.add(TriggersEdited(time=time, target=target, bring_when=bring, do_not_bring_when=never))
+    journal.discard(Verdict, lambda _: True)
+    latest = {target: (time, keep) for time, target, keep in sorted(verdicts, key=lambda one: one[0])}
+    for target, (time, keep) in sorted(latest.items(), key=lambda pair: pair[1][0]):
+        if keep is not None:
+            journal.add(Verdict(time=time, target=target, keep=keep))
 
 
 def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Point], journal: Journal) -> None:
@@ -84,10 +90,6 @@ def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Po
             files[entry.id] = step.file
             chosen.add(entry.id)
     places.assign(entries, files, chosen)
-
-
-def _is_overruled(effect: Effect, verdict: Verdict) -> bool:
-    return verdict.target == effect.step.target and verdict.time <= effect.time
 
 
 def _worth(effects: Sequence[Effect]) -> list[float]:

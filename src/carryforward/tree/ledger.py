@@ -13,6 +13,7 @@ from carryforward.records.writing import (
     Add,
     Amend,
     Dismiss,
+    Keep,
     Put,
     Settled,
     Step,
@@ -83,15 +84,24 @@ class Ledger:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        found: dict[str, str | None] = {}
+        latest = ((path, texts[-1]) for path, texts in sorted(self.versions.items()))
+        return {path: text for path, text in latest if text is not None and MARK not in path}
+
+    @cached_property
+    def versions(self) -> dict[str, list[str | None]]:
+        """What each file has held, oldest first."""
+        found: dict[str, list[str | None]] = {}
         for effect in self.effects:
             if isinstance(step := effect.step, Put) and effect.authority.has_person:
-                found[step.target] = merging.applied(step, found.get(step.target))
-        return {path: text for path, text in sorted(found.items()) if text is not None and MARK not in path}
+                texts = found.setdefault(step.target, [None])
+                texts.append(merging.applied(step, texts[-1]))
+        return found
 
     @property
     def dismissed(self) -> set[str]:
-        return {effect.step.target for effect in self.effects if isinstance(effect.step, Dismiss)}
+        """Until the person next pins or drops it."""
+        last = {one.step.target: one.step for one in self.effects if isinstance(one.step, Dismiss | Keep)}
+        return {name for name, step in last.items() if isinstance(step, Dismiss)}
 
 
 def _made(call: Witnessed, write: Write) -> bool:

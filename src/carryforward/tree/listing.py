@@ -12,6 +12,7 @@ from carryforward.text import count, shorten
 from carryforward.tree import standing
 
 _LENGTH = 110
+_FOOTER = "<!-- carry writes this list anew. Edit the files that it names. -->"
 _TOP = {
     paths.INDEX: "the brief that each session opens with",
     paths.INSTRUCTIONS: "what the agent must always do, in AGENTS.md and tools.json",
@@ -68,7 +69,11 @@ def lines(items: Sequence[Item]) -> str:
 
 def page(folder: str, items: Sequence[Item]) -> str:
     about = f": {_TOP[folder]}" if folder in _TOP else ""
-    return f"# {folder}/{about}\n\n{lines(items)}\n<!-- carry writes this list. Edit the files that it names. -->\n"
+    return f"# {folder}/{about}\n\n{lines(items)}\n{_FOOTER}\n"
+
+
+def is_ours(text: str) -> bool:
+    return _FOOTER in text
 
 
 def _gist(entry: Entry) -> str:

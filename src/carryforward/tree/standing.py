@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from carryforward.gate import front_matter, paths
 from carryforward.gate.faults import InvalidError
-from carryforward.text import count, one_line, shorten, tokens
+from carryforward.text import count, fingerprint, one_line, shorten, tokens
 
 INSTRUCTION_TOKENS, SKILL_TOKENS = 500, 300
 _BYTES_A_TOKEN = 5  # so that in any script both fit inside a client's cap, beside the brief
@@ -16,6 +16,8 @@ _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _HEADING = re.compile(r"#{1,6}\s+(.*?):?\s*$")
 _BULLET = re.compile(r"^(\s*)[*+•](?=\s)")
 _DESCRIPTION = 200
+_HEADER = "<!-- Every session is given the lines below. Revision {} -->\n"
+_REVISION = re.compile(r"^<!--.*\bRevision (\w+)\s*-->[ \t]*\n?", re.MULTILINE)
 
 
 def sections(files: Mapping[str, str]) -> str:
@@ -33,6 +35,16 @@ def instructions(files: Mapping[str, str]) -> list[str]:
     lines = _COMMENT.sub("", files.get(paths.AGENTS, "")).splitlines()
     plain = [_HEADING.sub(r"\1:", line) if line.startswith("#") else _BULLET.sub(r"\1-", line) for line in lines]
     return [line.rstrip() for line in plain if line.strip()] + _tools(files.get(paths.TOOLS, ""))
+
+
+def with_revision(text: str) -> str:
+    """AGENTS.md as it is on disk."""
+    return _HEADER.format(fingerprint(text)) + text
+
+
+def without_revision(text: str) -> tuple[str, str]:
+    found = _REVISION.search(text)
+    return (text[: found.start()] + text[found.end() :], found[1]) if found else (text, "")
 
 
 def overflow(files: Mapping[str, str]) -> int:

@@ -71,7 +71,7 @@ class Planner:
             same_claim.negated,
         )
         same_end = conditions.ends(text, date.min) == conditions.ends(entry.text, date.min)
-        if key is None and on_topic and value_stays and same_claim_made and same_end:
+        if key is None and entry.status is Status.ACTIVE and on_topic and value_stays and same_claim_made and same_end:
             kind = self._kind(text, entry.kind)
             return [Amend(target=entry.id, text=text, kind=kind if kind is not entry.kind else None)]
         if key is None:
@@ -85,20 +85,21 @@ class Planner:
         restored: list[Step] = [Restore(target=entry.id)] if keep and entry.status is not Status.ACTIVE else []
         return [*restored, Keep(target=entry.id, keep=keep)] if restored or entry.kept is not keep else []
 
-    def save(self, path: str, text: str, *, from_disk: bool = False) -> list[Step]:
-        """A file on disk may come from a stale buffer, or have been moved there."""
+    def save(self, path: str, text: str) -> list[Step]:
         path, text = paths.writable(path), cleaned(text)
-        if not paths.is_entry(path):
-            return self.put(path, text)
-        fields, page = schemas.entry(path, text)
-        entry = self.by_file.get(path)
-        if from_disk and (named := self.by_id.get(fields.id)):
-            entry = named
+        return self.save_as(self.by_file.get(path), path, text) if paths.is_entry(path) else self.put(path, text)
+
+    def save_as(self, entry: Entry | None, path: str, text: str, *, from_disk: bool = False) -> list[Step]:
+        """An entry's file, or with None a new one. From disk, it may be a stale buffer."""
+        fields, page = schemas.entry(paths.writable(path), text)
         try:
-            return self._edit(entry, path, fields, page, from_disk) if entry else self.create(path, fields, page)
+            return self._edit(entry, path, fields, page, from_disk) if entry else self._create(path, fields, page)
         except InvalidError as error:
             error.path, error.line = path, page.line_of(error.field)
             raise
+
+    def named_in(self, path: str, text: str) -> Entry | None:
+        return self.by_id.get(schemas.entry(path, text)[0].id)
 
     def put(self, path: str, text: str | None) -> list[Step]:
         if text is not None:
@@ -114,7 +115,7 @@ class Planner:
         entry = self.by_file.get(path)
         return [Retire(target=entry.id)] if entry else self.put(path, None)
 
-    def create(self, path: str, fields: schemas.EntryFields, page: Page) -> list[Step]:
+    def _create(self, path: str, fields: schemas.EntryFields, page: Page) -> list[Step]:
         step = self.add(page.body, kind=fields.kind or "", key=fields.key or "", replaces=fields.replaces)
         given = {name: getattr(fields, name) for name in ("carry", "tier", "bring_when", "do_not_bring_when")}
         given = {name: value for name, value in given.items() if value and value != "auto"}
@@ -138,7 +139,7 @@ class Planner:
             steps = self.reword(entry, changed.get("text", entry.text), key=changed.get("key"))
         if "kind" in changed:
             changed["kind"] = self._kind(page.body, changed["kind"])
-        if path != entry.file:
+        if entry.file not in (path, ""):
             changed["file"] = path
         target = steps[0].target if steps else entry.id
         merged = [Retire(target=self._named(name).id, into=target) for name in fields.replaces]

@@ -1,0 +1,88 @@
+"""Signs that an agent, and not the person, changed a file of the tree."""
+
+import re
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from carryforward.hook import disk
+from carryforward.hook.jobs import ENDED_TURNS, TURNS
+from carryforward.hook.shapes import Job
+from carryforward.pipeline.reading import Document
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.entry import Ref
+from carryforward.records.kinds import Authority
+from carryforward.records.session import Call
+from carryforward.records.writing import Witnessed
+
+# A turn that was interrupted never ends. Once its transcript has been still for this long, nothing is at work.
+_SILENCE = 600
+_KEPT_SECONDS = 7 * 24 * 3600
+_LONGEST_CALL = timedelta(minutes=2)
+_LONGEST_TEXT = 100_000
+_ASKS_THE_WAY = "carry path"
+_ONLY_READS = re.compile(r"\s*(?:cat|ls|head|tail|grep|rg|tree|wc|carry)\b[^>;&|]*")
+
+
+def at_work(space: Workspace, moment: float) -> str | None:
+    """The session that was in the middle of a turn at that moment, by what its hooks have noted."""
+    for job in _turns(space):
+        if job["project"] == space.project.id and job.get("began", 0) <= moment <= _end(job):
+            return job["session"]
+    return None
+
+
+def note_calls(space: Workspace, name: str, document: Document) -> None:
+    """Journals the transcript's tool calls that changed the tree. The edits that they made then wait for review."""
+    signs = (space.tree.name, _ASKS_THE_WAY)
+    if not any(sign in document.text for sign in signs):
+        return
+    known, events = {call.ref for call in space.journal(Witnessed).of(Witnessed)}, document.session.events
+    found = []
+    for event, following in zip(events, [*events[1:], None], strict=True):
+        ref = str(Ref(name, event.line))
+        if event.call and ref not in known and (words := _words(event.call, signs)):
+            began = event.time or datetime.min.replace(tzinfo=UTC)
+            ended = min(following.time, began + _LONGEST_CALL) if following and following.time else began
+            found.append(
+                Witnessed(
+                    time=began,
+                    author=Authority.HEARSAY,
+                    session=document.session.id,
+                    ref=ref,
+                    ended=ended,
+                    wrote=words[0][:_LONGEST_TEXT],
+                    removed=words[1][:_LONGEST_TEXT],
+                )
+            )
+    if found:
+        space.record(*found)
+
+
+def _words(call: Call, signs: tuple[str, ...]) -> tuple[str, str] | None:
+    """What it wrote and what it took out. A command may have done its writing before it failed."""
+    if any(signs[0] in path for path in call.changed) and not call.failed:
+        return "\n".join(edit.new for edit in call.edits), "\n".join(edit.old for edit in call.edits)
+    if call.shell and any(sign in call.command for sign in signs) and not _ONLY_READS.fullmatch(call.command):
+        return call.command, ""
+    return None
+
+
+def _turns(space: Workspace) -> Iterator[Job]:
+    for folder in (TURNS, ENDED_TURNS):
+        for path in disk.listed(disk.live(str(space.home), folder)):
+            job: Job | None = disk.load(path)
+            if job and time.time() - job.get("until", time.time()) > _KEPT_SECONDS:
+                disk.remove(path)
+            elif job:
+                yield job
+
+
+def _end(job: Job) -> float:
+    if "until" in job:
+        return job["until"]
+    try:
+        return max(job.get("began", 0), Path(job["transcript"]).stat().st_mtime) + _SILENCE
+    except OSError:
+        return job.get("began", 0) + _SILENCE

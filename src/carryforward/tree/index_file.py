@@ -1,0 +1,95 @@
+"""Reads INDEX.md back: which lines stand where, and in which words."""
+
+import re
+from dataclasses import dataclass
+
+from carryforward.gate import paths
+from carryforward.gate.faults import InvalidError
+from carryforward.text import fingerprint, one_line
+from carryforward.tree.disk import Shown
+
+LEFT_OUT, PROSE = "do not carry", "prose"
+FOOTER = '<!-- Reword, delete or add lines, or move them to or from "Do not carry". Revision {} -->'
+_EXAMPLE = "# Brief\n\n- Never commit to main.\n\n# Do not carry\n"
+_REVISION = re.compile(r"<!--.*\bRevision (\w+)\s*-->")
+_ITEM = re.compile(r"\s*(?:[-*+•–]|\d{1,3}[.)])(?:\s+(.*)|$)")
+_HEADING = re.compile(r" {0,3}#{1,6}\s*(.*)")
+_ID = re.compile(r"<!--\s*([0-9a-f]{8,16})\s*-->")
+_CITATION = re.compile(r"(.*)\((?:\d{4}-\d\d-\d\d, )?(?:sessions|log)/[\w.#-]+\)(?::.*|(.*))")
+_IGNORED = re.compile(r"\s*(?:<!--.*-->|[-*_]{3,})?\s*")
+
+
+@dataclass
+class Line:
+    number: int
+    section: str  # its heading, in lower case
+    raw: str
+
+    @property
+    def id(self) -> str:
+        return "".join(_ID.findall(self.raw)[-1:])
+
+    @property
+    def text(self) -> str:
+        """Without its id, its citation, or why it was left out."""
+        bare = _ID.sub(" ", self.raw)
+        return one_line(" ".join(filter(None, cited.groups())) if (cited := _CITATION.match(bare)) else bare)
+
+    @property
+    def shown(self) -> Shown:
+        return Shown(self.section, fingerprint(self.text, length=8))
+
+
+@dataclass
+class Index:
+    lines: list[Line]
+    prose: list[Line]
+    revision: str = ""
+    divided: bool = False  # it has the heading "Do not carry"
+
+    def base(self) -> dict[str, Shown]:
+        """What a later edit is compared with. It holds no words."""
+        return {line.id: line.shown for line in self.lines} | {line.shown.checksum: line.shown for line in self.prose}
+
+
+def parse(text: str) -> Index:
+    index, section, below_footer = Index([], []), "", False
+    last: Line | None = None
+    for number, row in enumerate(text.split("\n"), 1):
+        item, heading = _ITEM.fullmatch(row), _HEADING.fullmatch(row)
+        if revision := None if item else _REVISION.search(row):
+            index.revision, last, below_footer = revision[1], None, True
+        elif last and not item and row.strip() and (row[0].isspace() or not (last.id or heading)):
+            last.raw += f" {row.strip()}"  # the editor wrapped it
+        elif _IGNORED.fullmatch(row):
+            last = None
+        elif item:
+            last = Line(number, section, item[1] or "")
+            index.lines.append(last)
+            # A new line at the very end was appended by somebody who wants it carried.
+            last.section = "" if below_footer and not last.id else section
+        elif heading:
+            name, last, below_footer = heading[1].strip(" #:").lower(), None, False
+            index.divided |= name == LEFT_OUT
+            section = "" if name == "brief" else name
+        else:
+            index.prose.append(Line(number, PROSE, row))
+            last = None
+    return index
+
+
+def check(index: Index, base: dict[str, Shown]) -> None:
+    if not (index.lines or index.revision or index.divided or index.prose):
+        raise _fault(1, "it is empty; delete the file to have it written anew")
+    for line in index.prose:
+        if line.raw.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            raise _fault(line.number, "a merge conflict is left in it")
+        if base and line.shown.checksum not in base:
+            raise _fault(line.number, 'this is neither a heading nor an item of a list; begin it with "- "')
+    strays = [line for line in index.lines if line.id in base and base[line.id].section == LEFT_OUT]
+    if strays and not index.divided:
+        raise _fault(strays[0].number, 'the heading "# Do not carry" is missing above this line')
+
+
+def _fault(line: int, cause: str) -> InvalidError:
+    return InvalidError("", cause, _EXAMPLE, line, paths.INDEX)
