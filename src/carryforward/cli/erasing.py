@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from carryforward.cli.authority import require_person
-from carryforward.cli.output import interactive, say
+from carryforward.cli.output import interactive, say, warn
 from carryforward.cli.views import paragraph
 from carryforward.records.errors import CarryError
 from carryforward.text import count, shorten
@@ -33,6 +33,10 @@ def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
     from carryforward.pipeline import forgetting
 
     require_person("erase")
+    if space.exchange:
+        from carryforward.cli.syncing import reach_of_forgetting
+
+        warn((reach_of_forgetting(space), "yellow"))
     if not yes and not interactive():
         raise CarryError("Nothing was erased. To go ahead, run the command again with --yes.")
     if not yes and not typer.confirm("Erase all of this? It cannot be undone", default=False):

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carryforward.cli.output import warn
+from carryforward.hook.disk import CONNECTIONS
 from carryforward.records.errors import CarryError
 
 if TYPE_CHECKING:
     from carryforward.pipeline.workspace import Workspace
+    from carryforward.store.database import Database
 
 ProjectOption = Annotated[
     str | None, typer.Option("--project", metavar="NAME", help="A project's name. By default, this folder's project.")
@@ -21,7 +23,8 @@ ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite the me
 
 
 @contextmanager
-def workspace(project: str | None) -> Iterator["Workspace"]:
+def workspace(project: str | None, *, alone: bool = False) -> Iterator["Workspace"]:
+    """Where the project is connected to a team's server, writes are sent there, unless it is opened `alone`."""
     from carryforward.pipeline.workspace import Workspace
 
     try:
@@ -29,8 +32,26 @@ def workspace(project: str | None) -> Iterator["Workspace"]:
     except FileNotFoundError:
         raise CarryError("The current folder has been deleted. Move to another, or give --project.") from None
     with closing(Workspace.open(project, folder=folder)) as space:
-        _take_edits(space)
-        yield space
+        if alone or not any((space.home / CONNECTIONS).glob("*.json")):
+            _take_edits(space)
+            yield space
+            return
+        from carryforward.cli.syncing import connected
+
+        with connected(space) as exchanging:
+            _take_edits(exchanging)
+            yield exchanging
+
+
+@contextmanager
+def store() -> Iterator[tuple[Path, "Database"]]:
+    """The home and its database, for a command that is about no one project."""
+    from carryforward.pipeline.workspace import made_home
+    from carryforward.store.database import Database
+
+    home = made_home(None)
+    with closing(Database(home)) as database:
+        yield home, database
 
 
 def _take_edits(space: "Workspace") -> None:

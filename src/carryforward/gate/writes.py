@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from carryforward.gate import seating
 from carryforward.gate.redaction import redact
 from carryforward.gate.scrubbing import Scrubber
 from carryforward.records.archive import Project
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.records.journal import Change
-from carryforward.records.kinds import Authority
-from carryforward.store import entries, journal, seats, tombstones
+from carryforward.store import entries, jobs, journal, seats, tombstones
 
 
 class RefusedError(CarryError):
@@ -34,11 +33,12 @@ def commit(connection: Connection, project: Project, wanted: Sequence[Entry]) ->
 def record(connection: Connection, project: Project, change: Change) -> None:
     """Appends to the journal. Unlike a transcript's, this text has not yet lost its secrets and forgotten words."""
     if seat := seats.personal(connection):
-        # The token says who wrote it, whatever the record claims.
-        demoted = seat.agent and change.author.has_person
-        change = replace(change, by=seat.person, author=Authority.AGENT if demoted else change.author)
+        change = seating.signed(change, seat)
+        if not isinstance(change, seating.TRACES_OF_READING):
+            jobs.add(connection, project)  # the caller consolidates at once, unless it dies first
+    private = seating.is_private(connection, project, change)
     data = Scrubber(tombstones.of(connection, project)).scrub_data(_redacted(msgspec.to_builtins(change)))
-    journal.append(connection, project, msgspec.convert(data, type(change)))
+    journal.append(connection, project, msgspec.convert(data, type(change)), private=private)
 
 
 def _fault(entry: Entry, taken: set[str]) -> str | None:

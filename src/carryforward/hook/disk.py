@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 PRIVATE_VARIABLE = "CARRY_PRIVATE"
 PRIVATE = "private"
 FOLLOW_UP = "follow-up"  # in place of a client: the outcome of what the worker does after a capture
+# A file for each project that is connected to a team's server.
+CONNECTIONS = "connections"
 FOLDER_MAP = os.path.join("cache", "folders.json")
 # The number changes with the format, so that a table from before an upgrade counts as missing.
 TABLE = "hook-2.tsv"

@@ -105,6 +105,7 @@ class _Visit:
         self.queue.pick_up_turns()
         table = self._table(whole_tree=True)
         self.queue.start_worker()
+        syncing = self.queue.start_sync()  # the first prompt brings what teammates have added
         # Gemini's headless mode puts this event's text before the first prompt, and then drops that whole prompt when
         # the session is resumed. So when Gemini itself is asking, the brief waits for the prompt's own event.
         deferred = self.client == "gemini" and "GEMINI_SESSION_ID" in os.environ
@@ -123,9 +124,9 @@ class _Visit:
         answer = self._answer(table)
         if source == "resume" and self.log.items(log.BRIEF):
             answer.retractions()
-            answer.rest_of_brief(behind=self.queue.busy())
+            answer.rest_of_brief(behind=syncing or self.queue.busy())
         else:
-            answer.brief(behind=self.queue.busy())
+            answer.brief(behind=syncing or self.queue.busy())
         return answer
 
     def subagent(self) -> Answer | None:

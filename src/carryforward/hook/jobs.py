@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 WAITING, TAKEN, FAILED = ".waiting", ".taken", ".failed"
 TURNS, ENDED_TURNS = "turns", "ended-turns"
 _WORKER = "carryforward.pipeline.worker"
+_SYNC = "carryforward.laptop.background"
 _UNKNOWN_PROJECT = "new"
 _LONGEST_WAIT = 1.8
 _POLL = 0.02
@@ -59,14 +60,23 @@ class Queue:
                     disk.save(path, {**job, "stamp": stamp})
 
     def start_worker(self) -> None:
+        if self.files():
+            self._detach(_WORKER)
+
+    def start_sync(self) -> bool:
+        """Whether any project is connected to a team's server. Nothing waits for this: it is not in the queue."""
+        connected = any(path.endswith(".json") for path in disk.listed(os.path.join(self.home, disk.CONNECTIONS)))
+        if connected:
+            self._detach(_SYNC)
+        return connected
+
+    def _detach(self, module: str) -> None:
         """In a session of its own with no stream of ours, or the agent would wait for it, or kill it."""
-        if not self.files():
-            return
         import subprocess
 
         try:
             worker = subprocess.Popen(
-                [sys.executable, "-P", "-m", _WORKER, self.home],
+                [sys.executable, "-P", "-m", module, self.home],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

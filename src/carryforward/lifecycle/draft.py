@@ -82,6 +82,11 @@ class Draft:
     def confidence(self) -> float:
         return max(said.point.confidence for said in self.said)
 
+    def is_a_teammates(self, said: Said) -> bool:
+        """Another person stands behind it. Only on a team's server do spans name anybody."""
+        people = {one.statement.span.by for one in self.said if one.statement.authority.has_person}
+        return bool(said.statement.span.by and people - {"", said.statement.span.by})
+
     @property
     def firm(self) -> bool:
         return any(said.claim.marked or said.claim.standing for said in self.said)

@@ -73,6 +73,9 @@ class Slot:
     @staticmethod
     def _doubtful(said: Said, rival: Draft) -> bool:
         claim = said.claim
+        refines = claim.negated == rival.claim.negated and covers(claim.value, rival.claim.value)
+        if rival.is_a_teammates(said) and not refines:
+            return True
         if said.rank != rival.rank:
             return said.rank < rival.rank
         if claim.negated and not claim.tentative:
@@ -112,6 +115,8 @@ class Slot:
         if said.claim.many or said.claim.negated or not (said.claim.standing or said.claim.marked):
             return
         for draft in [draft for draft in waiting if draft.rank <= said.rank and not draft.claim.negated]:
+            if draft.is_a_teammates(said):  # saying it again does not settle it with them
+                continue
             self._release(draft)
             draft.give_way(winner, said)
             draft.began = draft.ended  # it never held

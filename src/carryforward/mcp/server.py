@@ -1,11 +1,12 @@
 """Builds the server."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import ParamSpec
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
 
 from carryforward import __version__
 from carryforward.mcp import reads
@@ -19,13 +20,21 @@ INSTRUCTIONS = (
 )
 TOOL_MODULES = (reads,)
 P = ParamSpec("P")
+Tool = tuple[Callable[..., str], ToolAnnotations]
 
 
 def build(space: Workspace) -> MCPServer:
+    return serving(tools(space))
+
+
+def tools(space: Workspace) -> list[Tool]:
+    return [tool for module in TOOL_MODULES for tool in module.tools(space)]
+
+
+def serving(offered: Iterable[Tool]) -> MCPServer:
     server = MCPServer("carryforward", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for module in TOOL_MODULES:
-        for tool, hints in module.tools(space):
-            server.add_tool(_explaining(tool), annotations=hints, structured_output=False)
+    for tool, hints in offered:
+        server.add_tool(_explaining(tool), annotations=hints, structured_output=False)
     return server
 
 

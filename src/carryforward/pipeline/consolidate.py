@@ -10,15 +10,17 @@ from carryforward.gate import writes
 from carryforward.lifecycle import requests
 from carryforward.lifecycle.settle import settle
 from carryforward.measure import feedback
-from carryforward.pipeline import identity, mirroring, observing, sharing, withheld, written
+from carryforward.pipeline import fetched, identity, mirroring, observing, owners, sharing, withheld, written
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.publish import publish
 from carryforward.pipeline.workspace import Workspace
+from carryforward.records.digest import Point
 from carryforward.records.entry import Entry
 from carryforward.records.forgetting import Declined, Request
 from carryforward.records.history import History
+from carryforward.records.journal import Journal
 from carryforward.records.review import Review
-from carryforward.store import derived, digests, projects
+from carryforward.store import archive, derived, digests, jobs, projects
 from carryforward.tree import authored
 from carryforward.tree.disk import Mirror
 from carryforward.tree.ledger import Ledger
@@ -26,6 +28,8 @@ from carryforward.tree.ledger import Ledger
 
 def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = False) -> list[Entry]:
     """Other projects follow when something about the person has changed, or with `everywhere`; never with `alone`."""
+    if space.database.seat:
+        return _for_the_team(space)
     entries, personal = _derive(space)
     if (personal or everywhere) and not alone:
         with space.database.reading() as connection:
@@ -38,7 +42,7 @@ def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = Fal
 
 def take_edits(space: Workspace) -> None:
     """Before a read, so that it shows what the person has changed in the tree's files."""
-    if Mirror(space.tree).changed():
+    if not space.database.seat and Mirror(space.tree).changed():
         consolidate(space)
 
 
@@ -49,10 +53,25 @@ def rebuild(space: Workspace) -> list[Entry]:
     return consolidate(space)
 
 
+def _for_the_team(space: Workspace) -> list[Entry]:
+    """From everybody's sessions. It gives only what the seat may see, and clears the jobs that it has done."""
+    with space.lock():
+        with space.database.reading() as connection:
+            last = jobs.latest(connection, space.project)
+        _derive(space.whole())
+        with space.database.writing() as connection:
+            jobs.finish(connection, space.project, last)
+    return space.entries()
+
+
 def _derive(space: Workspace) -> tuple[list[Entry], bool]:
     with space.lock():
-        mirroring.absorb(space)
+        if not space.database.seat:
+            mirroring.absorb(space)
+        if space.exchange:
+            space.exchange(space)
         history, entries, personal = _settled(space)
+        entries = fetched.with_the_teams(space, entries)
         asked = requests.pending(history, entries, space.journal(Declined, Review))
         before = withheld.requests(space)
         with space.database.writing() as connection:
@@ -62,7 +81,8 @@ def _derive(space: Workspace) -> tuple[list[Entry], bool]:
             entries = _without(entries, withheld.scrubber(space, pending).finds)
         with space.database.writing() as connection:
             writes.commit(connection, space.project, entries)
-        publish(space, withheld.without(space, history))
+        if not space.database.seat:  # a replica keeps no tree
+            publish(space, withheld.without(space, history))
     return entries, personal or any(request.everywhere for request in {*before} ^ {*pending})
 
 
@@ -72,7 +92,8 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
         observing.instruction_files(space, folder)
     history, journal = extractor.history(space), space.journal()
     ledger = Ledger(journal)
-    points = [*points_of(history, journal, extractor.weights), *authored.points(ledger.effects)]
+    division = owners.Division(history, authored.points(ledger.effects))
+    points = [*points_of(division.project.history, journal, extractor.weights), *division.project.written]
     statements = [statement for point in points for statement in point.statements]
     if folder and (observed := observing.branches_and_files(space, folder, statements)):
         journal.add(observed)
@@ -81,11 +102,22 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
         points = [*points, *sharing.visiting(connection, space.project, points, journal)]
         effects = written.with_other_projects(connection, space, ledger, points)
         written.save_horizon(connection, space, history)
+        transcripts = archive.every(connection, space.project)
     authored.add_rulings(ledger, effects, journal)
-    entries = settle(points, history, journal, space.now())
-    authored.amend(entries, effects, points, journal)
-    add_triggers(entries, points, history, journal)
-    feedback.apply(entries, history, journal)
+
+    def entries_of(points: list[Point], history: History) -> list[Entry]:
+        entries = settle(points, history, journal, space.now())
+        authored.amend(entries, effects, points, journal)
+        add_triggers(entries, points, history, journal)
+        feedback.apply(entries, history, journal)
+        return entries
+
+    entries = entries_of(points, division.project.history)
+    division.mark(entries, transcripts)
+    for person, share in division.people.items():
+        own = [*points_of(share.history, Journal(), extractor.weights), *share.written]
+        taken = {entry.id for entry in entries}
+        entries += [replace(one, owner=person) for one in entries_of(own, share.history) if one.id not in taken]
     return history, entries, personal
 
 

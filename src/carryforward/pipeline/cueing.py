@@ -3,21 +3,25 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from filelock import FileLock
+
 from carryforward.hook import disk, matching, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.place import Place
 from carryforward.hook.prompts import typed
 from carryforward.hook.table import HEADER, Table
 from carryforward.hook.words import checksum, key, keys
-from carryforward.pipeline import briefing
+from carryforward.pipeline import briefing, withheld
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
-from carryforward.pipeline.publish import publish
+from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.publish import publish, publish_table
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.cue import Cue
 from carryforward.records.delivery import TriggersEdited
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
+from carryforward.store import changes
 
 
 def cue(space: Workspace, prompt: str) -> Cue:
@@ -54,8 +58,21 @@ def edit_triggers(space: Workspace, entry: Entry, bring: Sequence[str] | None, n
     return next((now for now in consolidate(space) if entry.id in (now.id, *now.aliases)), entry)
 
 
+def _follow(space: Workspace) -> None:
+    """On a server nothing is published, so each person's table is built when it is read and found out of date."""
+    with space.database.reading() as connection:
+        latest = str(changes.latest(connection, space.project))
+    built = space.cache / f"{disk.TABLE}.seq"
+    with FileLock(space.home / "locks" / f"{space.project.id}.cues.lock"):
+        if not (space.cache / disk.TABLE).exists() or disk.read(str(built)) != latest:
+            publish_table(space, withheld.without(space, Extractor(space.home).history(space)), space.entries(), {})
+            write_whole(built, latest)
+
+
 def _table(space: Workspace) -> Table:
     path = str(space.cache / disk.TABLE)
+    if space.database.seat:
+        _follow(space)
     if table := Table.open(path):
         return table
     with space.lock():

@@ -32,7 +32,7 @@ class Finding(Struct):
     fix: str = ""
 
 
-def examine(home: Path, project: str | None) -> list[Finding]:
+def examine(home: Path, project: str | None, **more: Callable[[Workspace], Iterator[Finding]]) -> list[Finding]:
     """A check that cannot run is itself a finding, and the others go on."""
     findings = [found for name, check in OF_THE_MACHINE.items() for found in _tried(name, partial(check, home))]
     try:
@@ -41,7 +41,7 @@ def examine(home: Path, project: str | None) -> list[Finding]:
         return [*findings, Finding("store", False, str(error), _STORE_FIX)]
     with closing(space):
         return findings + [
-            found for name, check in OF_THE_PROJECT.items() for found in _tried(name, partial(check, space))
+            found for name, check in (OF_THE_PROJECT | more).items() for found in _tried(name, partial(check, space))
         ]
 
 

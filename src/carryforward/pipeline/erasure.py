@@ -11,12 +11,14 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward import config
 from carryforward.gate import writes
 from carryforward.gate.scrubbing import Scrubber
+from carryforward.hook import disk
 from carryforward.pipeline import mirroring
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.files import write_whole
@@ -28,17 +30,29 @@ from carryforward.records.review import Ranking, Review
 from carryforward.store import archive, database, derived, digests, journal, projects, tombstones
 
 # In the home, these are dealt with in other ways, or hold nothing that was said.
-_NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE)
+_NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE, disk.CONNECTIONS)
 
 
 def catch_up(space: Workspace) -> None:
+    # A laptop must not fetch the team's entries halfway: they still hold the words.
+    space = space.whole().alone()
     if space.database.shared:
-        _follow(space)
+        follow(space.home, space.database.at(None))
     if not _due(space):
         return
     with space.database.lock("erasure"):
         for stone, reached in _due(space):
             _carry_out(space, stone, reached)
+
+
+def follow(home: Path, store: database.Database) -> None:
+    """Another machine has erased the rows. The files here are left for us to do."""
+    with FileLock(home / "locks" / "following.lock"):
+        with store.reading() as connection:
+            news = [(stone, reach(connection, stone)) for stone in tombstones.unsaved(connection, home)]
+        for stone, reached in news:
+            _erase_files(home, [Workspace(home, store, project, named=True) for project in reached], Scrubber([stone]))
+            tombstones.save(home, stone)
 
 
 def reach(connection: Connection, stone: Tombstone) -> list[Project]:
@@ -56,15 +70,6 @@ def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
     with space.database.reading() as connection:
         due = [(stone, reach(connection, stone)) for stone in tombstones.due(connection, space.home)]
     return [(stone, reached) for stone, reached in due if reached]
-
-
-def _follow(space: Workspace) -> None:
-    """Another machine has erased the rows. The files here are left for us to do."""
-    with space.database.reading() as connection:
-        news = [(stone, reach(connection, stone)) for stone in tombstones.unsaved(connection, space.home)]
-    for stone, reached in news:
-        _erase_files(space.home, [space.on(project) for project in reached], Scrubber([stone]))
-        tombstones.save(space.home, stone)
 
 
 def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> None:

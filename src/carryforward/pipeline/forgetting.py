@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward import repository
+from carryforward.gate import seating
 from carryforward.gate.scrubbing import Scrubber, tombstone
 from carryforward.lifecycle.requests import phrases_of
 from carryforward.pipeline import erasure, identity, lookup, withheld
@@ -94,7 +96,20 @@ def erase(space: Workspace, plan: Plan) -> None:
     # Forgetting the new address must not make the old one true again.
     replaced = {name for entry in plan.entries for name in entry.supersedes} - doomed if plan.phrases else set()
     space.record(*(Archived(time=space.now(), target=name) for name in sorted(replaced)))
-    tombstones.save(space.home, plan.tombstone)
+    stone = plan.tombstone
+    if seat := space.database.seat:
+        stone = seating.signed(replace(stone, project=space.project.name), seat)
+    tombstones.save(space.home, stone)
+    erasure.catch_up(space)
+
+
+def adopt(space: Workspace, stone: Tombstone) -> None:
+    """Carries out a tombstone that was made on another machine, unless that has been done."""
+    with space.database.reading() as connection:
+        if any(known.id == stone.id for known in tombstones.of(connection, space.project)):
+            return
+        _survey(connection, space.project, Scrubber([stone]), Plan(tombstone=stone))
+    tombstones.save(space.home, stone)
     erasure.catch_up(space)
 
 

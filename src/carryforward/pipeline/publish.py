@@ -40,9 +40,12 @@ class HookSettings(Struct, forbid_unknown_fields=True):
 def publish(space: Workspace, history: History) -> None:
     entries = space.entries()
     briefing.save_warning(space, history)
-    stamps = mirroring.publish(space, entries, history)
-    write_whole(space.cache / disk.TABLE, table.dumps(_rows(space, entries, history, stamps)))
+    publish_table(space, history, entries, mirroring.publish(space, entries, history))
     _publish_folders(space)
+
+
+def publish_table(space: Workspace, history: History, entries: Sequence[Entry], stamps: dict[str, str]) -> None:
+    write_whole(space.cache / disk.TABLE, table.dumps(_rows(space, entries, history, stamps)))
 
 
 def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: dict[str, str]) -> dict[str, object]:

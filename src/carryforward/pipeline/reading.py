@@ -57,16 +57,19 @@ def documents(path: Path) -> Iterator[Document]:
     if not path.is_file():
         raise UnreadableError("not a regular file")
     if opencode_db.is_database(path):
-        parts: Iterable[tuple[str, str]] = ((label, redact(text)) for label, text in opencode_db.split(path))
-        reader = readers()["opencode"]
+        for label, text in ((label, redact(text)) for label, text in opencode_db.split(path)):
+            yield Document(source, text, _completed(readers()["opencode"].read(text), path.name + label))
+    elif path.stat().st_size > LARGEST_FILE:
+        raise UnreadableError(f"larger than {LARGEST_FILE // 2**30} GB")
     else:
-        if path.stat().st_size > LARGEST_FILE:
-            raise UnreadableError(f"larger than {LARGEST_FILE // 2**30} GB")
-        whole = redact(decode(path.read_bytes()))
-        reader = reader_for(whole)
-        parts = reader.split(whole) if isinstance(reader, Bundle) else [("", whole)]
-    for label, text in parts:
-        yield Document(source, text, _completed(reader.read(text), path.name + label))
+        yield from documents_in(redact(decode(path.read_bytes())), source, path.name)
+
+
+def documents_in(whole: str, source: str, name: str) -> Iterator[Document]:
+    """The sessions in the redacted text of a file with this name."""
+    reader = reader_for(whole)
+    for label, text in reader.split(whole) if isinstance(reader, Bundle) else [("", whole)]:
+        yield Document(source, text, _completed(reader.read(text), name + label))
 
 
 def reopen(transcript: Transcript, text: str) -> Session:

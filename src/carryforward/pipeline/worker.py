@@ -24,7 +24,9 @@ _LOG_SECONDS = 30 * 24 * 3600
 def drain(home: Path) -> None:
     """Returns at once if another worker is at it."""
     # With the lock released, so that no capture waits for a model.
-    for folder, ended in _emptied(home).items():
+    if done := _emptied(home):
+        Queue(str(home)).start_sync()
+    for folder, ended in done.items():
         _follow_up(home, Path(folder), ended=ended)
 
 

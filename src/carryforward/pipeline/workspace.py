@@ -18,6 +18,8 @@ from carryforward.records.errors import CarryError
 from carryforward.records.journal import Change, Journal
 from carryforward.store import entries, journal, tombstones
 from carryforward.store.database import Database
+from carryforward.store.seats import Seat
+from carryforward.text import fingerprint
 
 _NOT_IN_A_FOLDER_NAME = re.compile(r"[^\w-]+")
 
@@ -42,6 +44,8 @@ class Workspace:
     project: Project
     named: bool  # the project was asked for by name, which overrides a transcript's own folder
     now: Callable[[], datetime] = _now
+    # In a command on a connected laptop: sends what was just written to the team's server, and fetches the outcome.
+    exchange: "Callable[[Workspace], None] | None" = None
 
     @classmethod
     def open(cls, project: str | None = None, home: str | Path | None = None, folder: Path | None = None) -> Self:
@@ -67,6 +71,17 @@ class Workspace:
     def on(self, project: Project) -> Self:
         return replace(self, project=project)
 
+    def at(self, seat: Seat | None) -> Self:
+        return replace(self, database=self.database.at(seat))
+
+    def whole(self) -> Self:
+        """On a server, the project with everybody's rows."""
+        return self.at(Seat(self.project.id)) if self.database.seat else self
+
+    def alone(self) -> Self:
+        """On a connected laptop, the project without a word to the server."""
+        return replace(self, exchange=None)
+
     @property
     def tree(self) -> Path:
         """The files that the person reads."""
@@ -76,7 +91,8 @@ class Workspace:
     @property
     def cache(self) -> Path:
         """Files that can be deleted at any time."""
-        return self.home / "cache" / self.project.id
+        folder, seat = self.home / "cache" / self.project.id, self.database.seat
+        return folder / "people" / fingerprint(seat.person, length=32) if seat and seat.person else folder
 
     def lock(self) -> AbstractContextManager[None]:
         """Held while entries are derived and published, so that an older result never replaces a newer one."""

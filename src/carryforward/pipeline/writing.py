@@ -42,7 +42,10 @@ class Receipt(Struct, kw_only=True):
         }[self.outcome]
         if self.outcome == "saved" and self.entry and not holding.is_backed(self.entry):
             lines += ["Search and notes find it now. It enters the brief only if the person approves it."]
-        held = "holds" if self.outcome == "held" else "held"
+        disputed = self.entry and self.entry.status is Status.PROPOSED
+        if self.entry and disputed:
+            lines += [f"It is not in force: {self.entry.status_reason}."]
+        held = "holds" if self.outcome == "held" or disputed else "held"
         lines += [f"The key {one.key} {held} {one.id}: {shorten(one.text, 200)}" for one in self.current]
         if self.similar:
             lines += ["These say nearly the same. Merge them into one, or replace or delete what is out of date:"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from carryforward.records.archive import Project
 from carryforward.store.schema import changes
@@ -21,3 +21,8 @@ def since(connection: Connection, project: Project, seq: int) -> list[tuple[int,
     query = select(changes.c.seq, changes.c.subject, changes.c.name)
     query = query.where(changes.c.project == project.id, changes.c.seq > seq).order_by(changes.c.seq)
     return [(row.seq, row.subject, row.name) for row in connection.execute(query)]
+
+
+def latest(connection: Connection, project: Project, subject: str | None = None) -> int:
+    query = select(func.max(changes.c.seq)).where(changes.c.project == project.id)
+    return connection.scalar(query.where(changes.c.subject == subject) if subject else query) or 0

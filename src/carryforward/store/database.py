@@ -69,6 +69,12 @@ class Database:
             yield seats.take(connection, self.seat)
 
     @contextmanager
+    def claiming(self) -> Iterator[Connection]:
+        """For the queue alone: it can hold a row for long without keeping a project's writers out."""
+        with self._plain_errors(), self.backend.claiming() as connection:
+            yield connection
+
+    @contextmanager
     def lock(self, name: str) -> Iterator[None]:
         """Held against everyone who uses this database, and freed if we die. A thread may take it twice."""
         held: AbstractContextManager[object] = self.backend.lock(name)

@@ -24,6 +24,12 @@ def put(connection: Connection, project: Project, kind: type[R], records: Sequen
     return True
 
 
+def of(connection: Connection, project: Project, kind: type[R]) -> list[R]:
+    row = (derived.c.project == project.id) & (derived.c.name == kind.__name__)
+    body = connection.scalar(select(derived.c.body).where(row))
+    return msgspec.json.decode(body or "[]", type=list[kind])  # type: ignore[valid-type]
+
+
 def by_project(connection: Connection, kind: type[R]) -> dict[Project, list[R]]:
     query = select(projects, derived.c.body).join(derived).where(derived.c.name == kind.__name__)
     decoder = msgspec.json.Decoder(list[kind])  # type: ignore[valid-type]

@@ -6,6 +6,7 @@ import msgspec
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from carryforward.records.archive import Project
+from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry
 from carryforward.store import changes, seats
 from carryforward.store.schema import entries
@@ -20,6 +21,11 @@ def every(connection: Connection, project: Project, *, key: str | None = None) -
         query = query.where(entries.c.key == key)
     found = [_DECODER.decode(body) for body in connection.scalars(query)]
     return sorted(found, key=lambda entry: (-entry.carry_value, entry.id))
+
+
+def any_private(connection: Connection, project: Project, ids: Sequence[str]) -> bool:
+    query = select(entries.c.id).where(entries.c.project == project.id, entries.c.id.in_(ids))
+    return connection.scalar(query.where(entries.c.owner.is_not(None)).limit(1)) is not None
 
 
 def replace(connection: Connection, project: Project, wanted: Sequence[Entry]) -> None:
@@ -39,4 +45,6 @@ def replace(connection: Connection, project: Project, wanted: Sequence[Entry]) -
 
 def _row(project: Project, entry: Entry) -> dict[str, str | None]:
     body = msgspec.json.encode(entry).decode()
-    return {"project": project.id, "id": entry.id, "key": entry.key, "owner": entry.owner, "body": body}
+    # What was said of the person before the memory was shared is nobody's among the team.
+    owner = "" if entry.owner is None and entry.scope is Scope.USER else entry.owner
+    return {"project": project.id, "id": entry.id, "key": entry.key, "owner": owner, "body": body}

@@ -1,7 +1,10 @@
 """The journal's rows."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
 import msgspec
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from carryforward.records.archive import Project
 from carryforward.records.journal import C, Change, Journal
@@ -9,9 +12,9 @@ from carryforward.store import seats
 from carryforward.store.schema import journal
 
 
-def append(connection: Connection, project: Project, change: Change) -> None:
+def append(connection: Connection, project: Project, change: Change, *, private: bool = False) -> None:
     (name, body), seat = Journal.row(change), seats.of(connection)
-    row = {"project": project.id, "type": name, "body": body, "owner": change.by}
+    row = {"project": project.id, "type": name, "body": body, "owner": change.by if private else None}
     connection.execute(insert(journal), row | {"receipt": (seat and seat.receipt) or None})
 
 
@@ -20,11 +23,23 @@ def has_receipt(connection: Connection, project: Project, receipt: str) -> bool:
     return connection.scalar(query.limit(1)) is not None
 
 
+def take_back(connection: Connection, receipt: str) -> None:
+    """Only for records whose sender has not yet been told that they were stored."""
+    connection.execute(delete(journal).where(journal.c.receipt == receipt))
+
+
 def read(connection: Connection, project: Project, *only: type[Change]) -> Journal:
     query = select(journal.c.type, journal.c.body).where(journal.c.project == project.id).order_by(journal.c.seq)
+    query = query.where(seats.visible_records(connection))
     if only:
         query = query.where(journal.c.type.in_([kind.__name__ for kind in only]))
     return Journal((row.type, row.body) for row in connection.execute(query))
+
+
+def since(connection: Connection, project: Project, seq: int, kinds: Iterable[str]) -> Sequence[Row[Any]]:
+    """Later records of these types, oldest first, each with its seq, type, body and owner."""
+    query = select(journal).where(journal.c.project == project.id, journal.c.seq > seq, journal.c.type.in_(kinds))
+    return connection.execute(query.where(seats.visible_records(connection)).order_by(journal.c.seq)).all()
 
 
 def everywhere(connection: Connection, kind: type[C]) -> list[tuple[str, C]]:

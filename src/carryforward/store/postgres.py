@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from sqlalchemy import URL, Connection, create_engine, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -66,6 +66,9 @@ class PostgreSQL:
             # A restart frees our locks. What we worked out under them may be stale by now, and must not be stored.
             if holder := getattr(self._thread, "holder", None):
                 holder.exec_driver_sql("SELECT 1")
+
+    def claiming(self) -> AbstractContextManager[Connection]:
+        return self.engine.execution_options(isolation_level="READ COMMITTED").begin()
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:

@@ -82,7 +82,7 @@ def dissolve(connection: Connection, project: Project, heir: Project) -> None:
     connection.execute(delete(projects).where(projects.c.id == project.id))
 
 
-def _reachable(connection: Connection) -> Select[Any]:
+def _reachable(connection: Connection) -> Select[*tuple[Any, ...]]:
     return select(projects).where(seats.within_reach(connection, projects.c.id))
 
 

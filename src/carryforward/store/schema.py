@@ -83,7 +83,7 @@ journal = Table(
     _project(),
     Column("type", _Text, nullable=False),
     Column("body", _Text, nullable=False),
-    Column("owner", _Text, nullable=False, server_default=""),
+    Column("owner", _Text),  # null where the whole team may read it
     Column("receipt", _Text),
     Index("journal_by_receipt", "receipt"),
     Index("journal_by_project", "project", "seq"),

@@ -8,7 +8,8 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, or_, true
 
-from carryforward.store.schema import entries, transcripts
+from carryforward.records.team import Role
+from carryforward.store.schema import entries, journal, transcripts
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Seat:
     project: str  # its id
     person: str = ""  # empty for consolidation, which reads everybody's sessions
     agent: bool = False  # the person's agent: it sees what they see, and never speaks as them
+    role: Role = Role.REVIEW
     receipt: str = ""  # stored with what is written, so that a request that is sent again is known
 
 
@@ -46,3 +48,8 @@ def visible_transcripts(connection: Connection) -> ColumnElement[bool]:
 def visible_entries(connection: Connection) -> ColumnElement[bool]:
     seat = personal(connection)
     return or_(entries.c.owner.is_(None), entries.c.owner == seat.person) if seat else true()
+
+
+def visible_records(connection: Connection) -> ColumnElement[bool]:
+    seat = personal(connection)
+    return or_(journal.c.owner.is_(None), journal.c.owner == seat.person) if seat else true()

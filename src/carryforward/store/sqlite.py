@@ -34,6 +34,10 @@ class SQLite:
     def writing(self, _project: str | None) -> AbstractContextManager[Connection]:
         return self.engine.execution_options(writes=True).begin()
 
+    def claiming(self) -> AbstractContextManager[Connection]:
+        """No row is locked here, so two workers may do one job. They take turns, and the result is the same."""
+        return self.engine.execution_options(bare=True).begin()
+
     def lock(self, name: str) -> BaseFileLock:
         return FileLock(self.path.parent / "locks" / f"{name}.lock", is_singleton=True)
 

@@ -82,6 +82,8 @@ def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Po
             if effect.authority is Authority.ACCEPTED and entry.id == step.target:
                 entry.authority = Authority.ACCEPTED
             for old in (by_id[name] for name in step.replaces if name in by_id):
+                if entry.status is Status.PROPOSED and entry.conflicts_with and effect.write.by:
+                    continue  # a teammate said otherwise, and a review decides
                 if (backed or old.id not in theirs) and restored.get(old.id, effect.time) <= effect.time:
                     _give_way(old, entry, effect, "it was replaced by")
         elif isinstance(step, Amend):
@@ -102,7 +104,8 @@ def _worth(effects: Sequence[Effect]) -> list[float]:
 
 
 def _span(effect: Effect, text: str) -> Span:
-    return Span(LOG + effect.write.id, effect.write.door, text, effect.time)
+    by = effect.write.by if effect.authority is not Authority.ACCEPTED else ""  # a review has settled any dispute
+    return Span(LOG + effect.write.id, effect.write.door, text, effect.time, by)
 
 
 def _point(effect: Effect, step: Add, worth: float) -> Point:

@@ -16,6 +16,7 @@ from starlette.staticfiles import StaticFiles
 from carryforward.gate.faults import InvalidError
 from carryforward.pipeline.browsing import MissingError
 from carryforward.records.errors import CarryError
+from carryforward.records.team import ForbiddenError
 from carryforward.web.views import asking, brief, changes, entries, metrics, review, sessions, tree
 from carryforward.web.visit import NotFoundError, Visit, Visitor
 
@@ -51,7 +52,7 @@ _WRITES: dict[str, View] = {
     "/log/{id}/undo": review.undo,
 }
 _LARGEST_FORM = 1_000_000  # bytes
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -68,7 +69,7 @@ def build(identify: Callable[[Request], Visitor]) -> Starlette:
         async def respond(request: Request) -> Response:
             visitor = await run_in_threadpool(identify, request)
             response = await run_in_threadpool(_answer, view, Visit(request, visitor, await _form(request)), writes)
-            response.headers.update(_HEADERS)
+            response.headers.update(HEADERS)
             return response
 
         return respond
@@ -91,6 +92,8 @@ def _answer(view: View, visit: Visit, writes: bool) -> Response:
         return view(visit)
     except (NotFoundError, MissingError) as error:
         status, message = 404, str(error)
+    except ForbiddenError as error:
+        status, message = 403, str(error)
     except CarryError as error:
         status, message = 400, error.summary if isinstance(error, InvalidError) else str(error)
     except OSError as error:

@@ -28,11 +28,12 @@ class Visitor:
     space: Workspace
     author: Author
     may_write: bool = True
+    may_review: bool = True
 
     @property
     def may_rule(self) -> bool:
         """Approving, rejecting, restoring and undoing need the person's authority."""
-        return self.may_write and self.author.is_person
+        return self.may_write and self.may_review and self.author.is_person
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from starlette.responses import Response
 from carryforward.gate.writes import RefusedError
 from carryforward.pipeline import approval, rulings, withheld, writing
 from carryforward.records.errors import CarryError
+from carryforward.records.team import ForbiddenError
 from carryforward.records.writing import Restore, Retire, Step
 from carryforward.text import one_line
 from carryforward.web import diffs
@@ -45,6 +46,8 @@ def settle(visit: Visit) -> Response:
     author, challenger = visit.visitor.author, named(visit).id
     if not author.is_person:
         raise RefusedError("Only the person can settle a conflict.")
+    if not visit.visitor.may_review:
+        raise ForbiddenError("Settling a conflict needs the role review.")
     steps: dict[str, Step] = {"later": Restore(target=challenger), "held": Retire(target=challenger)}
     if not (step := steps.get(visit.form.get("answer", ""))):
         raise CarryError("Choose the held entry or the later one.")

@@ -14,7 +14,7 @@ def upgrade() -> None:
     op.add_column("transcripts", sa.Column("by_agent", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("transcripts", sa.Column("shared", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("entries", sa.Column("owner", _TEXT))
-    op.add_column("journal", sa.Column("owner", _TEXT, nullable=False, server_default=""))
+    op.add_column("journal", sa.Column("owner", _TEXT))
     op.add_column("journal", sa.Column("receipt", _TEXT))
     op.create_index("journal_by_receipt", "journal", ["receipt"])
     op.create_table(

@@ -1,0 +1,103 @@
+"""What a command does, and says, on a laptop that is connected to a team's server."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from carryforward.cli.output import say, warn
+from carryforward.laptop import exchange
+from carryforward.laptop import link as links
+from carryforward.laptop.exchange import Report
+from carryforward.laptop.link import Link
+from carryforward.pipeline import erasure
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.errors import CarryError
+from carryforward.records.team import Role
+from carryforward.text import count
+
+_PATIENCE = 3.0
+
+
+@contextmanager
+def connected(space: Workspace) -> Iterator[Workspace]:
+    """A write goes to the server before its result is shown. A command that only reads stays off the network."""
+    queued, reports = exchange.unsent(space), list[Report]()
+
+    def before_deriving(one: Workspace) -> None:
+        if not any(report.error for report in reports[-1:]) and exchange.unsent(one):
+            reports.append(exchange.exchange(one, _PATIENCE))
+
+    yield replace(space, exchange=before_deriving)
+    if reports:
+        erasure.catch_up(space)
+    if exchange.unsent(space) > queued and not any(report.error for report in reports):
+        reports.append(exchange.sync(space, _PATIENCE))
+    for report in reports:
+        complain(report)
+
+
+def sync(space: Workspace) -> None:
+    report = exchange.sync(space, exchange.PATIENCE)
+    complain(replace(report, error=""))
+    if report.error:
+        raise CarryError(f"{report.error} Nothing is lost: the queue holds {count(exchange.unsent(space), 'item')}.")
+    sent = f"{count(report.sent.transcripts, 'transcript')} and {count(report.sent.records, 'change')}"
+    say(f"Sent {sent}. The project has {count(len(space.entries()), 'entry', 'entries')}.")
+
+
+def complain(report: Report) -> None:
+    for line in report.sent.refused:
+        warn(("The team's server refused ", "yellow"), line)
+    if report.error:
+        warn(("Not sent to the team yet. ", "yellow"), f"{report.error} It is queued, and `carry sync` tries again.")
+
+
+def terms(link: Link, sessions: int) -> list[tuple[str, list[str]]]:
+    """Exactly what connecting does, under headings."""
+    person = link.token.person
+    fetched = (
+        "This machine gets",
+        [
+            "the team's entries, instructions and skills, which your agents are then given",
+            "what anybody on the team has forgotten, which is erased from this project here too",
+        ],
+    )
+    if not link.token.role.covers(Role.WRITE):
+        return [("Nothing is sent", ["the token can only read"]), fetched]
+    transcripts = f"this project's {count(sessions, 'transcript')} and each later one"
+    whole = "your whole transcripts, with all that you said of yourself and that tools printed"
+    return [
+        (
+            "Sent to the server, whose administrators can read it",
+            [
+                f"{transcripts}, after secrets are removed; never private or paused sessions",
+                "your edits, a model's findings, the repository's instruction files, and the state of its branches",
+            ],
+        ),
+        (
+            "Your teammates will see",
+            [
+                f"entries about the project, each with the sentences that it quotes, their times, the name {person}, "
+                "the transcript's file name and the words that cue it",
+                "what you write, approve or retire, with its reason, and the instructions and skills that you add",
+                *[whole] * link.shares,
+            ],
+        ),
+        (
+            f"Only tokens of {person} will see",
+            [
+                "entries about you (user scope)",
+                *["your transcripts, and scratch entries from them; --share-transcripts opens both"]
+                * (not link.shares),
+            ],
+        ),
+        *[("With an agent's token", ["no turn counts as a person's, so none enters the brief"])] * link.token.agent,
+        fetched,
+    ]
+
+
+def reach_of_forgetting(space: Workspace) -> str:
+    link = links.load(space)
+    if not link or link.token.agent or not link.token.role.covers(Role.WRITE):
+        return ""
+    return f"It is also erased on {link.url}, from teammates' sessions and laptops too."

@@ -1,0 +1,42 @@
+"""Syncs every connected project and exits. Hooks and the worker start it as `python -m ... HOME`, and never wait."""
+
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from carryforward.hook import disk
+
+
+def run(home: Path) -> None:
+    """Returns at once if another is at it, which will then go round again."""
+    wanted = home / disk.CONNECTIONS / "wanted"
+    wanted.touch()
+    with suppress(Timeout):
+        while wanted.exists():
+            with FileLock(home / "locks" / "sync.lock", timeout=0):
+                wanted.unlink(missing_ok=True)
+                _sync_all(home)
+
+
+def _sync_all(home: Path) -> None:
+    from carryforward.laptop import exchange
+    from carryforward.pipeline import erasure, fetched
+    from carryforward.pipeline.workspace import Workspace
+    from carryforward.records.errors import CarryError
+    from carryforward.store import projects
+    from carryforward.store.database import Database
+
+    with closing(Database(home)) as database:
+        with database.reading() as connection:
+            spaces = [Workspace(home, database, project, named=True) for project in projects.every(connection)]
+        for space in spaces:
+            if fetched.link_file(space).exists():
+                with suppress(CarryError):  # `carry doctor` meets the same, and says it
+                    erasure.catch_up(space)
+                    exchange.sync(space)
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]))

@@ -1,0 +1,56 @@
+"""Calls a team's server."""
+
+from contextlib import suppress
+from typing import TypeVar
+from urllib.parse import quote
+
+import httpx2
+import msgspec
+
+from carryforward.records.errors import CarryError, UnavailableError
+from carryforward.text import shorten
+
+T = TypeVar("T")
+_PATIENCE = httpx2.Timeout(120, connect=3)
+# About this request alone. After any other status, nothing that is sent next would fare better.
+_REFUSALS = (400, 409, 413)
+
+
+class RefusedError(CarryError):
+    """Sending the same again would not help."""
+
+    def __init__(self, reason: str, status: int) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class Client:
+    def __init__(self, url: str, secret: str, project: str = "") -> None:
+        self.url, self._project = url, project
+        self._http = httpx2.Client(headers={"Authorization": f"Bearer {secret}"}, timeout=_PATIENCE)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, path: str, shape: type[T]) -> T:
+        return self._call("GET", path, None, shape)
+
+    def post(self, route: str, body: object, shape: type[T]) -> T:
+        path = f"/v1/projects/{quote(self._project, safe='')}/{route}"
+        return self._call("POST", path, msgspec.json.encode(body), shape)
+
+    def _call(self, method: str, path: str, body: bytes | None, shape: type[T]) -> T:
+        try:
+            answer = self._http.request(
+                method, self.url + path, content=body, headers={"Content-Type": "application/json"}
+            )
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            raise UnavailableError(f"{self.url} cannot be reached: {str(error) or type(error).__name__}.") from None
+        reason = f"{self.url} did not answer as this version's server does (HTTP {answer.status_code})."
+        with suppress(msgspec.DecodeError, KeyError):
+            if answer.status_code == 200:
+                return msgspec.json.decode(answer.content, type=shape)
+            reason = shorten(msgspec.json.decode(answer.content, type=dict[str, str])["error"], 400)
+        if answer.status_code in _REFUSALS:
+            raise RefusedError(reason, answer.status_code)
+        raise UnavailableError(reason)

@@ -1,0 +1,52 @@
+"""What a laptop keeps of its connection to a server: the token, and how much has been sent."""
+
+from contextlib import AbstractContextManager
+from datetime import datetime
+
+import msgspec
+from filelock import FileLock
+from msgspec import Struct
+
+from carryforward.pipeline.fetched import link_file
+from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.errors import CarryError
+from carryforward.records.team import Prefix, Token
+
+
+class Link(Struct, kw_only=True):
+    url: str
+    secret: str
+    token: Token
+    project: str  # the server's name for it
+    shares: bool  # whole transcripts, with teammates
+    since: datetime
+    # The store is the queue: all that is later than these is still to be sent.
+    changes: int = 0
+    journal: int = 0
+    tombstones: list[str] = []  # those sent
+    sent: dict[str, Prefix] = {}  # how much of each transcript, by its name
+    # For `carry doctor`.
+    reached: datetime | None = None
+    error: str = ""
+    refused: list[str] = []
+
+
+def lock(space: Workspace) -> AbstractContextManager[object]:
+    """Whoever holds it must not go on to take the project's."""
+    return FileLock(space.home / "locks" / f"{space.project.id}.sync.lock")
+
+
+def load(space: Workspace) -> Link | None:
+    try:
+        return msgspec.json.decode(link_file(space).read_bytes(), type=Link)
+    except FileNotFoundError:
+        return None
+    except msgspec.DecodeError:
+        raise CarryError(f"{link_file(space)} is damaged. Run `carry connect URL` again.") from None
+
+
+def save(space: Workspace, link: Link) -> None:
+    link_file(space).parent.mkdir(mode=0o700, exist_ok=True)
+    write_whole(link_file(space), msgspec.json.encode(link).decode())
+    link_file(space).chmod(0o600)

@@ -1,0 +1,82 @@
+"""Turns results and errors into responses, and logs each request."""
+
+import time
+
+import msgspec
+from msgspec import Struct
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from carryforward.pipeline.admitting import UnknownTokenError
+from carryforward.pipeline.receiving import MismatchError
+from carryforward.records.errors import CarryError, UnavailableError
+from carryforward.records.team import ForbiddenError
+from carryforward.server import logs
+from carryforward.server.limits import TooLargeError, TooOftenError
+
+UNAVAILABLE = "The database cannot be reached. Send the same request again."
+# The first that fits.
+STATUSES: dict[type[Exception], tuple[int, str]] = {
+    UnknownTokenError: (401, "No token, or an unknown or revoked one"),
+    ForbiddenError: (403, "Another project's token, too low a role, or an agent's where a person's is needed"),
+    MismatchError: (409, "The server does not have the start that `after` names"),
+    TooLargeError: (413, "Too large"),
+    TooOftenError: (429, "Too many requests; see Retry-After"),
+    UnavailableError: (503, "The database cannot be reached; send the same request again"),
+    CarryError: (400, "Refused, with the reason"),
+}
+
+
+class Problem(Struct):
+    error: str
+
+
+def as_json(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    headers = {"Cache-Control": "no-store", **(headers or {})}
+    return Response(msgspec.json.encode(data), status, headers, "application/json")
+
+
+def refusal(_request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return as_json(Problem(error.detail), error.status_code, dict(error.headers or {}))
+    status = next(status for kind, (status, _) in STATUSES.items() if isinstance(error, kind))
+    text, headers = str(error).encode("utf-8", "replace").decode(), {}
+    if isinstance(error, UnknownTokenError):
+        headers = {"WWW-Authenticate": "Bearer"}
+    elif isinstance(error, TooOftenError):
+        headers = {"Retry-After": str(error.seconds)}
+    elif isinstance(error, UnavailableError):  # its own words name the database
+        text, headers = UNAVAILABLE, {"Retry-After": "1"}
+    return as_json(Problem(text), status, headers)
+
+
+class Logging:
+    """Also the last resort for a bug, so that the web server does not log its message."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        began = time.perf_counter()
+        logged: dict[str, object] = {"method": scope["method"]}
+        scope.setdefault("state", {})["logged"] = logged
+
+        async def noting(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                logged["status"] = message["status"]
+            await send(message)
+
+        try:
+            await self._app(scope, receive, noting)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            logged |= logs.failure(error)
+            if "status" not in logged:
+                await as_json(Problem("This is a bug. The server's log says where."), 500)(scope, receive, noting)
+        route = getattr(scope.get("route"), "path", None)
+        return logs.event("request", **{"route": route, **logged}, ms=round(1000 * (time.perf_counter() - began), 1))

@@ -1,0 +1,30 @@
+"""The routes of the JSON API, and who may use each."""
+
+from carryforward.pipeline.writing import Receipt
+from carryforward.records.team import Role
+from carryforward.server import reads, writes
+from carryforward.server.operation import Operation
+
+PROJECT = "/v1/projects/{project}"
+_STORED = Receipt(outcome="unchanged")
+
+OPERATIONS = (
+    Operation("GET", "/v1/me", Role.READ, reads.me),
+    Operation("GET", f"{PROJECT}/brief", Role.READ, reads.brief),
+    Operation("POST", f"{PROJECT}/cue", Role.READ, reads.cue),
+    Operation("POST", f"{PROJECT}/note", Role.READ, reads.note),
+    Operation("POST", f"{PROJECT}/search", Role.READ, reads.search),
+    Operation("GET", f"{PROJECT}/entries", Role.READ, reads.entries),
+    Operation("POST", f"{PROJECT}/tree", Role.READ, reads.tree),
+    Operation("GET", f"{PROJECT}/log", Role.READ, writes.log),
+    Operation("GET", f"{PROJECT}/review", Role.READ, writes.waiting),
+    Operation("POST", f"{PROJECT}/pull", Role.READ, writes.pull),
+    Operation("POST", f"{PROJECT}/ingest", Role.WRITE, writes.ingest, large=True),
+    Operation("POST", f"{PROJECT}/push", Role.WRITE, writes.push, large=True),
+    Operation("POST", f"{PROJECT}/remember", Role.WRITE, writes.remember, repeated=_STORED),
+    Operation("POST", f"{PROJECT}/reword", Role.WRITE, writes.reword, repeated=_STORED),
+    Operation("POST", f"{PROJECT}/archive", Role.WRITE, writes.archive, repeated=_STORED),
+    Operation("POST", f"{PROJECT}/save", Role.WRITE, writes.save, repeated=_STORED),
+    Operation("POST", f"{PROJECT}/forget", Role.WRITE, writes.forget, person=True),
+    Operation("POST", f"{PROJECT}/review", Role.REVIEW, writes.decide, person=True),
+)

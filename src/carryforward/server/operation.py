@@ -1,0 +1,66 @@
+"""One route of the JSON API. Its checks and its OpenAPI description both come from this, so they cannot differ."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, get_type_hints
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+
+from carryforward.pipeline import receiving
+from carryforward.records.errors import CarryError
+from carryforward.records.team import Role
+from carryforward.server import answers, limits
+from carryforward.server.door import Caller, Door
+
+KEY_HEADER, LONGEST_KEY = "Idempotency-Key", 200
+_USUAL_MEGABYTES = 1
+
+
+@dataclass(frozen=True)
+class Operation:
+    method: str
+    path: str
+    role: Role
+    run: Callable[..., object]  # takes the caller and, for a POST, the body; its docstring describes it
+    person: bool = False  # an agent's token is refused
+    large: bool = False  # the body may be as large as an upload
+    # For a write that would be made twice if it were sent twice: its answer when the key has been seen.
+    repeated: object = None
+
+    @property
+    def takes(self) -> Any:
+        return get_type_hints(self.run).get("body")
+
+    @property
+    def gives(self) -> Any:
+        return get_type_hints(self.run)["return"]
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.run) or ""
+
+    async def answer(self, door: Door, request: Request) -> Response:
+        caller = await door.admit(request, request.path_params.get("project"))
+        caller.require(self.role, person=self.person)
+        data = await limits.body_of(request, door.settings.upload_mb if self.large else _USUAL_MEGABYTES)
+        return await run_in_threadpool(self._answer, caller, data, request.headers.get(KEY_HEADER, ""))
+
+    def _answer(self, caller: Caller, data: bytes, key: str) -> Response:
+        arguments = [_decoded(data, self.takes)] if self.method == "POST" else []
+        if not key or self.repeated is None:
+            return answers.as_json(self.run(caller, *arguments))
+        if len(key) > LONGEST_KEY:
+            raise CarryError(f"{KEY_HEADER} may have {LONGEST_KEY} characters at most.")
+        with receiving.once(caller.space, f"{self.run.__name__} {key}") as space:
+            return answers.as_json(self.run(replace(caller, space=space), *arguments) if space else self.repeated)
+
+
+def _decoded(data: bytes, shape: Any) -> object:
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise CarryError(f"The body is not what this route takes: {error}. /openapi.json describes it.") from None

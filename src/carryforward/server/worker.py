@@ -1,0 +1,68 @@
+"""What a server does by itself: it consolidates the projects in the queue, and follows forgetting."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from carryforward.pipeline import erasure
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.errors import UnavailableError
+from carryforward.server import logs
+from carryforward.store import jobs, projects, tombstones
+from carryforward.store.database import Database
+from carryforward.store.seats import Seat
+
+_IDLE_SECONDS, _FOLLOW_SECONDS = 0.5, 2.0
+_RETRY_SECONDS = 60
+
+
+def work(home: Path, database: Database, stop: threading.Event) -> None:
+    _repeat(lambda: work_once(home, database), _IDLE_SECONDS, stop)
+
+
+def follow(home: Path, database: Database, stop: threading.Event) -> None:
+    _repeat(lambda: follow_once(home, database), _FOLLOW_SECONDS, stop)
+
+
+def work_once(home: Path, database: Database) -> bool:
+    """Whether there was a job. If we die, the claim ends with our connection and another worker takes it."""
+    with database.claiming() as connection:
+        if not (claimed := jobs.claim(connection)):
+            return False
+        seq, project = claimed
+        try:
+            consolidate(Workspace(home, database.at(Seat(project.id)), project, named=True))
+        except UnavailableError:
+            raise
+        except Exception as error:  # one project must not hold up the rest
+            logs.event("failed", project=project.name, **logs.failure(error))
+            jobs.postpone(connection, seq, _RETRY_SECONDS)
+        else:
+            jobs.finish(connection, project, seq)
+            logs.event("consolidated", project=project.name)
+    return True
+
+
+def follow_once(home: Path, database: Database) -> bool:
+    """Wipes this replica's index of what others erased, and erases again what a restored database brought back."""
+    erasure.follow(home, database)
+    with database.reading() as connection:
+        due = {stone.project for stone in tombstones.due(connection, home)}
+        reached = [project for project in projects.every(connection) if {"", project.name} & due] if due else []
+    for project in reached:
+        erasure.catch_up(Workspace(home, database.at(Seat(project.id)), project, named=True))
+    return False
+
+
+def _repeat(step: Callable[[], bool], pause: float, stop: threading.Event) -> None:
+    failing = False
+    while not stop.is_set():
+        try:
+            more, failing = step(), False
+        except Exception as error:
+            if not failing:
+                logs.event("waiting", **logs.failure(error))
+            more, failing = False, True
+        if not more:
+            stop.wait(pause)

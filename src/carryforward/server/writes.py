@@ -1,0 +1,144 @@
+"""Ingest, deliberate writes, review, forgetting, and a laptop's exchange."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from carryforward.pipeline import approval, forgetting, receiving, rulings, writing
+from carryforward.pipeline.approval import Logged, Proposal
+from carryforward.pipeline.receiving import Taken
+from carryforward.pipeline.rulings import Conflict
+from carryforward.pipeline.writing import Receipt
+from carryforward.records.errors import CarryError
+from carryforward.records.kinds import Kind, Status
+from carryforward.records.team import News, Position, Record, Refused, Upload
+from carryforward.server.door import Caller
+from carryforward.server.reads import Short, Words
+
+Id = Annotated[str, Meta(min_length=4, max_length=64)]
+
+
+class NewEntry(Struct, forbid_unknown_fields=True):
+    text: Words
+    kind: Kind | None = None
+    key: Short = ""
+    replaces: Annotated[tuple[Id, ...], Meta(max_length=20)] = ()
+    because: Annotated[Short, Meta(description="What prompted it; a reviewer reads this.")] = ""
+
+
+class Rewording(Struct, forbid_unknown_fields=True):
+    id: Id
+    text: Words
+    because: Short = ""
+
+
+class Retirement(Struct, forbid_unknown_fields=True):
+    id: Id
+    because: Short = ""
+
+
+class File(Struct, forbid_unknown_fields=True):
+    path: Short
+    text: Words
+    because: Short = ""
+
+
+class Waiting(Struct):
+    proposals: list[Proposal]
+    conflicts: list[Conflict]
+
+
+class Decision(Struct, forbid_unknown_fields=True):
+    id: Annotated[Id, Meta(description="A proposal's, or that of a conflict's challenger.")]
+    answer: Literal["approve", "reject"]
+
+
+class Erasure(Struct, forbid_unknown_fields=True):
+    words: Annotated[Words, Meta(description="Text, or an entry's id.")] = ""
+    session: Annotated[Short, Meta(description="Or else a whole session, by its ref.")] = ""
+    erase: Annotated[bool, Meta(description="Without it, the answer only says what would go.")] = False
+
+
+class Erased(Struct):
+    """What the token can see of it. The words go from teammates' private sessions too."""
+
+    erased: bool
+    entries: list[str]
+    sessions: list[str]
+
+
+class Records(Struct, forbid_unknown_fields=True):
+    records: Annotated[list[Record], Meta(max_length=1000)]
+
+
+def ingest(caller: Caller, body: Upload) -> Taken:
+    """Archives a transcript as the token's person's. Entries follow when a worker has been at the project."""
+    return receiving.take_transcript(caller.space, body, caller.upload_limit)
+
+
+def remember(caller: Caller, body: NewEntry) -> Receipt:
+    """Writes an entry. An agent's write over a person's entry waits for review."""
+    fields = {"kind": body.kind or "", "key": body.key, "because": body.because}
+    return writing.remember(caller.space, body.text, caller.author, replaces=body.replaces, pin=False, **fields)
+
+
+def reword(caller: Caller, body: Rewording) -> Receipt:
+    """Gives an entry other words."""
+    return writing.reword(caller.space, body.id, body.text, caller.author, because=body.because)
+
+
+def archive(caller: Caller, body: Retirement) -> Receipt:
+    """Retires an entry. It stays in search and notes."""
+    return writing.retire(caller.space, body.id, caller.author, because=body.because)
+
+
+def save(caller: Caller, body: File) -> Receipt:
+    """Writes a whole file of knowledge/, instructions/ or skills/."""
+    return writing.save(caller.space, body.path, body.text, caller.author, because=body.because)
+
+
+def waiting(caller: Caller) -> Waiting:
+    """What waits for review."""
+    return Waiting(approval.proposals(caller.space), rulings.conflicts(caller.space.entries()))
+
+
+def decide(caller: Caller, body: Decision) -> Waiting:
+    """Approves or rejects one thing, and gives what still waits."""
+    space, approved = caller.space, body.answer == "approve"
+    with space.lock():
+        challenger = next((one for one in space.entries() if one.id == body.id and one.status is Status.PROPOSED), None)
+        if challenger is None:
+            (approval.approve if approved else approval.reject)(space, [body.id], caller.author)
+        elif approved:
+            rulings.restore(space, challenger)
+        else:
+            rulings.archive(space, challenger)
+    return waiting(caller)
+
+
+def log(caller: Caller) -> list[Logged]:
+    """Every deliberate change with its author, newest first."""
+    return approval.log(caller.space)
+
+
+def forget(caller: Caller, body: Erasure) -> Erased:
+    """Erases words or a session for good, here and then on every replica and connected laptop."""
+    if bool(body.words) == bool(body.session):
+        raise CarryError("Give either `words` or `session`.")
+    space = caller.space
+    plan = forgetting.of_session(space, body.session) if body.session else forgetting.of_words(space, body.words)
+    if plan.empty:
+        raise CarryError("Nothing that this token can read holds those words. Whole words are matched.")
+    if body.erase:
+        forgetting.erase(space, plan)
+    return Erased(body.erase, [entry.id for entry in plan.entries], [*plan.sessions, *plan.transcripts])
+
+
+def push(caller: Caller, body: Records) -> list[Refused]:
+    """For `carry sync`: takes a laptop's journal records, each once, and gives those that it refused."""
+    return receiving.take_records(caller.space, body.records)
+
+
+def pull(caller: Caller, body: Position) -> News:
+    """For `carry sync`: what has changed since a position."""
+    return receiving.news(caller.space, body)

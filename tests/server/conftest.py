@@ -1,0 +1,1 @@
+from tests.teams import server  # noqa: F401

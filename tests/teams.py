@@ -1,0 +1,104 @@
+"""A team's server on loopback, in this process, with a home and a store of its own."""
+
+import os
+import socket
+import threading
+import traceback
+from contextlib import ExitStack, closing, contextmanager
+
+import httpx2
+import pytest
+import uvicorn
+
+from carryforward.pipeline import admitting
+from carryforward.records.team import Role
+from carryforward.server import logs, worker
+from carryforward.server.app import create
+from carryforward.store.database import Database
+
+
+class Server:
+    def __init__(self, home, url, stack):
+        home.mkdir()
+        self.home, self.store_url, self._stack = home, url, stack
+        self.database = stack.enter_context(closing(Database(home, url)))
+        self.http = stack.enter_context(httpx2.Client(timeout=60, verify=False))
+        self.port, self._running = 0, None
+        stack.callback(self.stop)
+
+    def start(self):
+        listener = socket.create_server(("127.0.0.1", self.port))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        server = uvicorn.Server(uvicorn.Config(create(self.home, self.database), log_config=None, ws="none"))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        self._running = server, thread
+        return self
+
+    def stop(self):
+        if self._running:
+            (server, thread), self._running = self._running, None
+            self.http.get(f"{self.url}/healthz", headers={"Connection": "close"})  # it may not have started yet
+            server.should_exit = True
+            thread.join()
+
+    def replica(self):
+        return Server(self.home.with_name("replica"), self.store_url, self._stack).start()
+
+    def token(self, person, role="write", *, agent=False, project="shop"):
+        return admitting.create(self.database, person, [project], Role(role), agent=agent)[1]
+
+    def member(self, person, role="write", *, agent=False):
+        return Member(self, self.token(person, role, agent=agent))
+
+    def work(self):
+        while worker.work_once(self.home, self.database):
+            pass
+
+
+class Member:
+    def __init__(self, server, token):
+        self.server, self.token = server, token
+
+    def ask(self, route, body=None, headers=None):
+        url, headers = f"{self.server.url}/v1/projects/shop/{route}", headers or {}
+        headers["Authorization"] = f"Bearer {self.token}"
+        return self.server.http.request("GET" if body is None else "POST", url, json=body, headers=headers)
+
+    def __call__(self, route, body=None, headers=None):
+        answer = self.ask(route, body, headers)
+        assert answer.status_code == 200, answer.text
+        return answer.json()
+
+    def ingest(self, path, **more):
+        taken = self("ingest", {"name": path.name, "text": path.read_text(encoding="utf-8"), **more})
+        self.server.work()
+        return taken
+
+    def entry(self, word):
+        (found,) = (entry for entry in self("entries") if word in entry["text"])
+        return found
+
+
+@contextmanager
+def running(home, url):
+    with ExitStack() as stack:
+        yield Server(home, url, stack).start()
+
+
+@pytest.fixture
+def server(tmp_path, engine, monkeypatch):
+    """On the test's engine. The command line, which stands for a laptop, stays on SQLite."""
+    url = os.environ.get("CARRY_DATABASE_URL", "")
+    monkeypatch.delenv("CARRY_DATABASE_URL", raising=False)
+    failure = logs.failure
+    monkeypatch.setattr(logs, "failure", lambda error: (traceback.print_exception(error), failure(error))[1])
+    with running(tmp_path / "server", url) as started:
+        yield started
+
+
+def holding(home, word):
+    """The files under a home that have the word in them."""
+    return [path for path in home.rglob("*") if path.is_file() and word.encode() in path.read_bytes()]
