@@ -6,6 +6,7 @@ from collections import defaultdict
 from heapq import nlargest
 from pathlib import PureWindowsPath
 
+from carryforward.distill.cues import folded, phrases
 from carryforward.distill.likeness import Likeness
 from carryforward.distill.signals import Signals
 from carryforward.distill.weights import Linear, chance, log_odds
@@ -20,6 +21,10 @@ _LIKELY = 0.3
 _HALF_LIFE = 2  # sessions
 _MOST_OVERLAP = 0.35
 _PRIOR = 0.02
+# It describes how things stood then, often just before they were changed.
+_OF_THE_MOMENT = phrases(
+    "currently, already, right now, for now, at the moment, temporar*, this time, 現在, 今は, 目前, 现在, 暂时, 暫時"
+)
 _FEW, _MANY = 30, 300  # lasting statements in a history; between these, the more there are, the higher the bar
 
 
@@ -65,11 +70,13 @@ class Evidence:
             "own:sentence": own,
             "own:dangling": not statement.stands_alone,
             "own:accepted": statement.authority is Authority.ACCEPTED,
+            "own:remark": statement.kind is Kind.FACT,
             "own:crowd": self._crowd,
             **self._recurrence(number, links),
             "dependence:topic": self._later(statement, session, self._spoken_in),
             "dependence:files": self._later(statement, session, self._changed_in),
             "state:late": (session + 1) / len(self._history.sessions),
+            "state:passed": (1 - recent) * bool(_OF_THE_MOMENT.search(folded(statement.text))),
             "state:open": recent * (statement.kind in (Kind.OPEN_LOOP, Kind.VOLATILE)),
         }
 

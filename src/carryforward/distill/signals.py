@@ -12,6 +12,7 @@ from carryforward.distill.exchanges import Exchange
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.sentences import LONGEST_MESSAGE
+from carryforward.distill.wording import POINTS_AT_WORK
 from carryforward.terms import terms
 from carryforward.text import tokens
 
@@ -49,10 +50,7 @@ _GRAMMAR = {
     ),
     "going_on": re.compile(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
     "cites_error": re.compile(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|(?:written|saved) to:"),
-    "this_work": re.compile(
-        r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
-        r"|\b(?:phase|step|task|issue|pr|item) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready)\b|^\d "
-    ),
+    "this_work": POINTS_AT_WORK,
     "points_at_file": re.compile(r"@\S{1,80}[./]|/(?:users|home|tmp)/"),
 }
 _LENGTHS = (6, 10, 16, 26, 45, 75)  # tokens

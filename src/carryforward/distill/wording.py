@@ -44,6 +44,12 @@ _POINTS_AT_LIST = re.compile(
     r"\b(?:option|approach|issue|item|point|number|suggestion) #?(?:\d\d?|[b-e])\b|(?<!\w)#\d\b|^\(?\d\d?[.):]"
     r"|\bthe (?:first|second|third|last) (?:one|option|approach)"
 )
+# Words that point at the work in hand, which a later reader has never seen.
+POINTS_AT_WORK = re.compile(
+    r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
+    r"|\b(?:phase|step|task) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready|at)\b|^\d "
+)
+_EMPHASIS = frozenset(terms("always never stop avoid"))
 _OBJECT_PRONOUN = re.compile(
     r"\b(?:it|them|(?:this|that|these|those)(?= *(?:$|[,.?!]|(?:as|in|to|for|with|is|and|too)\b)))\b"
 )
@@ -57,6 +63,10 @@ _GIVES_REASON = phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
 )
+# A reproach names the slip of the moment, and what follows it is about that slip alone.
+_REPROACH = phrases("why did you, why are you, why would you, what did you")
+# Wording that takes a sentence past the work that it points at.
+_OUTLASTS_WORK = frozenset({"always", "onward", "defer"})
 # Wording of a clause that belongs to the task alone, and wording that saves one.
 _OF_THE_TASK = frozenset({"errand", "praise", "past"})
 _LASTING = frozenset(
@@ -78,7 +88,8 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
     text, alone = _with_antecedent(candidate, text)
     text, whole = _with_sequel(candidate, text)
     label = {Form.PROPOSAL: "Agreed: ", Form.TODO: "Left unfinished: "}.get(candidate.form, "")
-    return label + _capitalised(text), alone and whole
+    bound = POINTS_AT_WORK.search(folded(text)) and not FAMILIES.find(text) & _OUTLASTS_WORK
+    return label + _capitalised(text), alone and whole and not bound
 
 
 def dangles(text: str) -> bool:
@@ -87,7 +98,7 @@ def dangles(text: str) -> bool:
         return True
     # A pronoun needs something before it, in the same sentence, that it could stand for.
     pronoun = _OBJECT_PRONOUN.search(plain)
-    return len(terms(plain[: pronoun.start()])) < 2 if pronoun else not terms(plain)
+    return len(set(terms(plain[: pronoun.start()])) - _EMPHASIS) < 2 if pronoun else not terms(plain)
 
 
 def _tidy(text: str) -> str:
@@ -139,7 +150,7 @@ def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
     longer = text
     for step in (-1, -2):
         earlier = candidate.neighbour(step)
-        if earlier is None or earlier.code or earlier.row < candidate.sentence.row - 2:
+        if earlier is None or earlier.code or earlier.row < candidate.sentence.row - 2 or _scolds(earlier):
             break
         longer = f"{_ended(_tidy(earlier.text))} {_capitalised(longer)}"
         if tokens(longer) <= _MOST_TOKENS and not dangles(_tidy(earlier.text)):
@@ -150,6 +161,10 @@ def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
         if not dangles(question) and tokens(question + text) <= _MOST_TOKENS:
             return f"{question} → {one_line(candidate.sentence.text)}", True
     return text, False
+
+
+def _scolds(sentence: Sentence) -> bool:
+    return bool(_REPROACH.search(folded(sentence.text)))
 
 
 def _lead_in(candidate: Candidate) -> str:

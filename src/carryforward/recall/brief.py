@@ -36,7 +36,7 @@ DEFAULT_CAPS = dict.fromkeys(Kind, 2) | {Kind.CONSTRAINT: 7, Kind.DECISION: 7, K
 class BriefSettings(Struct, forbid_unknown_fields=True):
     size: Annotated[int, Meta(ge=0)] = 12
     caps: dict[Kind, Annotated[int, Meta(ge=0)]] = {}
-    floor: Annotated[float, Meta(ge=0, le=5)] = 1.0  # the least carry value that earns a line
+    floor: Annotated[float, Meta(ge=0, le=5)] = 1.2  # the least carry value that earns a line
 
 
 class Brief(Struct):
