@@ -27,6 +27,7 @@ from carryforward.text import tokens
 
 Playing = Callable[[Game, str], Play]
 Scores = dict[str, list[tuple[float, ...]]]
+_REPORT_EVERY = 25  # games, since a model takes hours over them
 HEADINGS = "success", "steps", "memory tokens", "executor tokens", "curator tokens", "all tokens"
 
 
@@ -76,7 +77,9 @@ def measure(
     space: Workspace, tests: list[Game], advisors: dict[str, Advisor], playing: Playing, curator: Metered | None
 ) -> Scores:
     scores: Scores = defaultdict(list)
-    for game in tests:
+    for number, game in enumerate(tests):
+        if number and number % _REPORT_EVERY == 0:
+            report(scores)
         material = finding.material(space, game.task)
         for name, advise in advisors.items():
             before = curator.tokens if curator else 0
@@ -88,7 +91,8 @@ def measure(
 
 
 def report(scores: Scores) -> None:
-    print(f"{'':22}", *(f"{heading:>15}" for heading in HEADINGS), " steps against notes")
+    played = f"after {len(scores['no memory'])} games"
+    print(f"{played:22}", *(f"{heading:>15}" for heading in HEADINGS), " steps against notes")
     for name, rows in scores.items():
         success, steps, *sizes = map(fmean, zip(*rows, strict=True))
         gaps = [row[1] - other[1] for row, other in zip(rows, scores["read-time notes"], strict=True)]

@@ -1,5 +1,6 @@
 """The real games, on ALFWorld's own engine."""
 
+import gc
 import json
 import random
 from collections.abc import Callable
@@ -110,6 +111,7 @@ def _speed_up() -> None:
     from textworld.envs.pddl import textgen
     from textworld.logic import Rule
 
+    gc.set_threshold(50_000)
     compiled = lru_cache(64)(fast_downward.pddl2sas)
     fast_downward.pddl2sas = lambda domain, problem, **_: compiled(domain, problem)  # the rest is for its planner
     textgen._PARSER.parse = cache(textgen._PARSER.parse)

@@ -1,6 +1,7 @@
 import json
 import shlex
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -8,7 +9,9 @@ from carryforward import CarryError
 from carryforward.learn.executor import Program
 from carryforward.learn.verdict import is_held_back
 from carryforward.pipeline import finding, training
+from carryforward.pipeline.workspace import Workspace
 from carryforward.records.note import Note
+from tests.agents import Agent
 
 STEPS = ["drain the queue", ("flush the cache", "Error: the cache is locked"), "restart the service"]
 NAMES = [f"Deploy the billing service to region {number}" for number in range(60)]
@@ -104,3 +107,15 @@ def test_a_model_needs_an_executor_and_the_extra(deploys, carry, monkeypatch):
     result = carry(*TRAIN, "--model", "some/model", "--executor", python("print(1)"))
     assert result.status == 1
     assert "carryforward[train]" in result.err
+
+
+def test_the_task_of_a_note_that_a_hook_gave_is_trained_on(monkeypatch):
+    Agent("past").turn("Fix the flaky websocket test in the gateway.", reply="The heartbeat raced with the close.")
+    monkeypatch.setenv("CARRY_HOOKS_NOTE", "whole")
+    monkeypatch.setattr("carryforward.hook.events._NOTE_SECONDS", 50)
+    task = "The websocket test of the gateway is flaky again."
+    assert "heartbeat" in Agent("noted").turn(task, reply="This time the websocket port was taken.")
+    with closing(Workspace.open()) as space:
+        text = training._exercises(space)[task].note(finding.extractive(space)).text
+    assert "heartbeat" in text
+    assert "port was taken" not in text

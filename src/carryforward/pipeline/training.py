@@ -3,24 +3,29 @@
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 from statistics import mean
 
 from msgspec import Struct
 
+from carryforward.hook import log
 from carryforward.learn import fitting, practice
 from carryforward.learn.fitting import Trial, Weights
 from carryforward.learn.practice import Course, Executor, Exercise
 from carryforward.learn.verdict import FEWEST_TASKS, Verdict, is_held_back
-from carryforward.pipeline import finding
+from carryforward.pipeline import finding, lookup
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes.extractive import Extractive
-from carryforward.records.note import CuratorTrained, NoteDelivered, NoteRewarded
+from carryforward.records.delivery import Delivered
+from carryforward.records.note import BUDGET, CuratorTrained, NoteDelivered, NoteRewarded
+from carryforward.records.session import Speaker
+from carryforward.store import archive
 from carryforward.text import count
 
 ROUNDS, NOTES = 3, 4
+_MOMENT = timedelta(microseconds=1)
 _MOST_TASKS = 200  # the latest; each costs the executor a dozen runs
 
 
@@ -74,13 +79,24 @@ def with_executor(
 
 def _exercises(space: Workspace) -> dict[str, Exercise]:
     """Each task is shown only what came before its first note. Its own run, added since, would give it away."""
+    asked = [(n.time, n.task, n.budget) for n in space.journal(NoteDelivered).of(NoteDelivered) if n.refs]
     first: dict[str, tuple[datetime, int]] = {}
-    for note in space.journal(NoteDelivered).of(NoteDelivered):
-        if note.refs:
-            first.setdefault(note.task, (note.time, note.budget))
+    for time, task, budget in sorted([*asked, *_first_prompts(space)]):
+        first.setdefault(task, (time, budget))
     latest = list(first.items())[-_MOST_TASKS:]
     found = {task: Exercise(finding.material(space, task, time), budget) for task, (time, budget) in latest}
     return {task: exercise for task, exercise in found.items() if exercise.material.relevant}
+
+
+def _first_prompts(space: Workspace) -> Iterator[tuple[datetime, str, int]]:
+    """The tasks of the notes that hooks gave. Their words are in the transcripts, and go when those are forgotten."""
+    noted = [given for given in space.journal(Delivered).of(Delivered) if given.read == log.NOTE]
+    for given in noted[-_MOST_TASKS:]:
+        with space.database.reading() as connection:
+            held = [known for known in archive.every(connection, space.project, session_id=given.session) if known.live]
+        events = lookup.transcript(space, held[0].name)[2].events if held else []
+        if prompt := next((event for event in events if event.speaker is Speaker.PERSON), None):
+            yield min(given.time, prompt.time or given.time) - _MOMENT, prompt.words, BUDGET
 
 
 def _lacking(tasks: set[str], what: str, fewest: int) -> str:

@@ -25,7 +25,7 @@ _DID_WELL = 0.75
 _MOST_RUNS = 5
 _MOST_STEPS = 20
 _MOST_RESULTS = 3  # of one run
-_LONGEST_ACTION = 160
+_LONGEST_ACTION = 120
 _QUOTED_WORDS = 7  # on each side of the one that matters
 _LONGEST_QUOTE = 160
 
@@ -134,7 +134,7 @@ def _of_steps(run: _Run, runs: list[_Run], material: Material) -> dict[int, Feat
     """By place. Searching shows as one verb used over and over; what got the task done is rare, and names the task."""
     uses, own = Counter(move.verb for move in run.moves), words.topic(run.episode.task)
     good = [other.verbs for other in runs if other is not run and other.standing >= _DID_WELL]
-    found = {}
+    found, last = {}, {move.action: place for place, move in enumerate(run.moves)}
     for place, move in enumerate(run.moves):
         terms, following = words.topic(move.action), run.moves[place + 1 : place + 2]
         found[place] = {
@@ -142,6 +142,7 @@ def _of_steps(run: _Run, runs: list[_Run], material: Material) -> dict[int, Feat
             "step_in_task": math.sqrt(material.question.share(terms)),
             "step_in_own_task": float(bool(terms & own)),
             "step_repeated": math.log(uses[move.verb]) / 2,
+            "step_done_again": float(last[move.action] > place),
             "step_leads_on": float(any(uses[other.verb] < uses[move.verb] / 3 for other in following)),
             "step_late": (place + 1) / len(run.moves),
             "step_shared": sum(move.verb in verbs for verbs in good) / max(1, len(good)),
@@ -190,7 +191,7 @@ def _quote(move: _Move, material: Material) -> str:
     """The start of a refusal; otherwise the words around the one that tells most of the task."""
     said, acted = move.result.split(" "), words.topic(move.action)
     terms = () if move.refused else material.question.matched(words.topic(move.result) - acted)
-    stem = max(terms, key=lambda term: material.question.share({term}), default="")[:-1]
-    at = next((place for place, word in enumerate(said) if stem in word.casefold()), 0)
+    term = max(terms, key=lambda term: material.question.share({term}), default="")
+    at = next((n for n, word in enumerate(said) if term[:-1] in word.casefold() and term in words.topic(word)), 0)
     start = max(0, at - _QUOTED_WORDS)
     return " ".join(said[start : start + 2 * _QUOTED_WORDS + 1])[:_LONGEST_QUOTE]
