@@ -73,7 +73,7 @@ def entry(shown: Entry) -> None:
         ("superseded by", shown.superseded_by),
         ("conflicts with", ", ".join(shown.conflicts_with)),
         ("fades after", shown.fades_after and count(shown.fades_after, "unused session")),
-        ("expires when", "; ".join(f"{expiry.on} {expiry.value}" for expiry in shown.expires_when)),
+        ("expires when", "; ".join(map(str, shown.expires_when))),
         ("bring when", ", ".join(shown.bring_when)),
         ("do not bring when", ", ".join(shown.do_not_bring_when)),
     )

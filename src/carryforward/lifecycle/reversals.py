@@ -20,7 +20,7 @@ _CORRECTS = phrases("instead, actually, correction, scratch that, change of plan
 # Words that turn a sentence round or date it, and leave its frame the same.
 _TURNING = frozenset(
     terms("""always never avoid stop longer anymore instead actually correction scratch change plan forward moving
-    today days fine ok okay allowed free feel need""")
+    today days fine ok okay welcome use add allowed free feel need""")
 )
 _ASIDE = re.compile(r"\b(?:because|since|so that)\b| - |—|;")
 _QUANTITY = re.compile(

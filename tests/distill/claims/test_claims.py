@@ -46,6 +46,7 @@ def test_a_statement_is_reduced_to_a_key_and_a_value(text, key, value):
         "Write a story where I live in Tokyo.",
         "My sister works at Globex.",
         "I used to work at Hooli.",
+        "My dad got a job at Globex.",
         "Make the API responses more verbose.",
         "When I open the cart: nothing happens, then it spins, then it crashes.",
         "Remember the last tab that was open, and show it first.",

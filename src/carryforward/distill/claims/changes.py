@@ -24,6 +24,7 @@ _IN_PLACE = re.compile(rf"\b(?:instead of|rather than|in place of) (?:using )?{_
 _TURNED = re.compile(
     r"(?:it's|it is) (?:now (?:fine|ok|okay) to|(?:fine|ok|okay) to .{5,80} now\W*$)"
     r"|(?:you|we) (?:no longer (?:need|have) to|don't (?:need|have) to .{5,80} any ?more\W*$)"
+    r"|[\w -]{5,60} (?:is|are) (?:now (?:allowed|fine|welcome)|(?:allowed|welcome) (?:now|again))\W*$"
     r"|our [\w -]{3,40} (?:is|are) .{1,40} (?:now|these days)\W*$",
     re.IGNORECASE,
 )

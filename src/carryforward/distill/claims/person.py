@@ -41,6 +41,15 @@ _TASTE = re.compile(
     r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate|appreciate|enjoy|value)|i'd|keep|give me|your|always"
     r"|explain|you|never|make|be|being|please|no more)\b"
 )
+# Some patterns name no subject. Then it is whoever was named last.
+_SOMEBODY_ELSE = re.compile(
+    r"(?:\b(?:he|she|they|his|her|their)\b|\bmy (?!new|current|phone|mobile|first|last)[a-z]+ "
+    r"|^(?-i:(?!(?:My|Our|The|Just|Finally|Also|Actually|Today|So|And|But|Now|Yesterday|Still)\b)"
+    r"[A-Z][a-z]+ (?:has |is |just |finally |also )*$))"
+    r"(?:(?!\bi\b).)*$",
+    re.IGNORECASE,
+)
+_MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
 _MORE = re.compile(r",? (?:and|or) |, ")
 
 
@@ -64,6 +73,8 @@ def _claims(trait: Trait, text: str) -> Iterator[Claim]:
     found = trait.pattern.search(text)
     if not found or (trait.loose and len(text.split()) > SHORT_SENTENCE):
         return
+    if _SOMEBODY_ELSE.search(text[: found.start()]) and not _MYSELF.search(found[0]):
+        return
     value = found["value"].strip(" .,")
     if trait.place is not None:
         is_place = value.lower() in PLACES
@@ -78,7 +89,7 @@ def _claims(trait: Trait, text: str) -> Iterator[Claim]:
             text=trait.says.format(member, **blanks) or f"{said[0].upper()}{said[1:]}.",
             kind=Kind.FACT,
             key=f"user.{attribute}",
-            value=member.lower(),
+            value=member.lower().removesuffix("s") if attribute == "intolerances" else member.lower(),
             many=trait.many,
             negated=negated,
             standing=trait.standing,

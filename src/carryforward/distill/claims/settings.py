@@ -43,6 +43,7 @@ def _shapes(attributes: str, value: str) -> Iterator[str]:
     named = rf"{_PART}(?P<attribute>{'|'.join(attributes.split())}){_OF}"
     yield rf"(?:^|\b(?:the|our|my) |[,;:] ){named} {_VERB} (?P<value>{value})"
     yield rf"{_ORDER} (?:the |our |my )?{named}(?: from [\w.:]{{1,20}}(?: \w{{1,9}})?)? (?:to|at) (?P<value>{value})"
+    yield rf"^make (?:the|our) {named} (?P<value>{value})"
 
 
 _RUNTIMES = "python|node|java|ruby|go|rust|php|typescript|dotnet|kotlin|swift|elixir"

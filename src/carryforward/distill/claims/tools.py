@@ -25,13 +25,14 @@ _DROPS = re.compile(
 )
 # What stands before a tool that is chosen.
 _ADOPTS = re.compile(
-    r"\b(?:us(?:e|es|ing)|prefers?|chose|choose|picked|adopt(?:ed|ing)?|favou?r of"
+    r"\b(?:us(?:e|es|ing)|prefers?|i meant|chose|choose|picked|adopt(?:ed|ing)?|favou?r of"
     r"|(?:mov|switch|migrat|chang|port|convert|swapp?|upgrad|deploy)\w{0,4}(?: [\w.'-]+){0,6}? (?:to|onto)"
     r"|(?:rewr[io]t|rebuil)\w{1,3}(?: [\w.'-]+){1,4} (?:in|with)|we(?: \w+){1,4} (?:with|through|on)|go(?:es)? through"
     r"|(?:replaced|superseded) (?:by|with)|(?:go|going|went|gone) (?:with|back to|over to|for)"
     r"|(?:stick|stay)(?:ing)? (?:with|to|on)|back (?:to|on)"
     r"|(?:settled|decided|standardi[sz]\w+|we're|we are|i'm|i am|runs?|running|hosted|deploys?|lives?)"
-    r"(?: now| all| still)? (?:on|in)|(?:built|written|managed|tested|deployed|tracked|stored|indent\w*) (?:with|in|by)"
+    r"(?: now| all| still)? (?:on|in)|(?:built|written|done|handled|managed|tested|deployed|tracked|stored|indent\w*) "
+    r"(?:with|in|by)"
     rf"|(?:replac|swap)\w{{0,4}}(?: [\w.'-]+){{1,4}} (?:with|by|for)|(?:it's|its) (?=\S+ $))(?: now)?{_FILLER}"
 )
 _IS = re.compile(r"\b(?:is|are|be|it's|with|in|on|via|through)(?: now)? $")
@@ -76,7 +77,8 @@ _SETTLED = re.compile(
 _HOW_TO = re.compile(r"(?:to|if you|when you|in order to) use ", re.IGNORECASE)  # a manual's words
 # The choice is somebody else's, or a subject to write about.
 _OF_OTHERS = phrases("""
-    customers, users can, users who, people who, blog post, article, tutorial, ^write a guide, ^write docs,
+    customers, competitor*, my friend*,
+    users can, users who, people who, blog post, article, tutorial, ^write a guide, ^write docs,
     ^document how, ^add an example, ^compare, ^explain, ^research, ^add support, ^support""")
 # "Errors go to X now" states how things are, whatever its verb.
 _STATES = re.compile(r"(?:^we(?:'re| are)? (?:\w+ )?|\b(?:go|goes|is|are|lives?|runs?) (?:to|on|in) )$")

@@ -25,7 +25,8 @@ _PIECES = {
     "JOB": r"""(?:[\w-]{2,20} ){0,3}?(?:engineer|developer|programmer|designer|manager|analyst|scientist|researcher
         |architect|consultant|teacher|nurse|doctor|lawyer|accountant|student|professor|lecturer|writer|editor|founder
         |director|lead|administrator|technician|chef|pharmacist|therapist|journalist|freelancer|contractor|officer
-        |librarian|electrician|midwife|paramedic|dentist|vet|recruiter|counsel|solicitor|intern|associate|specialist|coordinator
+        |librarian|electrician|midwife|paramedic|dentist|vet|recruiter
+        |head of [a-z]+|counsel|solicitor|intern|associate|specialist|coordinator
         |assistant|surgeon|physician|advis[eo]r|marketer|cto|ceo|sre)\b""",
     "STREET": rf"""(?-i:\d{{1,5}}[a-z]? (?:{_WORD} ){{1,3}}(?:Road|Rd|Street|St|Avenue|Ave|Lane|Ln|Drive|Dr|Close|Way
         |Court|Place|Terrace|Crescent|Boulevard|Blvd|Square|Gardens|Row|Hill)\b(?:, {_WORD}(?: {_WORD})?)?)""",
@@ -91,8 +92,10 @@ TRAITS = [
         r"(?:<I> (?:got|was|been) hired|<I> signed) (?:by|at|with) [NAME]",
         r"\b(?:job|jobs|role|work)\b.{0,30}(?:<AM>|<I> (?:moved|went|switched)(?: over)?) (?:at|with|to) [NAME]",
         r"[NAME] is my (?:new )?employer",
+        r"<I> work for (?P<value>(?:the|an?) [a-z]+(?: (?!now|these|and|but|that|in|so)[a-z]+)?)\b(?<!while)(?<!bit)",
         r"\bmy (?:new |current )?(?:employer|company) is [NAME]",
-        r"\b(?:new job|(?:got|took|accepted|started|landed) (?:a|an|the|my)(?: \w+)? (?:job|offer|role|position))"
+        r"\b(?:new job|(?:got|took|taken|accept|start|land)(?:ed)? (?:a|an|the|my)(?: \w+)? "
+        r"(?:job|offer|role|position))"
         r"(?: is)?(?: as an? <JOB>)? (?:at|with|from) [NAME]",
         r"(?:^|<I> |<AM> )(?:start(?:ed|ing)?(?: work(?:ing)?)? at|join(?:ed|ing)) [NAME]"
         r"(?= (?:as|in|on|next|last|this|today|tomorrow|yesterday|recently|\w+ \w+ ago)\b)",
@@ -108,6 +111,7 @@ TRAITS = [
         "I no longer work at {}.",
         r"(?:<I> (?:left|quit|resigned from|moved on from)|<AM> leaving|\blaid off (?:from|by))"
         r"(?: my job at)? [NAME](?! \w+ing| in)",
+        r"[NAME] (?:let me go|laid me off|fired me|made me redundant)",
         r"\b(?:(?:handed in|gave|given) (?:my )?notice|(?:my )?last day) (?:at|with) [NAME]",
         r"(?:<I> (?:no longer|don't) work|<AM> no longer) (?:at|for|with) [NAME]",
         place=False,
@@ -120,13 +124,13 @@ TRAITS = [
         r"(?:<I> work|<AM> working|(?:start(?:ed|ing)?|join(?:ed|ing)|be|job|position)(?: at| with)? <NAME>)"
         r"(?: \w+){0,4}? as an? [JOB]",
         r"<AM>(?: <NAME>,)? an? (?!(?:terrible|bad|poor|good|great|lazy|slow|big|better|decent|very|bit|lousy)\b)[JOB]",
-        r"(?:<I> (?:got|was|been)|^got) promoted to [JOB]",
+        r"(?:(?:<I> (?:got|was|been)|^got) promoted to|\b(?:made|promoted) me(?: to)?)(?: an?)? [JOB]",
         r"\bmy (?:new )?(?:job title|title|role) is(?: now)?(?: an?)? [JOB]",
     ),
     *_trait(
         "address",
         "My address is {}.",
-        rf"(?:{_HOME}(?: is(?: now)?(?: at)?|:)|\b(?:live|living) at|\bmoved to) [STREET]",
+        rf"(?:{_HOME}(?: is(?: now)?(?: at)?|:)|\b(?:i|we|i'm|we're)(?: now)? (?:live|living) at|\bmoved to) [STREET]",
         r"\bmoved\b.{0,40}\b(?:at|into|to|is|it's) [STREET]",
     ),
     *_trait(
@@ -137,6 +141,7 @@ TRAITS = [
         r"(?:\b(?:my|our) new|(?:<I>|<WE>) (?:bought|rented|moved into) an?) "
         r"(?:house|flat|apartment|home|place) in [NAME]",
         r"<I> call [NAME] home",
+        r"[NAME] is (?:now )?(?:my |our )?home(?: now)?(?=[.,!]|$)",
         r"(?:<I>|\bwe(?:'ve| have)?|<AM>) (?:relocat(?:ed|ing)|moved house|emigrated)(?: from <NAME>)? to [NAME]",
     ),
     *_trait(
@@ -190,7 +195,8 @@ TRAITS = [
         r"<I> (?P<no>don't|do not|never|can't|cannot|no longer) (?:eat|drink) [FOODS]",
         r"<I> (?P<no>gave up|given up|quit|cut out|stopped)(?: eating| drinking)? [FOOD]",
         r"(?:^|, )(?:but |so )?(?P<no>still no|no(?: more)?(?= \w+ for me)) [FOODS]",
-        r"(?:<I> (?:eat|drink|(?:started|begun|gone back to|went back to) (?:eating|drinking)|taken up|took up)"
+        r"(?:<I> (?:(?:can )?(?:eat|drink)(?: a lot of| lots of| some)?"
+        r"|(?:started|begun|gone back to|went back to) (?:eating|drinking)|taken up|took up)"
         r"|<AM> (?:eating|drinking|back on)) [FOOD]",
         many=True,
     ),
@@ -343,5 +349,15 @@ PLACES = frozenset(
     san_francisco santiago seattle seoul shanghai sheffield singapore stockholm sydney taipei tallinn tel_aviv tokyo
     toronto valencia vancouver vienna warsaw washington wellington zurich argentina australia austria belgium brazil
     california canada china denmark england finland florida france germany greece india ireland italy japan kenya
-    mexico new_zealand nigeria norway poland portugal scotland spain sweden switzerland texas wales""".split()  # noqa: SIM905
+    mexico new_zealand nigeria norway poland portugal scotland spain sweden switzerland texas wales
+    aarhus aberdeen abu_dhabi accra adelaide ahmedabad albuquerque ankara antwerp baltimore basel bath belgrade bergen
+    bern bilbao boise bologna bordeaux boulder bratislava bremen brno bucharest canberra charlotte christchurch
+    cincinnati cleveland cologne colombo columbus cork coventry detroit dhaka doha dresden dundee durham dusseldorf
+    edmonton eindhoven exeter florence galway gdansk ghent gothenburg graz guadalajara halifax hanoi honolulu
+    indianapolis johannesburg kansas_city karachi kolkata kuala_lumpur kyoto lahore las_vegas lausanne leicester leipzig
+    lille ljubljana malaga malmo marseille medellin memphis milwaukee minneapolis moscow nantes naples nashville
+    new_orleans newcastle norwich nottingham oakland orlando pittsburgh plymouth quebec raleigh reykjavik riga
+    rio_de_janeiro riyadh sacramento salt_lake_city san_jose sao_paulo seville shenzhen sofia southampton stuttgart
+    swansea tampa toulouse tucson turin utrecht vilnius winnipeg york zagreb chile colombia colorado croatia
+    estonia hungary iceland indonesia israel korea oregon romania thailand turkey ukraine vietnam""".split()  # noqa: SIM905
 )

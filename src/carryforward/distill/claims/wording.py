@@ -9,7 +9,7 @@ CHANGE = phrases("""
     no longer, any more, anymore, from now on, from here on, from today, going forward, moving forward, instead,
     rather than, switch*, moved, moving to, migrat*, replac*, chang*, swap*, ditch*, dropped, dropping, these days,
     nowadays, now, actually, correction, after all, scratch that, on second thought*, revert*, go back, back to,
-    rewrote, rewritten, gone over,
+    i meant, ported, rewrote, rewritten, gone over,
     upgrad*, downgrad*, bump*, rais*, lower*, increas*, reduc*, renam*, update*, new""")
 # It has not been decided. "I think" and "I suppose" only soften what has been.
 _HEDGE = phrases("""
