@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 import tempfile
 import threading
@@ -115,6 +116,23 @@ def claude_compacts_delegates_and_is_killed(machine: Machine) -> None:
     assert len(machine.entries()) == 1
 
 
+def claude_is_the_workers_model(machine: Machine) -> None:
+    """The worker starts Claude Code with the environment of a Claude Code hook, and that run is not captured in turn."""
+    install(machine, "claude")
+    said, chat = "cents would be safer", machine.home / "chat.jsonl"  # a model is not spent on headless runs
+    chat.write_text(json.dumps({"role": "user", "content": said}), encoding="utf-8")
+    machine.run("carry", "ingest", str(chat))
+    assert not machine.entries()
+    command = json.dumps(shlex.quote(machine.commands["claude"][0]))
+    settings = f'[model]\nprovider = "claude"\ncommand = {command}\nreview = true\n'
+    (machine.home / "carry/config.toml").write_text(settings, encoding="utf-8")
+    item = {"id": "n1", "text": said, "kind": "decision", "value": 4, "evidence": [{"turn": 1, "quote": said}]}
+    answer = {"sessions": [{"id": "s1", "thesis": "Money."}], "items": [item]}
+    machine.session("claude", ERRAND, "Noon.", Call("StructuredOutput", answer))
+    assert [entry["text"] for entry in machine.entries()] == [said], machine.run("sh", "-c", "carry doctor; true")
+    assert json.loads(machine.run("carry", "projects", "--json"))[0]["sessions"] == 2
+
+
 def fifty_sessions_leave_nothing_running(machine: Machine) -> None:
     """Only the hooks, fired as fast as they return, so that workers pile up if they ever do."""
     seen = []
@@ -132,7 +150,12 @@ def main(modules: str, *words: str) -> None:
     scenes = {
         f"{scene.__name__} {name}": partial(scene, name) for scene in (two_sessions, package_gone) for name in RESUME
     }
-    others = (ten_rounds, claude_compacts_delegates_and_is_killed, fifty_sessions_leave_nothing_running)
+    others = (
+        ten_rounds,
+        claude_compacts_delegates_and_is_killed,
+        claude_is_the_workers_model,
+        fifty_sessions_leave_nothing_running,
+    )
     scenes |= {scene.__name__: scene for scene in others}
     model = Model()
     for name, scene in scenes.items():
