@@ -1,6 +1,7 @@
 import pytest
 
 from carryforward.hook import jobs
+from tests.agents import work
 
 
 @pytest.fixture
@@ -10,7 +11,6 @@ def space(memory):
 
 @pytest.fixture(autouse=True)
 def no_detached_worker(monkeypatch):
-    """A hook's worker runs at once, in this process."""
-    from tests.agents import work
-
-    monkeypatch.setattr(jobs.Queue, "start_worker", lambda self: work())
+    """The worker runs in this process, when a hook waits for it."""
+    monkeypatch.setattr(jobs.Queue, "start_worker", lambda self: None)
+    monkeypatch.setattr(jobs.Queue, "wait", lambda self: work())

@@ -1,9 +1,14 @@
 """Whose word a command is. One that an agent runs has the agent's authority, whoever asked the agent."""
 
 import os
+from typing import TYPE_CHECKING
 
 from carryforward.records.errors import CarryError
 from carryforward.records.kinds import Authority
+from carryforward.records.writing import Author
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.workspace import Workspace
 
 # Agents set these for the commands that they run.
 _AGENT_VARIABLES = (
@@ -20,6 +25,12 @@ _AGENT_VARIABLES = (
 
 def author() -> Authority:
     return Authority.AGENT if _sign() else Authority.PERSON
+
+
+def writer(space: "Workspace", door: str) -> Author:
+    from carryforward.pipeline import verbs
+
+    return verbs.agent(space, door) if _sign() else Author(door=door)
 
 
 def require_person(action: str) -> None:

@@ -14,7 +14,7 @@ from carryforward.hook import disk
 from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import Outcome
 from carryforward.hook.table import Table
-from carryforward.pipeline import finding, installing
+from carryforward.pipeline import finding, installing, tree_checks
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.registry import broken_plugins
 from carryforward.records.errors import CarryError
@@ -141,6 +141,12 @@ def _search_index(space: Workspace) -> Iterator[Finding]:
     yield Finding("search index", ok, detail, "" if ok else f"Mend that. {space.cache} can be deleted at any time.")
 
 
+def _of_tree(
+    name: str, check: Callable[[Workspace], Iterator[tree_checks.Verdict]], space: Workspace
+) -> Iterator[Finding]:
+    return (Finding(name, *verdict) for verdict in check(space))
+
+
 _STORE_FIX = "Restore the home from a backup. Or move it aside, and `carry init` reads what the agents still have."
 _FORMAT_FIX = "The agent may have changed its format. Upgrade carryforward, then run `carry ingest` to read them again."
 
@@ -153,4 +159,6 @@ OF_THE_PROJECT: dict[str, Callable[[Workspace], Iterator[Finding]]] = {
     "formats": _formats,
     "store": _store,
     "search index": _search_index,
+    "tree": partial(_of_tree, "tree", tree_checks.files),
+    "writes": partial(_of_tree, "writes", tree_checks.writes),
 }

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from carryforward import __version__
 from carryforward.hook import disk
-from carryforward.pipeline import archiving, erasure, identity, reading, witnessing
+from carryforward.pipeline import archiving, erasure, identity, reading, tending, witnessing
 from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
@@ -31,6 +31,7 @@ def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | N
     erasure.catch_up(space)  # for a project that a restored backup did not have
     for project in run.touched.values():
         consolidate(space.on(project))
+        tending.after_ingest(space.on(project))
     return run.report
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from carryforward.gate import holding, paths, similar
 from carryforward.gate.faults import InvalidError
@@ -20,6 +21,7 @@ from carryforward.text import one_line, shorten
 from carryforward.tree import reading
 from carryforward.tree.steps import Planner, cleaned
 
+INSTRUCTION = "instruction"  # stands in for a kind
 _LONGEST_ACCOUNT = 500
 
 
@@ -35,12 +37,13 @@ class Receipt(Struct, kw_only=True):
         """For a person or a model."""
         about = f" {self.entry.id} ({self.entry.kind})" if self.entry else ""
         where = f" in {self.path}" if self.path else ""
+        archived = self.entry is not None and self.entry.status is Status.ARCHIVED
         lines = {
-            "saved": [f"Saved{about}{where}."],
+            "saved": [f"{'Archived' if archived else 'Saved'}{about}{where}."],
             "held": [f"Proposed as {self.id}. It has no effect until the person approves it with `carry review`."],
             "unchanged": [f"Nothing changed: it is already there{where}."],
         }[self.outcome]
-        if self.outcome == "saved" and self.entry and not holding.is_backed(self.entry):
+        if self.outcome == "saved" and self.entry and not archived and not holding.is_backed(self.entry):
             lines += ["Search and notes find it now. It enters the brief only if the person approves it."]
         disputed = self.entry and self.entry.status is Status.PROPOSED
         if self.entry and disputed:
@@ -66,6 +69,8 @@ def remember(
     pin: bool = False,
 ) -> Receipt:
     """A new entry. `folder` is its domain/topic/subtopic; `because` is what prompted it, in the author's words."""
+    if kind == INSTRUCTION:
+        return instruct(space, text, author, because=because)
     with planning(space, author) as plan:
         step = plan.add(text, kind=kind, key=key, folder=folder, replaces=replaces)
         steps: list[Step] = [step]
@@ -160,7 +165,7 @@ def _offer(space: Workspace, step: Add, write: Write, author: Author) -> None:
     """An agent's directive reaches no session by itself, so the person is asked. They approve these very words."""
     offer = written.new(space, [Amend(target=step.target, text=step.text)], author, write.because, holding.TO_THE_BRIEF)
     with suppress(RefusedError):
-        written.propose(space, offer)
+        written.propose(space, replace(offer, time=write.time))
 
 
 def _personal(entries: Sequence[Entry]) -> list[Entry]:

@@ -81,7 +81,8 @@ def propose(space: Workspace, write: Write) -> str:
     if any(proposals.repeats(write.steps, earlier) for earlier in known.rejected):
         raise RefusedError("The person has rejected this before, so do not propose it again. Nothing was stored.")
     for earlier in queue(space, known):
-        if proposals.repeats(write.steps, earlier) and proposals.repeats(earlier.steps, write):
+        alike = [type(step) for step in write.steps] == [type(step) for step in earlier.steps]
+        if alike and proposals.repeats(write.steps, earlier) and proposals.repeats(earlier.steps, write):
             return earlier.id
     space.record(write)
     return write.id

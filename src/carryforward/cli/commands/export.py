@@ -12,15 +12,23 @@ from carryforward.text import count
 
 
 def command(
-    path: Annotated[Path | None, typer.Argument(help="By default, AGENTS.md at the top of the repository.")] = None,
+    path: Annotated[
+        Path | None,
+        typer.Argument(help="A new folder. With --agents-md a file: by default, the repository's AGENTS.md."),
+    ] = None,
     agents_md: Annotated[bool, typer.Option("--agents-md", help="Write the brief into one marked block.")] = False,
     project: ProjectOption = None,
 ) -> None:
-    """Write the brief into a file, for agents that have no hooks."""
-    from carryforward.pipeline import instruction_files
+    """Write this project's whole memory as plain files; or only the brief, for agents that have no hooks."""
+    from carryforward.pipeline import bundles, instruction_files
 
     if not agents_md:
-        raise typer.BadParameter("Say what to write: --agents-md.")
+        if not path:
+            raise typer.BadParameter("Name a new folder for the whole memory, or give --agents-md.")
+        with workspace(project) as space:
+            moved = bundles.export(space, path)
+        say(f"Wrote {moved} to {path}. `carry import` reads it back.")
+        return
     path = path or repository.top(Path.cwd()) / "AGENTS.md"
     with workspace(project) as space:
         brief = instruction_files.export_brief(space, path)

@@ -14,16 +14,26 @@ from carryforward.text import count, one_line
 
 def command(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Files or folders of rules. By default, this repository's.")
+        list[Path] | None,
+        typer.Argument(help="An exported folder, or files or folders of rules. By default, this repository's."),
     ] = None,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Take in the rules of a CLAUDE.md, an AGENTS.md or Cursor, as your own words."""
-    from carryforward.pipeline import instruction_files
+    """Take in an exported memory, or the rules of a CLAUDE.md, an AGENTS.md or Cursor as your own words."""
+    from carryforward.pipeline import bundles, instruction_files
 
     require_person("import rules as their own")
     with workspace(project) as space:
+        if paths and any(map(bundles.is_bundle, paths)):
+            if len(paths) > 1:
+                raise CarryError("Import an exported folder by itself.")
+            moved = bundles.restore(space, paths[0])
+            if as_json:
+                say_json(moved)
+            else:
+                say(f"Added {moved} to project {space.project.name}.")
+            return
         found = instruction_files.import_rules(space, paths or instruction_files.usual_files(Path.cwd()))
     if not found:
         raise CarryError("No CLAUDE.md, AGENTS.md, GEMINI.md or Cursor rules were found. Name a file.")

@@ -1,7 +1,7 @@
 """`carry show`."""
 
 from collections.abc import Callable
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -11,11 +11,17 @@ from carryforward.cli.output import say, say_json
 from carryforward.records.entry import Ref
 from carryforward.records.errors import CarryError
 
+if TYPE_CHECKING:
+    from carryforward.pipeline.workspace import Workspace
+
 T = TypeVar("T")
+_TOPS = ("INDEX.md", "instructions", "skills", "knowledge", "sessions")
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="ID_OR_REF", help="An entry's id or its start, or a ref.")],
+    name: Annotated[
+        str, typer.Argument(metavar="ID_OR_REF", help="An entry's id or its start, a ref, or a path in the tree.")
+    ],
     raw: Annotated[bool, typer.Option("--raw", help="The transcript's own lines, as archived.")] = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
@@ -32,6 +38,8 @@ def command(
 
     name = name.strip(" (),.:`")  # as it may have been copied out of a brief
     with workspace(project) as space:
+        if ("/" in name and not Ref.parse(name)) or name in _TOPS:
+            return _from_tree(space, name, as_json)
         if not (ref := Ref.parse(name)):
             entry = lookup.by_id(space.entries(), name)
             if entry is None:
@@ -47,3 +55,22 @@ def command(
         if raw:
             return put(opened.lines(), lambda lines: say("\n".join(lines)))
         return put(opened.excerpt(), views.excerpt) if ref.first else put(opened.record(), views.session)
+
+
+def _from_tree(space: "Workspace", path: str, as_json: bool) -> None:
+    """A file or a folder; or the change of the log that an entry cites."""
+    from carryforward.cli import reviewing
+    from carryforward.pipeline import approval, browsing
+    from carryforward.tree import authored, listing
+
+    if path.startswith(authored.LOG):
+        change = approval.logged(space, path.removeprefix(authored.LOG))
+        if as_json:
+            return say_json(change)
+        reviewing.log_line(change)
+        return reviewing.diff(change.diff)
+    if (tree := browsing.Tree(space)).is_folder(path):
+        items = tree.list_folder(path)
+        return say_json(items) if as_json else say(listing.lines(items).rstrip("\n"))
+    text = tree.read_file(path)
+    return say_json({"path": path, "text": text}) if as_json else say(text.rstrip("\n"))

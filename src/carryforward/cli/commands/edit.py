@@ -1,0 +1,61 @@
+"""`carry edit`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from carryforward.cli import authority, editor, reviewing
+from carryforward.cli.options import ProjectOption, workspace
+from carryforward.cli.output import ask, interactive, say, warn
+from carryforward.gate import paths
+from carryforward.records.errors import CarryError
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.workspace import Workspace
+
+
+def command(
+    name: Annotated[
+        str, typer.Argument(metavar="[ID_OR_PATH]", help="An entry's id, or a path in the tree.", show_default=False)
+    ] = paths.INDEX,
+    project: ProjectOption = None,
+) -> None:
+    """Open INDEX.md, an entry or another file of the tree in your editor."""
+    from carryforward.pipeline import approval, edits
+    from carryforward.pipeline.consolidate import consolidate
+    from carryforward.tree.disk import Mirror
+
+    with workspace(project) as space:
+        if not (space.tree / paths.INDEX).exists():
+            consolidate(space)
+        path, earlier = _file(space, name), {change.id for change in approval.log(space)}
+        (space.tree / path).parent.mkdir(parents=True, exist_ok=True)
+        while True:
+            editor.edit(space.tree / path)
+            with space.lock():
+                edits.absorb(space, [path], authority.writer(space, "edit"))
+            consolidate(space, everywhere=True)
+            known = Mirror(space.tree).manifest.files.get(path)
+            if not (known and known.problem):
+                break
+            if interactive():
+                warn(f"{known.problem}.")
+            if not interactive() or ask("Edit it again? [Y/n]", "yn", "y") != "y":
+                raise CarryError(f"{known.problem}. The file is left as it is, and its last good version is used.")
+        changes = [change for change in approval.log(space) if change.id not in earlier]
+    for change in reversed(changes):
+        reviewing.log_line(change)
+    say("`carry review --undo ID` takes a change back." if changes else "Nothing changed.")
+
+
+def _file(space: "Workspace", name: str) -> str:
+    from carryforward.pipeline import rulings
+
+    if name.strip("/") == paths.INSTRUCTIONS:
+        return paths.AGENTS
+    if "/" in name or "." in name:
+        return name if name == paths.INDEX else paths.writable(name)
+    if not (entry := rulings.named(space, name)).file:
+        why = entry.status_reason or entry.tier_reason
+        raise CarryError(f"Entry {entry.id} has no file: {why}. `carry restore {entry.id}` gives it one.")
+    return entry.file

@@ -1,0 +1,33 @@
+"""`carry remember`."""
+
+from typing import Annotated
+
+import typer
+
+from carryforward.cli import authority
+from carryforward.cli.options import JsonOption, ProjectOption, workspace
+from carryforward.cli.output import say, say_json
+from carryforward.records.kinds import Kind
+
+
+def command(
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="One thing, with its reason.")],
+    kind: Annotated[str, typer.Option(help=f"{', '.join(Kind)}; or instruction, for a line of AGENTS.md.")] = "",
+    key: Annotated[str, typer.Option(help="entity.attribute. It replaces what that key holds.")] = "",
+    folder: Annotated[str, typer.Option(help="Its domain/topic/subtopic under knowledge/.")] = "",
+    replaces: Annotated[list[str] | None, typer.Option(metavar="ID", help="An entry that it ends.")] = None,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Keep one thing for later sessions. Run by an agent, it has the agent's authority."""
+    from carryforward.pipeline import writing
+
+    with workspace(project) as space:
+        author = authority.writer(space, "remember")
+        receipt = writing.remember(
+            space, " ".join(text), author, kind=kind, key=key, folder=folder, replaces=replaces or ()
+        )
+    if as_json:
+        say_json(receipt)
+    else:
+        say(str(receipt))

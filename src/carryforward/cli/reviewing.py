@@ -1,0 +1,91 @@
+"""How proposals and the log look in a terminal, and the questions that settle a proposal."""
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from carryforward.cli import editor
+from carryforward.cli.output import ask, say, warn
+from carryforward.cli.views import paragraph
+from carryforward.records.writing import Author
+from carryforward.text import one_line
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.approval import Logged, Proposal
+    from carryforward.pipeline.workspace import Workspace
+
+_COLOURS = {"+": "green", "-": "red", "@": "dim"}
+
+
+def proposal(shown: "Proposal") -> None:
+    say((shown.id, "cyan"), "  ", (shown.title, "bold"))
+    paragraph(
+        f"By {_who(shown.author)}, {shown.time:%Y-%m-%d %H:%M} UTC. It waits because {shown.reason}.", "dim", "  "
+    )
+    if shown.because:
+        paragraph(f"Its author says: {shown.because}", "", "  ")
+    if span := shown.prompted_by:
+        paragraph(f"Prompted by {span.ref}: {span.quote}", "", "  ")
+    if shown.warning:
+        paragraph(f"Careful: {shown.warning}.", "yellow", "  ")
+    diff(shown.diff)
+    say()
+
+
+def diff(text: str) -> None:
+    for line in text.splitlines():
+        say((f"    {line}", _COLOURS.get(line[:1], "")))
+
+
+def log_line(change: "Logged") -> None:
+    state = "" if change.state == "done" else f" [{change.state}]"
+    say((change.id, "cyan"), (f"  {change.time:%Y-%m-%d %H:%M}  {_who(change.author)}  ", "dim"), change.title, state)
+
+
+def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
+    """False where the person quit."""
+    from carryforward.pipeline import approval
+
+    for name in [one.id for one in waiting]:
+        # Asked for anew, since the answer to one may have changed the next one's diff.
+        if not (shown := next((one for one in approval.proposals(space) if one.id == name), None)):
+            continue
+        proposal(shown)
+        question = f"[a]pprove, {'[e]dit, ' * bool(shown.text)}[r]eject, [s]kip or [q]uit?"
+        answer = ask(question, "aersq" if shown.text else "arsq", "s")
+        if answer in ("q", None):
+            return False
+        if answer == "e":
+            edit(space, shown, asking=True)
+        elif answer != "s":
+            (approval.approve if answer == "a" else approval.reject)(space, [name])
+    return True
+
+
+def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> bool:
+    """Whether the person's version was approved."""
+    from carryforward.gate.faults import InvalidError
+    from carryforward.pipeline import approval
+    from carryforward.readers.decode import decode
+
+    with tempfile.TemporaryDirectory(dir=space.home) as folder:
+        path = Path(folder, "proposal.md")
+        path.write_text(shown.text, encoding="utf-8")
+        while True:
+            editor.edit(path)
+            try:
+                approval.edit(space, shown.id, decode(path.read_bytes()))
+            except InvalidError as error:
+                if not asking:
+                    raise
+                warn(str(error))
+                if ask("Edit it again? [Y/n]", "yn", "y") != "y":
+                    return False
+            else:
+                return True
+
+
+def _who(author: Author) -> str:
+    if author.door == "tend":
+        return "tending"
+    return one_line(f"{author.name or ('you' if author.is_person else 'the agent')} ({author.door})")
