@@ -30,8 +30,9 @@ class Handler(BaseHTTPRequestHandler):
 class Model(HTTPServer):
     def results(self):
         """Of each tool call: whether it failed, and its text."""
-        blocks = (block for one in self.requests[-1]["messages"][1:] for block in one["content"])
-        found = (block for block in blocks if block["type"] == "tool_result")
+        contents = (message["content"] for request in self.requests for message in request["messages"])
+        blocks = (block for content in contents if isinstance(content, list) for block in content)
+        found = {block["tool_use_id"]: block for block in blocks if block["type"] == "tool_result"}.values()
         return [(bool(block.get("is_error")), str(block["content"])) for block in found]
 
 

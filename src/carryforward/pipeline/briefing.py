@@ -14,22 +14,23 @@ from carryforward.repository import INSTRUCTION_FILES
 from carryforward.text import count
 from carryforward.tree import standing
 from carryforward.tree.disk import Mirror
+from carryforward.tree.ledger import Ledger
 
 _WARNING = "warning.txt"
 _RECENT_SESSIONS = 5
 
 
-def brief(space: Workspace, entries: Sequence[Entry], loaded: Collection[str] = INSTRUCTION_FILES) -> Brief:
-    """`loaded` names the instruction files that the agent reads by itself."""
+def brief(
+    space: Workspace,
+    entries: Sequence[Entry],
+    loaded: Collection[str] = INSTRUCTION_FILES,
+    ledger: Ledger | None = None,
+) -> Brief:
+    """`loaded` names the instruction files that the agent reads by itself. A `ledger` at hand saves reading it."""
     path = space.cache / _WARNING
     warning = path.read_text(encoding="utf-8") if path.exists() else ""
-    return build(
-        entries,
-        config.section(space.home, "brief", BriefSettings),
-        loaded,
-        warning,
-        standing.sections(written.files(space)),
-    )
+    orders = standing.sections(written.files(space, ledger))
+    return build(entries, config.section(space.home, "brief", BriefSettings), loaded, warning, orders)
 
 
 def save_warning(space: Workspace, history: History) -> None:

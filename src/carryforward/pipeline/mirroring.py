@@ -21,8 +21,9 @@ _ON_DEMAND = "\nThese are rendered on demand: `carry show sessions/NAME/highligh
 
 def publish(space: Workspace, entries: Sequence[Entry], history: History) -> dict[str, str]:
     """Gives the stamps by which a hook can tell that a file has been edited."""
-    mirror, files = Mirror(space.tree), written.files(space)
-    page = index_page(briefing.brief(space, entries), entries, history, written.ledger(space).dismissed)
+    mirror, ledger = Mirror(space.tree), written.ledger(space)
+    files = written.files(space, ledger)
+    page = index_page(briefing.brief(space, entries, ledger=ledger), entries, history, ledger.dismissed)
     index = index_file.parse(page)
     mirror.note_revision(index.revision, index.base())
     sessions = listing.page(paths.SESSIONS, listing.sessions(history)[:_MOST_SESSIONS]) + _ON_DEMAND

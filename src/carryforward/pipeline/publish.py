@@ -65,7 +65,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     observed = journal.latest(InstructionFiles)
     loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in clients.LIVE.items()}
     for name, loaded in loaded_by.items():
-        brief = briefing.brief(space, entries, loaded)
+        brief = briefing.brief(space, entries, loaded, ledger)
         rows[table.OPENING + name] = Opening(
             text=unfenced(brief.text), ids=[entry.id for entry in brief.items], standing=defused(brief.standing)
         )

@@ -23,9 +23,9 @@ def ledger(space: Workspace) -> Ledger:
     return Ledger(space.journal(*RECORDS))
 
 
-def files(space: Workspace) -> dict[str, str]:
+def files(space: Workspace, known: Ledger | None = None) -> dict[str, str]:
     """Those of instructions/ and skills/, less any words that the person has asked to forget."""
-    if not (found := ledger(space).files):
+    if not (found := (known or ledger(space)).files):
         return found
     scrubber = withheld.scrubber(space, withheld.requests(space))
     return {path: scrubber.scrub(text) for path, text in found.items() if not scrubber.finds(path)}
@@ -52,6 +52,8 @@ def save_horizon(connection: Connection, space: Workspace, history: History) -> 
 
 
 def queue(space: Workspace, known: Ledger) -> list[Write]:
+    if not known.waiting:
+        return []
     with space.database.reading() as connection:
         horizons = {project.id: found for project, found in derived.by_project(connection, Horizon).items()}
     return proposals.queue(known.waiting, next((one.time for one in horizons.get(space.project.id, ())), None))
