@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from carryforward import config
 from carryforward.pipeline import erasure
-from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.consolidate import consolidate, take_edits
 from carryforward.pipeline.workspace import Workspace, made_home
 from carryforward.records.errors import CarryError
 from carryforward.store import copying, projects, tombstones
@@ -39,6 +39,7 @@ def migrate(*, to_postgres: bool, replace: bool) -> Moved:
         with source.reading() as connection:
             if copying.is_empty(connection):
                 raise CarryError(f"{source} holds no memory to copy.")
+        _catch_up(home, source)
         return Moved(str(source), str(target), _take_over(home, source, target, replace=replace))
 
 
@@ -99,10 +100,13 @@ def _take_over(home: Path, source: Database, target: Database, *, replace: bool)
 
 
 def _catch_up(home: Path, database: Database) -> None:
+    """With what is still only in the home's files: tombstones, and edits of the tree."""
     with database.reading() as connection:
-        known = projects.every(connection)
-    if known:
-        erasure.catch_up(Workspace(home, database, known[0], named=True))
+        spaces = [Workspace(home, database, project, named=True) for project in projects.every(connection)]
+    if spaces:
+        erasure.catch_up(spaces[0])
+    for space in spaces:
+        take_edits(space)
 
 
 def _unpack(file: Path, folder: Path) -> None:
