@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from carryforward import CarryError
 from carryforward.pipeline import identity
-from carryforward.store import changes, projects
+from carryforward.store import changes, postgres, projects
 from carryforward.store.database import Database
 from carryforward.store.seats import Seat
 
@@ -114,3 +114,14 @@ def test_a_bad_url_is_explained_without_its_password(carry, monkeypatch, url):
     assert result.status == 1
     assert "must look like postgresql://" in result.err
     assert "hunter2" not in result.err
+
+
+@pytest.mark.postgres
+def test_a_connection_that_died_while_idle_is_replaced(database, home, monkeypatch):
+    monkeypatch.setattr(postgres, "_TRUSTED_SECONDS", -1)
+    with database.reading() as one, database.reading() as two:
+        idle = [connection.scalar(text("SELECT pg_backend_pid()")) for connection in (one, two)]
+    with closing(Database(home)) as other, other.reading() as connection:
+        for pid in idle:
+            connection.execute(text("SELECT pg_terminate_backend(:pid, 20000)"), {"pid": pid})
+    assert identity.of_name(database, "shop").name == "shop"

@@ -1,11 +1,14 @@
 """What is particular to PostgreSQL: many machines, kept in order by advisory locks."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Connection, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from carryforward.records.errors import CarryError
 
@@ -13,6 +16,7 @@ _SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # A machine that has lost its network gives up its locks within a minute.
 _CONNECTION = {"connect_timeout": "5", "keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
 _KEPT_CONNECTIONS = 8
+_TRUSTED_SECONDS = 1.0
 _ALL = "every project"
 # Advisory locks are the database's, and two memories may have a schema each in one database.
 _KEY = "hashtextextended(concat(current_schema(), ' ', CAST(:{} AS text)), 0)"
@@ -39,9 +43,9 @@ class PostgreSQL:
             client_encoding="utf8",
             pool_size=_KEPT_CONNECTIONS,
             max_overflow=-1,  # a thread that holds a lock must never wait for a connection
-            pool_pre_ping=True,
             hide_parameters=True,
         )
+        event.listen(self.engine, "checkout", self._check)
         self._thread = threading.local()
 
     def close(self) -> None:
@@ -85,6 +89,16 @@ class PostgreSQL:
         """Frees deleted rows for reuse. Writing the tables anew would stop the whole team, so that is left undone."""
         with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.exec_driver_sql("VACUUM chunks, journal, digests, entries, derived")
+
+    def _check(self, connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
+        """One that has lain idle may have outlived a restart. Asking each time would add a third to every read."""
+        now = time.monotonic()
+        used, record.info["used"] = record.info.get("used", now), now
+        if now - used > _TRUSTED_SECONDS:
+            try:
+                self.engine.dialect.do_ping(connection)
+            except self.driver_error as error:
+                raise DisconnectionError from error
 
     @contextmanager
     def _holder(self) -> Iterator[Connection]:
