@@ -7,7 +7,6 @@ from typing import Self
 
 import msgspec
 
-from carryforward.index import words
 from carryforward.recall.notes import runs, wording
 from carryforward.recall.notes.features import features
 from carryforward.recall.notes.lines import Line, candidates
@@ -18,9 +17,11 @@ from carryforward.records.errors import CarryError
 from carryforward.text import tokens
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
-K = {"frames": 0.3, "same": 0.8, "per": 3, "floor": 0.0}
-_SHORTEST_LINE = 16  # tokens
-_FEWEST_TERMS = 2
+_FOR_FRAMES = 0.25  # of the budget
+_SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
+_MOST_OF_A_MESSAGE = 4
+_SHORTEST_LINE, _LONGEST_HEADING = 24, 12  # tokens
+_FRAMED = 0.85  # the closeness that earns a frame
 
 Scored = tuple[float, Line, dict[str, float]]
 
@@ -55,10 +56,10 @@ class Extractive:
         if not material.relevant:
             return Draft("")
         page = _Page(material, budget)
-        rated = [row for row in self.scored(material) if row[0] > K["floor"]]
+        rated = [row for row in self.scored(material) if row[0] > 0]
         cut = runs.cut(material, self._score, budget / 2 if rated else budget)
         page.frames, totals = cut.frames, cut.totals
-        page.frame_leads(budget * K["frames"] + tokens(wording.body([], cut.frames, [])))
+        page.frame_leads(budget * _FOR_FRAMES + tokens(wording.body([], cut.frames, [])))
         for _, line, found in rated:
             if page.room < _SHORTEST_LINE:
                 break
@@ -85,11 +86,10 @@ class _Page:
 
     def __init__(self, material: Material, budget: int) -> None:
         self.material, self.budget = material, budget
-        self.room = budget
+        self.room, self.is_measured = budget, False
         self.frames: list[Frame] = []
         self.to_do: list[str] = []
         self.lines: list[Line] = []
-        self.said: list[set[str]] = []
 
     def frame_leads(self, most: float) -> None:
         withheld = self.material.truth.withheld
@@ -99,43 +99,56 @@ class _Page:
             made.opening, made.closing = ([t for t in part if not withheld(t)] for part in (made.opening, made.closing))
             # Talk with no work in it has no story to frame, and programs' runs are framed already.
             if lead.steps and lead.reward is None and tokens(wording.body([], [*self.frames, made], advice)) <= most:
-                self.frames.append(made)
+                if not self.to_do or self.material.closeness[lead.id] >= _FRAMED:
+                    self.frames.append(made)
                 self.to_do = advice
-        self.room = self.budget - tokens(self._body())
+        self._measure()
 
     def add(self, line: Line) -> bool:
-        if sum(other.ref == line.ref for other in self.lines) >= K["per"]:
+        if tokens(line.words) > self.room:
+            self._measure()
+        beside = [other for other in self.lines if other.ref == line.ref]
+        if len(beside) >= _MOST_OF_A_MESSAGE or tokens(line.words) > self.room:
             return False
-        said = self._not_given_yet(line) if line.quote else line.label
-        line, terms = replace(line, quote=said) if line.quote else line, words.topic(said)
-        if not terms or any(len(terms & other) >= K["same"] * len(terms) for other in self.said):
+        if beside and line.quote and not (line := _without(line, beside)).quote:
             return False
-        if tokens(line.words) > self.room or self.material.truth.withheld(line.words):
+        if not line.terms or any(len(line.terms & other.terms) >= _SAME * len(line.terms) for other in self.lines):
+            return False
+        if self.material.truth.withheld(line.words):
             return False
         self.lines.append(line)
-        room = self.budget - tokens(self._body())
-        if room < 0:
+        self.room -= tokens(line.text) + _LONGEST_HEADING
+        self.is_measured = False
+        if self.room < _SHORTEST_LINE and self._measure() < 0:
             self.lines.pop()
+            self.is_measured = False
+            self._measure()
             return False
-        self.room = room
-        self.said.append(terms)
         return True
 
+    def _measure(self) -> int:
+        """Laying the note out takes time, so until it is nearly full `room` is only the least that is left."""
+        if not self.is_measured:
+            self.room, self.is_measured = self.budget - tokens(self._body()), True
+        return self.room
+
     def draft(self, totals: dict[str, float]) -> Draft:
-        used = dict.fromkeys([made.episode.id for made in self.frames] + [line.episode for line in self.lines])
+        drawn_on = [made.episode for made in self.frames] + (self.material.leads if self.to_do else [])
+        used = dict.fromkeys([episode.id for episode in drawn_on] + [line.episode for line in self.lines])
         episodes = [self.material.episodes[name] for name in used if name in self.material.episodes]
         episodes.sort(key=lambda episode: -self.material.closeness.get(episode.id, 0))
         sources = [line.item.provenance[0].source for line in self.lines if isinstance(line.item, Entry)]
         refs = [str(made.episode.ref) for made in self.frames] + [line.ref for line in self.lines]
         return Draft(self._body(), refs, episodes, sources, totals)
 
-    def _not_given_yet(self, line: Line) -> str:
-        """A passage leaves out the sentence that an entry's line already gives."""
-        quote = line.quote
-        for other in self.lines:
-            if other.ref == line.ref and other.quote:
-                quote = quote.replace(other.quote, "…")
-        return quote.strip("… ")
-
     def _body(self) -> str:
         return wording.body(self.lines, self.frames, self.to_do)
+
+
+def _without(line: Line, others: list[Line]) -> Line:
+    """A passage leaves out the sentence that an entry's line already gives."""
+    quote = line.quote
+    for other in others:
+        if other.quote:
+            quote = quote.replace(other.quote, "…")
+    return replace(line, quote=quote.strip("… "))

@@ -3,8 +3,7 @@
 import math
 import re
 
-from carryforward.index import words
-from carryforward.recall.notes.lines import Line
+from carryforward.recall.notes.lines import Line, Role
 from carryforward.recall.notes.material import Material
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Fix, Passage, Voice
@@ -36,9 +35,11 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
         "match": line.score,
         "source_match": line.source_score,
         "rank": 0.0 if line.rank is None else 1 - math.log(1 + line.rank) / 6,
-        "shared_terms": math.sqrt(question.share(set(words.terms_of(said)))),
+        "shared_terms": math.sqrt(question.share(line.terms)),
+        "related_terms": math.sqrt(sum(weight for term, weight in material.related.items() if term in line.terms)),
         "episode_closeness": material.closeness.get(line.episode, 0.0),
         "recent": recency.get(line.ref.partition("#")[0], 0.0),
+        "latest": recency.get(line.ref.partition("#")[0], 0.0) == 1,
         "length": math.log(tokens(line.text) / 16) / 2,
     }
     if isinstance(item, Entry | Passage):
@@ -46,9 +47,12 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
             "explains": bool(_EXPLAINS.search(said)),
             "directs": bool(_DIRECTS.search(said)),
             "asks": said.endswith(("?", "？")),
+            "names_code": "`" in said,
+            "table": said.count("|") > 1,
+            "narration": line.role is Role.FOUND and bool(_NARRATES.search(said)),
             "symbols": min(1.0, 5 * len(_SYMBOLS.findall(said)) / len(said)),
         }
-        found |= _of_entry(item) if isinstance(item, Entry) else _of_passage(item)
+        found |= _of_entry(item) if isinstance(item, Entry) else _of_passage(item, line.piece)
     elif isinstance(item, Fix):
         found["fixed_error" if item.retry else "open_error"] = 1.0
     else:
@@ -59,6 +63,8 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
 def _of_entry(entry: Entry) -> dict[str, float]:
     return {
         "entry": 1.0,
+        "open_loop": entry.kind is Kind.OPEN_LOOP,
+        "salience": entry.salience / 5,
         "keyed": entry.key is not None,
         "rule": entry.kind is Kind.CONSTRAINT,
         "repeated": math.log(len({span.ref.partition("#")[0] for span in entry.provenance})),
@@ -70,9 +76,8 @@ def _of_entry(entry: Entry) -> dict[str, float]:
     }
 
 
-def _of_passage(passage: Passage) -> dict[str, float]:
+def _of_passage(passage: Passage, piece: int) -> dict[str, float]:
     bulk = min(1.0, math.log(passage.parts) / 3)
     if passage.voice is Voice.PERSON:
         return {"person": 1.0, "pasted": bulk, "code": passage.code}
-    narrates = bool(_NARRATES.search(passage.text))
-    return {"closing": passage.closing, "long_message": bulk, "narration": narrates, "code": passage.code}
+    return {"closing": passage.closing, "long_message": bulk, "later_piece": piece > 0, "code": passage.code}

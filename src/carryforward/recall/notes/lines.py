@@ -1,11 +1,13 @@
 """The lines that a note could hold, each worded and cited."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
+from carryforward.index import words
 from carryforward.recall.notes.material import Material
+from carryforward.recall.notes.pieces import pieces, plain, unbulleted
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Fix, Passage, Step, Voice
@@ -30,10 +32,8 @@ _AUTHORS = {
     Authority.AGENT: AGENT,
     Authority.HEARSAY: "Second-hand, unconfirmed",
 }
-# Layout that means nothing once a passage is on one line.
-_MARKUP = re.compile(r"^[ \t]{0,8}(?:#{1,6} |[-=|: ]{3,200}$)", re.MULTILINE)
-_BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
 _UNMATCHED_ENTRIES = 150  # of the highest carry value, which can matter to a task without sharing a word with it
+_AGENT_MATCHES = 120  # further down, only entries and the person's words are worth a look
 _FEWEST_LETTERS = 8
 _MOST_FILES = 3
 _LONGEST_REASON = 60
@@ -55,45 +55,56 @@ class Line:
     episode: str = ""  # its id
     score: float = 0.0  # as a share of the best match's
     rank: int | None = None
+    piece: int = 0  # which of its passage's
+    is_last: bool = True
     source_score: float = 0.0  # for an entry, that of the best passage that it rests on
+    around: tuple[str, str] = ("", "")  # an entry's own words, before and after the quote
 
     @property
     def words(self) -> str:
-        return self.quote or self.label
+        return self.quote.join(self.around) or self.label
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return words.topic(self.words)
 
     @property
     def text(self) -> str:
-        quoted = f"“{self.quote}”" if self.quote else ""
+        quoted = f"“{unbulleted(self.quote)}”".join(self.around) if self.quote else ""
         return f"- {': '.join(filter(None, [self.label, quoted]))} ({self.ref})"
 
 
 def candidates(material: Material) -> list[Line]:
-    found: dict[str, Line | None] = {}
+    found: dict[str, list[Line]] = {}
     truth, top = material.truth, material.matches[0].score if material.matches else 1
 
-    def line_of(item: Entry | Passage) -> Line | None:
+    def lines_of(item: Entry | Passage) -> list[Line]:
+        if isinstance(item, Entry):  # one that was replaced stands for what replaced it
+            item = truth.successor(item) or item
         if item.id not in found:
             found[item.id] = _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, material)
         return found[item.id]
 
     for rank, match in enumerate(material.matches):
-        item = match.item
-        # A replaced entry stands for what replaced it.
-        line = line_of(truth.successor(item) or item if isinstance(item, Entry) else item)
-        if line and line.rank is None:
-            line.score, line.rank = match.score / top, rank
-        for entry in truth.quoting(item) if isinstance(item, Passage) else ():
-            if line := line_of(truth.successor(entry) or entry):
-                line.source_score = max(line.source_score, match.score / top)
+        item, share = match.item, match.score / top
+        resting = (
+            [line for entry in truth.quoting(item) for line in lines_of(entry)] if isinstance(item, Passage) else []
+        )
+        for line in resting:
+            line.source_score = max(line.source_score, share)
+        skipped = rank >= _AGENT_MATCHES and isinstance(item, Passage) and item.voice is Voice.AGENT
+        for line in resting if skipped else [*resting, *lines_of(item)]:
+            if line.rank is None:
+                line.score, line.rank = share, rank
     talk = [passage for held in material.passages.values() for passage in held if passage.voice in _SPEAKERS]
-    others: list[Entry | Passage] = [*talk, *list(truth.entries.values())[:_UNMATCHED_ENTRIES]]
-    for other in others:
-        line_of(other)
-    return [*filter(None, found.values()), *(line for lead in material.leads for line in _of_work(lead))]
-
-
-def plain(text: str) -> str:
-    return one_line(_BOLD.sub(r"\1", _MARKUP.sub("", text)))
+    others: list[Entry | Passage] = [passage for passage in talk if passage.closing or passage.voice is Voice.PERSON]
+    for other in [*others, *list(truth.entries.values())[:_UNMATCHED_ENTRIES]]:
+        lines_of(other)
+    said = [line for lines in found.values() for line in lines]
+    # Words that an entry gives are given as that entry, which says what they count as.
+    given = {(line.ref, squash(line.quote)) for line in said if isinstance(line.item, Entry)}
+    said = [line for line in said if isinstance(line.item, Entry) or (line.ref, squash(line.quote)) not in given]
+    return [*said, *(line for lead in material.leads for line in _of_work(lead))]
 
 
 def code(text: str) -> str:
@@ -105,9 +116,9 @@ def listed(names: list[str], most: int = _MOST_FILES) -> str:
     return ", ".join(map(code, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def _of_entry(entry: Entry, material: Material) -> Line | None:
+def _of_entry(entry: Entry, material: Material) -> list[Line]:
     if entry.status not in (Status.ACTIVE, Status.ARCHIVED):
-        return None
+        return []
     span = entry.provenance[0]
     role, label = Role.FOUND if entry.authority is Authority.AGENT else Role.SAID, _AUTHORS[entry.authority]
     if entry.status is Status.ACTIVE and entry.tier is not Tier.SCRATCH and entry.authority.has_person:
@@ -118,14 +129,19 @@ def _of_entry(entry: Entry, material: Material) -> Line | None:
     if name := material.names.get(span.ref):
         label = name if label == PERSON else f"{label}, from {name}"
     text, quote = plain(entry.text), plain(span.quote)
+    around = "", ""
     if squash(text) in squash(quote):
         # A keyed entry is often one clause of a sentence whose other clauses have been replaced.
         quote = text if entry.key and entry.status is Status.ACTIVE and _is_shared(entry, material.truth) else quote
-    elif squash(quote) in squash(text):
-        quote = text
-    else:
+    elif (at := text.find(quote)) >= 0:
+        around = text[:at], text[at + len(quote) :]
+    elif squash(quote) in squash(text) or _is_shared(entry, material.truth):
         label, quote = f"{label}: {text}", ""
-    return Line(entry, role, label, quote, span.ref, material.episode_at(span.ref))
+    else:
+        around = f"{text} As it was said: ", ""
+    if entry.authority is Authority.ACCEPTED and around[0].startswith(label):
+        label = ""
+    return [Line(entry, role, label, quote, span.ref, material.episode_at(span.ref), around=around)]
 
 
 def _is_shared(entry: Entry, truth: Truth) -> bool:
@@ -133,13 +149,15 @@ def _is_shared(entry: Entry, truth: Truth) -> bool:
     return bool(ref and truth.replaced_in(ref, span.quote, span.time))
 
 
-def _of_passage(passage: Passage, material: Material) -> Line | None:
-    quote = plain(material.truth.still_true(passage.ref, passage.text, passage.time))
-    if len(squash(quote).encode()) < _FEWEST_LETTERS:
-        return None
+def _of_passage(passage: Passage, material: Material) -> list[Line]:
+    quotes = pieces(passage, material.truth.still_true(passage.ref, passage.text, passage.time))
     role = Role.SAID if passage.voice is Voice.PERSON else Role.FOUND
     label = material.names.get(str(passage.ref), _SPEAKERS[passage.voice])
-    return Line(passage, role, label, quote, str(passage.ref), passage.episode)
+    return [
+        Line(passage, role, label, quote, str(passage.ref), passage.episode, piece=n, is_last=n == len(quotes) - 1)
+        for n, quote in enumerate(quotes)
+        if len(squash(quote).encode()) >= _FEWEST_LETTERS
+    ]
 
 
 def _of_work(episode: Episode) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """What a curator is given, and what it gives back."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,7 +19,12 @@ from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Passage, Voice
 from carryforward.text import printable, shorten
 
-K = {"lead": 0.55, "best": 0.3, "cover": 0.3, "known": 0.5, "many": 3}
+_LEAD = 0.55  # the closeness that makes an episode one of the leads
+_BEST_PASSAGE = 0.3  # what it adds to its episode's closeness
+# A text bears on the task where it covers this much of it, or has this many of its terms.
+_COVERS, _MANY_TERMS = 0.3, 3
+_FAMILIAR = 0.5  # where the best texts together cover this much, one term fewer will do
+_TELLING, _RELATED_TERMS = 12, 40  # matches, and how many of their terms are taken
 MOST_LEADS = 3
 _MOST_RUNS = 10
 _CANDIDATES = 200
@@ -39,6 +45,7 @@ class Material:
     leads: list[Episode]  # the few that are most like the task, best first
     passages: dict[str, list[Passage]]  # all those of each lead and run, by its id
     runs: list[Episode] = field(default_factory=list)  # the closest that a program added with a reward
+    related: dict[str, float] = field(default_factory=dict)  # terms that go with the task's here; they sum to 1
 
     def episode_at(self, cited: str) -> str:
         """The id of the episode that holds a span, where it is among these."""
@@ -99,8 +106,8 @@ def gather(
     episodes = {episode.id: episode for episode, _ in found.episodes}
     episodes |= {episode.id: episode for episode in ranking.episodes_named(index, closeness.keys() - episodes.keys())}
     closest = sorted(episodes.values(), key=lambda episode: (-closeness[episode.id], episode.id))
-    leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= K["lead"]]
-    runs = [e for e in closest if e.reward is not None and closeness[e.id] >= K["lead"] / 2][:_MOST_RUNS]
+    leads = [episode for episode in closest[:MOST_LEADS] if closeness[episode.id] >= _LEAD]
+    runs = [e for e in closest if e.reward is not None and closeness[e.id] >= _LEAD / 2][:_MOST_RUNS]
     return Material(
         task=task,
         question=question,
@@ -112,6 +119,7 @@ def gather(
         leads=leads,
         passages={episode.id: ranking.passages_of(index, episode) for episode in (*leads, *runs)},
         runs=runs,
+        related=_related(index, question, matches),
     )
 
 
@@ -122,9 +130,23 @@ def _closeness(found: Ranking, matches: list[Match]) -> dict[str, float]:
         if isinstance(match.item, Passage):
             best.setdefault(match.item.episode, match.score / matches[0].score)
     whole = {episode.id: share for episode, share in found.episodes}
-    scores = {name: whole.get(name, 0) + K["best"] * best.get(name, 0) for name in whole | best}
+    scores = {name: whole.get(name, 0) + _BEST_PASSAGE * best.get(name, 0) for name in whole | best}
     top = max(scores.values(), default=0) or 1
     return {name: score / top for name, score in scores.items()}
+
+
+def _related(index: Shelves, question: Question, matches: list[Match]) -> dict[str, float]:
+    """A rule is often worded like the earlier work on a task, and not like the task."""
+    weights: dict[str, float] = defaultdict(float)
+    for match in matches[:_TELLING]:
+        for term in words.topic(match.item.text) - question.weights.keys():
+            weights[term] += match.score
+    worth = {
+        term: weight * index.talk.rarity(term) for term, weight in weights.items() if index.talk.frequency(term) > 2
+    }
+    best = sorted(worth, key=lambda term: (-worth[term], term))[:_RELATED_TERMS]
+    total = sum(worth[term] for term in best)
+    return {term: worth[term] / total for term in best}
 
 
 def _is_relevant(question: Question, matches: list[Match], leads: list[Episode]) -> bool:
@@ -134,10 +156,11 @@ def _is_relevant(question: Question, matches: list[Match], leads: list[Episode])
     held = [words.topic(text) for text in (*texts, *(lead.task for lead in leads))]
     # An entry's key stands for its subject, so one of its words is enough.
     keyed = [terms for item, terms in zip(items, held, strict=False) if isinstance(item, Entry) and item.key]
-    familiar = question.share(set().union(*held)) >= K["known"]
+    familiar = question.share(set().union(*held)) >= _FAMILIAR
     return (
-        any(question.share(terms) >= K["cover"] for terms in held)
-        or any(question.share(terms) >= K["cover"] / 3 for terms in keyed)
-        or any(len(question.matched(terms)) >= (2 if familiar else K["many"]) for terms in held)
+        bool(question.speakers and matches)  # it asks about somebody who spoke
+        or any(question.share(terms) >= _COVERS for terms in held)
+        or any(question.share(terms) >= _COVERS / 3 for terms in keyed)
+        or any(len(question.matched(terms)) >= _MANY_TERMS - familiar for terms in held)
         or any(match.likeness >= _ALIKE for match in matches)
     )

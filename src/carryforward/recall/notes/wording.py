@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from carryforward.index import words
-from carryforward.recall.notes.lines import AGENT, PERSON, Line, Role, code, listed, plain
+from carryforward.recall.notes.lines import AGENT, PERSON, Line, Role, code, listed
 from carryforward.recall.notes.material import Material
+from carryforward.recall.notes.pieces import plain
 from carryforward.records.entry import Ref
 from carryforward.records.episode import Ending, Episode, Passage, Step
 from carryforward.text import shorten
@@ -28,7 +29,9 @@ _TASK_LENGTH = 130
 _FEWEST_TERMS = 3
 _WORDS_LENGTH = 100
 _FILES_TO_START_WITH = 6
-K = {"read": 0.4, "decay": 0.8, "created": 0.3, "named": 2.0, "least": 0.2}
+# A file's claim to be looked at first: by how it was used, its place among its episode's, and the task naming it.
+_ONLY_READ, _CREATED, _EACH_PLACE, _NAMED = 0.4, 0.3, 0.8, 2.0
+_WEAKEST_CLAIM = 0.2  # as a share of the best
 
 
 @dataclass
@@ -42,7 +45,8 @@ class Frame:
 
 
 def frame(episode: Episode, material: Material) -> Frame:
-    made = Frame(episode, f"### {_title(episode, material)} ({episode.ref})")
+    day = f"On {episode.time:%Y-%m-%d}: " if episode.time and episode.reward is None else ""
+    made = Frame(episode, f"### {day}{_title(episode, material)} ({episode.ref})")
     if episode.changed:
         made.opening.append(f"- Changed {listed([file.text for file in episode.changed])} ({episode.changed[0].ref})")
     if episode.reward is not None:
@@ -59,15 +63,15 @@ def advice(material: Material) -> list[str]:
     votes: dict[str, float] = defaultdict(float)
     cited: dict[str, Step] = {}
     for episode in material.leads:
-        for files, weight in ((episode.changed, 1.0), (episode.read, K["read"])):
+        for files, weight in ((episode.changed, 1.0), (episode.read, _ONLY_READ)):
             for place, file in enumerate(files):
-                vote = weight * K["decay"] ** place * (K["created"] if file.text in episode.created else 1)
-                named = 1 + K["named"] * math.sqrt(material.question.share(words.topic(file.text)))
+                vote = weight * _EACH_PLACE**place * (_CREATED if file.text in episode.created else 1)
+                named = 1 + _NAMED * math.sqrt(material.question.share(words.topic(file.text)))
                 votes[file.text] += vote * named * material.closeness[episode.id] ** 2
                 cited.setdefault(file.text, file)
     ranked = sorted(votes, key=lambda name: -votes[name])[:_FILES_TO_START_WITH]
     lines = []
-    if names := [name for name in ranked if votes[name] >= K["least"] * votes[ranked[0]]]:
+    if names := [name for name in ranked if votes[name] >= _WEAKEST_CLAIM * votes[ranked[0]]]:
         lines.append(f"- Look first at {listed(names, len(names))} ({cited[names[0]].ref})")
     checks = [lead.evidence for lead in material.leads if lead.ending is Ending.CHECKED and lead.evidence]
     return lines + [f"- Check it as before, with {code(check.text)} ({check.ref})" for check in checks[:1]]
@@ -113,14 +117,24 @@ def _in_order(lines: list[Line]) -> list[str]:
     """Passages of one message share a line."""
     joined: list[Line] = []
     for line in sorted(lines, key=_moment):
-        if joined and line.quote and joined[-1].quote and (joined[-1].ref, joined[-1].label) == (line.ref, line.label):
-            gap = " " if _moment(line)[1] == _moment(joined[-1])[1] + 1 else " … "
-            joined[-1] = replace(line, quote=joined[-1].quote + gap + line.quote)
+        last = joined[-1] if joined else None
+        if last and line.quote and last.quote and _source(last) == _source(line):
+            quote = last.quote + (" " if _follows(line, last) else " … ") + line.quote
+            joined[-1] = replace(line, quote=quote)
         else:
             joined.append(line)
     return [line.text for line in joined]
 
 
-def _moment(line: Line) -> tuple[int, int]:
+def _source(line: Line) -> tuple[str, str, object]:
+    return line.ref, line.label, any(line.around) and line.item
+
+
+def _follows(line: Line, other: Line) -> bool:
+    (_, position, piece), (_, before, earlier) = _moment(line), _moment(other)
+    return (position, piece) == (before, earlier + 1) or ((position, piece) == (before + 1, 0) and other.is_last)
+
+
+def _moment(line: Line) -> tuple[int, int, int]:
     ref = Ref.parse(line.ref)
-    return ref.first if ref else 0, line.item.position if isinstance(line.item, Passage) else 0
+    return ref.first if ref else 0, line.item.position if isinstance(line.item, Passage) else -2, line.piece

@@ -8,8 +8,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from carryforward.recall.notes.lines import candidates, plain
+from carryforward.recall.notes.lines import candidates
 from carryforward.recall.notes.material import Draft, Material
+from carryforward.recall.notes.pieces import plain
 from carryforward.recall.notes.wording import TO_DO, frame
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Episode, Passage, Voice
