@@ -17,7 +17,7 @@ from carryforward.records.errors import CarryError
 from carryforward.text import tokens
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
-_FOR_FRAMES = 0.25  # of the budget
+_FOR_FRAMES = 0.16  # of the budget
 _SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
 _MOST_OF_A_MESSAGE = 4
 _SHORTEST_LINE, _LONGEST_HEADING = 24, 12  # tokens
@@ -46,9 +46,9 @@ class Extractive:
     def scored(self, material: Material) -> list[Scored]:
         """Every candidate with its score and its features, best first. A line needs a score above 0."""
         lines = candidates(material)
-        sessions = sorted({line.ref.partition("#")[0] for line in lines})
-        recency = {name: (place + 1) / len(sessions) for place, name in enumerate(sessions) if "undated" not in name}
-        described = [(line, features(line, material, recency)) for line in lines]
+        sessions = sorted({line.session for line in lines if "undated" not in line.session}, reverse=True)
+        ages = {name: age for age, name in enumerate(sessions)}
+        described = [(line, features(line, material, ages)) for line in lines]
         rated = [(self._score(found), line, found) for line, found in described]
         return sorted(rated, key=lambda row: -row[0])
 

@@ -3,6 +3,7 @@
 import math
 import re
 
+from carryforward.index import words
 from carryforward.recall.notes.lines import Line, Role
 from carryforward.recall.notes.material import Material
 from carryforward.records.entry import Entry
@@ -27,8 +28,9 @@ _DIRECTS = re.compile(
 _SYMBOLS = re.compile(r"[{}()\[\]<>=;|/\\_\d]")
 
 
-def features(line: Line, material: Material, recency: dict[str, float]) -> dict[str, float]:
-    """`recency` is from 0 for the oldest session to 1 for the newest, by its name."""
+def features(line: Line, material: Material, ages: dict[str, int]) -> dict[str, float]:
+    """`ages` gives how many sessions ago each was, by its ref."""
+    age = ages.get(line.session, len(ages))
     question, item, said = material.question, line.item, line.words
     found = {
         "line": 1.0,
@@ -36,10 +38,13 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
         "source_match": line.source_score,
         "rank": 0.0 if line.rank is None else 1 - math.log(1 + line.rank) / 6,
         "shared_terms": math.sqrt(question.share(line.terms)),
-        "related_terms": math.sqrt(sum(weight for term, weight in material.related.items() if term in line.terms)),
+        "related_terms": _share(material.related, line.terms),
+        "terms_of_the_work": _share(material.worked_with, line.terms),
         "episode_closeness": material.closeness.get(line.episode, 0.0),
-        "recent": recency.get(line.ref.partition("#")[0], 0.0),
-        "latest": recency.get(line.ref.partition("#")[0], 0.0) == 1,
+        "session_closeness": material.session_closeness.get(line.session, 0.0),
+        "recent": 1 - age / max(1, len(ages)),
+        "latest": 0.5**age * bool(ages),
+        "few_terms": 0.7 ** len(line.terms),
         "length": math.log(tokens(line.text) / 16) / 2,
     }
     if isinstance(item, Entry | Passage):
@@ -52,7 +57,7 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
             "narration": line.role is Role.FOUND and bool(_NARRATES.search(said)),
             "symbols": min(1.0, 5 * len(_SYMBOLS.findall(said)) / len(said)),
         }
-        found |= _of_entry(item) if isinstance(item, Entry) else _of_passage(item, line.piece)
+        found |= _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, line.piece)
     elif isinstance(item, Fix):
         found["fixed_error" if item.retry else "open_error"] = 1.0
     else:
@@ -60,8 +65,15 @@ def features(line: Line, material: Material, recency: dict[str, float]) -> dict[
     return {name: float(value) for name, value in found.items() if value}
 
 
-def _of_entry(entry: Entry) -> dict[str, float]:
+def _share(weights: dict[str, float], terms: set[str]) -> float:
+    return math.sqrt(math.fsum(weights[term] for term in weights.keys() & terms))
+
+
+def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
+    about = words.topic(" ".join([entry.text, *entry.bring_when, *(span.quote for span in entry.provenance[:4])]))
     return {
+        "entry_shared_terms": math.sqrt(material.question.share(about)),
+        "entry_related_terms": _share(material.related, about) + _share(material.worked_with, about),
         "entry": 1.0,
         "open_loop": entry.kind is Kind.OPEN_LOOP,
         "salience": entry.salience / 5,

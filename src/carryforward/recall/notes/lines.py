@@ -64,6 +64,10 @@ class Line:
     def words(self) -> str:
         return self.quote.join(self.around) or self.label
 
+    @property
+    def session(self) -> str:
+        return self.ref.partition("#")[0]
+
     @cached_property
     def terms(self) -> set[str]:
         return words.topic(self.words)

@@ -1,7 +1,8 @@
 """What a curator is given, and what it gives back."""
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -24,7 +25,7 @@ _BEST_PASSAGE = 0.3  # what it adds to its episode's closeness
 # A text bears on the task where it covers this much of it, or has this many of its terms.
 _COVERS, _MANY_TERMS = 0.3, 3
 _FAMILIAR = 0.5  # where the best texts together cover this much, one term fewer will do
-_TELLING, _RELATED_TERMS = 12, 40  # matches, and how many of their terms are taken
+_TELLING, _CLOSEST, _RELATED_TERMS = 12, 5, 60  # matches, episodes, and how many of their terms are taken
 MOST_LEADS = 3
 _MOST_RUNS = 10
 _CANDIDATES = 200
@@ -46,12 +47,21 @@ class Material:
     passages: dict[str, list[Passage]]  # all those of each lead and run, by its id
     runs: list[Episode] = field(default_factory=list)  # the closest that a program added with a reward
     related: dict[str, float] = field(default_factory=dict)  # terms that go with the task's here; they sum to 1
+    worked_with: dict[str, float] = field(default_factory=dict)  # the same, from the closest episodes
 
     def episode_at(self, cited: str) -> str:
         """The id of the episode that holds a span, where it is among these."""
         ref = Ref.parse(cited)
         held = self._by_session.get(ref.name, []) if ref else []
         return next((one.id for one in held if ref and one.ref.first <= ref.first <= one.ref.last), "")
+
+    @cached_property
+    def session_closeness(self) -> dict[str, float]:
+        """That of its closest episode, by the session's ref."""
+        return {
+            name.partition("#")[0]: self.closeness[name]
+            for name in sorted(self.closeness, key=self.closeness.__getitem__)
+        }
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -119,7 +129,10 @@ def gather(
         leads=leads,
         passages={episode.id: ranking.passages_of(index, episode) for episode in (*leads, *runs)},
         runs=runs,
-        related=_related(index, question, matches),
+        related=_telling(
+            index, question, ((dict.fromkeys(words.topic(m.item.text), 1), m.score) for m in matches[:_TELLING])
+        ),
+        worked_with=_telling(index, question, ((e.terms, closeness[e.id] ** 2) for e in closest[:_CLOSEST])),
     )
 
 
@@ -135,15 +148,14 @@ def _closeness(found: Ranking, matches: list[Match]) -> dict[str, float]:
     return {name: score / top for name, score in scores.items()}
 
 
-def _related(index: Shelves, question: Question, matches: list[Match]) -> dict[str, float]:
-    """A rule is often worded like the earlier work on a task, and not like the task."""
+def _telling(index: Shelves, question: Question, texts: Iterable[tuple[dict[str, int], float]]) -> dict[str, float]:
+    """Of texts, each as its terms' counts and its weight. A rule is often worded like the work, not like the task."""
     weights: dict[str, float] = defaultdict(float)
-    for match in matches[:_TELLING]:
-        for term in words.topic(match.item.text) - question.weights.keys():
-            weights[term] += match.score
-    worth = {
-        term: weight * index.talk.rarity(term) for term, weight in weights.items() if index.talk.frequency(term) > 2
-    }
+    for counts, weight in texts:
+        for term in counts.keys() - question.weights.keys():
+            weights[term] += weight * math.log1p(counts[term])
+    common = sorted(weights, key=lambda term: (-weights[term], term))[: 3 * _RELATED_TERMS]
+    worth = {term: weights[term] * index.talk.rarity(term) ** 2 for term in common if index.talk.frequency(term) > 2}
     best = sorted(worth, key=lambda term: (-worth[term], term))[:_RELATED_TERMS]
     total = sum(worth[term] for term in best)
     return {term: worth[term] / total for term in best}
