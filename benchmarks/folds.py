@@ -3,6 +3,8 @@
 import argparse
 import os
 import sys
+from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -20,7 +22,16 @@ def main() -> None:
     parser.add_argument("-v", "--verbose", action="store_true")
     args = parser.parse_args()
     scorer = load_scorer(args.scorer)
-    total = scorer.Tally()
+    total, left = scorer.Tally(), Counter()
+    fresh = scorer.fresh
+
+    @contextmanager
+    def counted(case):
+        with fresh(case) as (memory, scratch):
+            yield memory, scratch
+            left.update(str(entry.tier if entry.status == "active" else entry.status) for entry in memory.entries())
+
+    scorer.fresh = counted
     for labels in sorted(args.data.glob("series/*/labels.json")):
         name = labels.parent.name
         if args.only not in name:
@@ -35,6 +46,7 @@ def main() -> None:
     if not total.tries:
         sys.exit(f"No labelled series under {args.data}")
     print(f"{args.suite}: {total}")
+    print("entries:", ", ".join(f"{number} {name}" for name, number in sorted(left.items())))
 
 
 if __name__ == "__main__":

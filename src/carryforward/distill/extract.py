@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from carryforward.distill import reasons
 from carryforward.distill.candidates import Candidate, candidates
+from carryforward.distill.errands import is_errand
 from carryforward.distill.exchanges import Exchange, exchanges
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.signals import Context, signals
@@ -121,6 +122,7 @@ class Draft:
             text=text,
             terms=tuple(sorted(candidate.terms)),
             stands_alone=stands_alone,
+            errand=candidate.form is not Form.ANSWER and candidate.typed and not candidate.claim and is_errand(text),
             form=candidate.form,
             kind=kind_of(candidate),
             authority=self.authority,

@@ -17,6 +17,7 @@ SAME = 0.65  # the chance from which two statements are one point
 ECHO = 0.15  # ... and from which the agent's statement is taken to repeat the person's
 # The least worth of what its shape alone shows to be lasting, as a chance.
 _MARKED, _STANDING = 0.4, 0.3
+_ERRAND = 0.18  # the most; too little for a line in the brief, however often it was asked
 # How hard stronger groups on the same topic hold one back. Twelve lines should be twelve topics.
 _CROWDING = 2.5
 _MOST_HELD = 0.8
@@ -55,6 +56,8 @@ def groups(evidence: Evidence, same: Linear, carry: Linear) -> list[Group]:
 
 
 def _worth(statement: Statement, trained: float) -> float:
+    if statement.errand:
+        return min(trained, log_odds(_ERRAND) + trained / 100)
     claim = statement.claim
     least = _MARKED if claim and claim.marked else _STANDING if claim and claim.standing else 0.0
     return max(trained, log_odds(least) + trained / 100)  # the trained worth still orders them
@@ -103,7 +106,12 @@ def _in_order(found: list[Group], statements: Sequence[Statement], links: Links)
             continue
         taken[place] = group
         best = statements[group.numbers[0]]
-        if best.authority.has_person and best.stands_alone and chance(group.standing) >= _LEAST_TO_HOLD:
+        if (
+            best.authority.has_person
+            and best.stands_alone
+            and not best.errand
+            and chance(group.standing) >= _LEAST_TO_HOLD
+        ):
             for other in (other for other in near[place] if other not in taken):
                 found[other].novelty *= 1 - min(near[place][other], _MOST_HELD)
                 found[other].rival = max(found[other].rival, (near[place][other], group.numbers[0]))

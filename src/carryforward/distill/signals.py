@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from carryforward.distill.candidates import Candidate
 from carryforward.distill.cues import folded, words
+from carryforward.distill.errands import GIT_CHORE
 from carryforward.distill.exchanges import Exchange
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
@@ -45,9 +46,7 @@ _GRAMMAR = {
     "thing_should": re.compile(r"\b(?:the|this|that|it) (?:\w{1,20} ){0,3}(?:should|must|needs? to)\b"),
     "own_taste": re.compile(r"\bi (?:hate|love|like|prefer|(?:dont|do not) (?:like|want|care|see)|always|never)\b"),
     "chore": re.compile(r"\b(?:we|i|you) (?:still |also |really )?need to\b"),
-    "git_chore": re.compile(
-        r"\b(?:create|open|make|fix|merge|push|commit|pull|rebase)\b.{0,25}\b(?:pr|branch|commit|push|conflicts?|main)\b"
-    ),
+    "git_chore": GIT_CHORE,
     "going_on": re.compile(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
     "cites_error": re.compile(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|(?:written|saved) to:"),
     "this_work": POINTS_AT_WORK,

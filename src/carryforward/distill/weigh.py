@@ -30,6 +30,7 @@ def points(evidence: Evidence, weights: Weights, instructions: Instructions) -> 
         if confidence < LEAST_CONFIDENCE and best.form is not Form.TODO and not any(one.claim for one in statements):
             continue
         why = _reasons(statements, weights.carry.parts(group.signals))
+        why += ("it was about one piece of work",) * best.errand
         if crowding >= _CROWDED:
             why += (f'a stronger entry is on the same topic: "{shorten(evidence.statements[rival].text, 60)}"',)
         found.append(

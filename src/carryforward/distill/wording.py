@@ -14,9 +14,11 @@ from carryforward.text import one_line, tokens
 _MOST_TOKENS = 90
 _LINK = re.compile(r"\[([^\]\n]{1,120})\]\([^)\s]{1,300}\)")
 _FILLER = re.compile(
-    r"""(?:(?:ok(?:ay)?|so|and|also|but|yes|yeah|yep|yup|actually|well|oh|hmm+|btw|alright|anyway|additionally|plus|then)\b[\s,.!:—-]+
-        | (?:no|nope|great|cool|right|sure|wait|now|perfect|thanks)[,.!:—-]+\s*
-        | (?:one\ more\ thing|by\ the\ way)[\s,:—-]+ | (?:はい|なるほど|また|另外|但是|可是|好)[、，,。]\s*){1,5}""",
+    r"""(?:(?:ok(?:ay)?|besides|however|specifically|so|and|also|but|yes|yeah|yep|yup|actually|well|oh|hmm+|btw|alright|anyway|additionally|plus|then)
+          \b[\s,.!:—-]+ | -[ ]
+        | (?:y|next|no|nope|great|cool|right|sure|wait|now|perfect|thanks)[,.!:—-]+\s*
+        | (?:one\ more\ thing|by\ the\ way|sorry,?\ i\ meant|i\ also\ want\ to\ mention\ that)
+          [\s,:—-]+ | (?:はい|なるほど|また|另外|但是|可是|好)[、，,。]\s*){1,5}""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TAG_QUESTION = re.compile(
@@ -34,7 +36,8 @@ _CLAUSE_BREAK = re.compile(r"(?:[,;]| -| —|\.\.+) (?=(?:and |but |also )+)|; |
 _POINTS_BACK = phrases(
     """^it, ^its, ^they, ^theyre, ^them, ^he, ^she, ^thats, ^that, ^those, ^these, ^this is, ^this should, ^this will,
     ^this way, ^this one, ^this needs, ^this must, ^this was, ^this can, ^this means, ^this has, ^this would, ^same,
-    ^otherwise, ^because, ^since, ^instead, ^which, ^or, ^if so, ^if not, ^both, ^either, ^there it,
+    ^otherwise, ^because, ^since, ^instead, ^which, ^or, ^if so, ^if not,
+    ^assuming so, both steps, ^both, ^either, ^there it,
     do that, do this, do it, doing that, doing this, like that, like this, that one, this one, the same way,
     the other one, the former, the latter, the above, as above,
     ^これ, ^それ, ^その, ^この, ^它, ^这样, ^這樣, ^这个, ^這個, ^那个, ^那個, ^因为, ^因為, ^所以"""
@@ -50,6 +53,9 @@ POINTS_AT_WORK = re.compile(
     r"|\b(?:phase|step|task) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready|at)\b|^\d "
 )
 _EMPHASIS = frozenset(terms("always never stop avoid"))
+# "This" by itself stands for a whole clause, so a noun before it is not enough.
+_BARE_POINTER = re.compile(r"\b(?:this|these|those|(?:for|about|with|of) that)(?= *(?:$|[,.?!]|(?:be|into|should)\b))")
+_CLAUSE_ENDED = re.compile(r"\w{3}.{20}(?:[,;:.]| -| but| and| so| because) ")
 _OBJECT_PRONOUN = re.compile(
     r"\b(?:it|them|(?:this|that|these|those)(?= *(?:$|[,.?!]|(?:as|in|to|for|with|is|and|too)\b)))\b"
 )
@@ -62,6 +68,9 @@ _EMPTY_IT = phrases(
 _GIVES_REASON = phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
+)
+_MERE_HEADING = frozenset(
+    terms("issue fix task two three couple note feedback change question comment request thought")
 )
 # A reproach names the slip of the moment, and what follows it is about that slip alone.
 _REPROACH = phrases("why did you, why are you, why would you, what did you")
@@ -97,6 +106,8 @@ def dangles(text: str) -> bool:
     if _POINTS_BACK.search(plain) or _POINTS_AT_LIST.search(plain):
         return True
     # A pronoun needs something before it, in the same sentence, that it could stand for.
+    if (pointer := _BARE_POINTER.search(plain)) and not _CLAUSE_ENDED.search(plain, 0, pointer.start()):
+        return True
     pronoun = _OBJECT_PRONOUN.search(plain)
     return len(set(terms(plain[: pronoun.start()])) - _EMPHASIS) < 2 if pronoun else not terms(plain)
 
@@ -110,7 +121,8 @@ def _tidy(text: str) -> str:
 def _capitalised(text: str) -> str:
     """Only where the first word is plain English: `npm` and `iOS` keep their spelling."""
     first = text.partition(" ")[0]
-    return text[0].upper() + text[1:] if not terms(first) or FAMILIES.find(first) else text
+    plain = folded(first).rstrip(",").isalpha() and (not terms(first) or FAMILIES.find(first))
+    return text[0].upper() + text[1:] if plain else text
 
 
 def _answer(candidate: Candidate) -> tuple[str, bool]:
@@ -170,7 +182,10 @@ def _scolds(sentence: Sentence) -> bool:
 def _lead_in(candidate: Candidate) -> str:
     earlier = (sentence for sentence in reversed(candidate.around[: candidate.place]) if not sentence.item)
     lead_in = next(earlier, None)
-    return _tidy(lead_in.text) if lead_in and _leads_in(lead_in) and tokens(lead_in.text) <= 25 else ""
+    if not lead_in or not _leads_in(lead_in) or tokens(lead_in.text) > 25:
+        return ""
+    says_nothing = set(terms(lead_in.text)) <= _MERE_HEADING and not FAMILIES.find(lead_in.text) & _LASTING
+    return "" if says_nothing else _tidy(lead_in.text)
 
 
 def _leads_in(sentence: Sentence) -> bool:

@@ -34,6 +34,7 @@ class Statement(Struct, kw_only=True, omit_defaults=True):
     assent: Span | None = None  # the person's "yes"
     text: str
     stands_alone: bool = True
+    errand: bool = False  # it asks for one piece of work, or reports one fault
     form: Form
     kind: Kind
     authority: Authority
