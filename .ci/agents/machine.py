@@ -113,4 +113,4 @@ class Machine:
 
 def _binary(modules: Path, pattern: str) -> list[str]:
     """The plainest build: those for other C libraries and older processors have longer names."""
-    return [min(map(str, modules.glob(pattern)), key=len)]
+    return [min(map(str, modules.glob(pattern)), key=len, default="not installed")]
