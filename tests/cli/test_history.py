@@ -106,3 +106,15 @@ def test_a_condition_in_plain_words_is_shown_with_the_entry(carry):
     (entry,) = carry("list", "--json").json
     assert entry["expires_when"] == [{"on": "words", "value": "legal signs off"}]
     assert carry("show", entry["id"]).out.count("legal signs off") >= 3
+
+
+@pytest.mark.parametrize("by_ref", [False, True])
+def test_opening_an_entry_counts_as_use_and_a_brief_does_not(carry, by_ref):
+    carry("ingest", chat(1, "Maybe we should move to pnpm."), chat(2, "Look at ticket 4."))
+    (entry,) = [entry for entry in carry("list", "--json").json if entry["key"]]
+    carry("brief")
+    carry("rebuild")
+    assert entry in carry("list", "--json").json
+    carry("show", entry["provenance"][0]["ref"] if by_ref else entry["id"])
+    carry("rebuild")
+    assert carry("show", entry["id"], "--json").json["last_used"] > entry["last_used"]

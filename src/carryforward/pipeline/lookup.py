@@ -1,6 +1,7 @@
 """Finds what the person named: an entry, or lines of a transcript."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from carryforward.pipeline import withheld
 from carryforward.pipeline.reading import reopen
@@ -8,6 +9,8 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
+from carryforward.records.journal import Opened
+from carryforward.records.kinds import Authority
 from carryforward.records.session import Session
 from carryforward.store import archive
 
@@ -35,3 +38,10 @@ def transcript(space: Workspace, name: str) -> tuple[Transcript, str, Session]:
         text = archive.text_of(connection, found)
     text = withheld.masked(space, text)
     return found, text, reopen(found, text)
+
+
+def count_as_use(space: Workspace, opened: Sequence[Entry], author: Authority) -> None:
+    """Opening an entry keeps it from fading. A store that cannot be written can still be read."""
+    if fading := [entry for entry in opened if entry.fades_after]:
+        with suppress(CarryError):
+            space.record(*(Opened(time=space.now(), author=author, target=entry.id) for entry in fading))
