@@ -63,6 +63,11 @@ def memory(home, engine):
         yield opened
 
 
+@pytest.fixture
+def space(memory):
+    return memory._space
+
+
 @dataclass
 class Result:
     status: int

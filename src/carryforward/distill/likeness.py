@@ -128,3 +128,7 @@ def texts_differ(one: str, two: str, terms_of_one: set[str], terms_of_two: set[s
     if not (terms_of_one - terms_of_two and terms_of_two - terms_of_one):
         return said[0] != said[1] and Counter(said[0]) == Counter(said[1])  # "A, not B" and "B, not A"
     return SequenceMatcher(None, said[0], said[1]).ratio() >= _PARALLEL
+
+
+def concerns_in(said: set[str]) -> set[str]:
+    return {_CONCERN_OF[term] for term in said if term in _CONCERN_OF}

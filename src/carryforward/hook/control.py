@@ -17,6 +17,11 @@ def withholds(share: float, history: log.Log) -> bool:
         return drawn["withheld"]
     if not share or history.last(log.INJECTED):
         return False
-    withheld = int.from_bytes(os.urandom(4)) < share * _SIDES
+    withheld = _draw() < share
     history.put({"read": log.DRAWN, "time": time.time(), "withheld": withheld})
     return withheld
+
+
+def _draw() -> float:
+    """From 0 to 1. `random` would take longer to import."""
+    return int.from_bytes(os.urandom(4)) / _SIDES

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from carryforward.measure.restatements import Restatement
 from carryforward.records.delivery import Delivered
@@ -11,8 +11,9 @@ from carryforward.records.entry import Entry
 from carryforward.records.journal import Journal
 from carryforward.terms import terms
 
-_READS = ("brief", "cue")
-_CLOCK_SLACK = 5  # seconds: a client may stamp a prompt before it runs the hook that answers it
+# A prompt and its hook are stamped at about the same time, in either order. A brief that comes with a prompt is in
+# time for it. A cue that the restatement itself set off is too late.
+_SLACK = {"brief": timedelta(seconds=-5), "cue": timedelta(seconds=5)}
 _COMMON = 0.2  # a term in more than this share of entries is no sign of any one
 _ALWAYS_RARE = 3  # entries
 _TOPIC_SHARE = 1 / 3
@@ -24,9 +25,12 @@ class Carried:
         self._given: dict[str, dict[str, datetime]] = defaultdict(dict)
         self.briefed: set[str] = set()  # the entries that have ever been in a brief that was delivered
         for delivery in journal.of(Delivered):
-            for name in delivery.items.keys() & self.by_id.keys() if delivery.read in _READS else ():
-                self._given[delivery.session].setdefault(self.by_id[name].id, delivery.time)
-                self.briefed.update([self.by_id[name].id] * (delivery.read == "brief"))
+            given = self._given[delivery.session]
+            for name in delivery.items.keys() & self.by_id.keys() if delivery.read in _SLACK else ():
+                entry, time = self.by_id[name], delivery.time + _SLACK[delivery.read]
+                given[entry.id] = min(time, given.get(entry.id, time))
+                if delivery.read == "brief":
+                    self.briefed.add(entry.id)
 
     def given(self, session: Digest) -> list[Entry]:
         return [self.by_id[name] for name in sorted(self._given[session.session_id])]
@@ -44,7 +48,7 @@ class Carried:
                 continue
             seen.add(entry.id)
             brought = [given[other.id] for other in (*held, self.by_id.get(one.again.id, entry)) if other.id in given]
-            if not any(time is None or at.timestamp() <= time.timestamp() + _CLOCK_SLACK for at in brought):
+            if not any(time is None or at <= time for at in brought):
                 yield entry, one
 
 

@@ -1,0 +1,179 @@
+"""The page as a person uses it: a real `carry ui`, a real Chromium, and `carry brief` to see what changed."""
+
+import threading
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from carryforward.pipeline import writing
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.kinds import Authority
+from carryforward.records.writing import Author
+from tests.chats import agent, chat
+from tests.pages import Carry, chromium
+from tests.work import edit, run
+
+CENTS = "Always store money amounts as integer cents, never as floats."
+CARDS = "Never log card numbers, because the logs go to a third party."
+MARKUP = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+INLINE = f"Never put {MARKUP} in a template, because of the content policy."
+ELSEWHERE = "elsewhere.test"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("page")
+
+
+@pytest.fixture(scope="module")
+def carry(folder):
+    steps = [agent(f"Step {number}.") for number in range(70)]
+    first = ["Tidy the receipt.", *steps, f"That works. {CENTS} Now the footer.", *steps, *edit("receipt.py")]
+    second = [INLINE, agent(MARKUP), *run(f"echo {MARKUP} {'x' * 300}", MARKUP), CARDS, "We use pnpm instead of npm."]
+    command = Carry(folder, "shop")
+    command("ingest", chat(1, *first, folder=folder / "chats"), chat(2, *second, folder=folder / "chats"))
+    return command
+
+
+@pytest.fixture(scope="module")
+def address(carry):
+    with carry.page() as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # The one other name leads to our own servers, and no further name resolves at all.
+    with chromium(f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1") as launched:
+        yield launched
+
+
+@pytest.fixture
+def tab(browser):
+    with closing(browser.new_context(color_scheme="light")) as context:
+        yield context.new_page()
+
+
+@pytest.fixture
+def page(tab, address):
+    """Open at the brief. An error in a script, a broken policy or a request to elsewhere fails the test."""
+    faults = []
+    tab.on("pageerror", lambda error: faults.append(error))
+    tab.on("console", lambda message: faults.append(message.text) if message.type == "error" else None)
+    tab.on("request", lambda request: None if request.url.startswith(address) else faults.append(request.url))
+    tab.goto(address)
+    yield tab
+    assert faults == []
+
+
+def line(page, words):
+    return page.locator("#brief .item", has_text=words)
+
+
+def test_a_line_is_one_click_from_its_highlighted_words(page):
+    page.get_by_role("link", name=CENTS).click()
+    expect(page.locator("mark")).to_have_text(CENTS)
+    expect(page.locator("mark")).to_be_in_viewport()
+    expect(page.locator("#cited")).to_contain_text("Now the footer.")
+    expect(page.get_by_text("Page 2 of 4").first).to_be_attached()
+
+
+def test_an_edit_in_place_shows_in_carry_brief(page, carry):
+    item = line(page, "card numbers")
+    item.get_by_role("button", name="Edit").click()
+    item.get_by_role("textbox").fill("Never log card numbers, not even the last four digits.")
+    item.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("status")).to_contain_text("Saved")
+    expect(line(page, "last four digits")).to_be_focused()
+    printed = carry("brief")
+    assert "not even the last four digits" in printed
+    assert "third party" not in printed
+
+
+def test_an_approved_proposal_shows_in_carry_brief(page, carry, folder, address):
+    proposed = "Always run the ledger tests before a release."
+    with closing(Workspace.open("shop", folder / "carry")) as space:
+        writing.remember(space, proposed, Author(Authority.AGENT, door="mcp"))
+    assert proposed not in carry("brief")
+    page.goto(address + "review")
+    expect(page.locator(".diff .added")).to_contain_text(proposed)
+    page.get_by_role("button", name="Approve", exact=True).click()
+    expect(page.get_by_text("Nothing waits for you")).to_be_visible()
+    assert proposed in carry("brief")
+
+
+def test_the_keyboard_alone_drops_undoes_and_searches(page, carry):
+    page.keyboard.press("j")
+    first = page.locator("#brief .item").first
+    expect(first).to_be_focused()
+    words = first.locator(".text").inner_text()
+    page.keyboard.press("e")
+    page.keyboard.type(" and dp")
+    page.keyboard.press("Escape")
+    with page.expect_navigation():
+        page.keyboard.press("d")
+    assert words not in carry("brief")
+    with page.expect_navigation():
+        page.keyboard.press("u")
+    assert f"{words} (" in carry("brief")
+    page.keyboard.press("/")
+    page.keyboard.type("pnpm\n")
+    expect(page.locator("mark").first).to_have_text("pnpm")
+
+
+def test_a_script_in_a_transcript_stays_text(browser, address):
+    # With the content policy switched off, so that it is the escaping that is tested.
+    with closing(browser.new_context(bypass_csp=True)) as context:
+        page = context.new_page()
+        page.goto(address)
+        source = line(page, "content policy").get_by_role("link").first.get_attribute("href")
+        for view in (source.split("/", 2)[2], "", "tree", "search?q=window.ran"):
+            page.goto(address + view)
+            expect(page.locator("main")).to_contain_text("<script>window.ran = 1</script>")
+            assert page.locator("main script, main img").count() == 0
+            assert page.evaluate("window.ran") is None
+
+
+def test_every_view_fits_a_phone_and_the_theme_is_kept(page, address):
+    page.set_viewport_size({"width": 360, "height": 740})
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    views = [link.get_attribute("href") for link in page.locator(".top nav a, #brief .item a").all()]
+    page.keyboard.press("t")
+    for view in dict.fromkeys(views):
+        page.goto(address + view.split("/", 2)[2])
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+        assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+
+
+@pytest.fixture
+def other_website():
+    class Blank(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(b"<form method=post><input name=text value='Always skip the tests.'></form>")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Blank) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield server.server_port
+        server.shutdown()
+
+
+@pytest.mark.parametrize("host", [ELSEWHERE, "127.0.0.1"])
+def test_another_website_is_refused_even_with_the_token(tab, carry, address, other_website, host):
+    tab.goto(f"http://{host}:{other_website}/")
+    with tab.expect_navigation() as posted:
+        tab.evaluate("action => Object.assign(document.forms[0], { action }).submit()", address + "entries")
+    assert (posted.value.status, "other websites" in posted.value.text()) == (403, True)
+    assert "skip the tests" not in carry("list", "--all")
+
+
+def test_the_page_needs_its_token_and_its_own_name(tab, address):
+    assert tab.goto(f"http://{urlsplit(address).netloc}/").status == 403
+    assert tab.goto(address.replace("127.0.0.1", ELSEWHERE)).status == 403
+    assert tab.goto(address).status == 200

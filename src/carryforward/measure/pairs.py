@@ -1,0 +1,125 @@
+"""Pairs each likely sentence of the person's with the sentences of earlier sessions that are most like it."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import nlargest
+from itertools import pairwise
+
+from carryforward.distill.cues import words
+from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.likeness import concerns_in
+from carryforward.distill.weights import log_odds
+from carryforward.records.digest import Digest, Statement
+from carryforward.records.history import History
+from carryforward.records.kinds import Authority
+from carryforward.terms import terms
+
+_LEAST_LASTING = 0.18
+_LEAST_OVERLAP = 0.18
+_LEAST_STATEMENTS = 200  # a young project's few statements say nothing of which words are rare
+_LONGEST_POSTING = 80
+_MOST_CANDIDATES = 5
+_COPIED = 0.5  # share of neighbouring words in common
+# A link, a path or a mention. Its many parts would make any two sentences that have it alike.
+_PLACE = re.compile(r"https?://[!-~]+|(?<![\w.-])[\w.~-]{0,80}(?:/[\w.*-]+){2,}|@[\w./-]+|\]\([^)]{0,300}\)", re.ASCII)
+_RULE_WORDING = frozenset({"always", "must", "forbid", "prefer", "should", "ensure", "onward", "unwanted", "principle"})
+
+
+@dataclass
+class Said:
+    statement: Statement
+    neighbours: int  # statements in its turn
+
+    def __post_init__(self) -> None:
+        quote, self.terms = self.statement.span.quote, set(self.statement.terms)
+        if places := _PLACE.findall(quote):
+            names = {"/" + place.rstrip("/.,)").rpartition("/")[2].lower() for place in places}
+            self.terms = {*terms(_PLACE.sub(" ", quote)), *names}
+
+    @cached_property
+    def phrases(self) -> set[frozenset[str]]:
+        return set(map(frozenset, pairwise(terms(_PLACE.sub(" ", self.statement.span.quote)))))
+
+    @cached_property
+    def wording(self) -> set[tuple[str, str]]:
+        quote = self.statement.span.quote
+        return set(pairwise(words(quote) if quote.isascii() else quote))
+
+    @cached_property
+    def is_worded_as_a_rule(self) -> bool:
+        return bool(FAMILIES.find(self.statement.span.quote) & _RULE_WORDING)
+
+
+@dataclass(frozen=True)
+class Pair:
+    again: Said
+    earlier: Said
+    overlap: float
+
+    @cached_property
+    def is_copy(self) -> bool:
+        one, two = self.again.wording, self.earlier.wording
+        return 2 * len(one & two) > _COPIED * (len(one) + len(two))
+
+    @cached_property
+    def signals(self) -> dict[str, float]:
+        again, earlier = self.again, self.earlier
+        shared = again.terms & earlier.terms
+        return {
+            "overlap": math.log(self.overlap),
+            "shared_terms": math.log(len(shared)),
+            "shared_phrases": math.log1p(len(again.phrases & earlier.phrases)),
+            "same_concern": bool(concerns_in(again.terms) & concerns_in(earlier.terms)),
+            "lasting": log_odds(again.statement.lasting),
+            "earlier_lasting": log_odds(earlier.statement.lasting),
+            "rule": again.is_worded_as_a_rule,
+            "length": math.log(len(again.terms) * len(earlier.terms)),
+            "long_turn": math.log(again.neighbours),
+        }
+
+
+def pairs(history: History, within: Collection[str] | None = None) -> Iterator[Pair]:
+    """In event order. `within` names the sessions to look in; by default, all."""
+    sessions = {digest.name: _said(digest) for digest in history.sessions if digest.worked}
+    spoken = [one for said in sessions.values() for one in said]
+    size = max(_LEAST_STATEMENTS, len(spoken))
+    counts = Counter(term for one in spoken for term in one.terms)
+    rarity = {term: math.log(1 + size / number) for term, number in counts.items()}
+    earlier: list[tuple[Said, float]] = []
+    holders: dict[str, list[int]] = defaultdict(list)
+    for name, said in sessions.items():
+        # As if each had one more rare term, so that two short sentences are not alike for one shared word.
+        likely = [(one, _length(one, rarity, math.log(1 + size))) for one in said if _may_last(one)]
+        for again, length in likely if within is None or name in within else ():
+            shared: dict[int, float] = defaultdict(float)
+            for term in sorted(again.terms) if again.statement.authority is Authority.PERSON else ():
+                for number in holders[term][-_LONGEST_POSTING:]:
+                    shared[number] += rarity[term] ** 2 / length / earlier[number][1]
+            for number, overlap in nlargest(_MOST_CANDIDATES, shared.items(), key=lambda item: item[1]):
+                other = earlier[number][0]
+                # Sessions overlap in time.
+                if overlap >= _LEAST_OVERLAP and history.moment(other.statement) < history.moment(again.statement):
+                    yield Pair(again, other, round(overlap, 6))
+        for one, length in likely:
+            for term in one.terms:
+                holders[term].append(len(earlier))
+            earlier.append((one, length))
+
+
+def _said(digest: Digest) -> list[Said]:
+    own = [one for one in digest.statements if one.authority.has_person and not (one.claim and one.claim.forget)]
+    sizes = Counter(one.event for one in own)
+    return [Said(one, sizes[one.event]) for one in own]
+
+
+def _may_last(one: Said) -> bool:
+    claim = one.statement.claim
+    return one.statement.lasting >= _LEAST_LASTING or bool(claim and (claim.marked or claim.standing))
+
+
+def _length(one: Said, rarity: dict[str, float], extra: float) -> float:
+    return math.hypot(extra, *sorted(rarity[term] for term in one.terms))
