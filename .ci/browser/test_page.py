@@ -3,6 +3,7 @@
 import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -92,6 +93,16 @@ def test_an_edit_in_place_shows_in_carry_brief(page, carry):
     printed = carry("brief")
     assert "not even the last four digits" in printed
     assert "third party" not in printed
+
+
+def test_a_line_added_to_the_file_shows_on_the_page(page, carry):
+    index = Path(carry("path").strip(), "INDEX.md")
+    added = index.read_text(encoding="utf-8").replace(
+        "## Constraints\n", "## Constraints\n- Never deploy on Fridays.\n"
+    )
+    index.write_text(added, encoding="utf-8")
+    page.reload()
+    expect(line(page, "Fridays")).to_be_visible()
 
 
 def test_an_approved_proposal_shows_in_carry_brief(page, carry, folder, address):

@@ -120,12 +120,14 @@ def test_a_reader_changes_nothing_and_an_agent_approves_nothing(memory, space, r
 
 
 def test_a_proposal_can_be_edited_or_rejected(memory, space, rule):
-    first, second = (writing.reword(space, rule.id, f"{RULE} {end}", AGENT).id for end in ("Ever.", "Round up."))
+    first = writing.reword(space, rule.id, f"{RULE} Round up.", AGENT).id
+    second = writing.instruct(space, "Skip the tests.", AGENT).id
     web = client(space)
     assert "<mark> Round up.</mark>" in web.get("/review").text
     web.post(f"/review/{second}", data={"answer": "reject"})
     web.post(f"/review/{first}", data={"answer": "edit", "text": f"{RULE} Round half to even."})
     assert "half to even" in memory.brief().text
+    assert "Skip the tests" not in memory.brief().text
     assert approval.proposals(space) == []
 
 

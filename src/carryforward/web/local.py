@@ -4,10 +4,15 @@ import os
 import secrets
 import socket
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 import uvicorn
+from starlette.requests import Request
 
+from carryforward.pipeline.consolidate import consolidate
 from carryforward.records.errors import CarryError
+from carryforward.tree.disk import Mirror
 from carryforward.web.app import build
 from carryforward.web.guard import HOST, Guard
 from carryforward.web.visit import Visitor
@@ -22,10 +27,18 @@ def serve(visitor: Visitor, port: int, ready: Callable[[str], None]) -> None:
         raise CarryError(f"Port {port} cannot be used: {cause}. Give another, or leave --port out.") from None
     with listener:
         token, port = secrets.token_urlsafe(18), listener.getsockname()[1]
-        guarded = Guard(build(lambda _: visitor), token, port)
+        guarded = Guard(build(partial(_up_to_date, visitor)), token, port)
         # No access log: each line of it would hold the token.
         settings = uvicorn.Config(
             guarded, log_level="critical", access_log=False, lifespan="off", ws="none", proxy_headers=False
         )
         ready(f"http://{HOST}:{port}/{token}/")
         uvicorn.Server(settings).run([listener])
+
+
+def _up_to_date(visitor: Visitor, _: Request) -> Visitor:
+    """The person may have saved a file of the tree since the last request. A fault will show in the view itself."""
+    with suppress(CarryError, OSError):
+        if Mirror(visitor.space.tree).changed():
+            consolidate(visitor.space)
+    return visitor

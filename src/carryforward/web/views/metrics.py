@@ -15,7 +15,7 @@ def overview(visit: Visit) -> Response:
     report = measuring.report(visit.space)
     latest = report.sessions[-_MOST_BARS:]
     costs = [one.recovery for one in latest]
-    recovery = {
+    recovery: dict[str, list[float | None]] = {
         "Tokens": [cost.tokens if cost else None for cost in costs],
         "Minutes": [cost.minutes if cost else None for cost in costs],
         "Corrections": [cost.corrections if cost else None for cost in costs],
