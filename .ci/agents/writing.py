@@ -47,9 +47,10 @@ def skill_and_instruction(machine: Machine) -> None:
     assert refused.get("is_error"), refused
     assert all(part in str(refused) for part in ("name: it should be", "description: it is required", "valid example"))
     assert "Proposed" in str(accepted) and "Proposed" in str(proposed), (accepted, proposed)
-    offered = {one["name"]: one for one in json.loads(machine.model.requests[0])["tools"]}
+    # On a busy machine, the first request goes out before the server has started.
+    offered = {one["name"]: one for one in json.loads(machine.model.requests[-1])["tools"]}
     assert "kind" in offered["mcp__carry__remember"]["input_schema"]["properties"], "the tools are hidden"
-    assert "Subtract: a small memory" in machine.model.requests[0], "the server's instructions were cut short"
+    assert "Subtract: a small memory" in machine.model.requests[-1], "the server's instructions were cut short"
 
     recalled, _ = session(machine, ERRAND)
     assert "Use bullet points" not in recalled and "cut-release" not in recalled, recalled

@@ -21,7 +21,7 @@ from carryforward.records.history import History
 from carryforward.records.journal import Journal
 from carryforward.records.review import Review
 from carryforward.store import archive, derived, digests, jobs, projects
-from carryforward.tree import authored
+from carryforward.tree import authored, subjects
 from carryforward.tree.disk import Mirror
 from carryforward.tree.ledger import Ledger
 
@@ -93,7 +93,10 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
     history, journal = extractor.history(space), space.journal()
     ledger = Ledger(journal)
     division = owners.Division(history, authored.points(ledger.effects))
-    points = [*points_of(division.project.history, journal, extractor.weights), *division.project.written]
+    points = [
+        *points_of(subjects.keyed(division.project.history), journal, extractor.weights),
+        *division.project.written,
+    ]
     statements = [statement for point in points for statement in point.statements]
     if folder and (observed := observing.branches_and_files(space, folder, statements)):
         journal.add(observed)

@@ -1,5 +1,6 @@
 """Signs that an agent, and not the person, changed a file of the tree."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -21,16 +22,17 @@ _SILENCE = 600
 _KEPT_SECONDS = 7 * 24 * 3600
 _LONGEST_CALL = timedelta(minutes=2)
 _LONGEST_TEXT = 100_000
+_OWN_SESSION = "CLAUDE_CODE_SESSION_ID"  # tells apart two sessions that are at work at once
 _ASKS_THE_WAY = "carry path"
 _ONLY_READS = re.compile(r"\s*(?:cat|ls|head|tail|grep|rg|tree|wc|carry)\b[^>;&|]*")
 
 
 def at_work(space: Workspace, moment: float) -> str | None:
     """The session that was in the middle of a turn at that moment, by what its hooks have noted."""
-    for job in _turns(space):
-        if job["project"] == space.project.id and job.get("began", 0) <= moment <= _end(job):
-            return job["session"]
-    return None
+    turns = (job for job in _turns(space) if job["project"] == space.project.id)
+    found = [job["session"] for job in turns if job.get("began", 0) <= moment <= _end(job)]
+    own = os.environ.get(_OWN_SESSION)
+    return own if own in found else next(iter(found), None)
 
 
 def note_calls(space: Workspace, name: str, document: Document) -> None:
