@@ -9,6 +9,7 @@ import itertools
 import json
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -31,6 +32,7 @@ LIMITS = {"start": 2.5, "prompt of 25 words": 4.0, "prompt of 2,000 words": 4.0}
 CHANCE = random.Random(1)
 WORDS = ["".join(CHANCE.choices("bcdfghklmnprtaou", k=6)) for _ in range(20_000)]
 ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+Cost = tuple[float, float]  # seconds on the clock, and of the processor
 
 
 def words(number: int) -> str:
@@ -45,6 +47,7 @@ def store(home: Path, folder: Path, number: int) -> list[Entry]:
             text=(text := words(20)),
             provenance=(Span(f"sessions/2026-01-01-00000000#L{index + 1}", "chat.jsonl", text),),
             authority=Authority.PERSON,
+            file=f"knowledge/project/topic-{index % 12}/kind-{index % 7}/entry-{index}.md",
             salience=1,
             carry_value=CHANCE.uniform(1, 5),
         )
@@ -58,10 +61,14 @@ def store(home: Path, folder: Path, number: int) -> list[Entry]:
     return entries
 
 
-def timed(command: list[str], payload: dict[str, str], env: dict[str, str]) -> tuple[float, bytes]:
-    began = time.perf_counter()
+def children_cpu() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def timed(command: list[str], payload: dict[str, str], env: dict[str, str]) -> tuple[Cost, bytes]:
+    began, used = time.perf_counter(), children_cpu()
     done = subprocess.run(command, input=json.dumps(payload).encode(), capture_output=True, env=env, check=True)
-    return time.perf_counter() - began, done.stdout
+    return (time.perf_counter() - began, children_cpu() - used), done.stdout
 
 
 def main() -> None:
@@ -69,7 +76,7 @@ def main() -> None:
     parser.add_argument("--entries", type=int, default=10_000)
     parser.add_argument("--runs", type=int, default=60)
     options = parser.parse_args()
-    times: dict[str, list[float]] = {name: [] for name in ("python -c pass", *LIMITS)}
+    times: dict[str, list[Cost]] = {name: [] for name in ("python -c pass", *LIMITS)}
     with tempfile.TemporaryDirectory() as scratch:
         home, folder = Path(scratch, "home"), Path(scratch, "shop")
         folder.mkdir()
@@ -90,11 +97,12 @@ def main() -> None:
                 if b"recalled-memory" not in answer:
                     sys.exit(f"{name}: nothing was injected, so the time means nothing")
                 times[name].append(seconds)
-    medians = {name: statistics.median(found) for name, found in times.items()}
-    ratios = {name: median / medians["python -c pass"] for name, median in medians.items()}
-    for name, median in medians.items():
-        print(f"{name:22} {median * 1000:6.1f} ms  {ratios[name]:.2f}x  limit {LIMITS.get(name, '-')}")
-    sys.exit(any(ratios[name] > limit for name, limit in LIMITS.items()))
+    medians = {name: [statistics.median(kind) for kind in zip(*found, strict=True)] for name, found in times.items()}
+    bare_clock, bare_cpu = medians["python -c pass"]
+    for name, (clock, cpu) in medians.items():
+        spent = f"{clock * 1000:6.1f} ms {clock / bare_clock:.2f}x, CPU {cpu * 1000:5.1f} ms {cpu / bare_cpu:.2f}x"
+        print(f"{name:22} {spent}, limit {LIMITS.get(name, '-')}")
+    sys.exit(any(medians[name][0] > limit * bare_clock for name, limit in LIMITS.items()))
 
 
 if __name__ == "__main__":

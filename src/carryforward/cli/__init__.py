@@ -1,5 +1,6 @@
 """The `carry` command."""
 
+import os
 import sys
 
 
@@ -10,7 +11,7 @@ def main() -> None:
         from carryforward.hook import events
 
         events.run(arguments[1:])
-        return
+        os._exit(0)  # nothing is buffered, and an orderly shutdown would add a tenth to the time
     if arguments[:1] == ["search"]:
         from carryforward.cli.guard import guarded
 

@@ -40,8 +40,10 @@ def run(arguments: list[str]) -> None:
             # Escaped to ASCII, so that no encoding can spoil it, and unbuffered, so that no error comes at exit.
             os.write(sys.stdout.fileno(), json.dumps(output).encode() + b"\n")
     except Exception as error:
-        if sys.stderr:
-            print(f"carry hook: {type(error).__name__}: {error}", file=sys.stderr)
+        try:  # noqa: SIM105 (contextlib is slow to import)
+            os.write(2, f"carry hook: {type(error).__name__}: {error}\n".encode(errors="replace"))
+        except OSError:
+            pass
 
 
 def respond(client: str, payload: dict[str, object], home: str) -> dict[str, object]:

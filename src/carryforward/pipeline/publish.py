@@ -31,6 +31,9 @@ from carryforward.records.kinds import Status
 from carryforward.store import projects
 from carryforward.tree import authored
 
+# The start hook looks at each of these files for an edit, and has a time limit.
+_MOST_WATCHED = 150
+
 
 class HookSettings(Struct, forbid_unknown_fields=True):
     note: Literal["off", "pointer", "whole"] = "pointer"
@@ -52,7 +55,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     settings = str(space.home / config.FILE)
     watched = {str(space.tree / path): stamps.get(path, "") for path in (paths.INDEX, paths.AGENTS)}
     rows: dict[str, object] = {
-        table.TREE: [str(space.tree), stamps],
+        table.TREE: [str(space.tree), _most_watched(stamps, entries)],
         table.HEADER: Header(
             watched={settings: disk.stamp(settings), **watched},
             note=config.section(space.home, "hooks", HookSettings).note,
@@ -81,6 +84,13 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     index = CueIndex([entry for entry in given if entry.id in by_hand or cue.is_worth_a_cue(entry)], history)
     pointers = finding.episode_pointers(space, history)
     return rows | index.entry_rows(by_hand, _cue_weights(space.home)) | index.episode_rows(pointers)
+
+
+def _most_watched(stamps: dict[str, str], entries: Sequence[Entry]) -> dict[str, str]:
+    """The top of the tree and the entries of highest value. An edit elsewhere is taken in at the next capture."""
+    rank = {entry.file: number for number, entry in enumerate(entries, 1)}
+    ranked = sorted(stamps, key=lambda path: (rank.get(path, _MOST_WATCHED // 2), path.count("/"), path))
+    return {path: stamps[path] for path in ranked[:_MOST_WATCHED]}
 
 
 def _cue_weights(home: Path) -> CueWeights:
