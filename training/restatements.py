@@ -18,7 +18,7 @@ from carryforward.measure.restatements import WEIGHTS, Detector, Restatement, by
 from carryforward.records.digest import Statement
 from training import corpus
 
-WANTED_PRECISION = 0.65
+WANTED_PRECISION = 0.7  # on the projects that it is fitted to, which flatter it
 THRESHOLDS = [step / 50 for step in range(5, 45)]
 
 
@@ -56,7 +56,7 @@ def fit(cases: Sequence[Case]) -> Detector:
     names = list(next(row for case in cases for row in case.rows))
     rows = np.array([[row[name] for name in names] for case in cases for row in case.rows])
     targets = np.array([target for case in cases for target in case.targets])
-    fitted = LogisticRegression(max_iter=500).fit(
+    fitted = LogisticRegression(solver="newton-cholesky").fit(
         np.vstack([rows, rows]), [1] * len(rows) + [0] * len(rows), np.concatenate([targets, 1 - targets])
     )
     weights = {name: round(float(weight), 3) for name, weight in zip(names, fitted.coef_[0], strict=True)}

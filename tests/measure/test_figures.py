@@ -21,6 +21,7 @@ from tests.work import edit
 CENTS = "Always store money amounts as integer cents, never as floats."
 CENTS_AGAIN = "No, money amounts must always be integer cents here, because floats drift."
 PNPM = "We use pnpm instead of npm, because of workspaces."
+LOCKS = "Always take advisory locks instead of failing, and never use Redis, because we run one service."
 TASK = "Add a refund total to the receipt."
 
 
@@ -91,12 +92,14 @@ def test_false_carry_is_the_share_of_given_entries_that_never_came_up(space):
         (agent("Should we reconsider pnpm for this repository?"), "the agent reopened a decision"),
         ("Should we reconsider pnpm?", "you reopened a decision"),
         (agent("I will use pnpm instead of npm for the new package."), None),
+        (agent("We could use Redis to cache the receipt."), "the agent proposed a rejected path again"),
+        (agent("Let me try failing early."), None),
         (agent("I will not use npm here."), None),
         (agent("The npm registry was slow, so the install took a while."), None),
     ],
 )
 def test_relitigation(space, turn, what):
-    history(space, [turn, PNPM], [TASK, turn, turn])
+    history(space, [turn, PNPM, LOCKS], [TASK, turn, turn])
     found = [one.what for session in measuring.report(space).sessions for one in session.relitigation]
     assert found == [what] * bool(what)
 

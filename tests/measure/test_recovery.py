@@ -113,6 +113,10 @@ def test_talk_and_the_agents_own_plans_are_no_work():
     assert cost(TASK, edit("/home/me/.claude/plans/cart.md")) is None
 
 
+def test_an_edit_whose_file_is_not_shown_is_work():
+    assert cost(TASK, {"speaker": Speaker.AGENT, "act": Act.CALL, "call": Call(name="edit_file")}).stood
+
+
 def test_lunch_is_not_counted_and_untimed_events_give_no_minutes():
     assert cost(TASK, says(), edit(), minutes=[0, 90, 91]).minutes == 11
     assert cost(TASK, says(), edit(), minutes=[0, 0, 0]).minutes is None

@@ -57,9 +57,8 @@ def replay(shown: Replay) -> None:
             paragraph(shorten(one.line or one.earlier.quote, _QUOTE), first="  - ")
             paragraph(" - ".join(filter(None, [one.why_not, one.earlier.ref])), "dim", "    ")
             paragraph(f'said again: "{shorten(one.again.quote, _QUOTE)}" {one.again.ref}', "dim", "    ")
-    if shown.repeats:
-        say()
-        paragraph(wording.NO_SAVING, "dim")
+    say()
+    paragraph(" ".join([wording.AT_LEAST, *[wording.NO_SAVING] * bool(shown.repeats)]), "dim")
 
 
 def progress(done: int, total: int) -> None:
@@ -76,6 +75,8 @@ def _heading(shown: Report, name: str) -> None:
     value, basis = wording.headline(shown, name)
     say((f"{TITLES[name]}: ", "bold"), (value, "cyan"), f" ({basis}{'; an estimate' * (name in ESTIMATES)})")
     paragraph(shown.definitions[name], "dim", "  ")
+    if name == "missed":
+        paragraph(wording.AT_LEAST, "dim", "  ")
     for line in wording.bill_lines(shown.bill) if name == "bill" else ():
         paragraph(line, first="  ")
     say()

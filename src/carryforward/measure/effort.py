@@ -12,6 +12,7 @@ from msgspec import Struct
 from carryforward.distill import sentences
 from carryforward.distill.cues import folded, phrases
 from carryforward.distill.salience import CORRECTION
+from carryforward.readers.calls import WRITE_TOOLS, tool_key
 from carryforward.records.entry import Ref, Span
 from carryforward.records.session import Act, Call, Edit, Event, Session, Speaker
 from carryforward.terms import terms
@@ -108,7 +109,9 @@ def effort(session: Session, name: str, source: str) -> Effort:
             step.proposals += [(event.speaker, span(event, sentence)) for sentence in found]
         if (call := event.call) and not call.failed:
             _undo(made, call, steps)
-            if files := [file for file in call.changed if not _NOT_WORK.search(file.replace("\\", "/"))]:
+            files = [file for file in call.changed if not _NOT_WORK.search(file.replace("\\", "/"))]
+            # Some exports show an edit without its file.
+            if files or (tool_key(call.name) in WRITE_TOOLS and not (call.changed or call.read)):
                 quote = shorten(f"{call.name} {', '.join(files)}", _EXCERPT)
                 made.append(_Made(len(steps) - 1, call, span(event, quote), step.tokens, step.minutes))
     for edit in made:
@@ -123,9 +126,9 @@ def effort(session: Session, name: str, source: str) -> Effort:
 
 
 def _corrects(event: Event) -> bool:
-    return event.act in (Act.REJECT, Act.INTERRUPT) or (
-        event.act is Act.SAY and bool(CORRECTION.search(folded(event.text[:_OPENING])))
-    )
+    if event.act is Act.SAY:
+        return bool(CORRECTION.search(folded(event.text[:_OPENING])))
+    return event.act in (Act.REJECT, Act.INTERRUPT)
 
 
 def _size(event: Event) -> int:

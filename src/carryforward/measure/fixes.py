@@ -37,11 +37,10 @@ def _steps(journal: Journal) -> Iterator[tuple[datetime, Step]]:
     rulings: list[Verdict | Archived] = [*journal.of(Verdict), *journal.of(Archived)]
     for ruling in rulings:
         if ruling.author is Authority.PERSON and ruling_id(ruling) not in ledger.undone:
-            target = ruling.target
-            yield (
-                ruling.time,
-                Keep(target=target, keep=ruling.keep) if isinstance(ruling, Verdict) else Retire(target=target),
-            )
+            if isinstance(ruling, Verdict):
+                yield ruling.time, Keep(target=ruling.target, keep=ruling.keep)
+            else:
+                yield ruling.time, Retire(target=ruling.target)
 
 
 def _verb(step: Step) -> str:

@@ -18,9 +18,10 @@ from carryforward.records.history import History
 from carryforward.records.kinds import Authority
 from carryforward.terms import terms
 
-_LEAST_LASTING = 0.18
+_LEAST_LASTING = 0.15
 _LEAST_OVERLAP = 0.18
 _LEAST_STATEMENTS = 200  # a young project's few statements say nothing of which words are rare
+_LEAST_SEARCHED = 50
 _LONGEST_POSTING = 80
 _MOST_CANDIDATES = 5
 _COPIED = 0.5  # share of neighbouring words in common
@@ -33,6 +34,7 @@ _RULE_WORDING = frozenset({"always", "must", "forbid", "prefer", "should", "ensu
 class Said:
     statement: Statement
     neighbours: int  # statements in its turn
+    topics: Counter[str]  # how many turns of its session have each term
 
     def __post_init__(self) -> None:
         quote, self.terms = self.statement.span.quote, set(self.statement.terms)
@@ -50,8 +52,12 @@ class Said:
         return set(pairwise(words(quote) if quote.isascii() else quote))
 
     @cached_property
-    def is_worded_as_a_rule(self) -> bool:
-        return bool(FAMILIES.find(self.statement.span.quote) & _RULE_WORDING)
+    def families(self) -> set[str]:
+        return FAMILIES.find(self.statement.span.quote)
+
+    def dwelling_on(self, shared: set[str]) -> float:
+        """A session's own task comes up turn after turn. A rule is said in passing."""
+        return math.fsum(math.log(self.topics[term] or 1) for term in shared) / len(shared)
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,8 @@ class Pair:
     again: Said
     earlier: Said
     overlap: float
+    other_sessions: int  # that have a sentence like it too
+    searched: int  # statements; the more there are, the likelier a match by chance
 
     @cached_property
     def is_copy(self) -> bool:
@@ -76,7 +84,13 @@ class Pair:
             "same_concern": bool(concerns_in(again.terms) & concerns_in(earlier.terms)),
             "lasting": log_odds(again.statement.lasting),
             "earlier_lasting": log_odds(earlier.statement.lasting),
-            "rule": again.is_worded_as_a_rule,
+            "rule": bool(again.families & _RULE_WORDING),
+            "reminder": "ensure" in again.families,
+            "unsure": "hedge" in again.families or again.statement.span.quote.endswith("?"),
+            "dwelling": again.dwelling_on(shared),
+            "earlier_dwelling": earlier.dwelling_on(shared),
+            "other_sessions": math.log1p(self.other_sessions),
+            "searched": math.log(_LEAST_SEARCHED + self.searched),
             "length": math.log(len(again.terms) * len(earlier.terms)),
             "long_turn": math.log(again.neighbours),
         }
@@ -89,6 +103,7 @@ def pairs(history: History, within: Collection[str] | None = None) -> Iterator[P
     size = max(_LEAST_STATEMENTS, len(spoken))
     counts = Counter(term for one in spoken for term in one.terms)
     rarity = {term: math.log(1 + size / number) for term, number in counts.items()}
+    searched = 0
     earlier: list[tuple[Said, float]] = []
     holders: dict[str, list[int]] = defaultdict(list)
     for name, said in sessions.items():
@@ -99,11 +114,13 @@ def pairs(history: History, within: Collection[str] | None = None) -> Iterator[P
             for term in sorted(again.terms) if again.statement.authority is Authority.PERSON else ():
                 for number in holders[term][-_LONGEST_POSTING:]:
                     shared[number] += rarity[term] ** 2 / length / earlier[number][1]
-            for number, overlap in nlargest(_MOST_CANDIDATES, shared.items(), key=lambda item: item[1]):
-                other = earlier[number][0]
-                # Sessions overlap in time.
-                if overlap >= _LEAST_OVERLAP and history.moment(other.statement) < history.moment(again.statement):
-                    yield Pair(again, other, round(overlap, 6))
+            closest = nlargest(_MOST_CANDIDATES, shared.items(), key=lambda item: item[1])
+            alike = [(earlier[number][0], overlap) for number, overlap in closest if overlap >= _LEAST_OVERLAP]
+            # Sessions overlap in time.
+            alike = [row for row in alike if history.moment(row[0].statement) < history.moment(again.statement)]
+            others = len({other.statement.session for other, _ in alike}) - 1
+            yield from (Pair(again, other, overlap, others, searched) for other, overlap in alike)
+        searched += len(said)
         for one, length in likely:
             for term in one.terms:
                 holders[term].append(len(earlier))
@@ -113,7 +130,8 @@ def pairs(history: History, within: Collection[str] | None = None) -> Iterator[P
 def _said(digest: Digest) -> list[Said]:
     own = [one for one in digest.statements if one.authority.has_person and not (one.claim and one.claim.forget)]
     sizes = Counter(one.event for one in own)
-    return [Said(one, sizes[one.event]) for one in own]
+    topics = Counter(term for turn in digest.turns for term in turn.terms)
+    return [Said(one, sizes[one.event], topics) for one in own]
 
 
 def _may_last(one: Said) -> bool:

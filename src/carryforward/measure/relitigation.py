@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from carryforward.distill import claims
 from carryforward.distill.cues import folded, phrases
 from carryforward.measure.carrying import Topics, in_force
 from carryforward.measure.effort import Step
@@ -16,9 +17,10 @@ from carryforward.terms import terms
 
 # What an entry turns down: "pnpm, not npm", "never use Redis".
 _TURNED_DOWN = re.compile(
-    r"(?:\b(?:instead of|rather than|(?:never|dont|do not|stop|not) (?:use|using|add|go back to))|, not|\band not) "
+    r"(?:\b(?:instead of|rather than|(?:never|don.?t|do not|stop|not) (?:use|using|add|go back to))|, not|\band not) "
     r"(?:(?:the|a|an|any|using) )?(?P<what>[^,;:.()]{2,40}?)"
-    r"(?= (?:because|since|for|in|to|as|so|and|or|when)\b|[,;:.(]|$)"
+    r"(?= (?:because|since|for|in|to|as|so|and|or|when)\b|[,;:(]|\.(?!\w)|$)",
+    re.IGNORECASE,
 )
 _LONGEST_NAME = 3  # terms
 # The sentence leads away from what it goes on to name.
@@ -74,7 +76,7 @@ class Relitigation:
                     continue
                 if any(name <= put_forward for name in one.refused):
                     what = f"{who} proposed a rejected path again"
-                elif _reopens(one, questioned, put_forward):
+                elif _reopens(one, questioned, put_forward, asks=text.endswith(("?", "？"))):
                     what = f"{who} reopened a decision"
                 else:
                     continue
@@ -84,17 +86,21 @@ class Relitigation:
                 break
 
 
-def _reopens(one: _Settled, questioned: set[str], put_forward: set[str]) -> bool:
+def _reopens(one: _Settled, questioned: set[str], put_forward: set[str], *, asks: bool) -> bool:
     if one.entry.kind is Kind.REJECTED or any(name <= questioned for name in one.refused):
         return False
     if one.chosen:
         return one.chosen <= questioned and not one.chosen <= put_forward
     shared = one.topic & questioned - put_forward
-    return one.entry.kind is Kind.DECISION and len(shared) >= max(_FEWEST_SHARED, _MOST_OF_IT * len(one.topic))
+    enough = len(shared) >= max(_FEWEST_SHARED, _MOST_OF_IT * len(one.topic))
+    return asks and enough and one.entry.kind is Kind.DECISION
 
 
 def _refused(entry: Entry, replaced: Sequence[Entry]) -> list[set[str]]:
-    names = [found["what"] for found in _TURNED_DOWN.finditer(folded(entry.text))]
+    # One plain word ("instead of failing") names no path, unless it is known as a tool.
+    names = [found["what"] for found in _TURNED_DOWN.finditer(entry.text)]
+    names = [name for name in names if len(terms(name)) > 1 or name[0].isupper() or name[0] == "`"]
+    names += claim.replaces if entry.key and (claim := claims.of_text(entry.text)) else ()
     names += [entry.value] if _is_refusal(entry) else [old.value for old in replaced if old.value != entry.value]
     return [name for name in map(set, map(terms, names)) if 0 < len(name) <= _LONGEST_NAME]
 

@@ -6,6 +6,7 @@ from carryforward.text import count
 
 NO_SESSIONS = "No session in which a person worked has been ingested, so there is nothing to measure."
 NO_SAVING = "This says what a brief would have held. Whether the agent would have heeded it was not measured."
+AT_LEAST = "Most repeats in other words are not found, so expect the true number to be many times this."
 CONTROL_OFF = "Off. `control = 0.2` under [metrics] gives one session in five nothing, and compares the two groups."
 
 
