@@ -28,7 +28,7 @@ from training.corpus import load_scorer
 Array = NDArray[np.float64]
 PRIOR: dict[str, float] = json.loads(Path(__file__).with_name("note_prior.json").read_text(encoding="utf-8"))
 _ROOM = 1700  # tokens of a note that are left for lines
-_PULL = 0.01  # toward the prior
+_PULL = 0.005  # toward the prior
 _STEPS, _RATE = 80, 2.0
 _FULL = 0.9  # the share of notes that run out of room before they run out of lines
 

@@ -12,7 +12,8 @@ from carryforward.index.question import Question
 from carryforward.index.shelf import PLACE, Shelf
 
 # How much of a term's score goes to the passage so many places further on.
-K = {1: 0.55, 2: 0.35, -1: 0.35, -2: 0.3, "tie": 0.3}
+_LENT = {1: 0.55, 2: 0.35, -1: 0.35, -2: 0.3}
+_TIE = 0.3
 _MOST_LENT = 24  # terms
 _CROWDED = 0.8
 _FEW = 400  # passages with a term, which are quicker to fetch than to filter
@@ -33,12 +34,12 @@ def scores(talk: Shelf, question: Question, conditions: list[Query], most: int) 
             if place not in own:
                 total[place] += holding[place]
                 matching.add(place)
-            for step in (1, 2, -1, -2):
-                if (score := K[step] * holding[place]) > lent.get(place + step, 0):
+            for step, share in _LENT.items():
+                if (score := share * holding[place]) > lent.get(place + step, 0):
                     lent[place + step] = score
         # A term counts once, where it counts most, and a little besides.
         for place, score in lent.items():
-            total[place] += score - (1 - K["tie"]) * min(score, holding.get(place, 0))
+            total[place] += score - (1 - _TIE) * min(score, holding.get(place, 0))
     return total, matching
 
 

@@ -18,22 +18,20 @@ from carryforward.index.shelves import Shelves
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Episode, Passage, Voice
 
-K = {
-    "k1": 5.0,
-    "b": 0.9,
-    "episode": 0.5,
-    "speaker": 0.6,
-    "period": 1.5,
-    "length": 0.2,
-    "when": 0.4,
-    "asks": 0.15,
-    "output": 0.5,
-    "context": 0.85,
-    "meaning": 0.4,
-    "half": 10,
-    "alike": 0.2,
-    "exact": 0.5,
-}
+# What a score gains, as a share of itself.
+_IN_BEST_EPISODE = 0.5
+_BY_NAMED_SPEAKER = 0.6
+_IN_NAMED_PERIOD = 1.5
+_SAYS_WHEN = 0.4
+_HOLDS_WHOLE_QUERY = 0.5
+# What is left of it.
+_OF_OUTPUT = 0.5
+_OF_QUESTION = 0.85
+_OF_CONTEXT_ALONE = 0.85
+_USUAL_BYTES, _LENGTH_POWER = 200, 0.2
+_K1, _B = 5.0, 0.9  # BM25's, for episodes
+# Meaning: what its best match earns, the rank at which that is halved, and the least likeness that counts.
+_MEANING, _HALVED_AT, _LEAST_ALIKE = 0.4, 10, 0.2
 _EPISODES = 60
 # People tell of a thing in the days after it.
 _TOLD_WITHIN = timedelta(days=7)
@@ -81,19 +79,19 @@ def rank(
     found = []
     for place, item in _items(index.talk.bodies(places), lookup).items():
         own_words = place in matching or place in alike
-        found.append(Match(item, scores[place] * (1 if own_words else K["context"]), alike.get(place, 0.0)))
+        found.append(Match(item, scores[place] * (1 if own_words else _OF_CONTEXT_ALONE), alike.get(place, 0.0)))
     calls = index.output.best(
         shelf.narrowed(question.query(index.output), *conditions), most // 5 if len(found) > most // 2 else most
     )
-    found += [Match(_passage(body), score * K["output"]) for _, score, body in calls]
+    found += [Match(_passage(body), score * _OF_OUTPUT) for _, score, body in calls]
     shares = {episode.id: share for episode, share in episodes}
     exact = question.text.strip().casefold()
     for match in found:
         if isinstance(item := match.item, Passage):
-            match.score *= _fit(item, question) * (1 + K["episode"] * shares.get(item.episode, 0))
+            match.score *= _fit(item, question) * (1 + _IN_BEST_EPISODE * shares.get(item.episode, 0))
         else:
             match.score *= _timely(item.said, question)
-        match.score *= 1 + K["exact"] * (exact in item.text.casefold())
+        match.score *= 1 + _HOLDS_WHOLE_QUERY * (exact in item.text.casefold())
     return Ranking(sorted(found, key=lambda match: (-match.score, match.item.id)), episodes)
 
 
@@ -141,8 +139,8 @@ def _fuse(scores: dict[int, float], alike: Mapping[int, float]) -> None:
     """A place in the ranks of meaning earns a share of the best score for words."""
     top = max(scores.values(), default=1)
     for rank, place in enumerate(sorted(alike, key=lambda place: -alike[place])):
-        if alike[place] >= K["alike"]:
-            scores[place] = scores.get(place, 0) + top * K["meaning"] * K["half"] / (K["half"] + rank)
+        if alike[place] >= _LEAST_ALIKE:
+            scores[place] = scores.get(place, 0) + top * _MEANING * _HALVED_AT / (_HALVED_AT + rank)
 
 
 def _episodes(index: Shelves, question: Question) -> list[tuple[Episode, float]]:
@@ -153,7 +151,7 @@ def _episodes(index: Shelves, question: Question) -> list[tuple[Episode, float]]
     worth = {term: weight * held.rarity(term) for term, weight in question.weights.items()}
     scores = []
     for episode in found:
-        damping = K["k1"] * (1 - K["b"] + K["b"] * episode.length / usual)
+        damping = _K1 * (1 - _B + _B * episode.length / usual)
         uses = ((term, question.uses(term, episode.terms)) for term in worth)
         scores.append(sum(worth[term] * n / (n + damping) for term, n in uses) * _timely(episode.time, question))
     best = max(scores, default=0) or 1
@@ -167,15 +165,15 @@ def _fit(passage: Passage, question: Question) -> float:
     if passage.voice in (Voice.TOOL, Voice.MACHINE):
         return fit
     # BM25 favours short texts, and in dialogue the shortest are acknowledgements.
-    fit *= math.pow(len(passage.text.encode()) / 200, K["length"])
+    fit *= math.pow(len(passage.text.encode()) / _USUAL_BYTES, _LENGTH_POWER)
     if question.speakers and not question.speakers.isdisjoint(words.terms_of(passage.name)):
-        fit *= 1 + K["speaker"]
+        fit *= 1 + _BY_NAMED_SPEAKER
     if _ASKS_WHEN.match(question.text) and _TELLS_WHEN.search(passage.text):
-        fit *= 1 + K["when"]
-    return fit * (1 - K["asks"] * passage.text.endswith("?"))
+        fit *= 1 + _SAYS_WHEN
+    return fit * (_OF_QUESTION if passage.text.endswith("?") else 1)
 
 
 def _timely(time: datetime | None, question: Question) -> float:
     if time and question.period and question.period[0] <= time < question.period[1] + _TOLD_WITHIN:
-        return 1 + K["period"]
+        return 1 + _IN_NAMED_PERIOD
     return 1

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
@@ -55,7 +56,12 @@ def is_topical(term: str) -> bool:
 
 
 def topic(text: str) -> set[str]:
-    return set(filter(is_topical, terms_of(text)))
+    return set(_topic(text))
+
+
+@lru_cache(maxsize=4096)  # each note weighs the same entries
+def _topic(text: str) -> tuple[str, ...]:
+    return tuple(filter(is_topical, set(terms_of(text))))
 
 
 def _pairs(run: re.Match[str]) -> str:

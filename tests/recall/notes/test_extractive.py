@@ -124,3 +124,15 @@ def test_pointers_name_the_prompts_that_set_a_task(shop):
     tasks = [pointer.task for pointer in finding.episode_pointers(shop._space)]
     assert "The invoice export rounds totals wrongly for orders with a discount." in tasks
     assert not [task for task in tasks if task.startswith(("yes", "Try"))]
+
+
+def test_of_a_long_answer_only_the_sentences_that_bear_on_the_task_are_quoted(memory):
+    answer = (
+        "Let me now go through the remaining items on the list, one at a time. "
+        "The thumbnail cache is stale because its key leaves out the image's width. "
+        "Let me also tidy the imports at the top of the file while I am there."
+    )
+    memory.ingest([chat(1, "Why are the previews wrong?", *edit("shop/images.py"), agent(answer))])
+    text = memory.note("The thumbnail cache is stale again", 200).text
+    assert "“The thumbnail cache is stale because its key leaves out the image's width.”" in text
+    assert "tidy the imports" not in text

@@ -110,6 +110,8 @@ class _Page:
         beside = [other for other in self.lines if other.ref == line.ref]
         if len(beside) >= _MOST_OF_A_MESSAGE or tokens(line.words) > self.room:
             return False
+        if self._widened(line, beside):
+            return True
         if beside and line.quote and not (line := _without(line, beside)).quote:
             return False
         if not line.terms or any(len(line.terms & other.terms) >= _SAME * len(line.terms) for other in self.lines):
@@ -124,6 +126,16 @@ class _Page:
             self.is_measured = False
             self._measure()
             return False
+        return True
+
+    def _widened(self, line: Line, beside: list[Line]) -> bool:
+        """A turn takes the place of a passing entry that was cut from it, so that it is read whole."""
+        inside = [one for one in beside if one.label == line.label and one.quote and one.quote in line.quote]
+        if not inside or tokens(line.text) > self._measure() or self.material.truth.withheld(line.words):
+            return False
+        self.lines = [line if one is inside[0] else one for one in self.lines if one is inside[0] or one not in inside]
+        self.is_measured = False
+        self._measure()
         return True
 
     def _measure(self) -> int:

@@ -1,5 +1,6 @@
 """The lines that a note could hold, each worded and cited."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -32,6 +33,8 @@ _AUTHORS = {
     Authority.AGENT: AGENT,
     Authority.HEARSAY: "Second-hand, unconfirmed",
 }
+# The agent talking to itself as it works.
+_ASIDE = re.compile(r"(?:(?:Now|First|Next),? l|L)et me (?!know)")
 _UNMATCHED_ENTRIES = 150  # of the highest carry value, which can matter to a task without sharing a word with it
 _AGENT_MATCHES = 120  # further down, only entries and the person's words are worth a look
 _FEWEST_LETTERS = 8
@@ -137,6 +140,8 @@ def _of_entry(entry: Entry, material: Material) -> list[Line]:
     if squash(text) in squash(quote):
         # A keyed entry is often one clause of a sentence whose other clauses have been replaced.
         quote = text if entry.key and entry.status is Status.ACTIVE and _is_shared(entry, material.truth) else quote
+    elif material.was_said(span.ref, text):
+        quote = text
     elif (at := text.find(quote)) >= 0:
         around = text[:at], text[at + len(quote) :]
     elif squash(quote) in squash(text) or _is_shared(entry, material.truth):
@@ -160,7 +165,7 @@ def _of_passage(passage: Passage, material: Material) -> list[Line]:
     return [
         Line(passage, role, label, quote, str(passage.ref), passage.episode, piece=n, is_last=n == len(quotes) - 1)
         for n, quote in enumerate(quotes)
-        if len(squash(quote).encode()) >= _FEWEST_LETTERS
+        if len(squash(quote).encode()) >= _FEWEST_LETTERS and not (role is Role.FOUND and _ASIDE.match(quote))
     ]
 
 

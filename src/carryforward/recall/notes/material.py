@@ -15,6 +15,7 @@ from carryforward.index.filters import Filters
 from carryforward.index.question import Question, ask
 from carryforward.index.ranking import Match, Ranking
 from carryforward.index.shelves import Shelves
+from carryforward.recall.notes.pieces import plain
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Passage, Voice
@@ -64,10 +65,27 @@ class Material:
         }
 
     @cached_property
+    def sureness(self) -> float:
+        """How much of the task one of the best matches covers: most of a pointed question, little of a long request."""
+        best = [match.item for match in self.matches[:_JUDGED]]
+        return max((self.question.share(words.topic(item.text)) for item in best), default=0.0)
+
+    def was_said(self, ref: str, text: str) -> bool:
+        """Whether these very words are known to stand there."""
+        return any(text in plain(passage.text) for passage in self._passages.get(ref, ()))
+
+    @cached_property
+    def _passages(self) -> dict[str, list[Passage]]:
+        found = defaultdict(list)
+        for item in (*(match.item for match in self.matches), *chain(*self.passages.values())):
+            if isinstance(item, Passage):
+                found[str(item.ref)].append(item)
+        return found
+
+    @cached_property
     def names(self) -> dict[str, str]:
         """Who spoke, by ref, where several people did and the transcript names them."""
-        said = [*(match.item for match in self.matches), *chain(*self.passages.values())]
-        people = [item for item in said if isinstance(item, Passage) and item.voice is Voice.PERSON and item.name]
+        people = [item for item in chain(*self._passages.values()) if item.voice is Voice.PERSON and item.name]
         return {str(passage.ref): shorten(passage.name, _LONGEST_NAME) for passage in people}
 
     @cached_property
