@@ -14,6 +14,10 @@ from tests import engines
 KEPT_VARIABLES = {"PATH", "SYSTEMROOT", "TMPDIR", "PYTEST_CURRENT_TEST", "CI"}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--on-postgres", action="store_true", help="Run on PostgreSQL the tests that name no engine.")
+
+
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_engines"):
         metafunc.parametrize("engine", ["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)], indirect=True)
@@ -35,7 +39,7 @@ def pytest_terminal_summary(terminalreporter):
 @pytest.fixture(autouse=True)
 def engine(home, monkeypatch, request):
     """SQLite, unless the test is marked `both_engines`: then it is run on a PostgreSQL schema of its own as well."""
-    name = getattr(request, "param", "sqlite")
+    name = getattr(request, "param", "postgres" if request.config.getoption("on_postgres") else "sqlite")
     with engines.fresh_schema() if name == "postgres" else nullcontext() as url:
         if url:
             monkeypatch.setenv("CARRY_DATABASE_URL", url)
