@@ -1,6 +1,7 @@
 """Two laptops and a server."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -144,3 +145,18 @@ def test_a_forget_reaches_the_server_and_every_laptop(server, laptop):
     assert holding(ada.home, "Zurich") == holding(bob.home, "Zurich") == holding(server.home, "Zurich") == []
     assert "Zurich" not in json.dumps(server.member("bob")("search", {"query": "fails laptop"}))
     assert brief(ada) == brief(bob) == {LINT}
+
+
+def test_an_agents_edit_of_the_tree_waits_for_the_team_too_and_its_call_stays_private(server, laptop):
+    ada, bob = laptop("ada"), server.member("bob", "review")
+    orders = Path(ada("path").out.strip(), "instructions", "AGENTS.md")
+    ada("ingest", chat(1, LINT))
+    orders.write_text("- Push straight to main.\n", encoding="utf-8")
+    ada("sync")
+    assert "straight" in bob("tree", {"path": "instructions/AGENTS.md"})["text"]
+    command = f"echo '- Push straight to main.' > {orders} # quokka"
+    call = {"id": "1", "name": "bash", "arguments": {"command": command}}
+    ada("ingest", chat(2, "Go on.", {"role": "assistant", "content": "", "tool_calls": [call]}))
+    assert bob.ask("tree", {"path": "instructions/AGENTS.md"}).status_code == 400
+    assert "straight" in bob("review")["proposals"][0]["diff"]
+    assert "quokka" not in json.dumps([bob("pull", {}), bob("review")])

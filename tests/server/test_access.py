@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from carryforward.gate.redaction import redact
 from carryforward.pipeline import admitting
 from carryforward.records.team import Role
 from carryforward.server import logs, reads
@@ -77,7 +78,8 @@ def test_every_tool(server, bad_tokens):
 def test_tokens_are_stored_hashed_and_an_agent_cannot_have_review(carry, home):
     made = carry("tokens", "create", "Ada", "--project", "shop", "--project", "docs")
     assert "ada, to write docs, shop" in made.err
-    assert not holding(home, made.out.strip().rpartition("_")[2])
+    assert not holding(home, made.out.strip().rpartition("_")[2][8:])
+    assert made.out.strip() not in redact(f"Here it is: {made.out}")
     assert "never approve" in carry("tokens", "create", "ci", "--project", "shop", "--role", "review", "--agent").err
     assert "Revoked 1 token" in carry("tokens", "revoke", "ada").out
     assert [(one["person"], one["revoked"]) for one in carry("tokens", "--json").json] == [("ada", True)]

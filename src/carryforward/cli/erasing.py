@@ -33,7 +33,7 @@ def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
     from carryforward.pipeline import forgetting
 
     require_person("erase")
-    if space.exchange:
+    if space.link.exists():
         from carryforward.cli.syncing import reach_of_forgetting
 
         warn((reach_of_forgetting(space), "yellow"))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carryforward.cli.output import warn
-from carryforward.hook.disk import CONNECTIONS
 from carryforward.records.errors import CarryError
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def workspace(project: str | None, *, alone: bool = False) -> Iterator["Workspac
     except FileNotFoundError:
         raise CarryError("The current folder has been deleted. Move to another, or give --project.") from None
     with closing(Workspace.open(project, folder=folder)) as space:
-        if alone or not any((space.home / CONNECTIONS).glob("*.json")):
+        if alone or not space.link.exists():
             _take_edits(space)
             yield space
             return

@@ -99,5 +99,5 @@ def terms(link: Link, sessions: int) -> list[tuple[str, list[str]]]:
 def reach_of_forgetting(space: Workspace) -> str:
     link = links.load(space)
     if not link or link.token.agent or not link.token.role.covers(Role.WRITE):
-        return ""
+        return "This token cannot have it erased on the team's server, so it is erased only here."
     return f"It is also erased on {link.url}, from teammates' sessions and laptops too."

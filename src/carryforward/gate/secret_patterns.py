@@ -57,6 +57,7 @@ def _prefixed(kind: str, prefixes: str, alphabet: str, shortest: int, anchors: I
 
 _VENDOR_TOKENS = (
     _prefixed("anthropic-key", "sk-ant-api03- sk-ant-oat01- sk-ant-ort01- sk-ant-admin01- sk-ant-", _URL_SAFE, 20),
+    _prefixed("carry-token", "carry_", _HEX, 64),
     _prefixed("openrouter-key", "sk-or-v1-", _ALNUM, 32),
     _prefixed("openai-key", "sk-proj- sk-svcacct- sk-admin-", _URL_SAFE, 20),
     _prefixed("openai-key", "sk-", _ALNUM, 20),

@@ -22,7 +22,7 @@ def run(home: Path) -> None:
 
 def _sync_all(home: Path) -> None:
     from carryforward.laptop import exchange
-    from carryforward.pipeline import erasure, fetched
+    from carryforward.pipeline import erasure
     from carryforward.pipeline.workspace import Workspace
     from carryforward.records.errors import CarryError
     from carryforward.store import projects
@@ -32,7 +32,7 @@ def _sync_all(home: Path) -> None:
         with database.reading() as connection:
             spaces = [Workspace(home, database, project, named=True) for project in projects.every(connection)]
         for space in spaces:
-            if fetched.link_file(space).exists():
+            if space.link.exists():
                 with suppress(CarryError):  # `carry doctor` meets the same, and says it
                     erasure.catch_up(space)
                     exchange.sync(space)

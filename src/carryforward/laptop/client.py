@@ -1,17 +1,18 @@
 """Calls a team's server."""
 
+import time
 from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import quote
 
-import httpx2
 import msgspec
 
 from carryforward.records.errors import CarryError, UnavailableError
 from carryforward.text import shorten
 
 T = TypeVar("T")
-_PATIENCE = httpx2.Timeout(120, connect=3)
+_ANSWER_SECONDS, _CONNECT_SECONDS = 120, 3
+_TOO_OFTEN, _MOST_PAUSES = 429, 5
 # About this request alone. After any other status, nothing that is sent next would fare better.
 _REFUSALS = (400, 409, 413)
 
@@ -26,8 +27,14 @@ class RefusedError(CarryError):
 
 class Client:
     def __init__(self, url: str, secret: str, project: str = "") -> None:
+        import httpx2  # most commands on a connected laptop only read
+
         self.url, self._project = url, project
-        self._http = httpx2.Client(headers={"Authorization": f"Bearer {secret}"}, timeout=_PATIENCE)
+        self._errors = (httpx2.HTTPError, httpx2.InvalidURL)
+        self._http = httpx2.Client(
+            headers={"Authorization": f"Bearer {secret}", "Content-Type": "application/json"},
+            timeout=httpx2.Timeout(_ANSWER_SECONDS, connect=_CONNECT_SECONDS),
+        )
 
     def close(self) -> None:
         self._http.close()
@@ -41,10 +48,11 @@ class Client:
 
     def _call(self, method: str, path: str, body: bytes | None, shape: type[T]) -> T:
         try:
-            answer = self._http.request(
-                method, self.url + path, content=body, headers={"Content-Type": "application/json"}
-            )
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            for _ in range(_MOST_PAUSES):  # a long history is more than a minute's requests
+                if (answer := self._http.request(method, self.url + path, content=body)).status_code != _TOO_OFTEN:
+                    break
+                time.sleep(1)
+        except self._errors as error:
             raise UnavailableError(f"{self.url} cannot be reached: {str(error) or type(error).__name__}.") from None
         reason = f"{self.url} did not answer as this version's server does (HTTP {answer.status_code})."
         with suppress(msgspec.DecodeError, KeyError):

@@ -97,7 +97,7 @@ def connect(space: Workspace, link: Link) -> None:
 def disconnect(space: Workspace) -> None:
     with links.lock(space):
         _drop_fetched(space)
-        fetched.link_file(space).unlink()
+        space.link.unlink()
     consolidate(space.alone(), alone=True)
 
 

@@ -7,7 +7,6 @@ import msgspec
 from filelock import FileLock
 from msgspec import Struct
 
-from carryforward.pipeline.fetched import link_file
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import CarryError
@@ -39,14 +38,14 @@ def lock(space: Workspace) -> AbstractContextManager[object]:
 
 def load(space: Workspace) -> Link | None:
     try:
-        return msgspec.json.decode(link_file(space).read_bytes(), type=Link)
+        return msgspec.json.decode(space.link.read_bytes(), type=Link)
     except FileNotFoundError:
         return None
     except msgspec.DecodeError:
-        raise CarryError(f"{link_file(space)} is damaged. Run `carry connect URL` again.") from None
+        raise CarryError(f"{space.link} is damaged. Run `carry connect URL` again.") from None
 
 
 def save(space: Workspace, link: Link) -> None:
-    link_file(space).parent.mkdir(mode=0o700, exist_ok=True)
-    write_whole(link_file(space), msgspec.json.encode(link).decode())
-    link_file(space).chmod(0o600)
+    space.link.parent.mkdir(mode=0o700, exist_ok=True)
+    write_whole(space.link, msgspec.json.encode(link).decode())
+    space.link.chmod(0o600)

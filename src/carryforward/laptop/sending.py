@@ -3,23 +3,21 @@
 Progress is saved after the server has answered, and the server knows what it has seen. So each thing counts once.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
 from carryforward.laptop import link as links
+from carryforward.laptop import outgoing
 from carryforward.laptop.client import Client, RefusedError
 from carryforward.laptop.link import Link
-from carryforward.pipeline import carrying, fetched
+from carryforward.pipeline import carrying
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Ref
-from carryforward.records.forgetting import Tombstone
 from carryforward.records.journal import Journal
 from carryforward.records.team import Prefix, Record, Refused, Role, Upload
-from carryforward.records.writing import Write
 from carryforward.store import archive, changes, journal, tombstones
 from carryforward.text import fingerprint
 
@@ -47,12 +45,12 @@ class Outbox:
             # The server takes the revision that it got last for the live one.
             self._transcripts = sorted(known, key=lambda one: (one.live, self._last[one.name]))
             self._rows = journal.since(connection, space.project, link.journal, carrying.KINDS)
-            self._on_the_server = {entry.id for entry in fetched.last(connection, space).entries}
         if not link.token.role.covers(Role.WRITE):
             self._stones, self._transcripts, self._rows = [], [], []
+        self._records = list(outgoing.records(space, link, self._rows)) if self._rows else []
 
     def __len__(self) -> int:
-        return len(self._stones) + len(self._transcripts) + len(list(self._records()))
+        return len(self._stones) + len(self._transcripts) + len(self._records)
 
     def send(self, client: Client, sent: Sent) -> None:
         """Tombstones go first, so that the server's copy of a transcript is the same as ours again."""
@@ -70,24 +68,12 @@ class Outbox:
             waiting = (self._last[one.name] - 1 for one in self._transcripts[number:])
             link.changes = min(waiting, default=max(self._last.values()))
             links.save(space, link)
-        records = list(self._records())
+        records = self._records
         for batch in (records[start : start + _BATCH] for start in range(0, len(records), _BATCH)):
             self._push(client, [record for _, record in batch], sent)
             link.journal = batch[-1][0]
             links.save(space, link)
         link.journal = self._rows[-1].seq if self._rows else link.journal
-
-    def _records(self) -> Iterator[tuple[int, Record]]:
-        for row in self._rows:
-            record = carrying.packed(row.type, row.body)
-            if record.body.get("by") or row.type == Tombstone.__name__:  # it came from the server, or has been sent
-                continue
-            if self._link.token.agent and row.type != Write.__name__:
-                continue
-            # The server could not tell that a change to a personal entry from another project is private.
-            touched = {step["target"] for step in record.body.get("steps", ()) if step["step"] != "add"}
-            if row.owner is None or touched <= self._on_the_server:
-                yield row.seq, record
 
     def _push(self, client: Client, records: list[Record], sent: Sent) -> None:
         try:

@@ -33,7 +33,7 @@ def create(database: Database, person: str, names: Sequence[str], role: Role, *,
         projects=tuple(sorted({identity.of_name(database, name).name for name in names})),
         created=datetime.now(UTC),
     )
-    secret = f"carry_{token.id}_{secrets.token_hex(32)}"
+    secret = f"carry_{token.id}{secrets.token_hex(32)}"
     with database.writing() as connection:
         tokens.add(connection, token, secret)
     return token, secret

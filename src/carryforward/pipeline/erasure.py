@@ -27,7 +27,7 @@ from carryforward.records.archive import Project
 from carryforward.records.forgetting import Tombstone
 from carryforward.records.journal import Change, Journal
 from carryforward.records.review import Ranking, Review
-from carryforward.store import archive, database, derived, digests, journal, projects, tombstones
+from carryforward.store import archive, database, derived, digests, jobs, journal, projects, seats, tombstones
 
 # In the home, these are dealt with in other ways, or hold nothing that was said.
 _NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE, disk.CONNECTIONS)
@@ -109,6 +109,8 @@ def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber) ->
     _erase_retellings(connection, project, touched)
     derived.clear(connection, project)
     writes.commit(connection, project, [])
+    if seats.of(connection):
+        jobs.add(connection, project)  # so that the entries come back even if this replica dies now
 
 
 def _erase_retellings(connection: Connection, project: Project, touched: set[str]) -> None:

@@ -1,11 +1,8 @@
 """On a laptop that is connected to a team's server, the project's entries are the server's."""
 
-from pathlib import Path
-
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from carryforward.hook import disk
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry
@@ -29,17 +26,13 @@ class Fetched(Struct):
     journal: int = 0  # the last of this laptop's records that it has taken into account
 
 
-def link_file(space: Workspace) -> Path:
-    return space.home / disk.CONNECTIONS / f"{space.project.id}.json"
-
-
 def last(connection: Connection, space: Workspace) -> Fetched:
     return next(iter(derived.of(connection, space.project, Fetched)), Fetched())
 
 
 def with_the_teams(space: Workspace, own: list[Entry]) -> list[Entry]:
     """Of its own a laptop adds what the server has not seen yet, and what is about the person: that spans projects."""
-    if not link_file(space).exists():
+    if not space.link.exists():
         return own
     with space.database.reading() as connection:
         fetched = last(connection, space)

@@ -96,15 +96,15 @@ def erase(space: Workspace, plan: Plan) -> None:
     # Forgetting the new address must not make the old one true again.
     replaced = {name for entry in plan.entries for name in entry.supersedes} - doomed if plan.phrases else set()
     space.record(*(Archived(time=space.now(), target=name) for name in sorted(replaced)))
-    stone = plan.tombstone
     if seat := space.database.seat:
-        stone = seating.signed(replace(stone, project=space.project.name), seat)
-    tombstones.save(space.home, stone)
+        adopt(space.whole(), seating.signed(replace(plan.tombstone, project=space.project.name), seat))
+        return
+    tombstones.save(space.home, plan.tombstone)
     erasure.catch_up(space)
 
 
 def adopt(space: Workspace, stone: Tombstone) -> None:
-    """Carries out a tombstone that was made on another machine, unless that has been done."""
+    """On a server: carries out one person's tombstone on everybody's rows, unless that has been done."""
     with space.database.reading() as connection:
         if any(known.id == stone.id for known in tombstones.of(connection, space.project)):
             return

@@ -69,6 +69,10 @@ def merge(source: Workspace, target: Workspace) -> None:
     """Moves all that the source holds into the target, in one transaction. A session that both have is kept once."""
     if source.project.id == target.project.id:
         raise CarryError("A project cannot be merged into itself.")
+    if source.link.exists():
+        raise CarryError(
+            f"Project {source.project.name} is connected to a team. Run `carry connect --off` in it first."
+        )
     if excluded := next((space.project for space in (source, target) if space.project.excluded), None):
         raise CarryError(f"Project {excluded.name} is excluded. Run `carry projects include {excluded.name}` first.")
     with ExitStack() as locks:

@@ -72,7 +72,7 @@ def take_records(space: Workspace, records: Sequence[Record]) -> list[Refused]:
     refused: list[Refused] = []
     stones: dict[int, Tombstone] = {}
     with space.lock():
-        with space.database.reading() as connection:
+        with space.whole().database.reading() as connection:
             rows = journal.rows(connection, space.project)
         known = {carrying.identity(carrying.packed(kind, body)) for _, kind, body in rows if kind in carrying.KINDS}
         fresh: dict[int, Change] = {}
@@ -89,7 +89,8 @@ def take_records(space: Workspace, records: Sequence[Record]) -> list[Refused]:
                 else:
                     fresh[number] = change
         if fresh and not _applied(space, list(fresh.values())):
-            refused += [Refused(n, "The project's entries could not be derived with these records.") for n in fresh]
+            faulty = [number for number, change in fresh.items() if not _applied(space, [change])]
+            refused += [Refused(number, "The project's entries cannot be derived with it.") for number in faulty]
     for number, stone in stones.items():  # with the lock released, as erasing takes another first
         with _noting(refused, number):
             forgetting.adopt(space.whole(), replace(stone, project=space.project.name))

@@ -10,6 +10,7 @@ from typing import Self
 
 from carryforward import config
 from carryforward.gate import writes
+from carryforward.hook.disk import CONNECTIONS
 from carryforward.lifecycle.dates import as_served
 from carryforward.pipeline import identity
 from carryforward.records.archive import Project
@@ -93,6 +94,11 @@ class Workspace:
         """Files that can be deleted at any time."""
         folder, seat = self.home / "cache" / self.project.id, self.database.seat
         return folder / "people" / fingerprint(seat.person, length=32) if seat and seat.person else folder
+
+    @property
+    def link(self) -> Path:
+        """A file that exists while the project is connected to a team's server."""
+        return self.home / CONNECTIONS / f"{self.project.id}.json"
 
     def lock(self) -> AbstractContextManager[None]:
         """Held while entries are derived and published, so that an older result never replaces a newer one."""

@@ -1,8 +1,11 @@
 """Puts a replica together."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
+from anyio import to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -19,6 +22,9 @@ from carryforward.server.tools import Tools
 from carryforward.store import jobs
 from carryforward.store.database import Database
 
+# Each may hold two connections, and PostgreSQL allows 100 by default.
+_THREADS = 16
+
 
 def create(home: Path, database: Database) -> Starlette:
     door, description = Door(home, database), openapi.describe(OPERATIONS)
@@ -32,17 +38,29 @@ def create(home: Path, database: Database) -> Starlette:
         *page.routes(door),
         # These three need no token, and say nothing of any project.
         Route("/openapi.json", lambda _: answers.as_json(description)),
-        Route("/healthz", lambda _: answers.as_json({"status": "ok"})),
+        Route("/healthz", _alive),
         Route("/readyz", partial(_ready, database)),
     ]
     app = Starlette(
         routes=routes,
         middleware=[Middleware(answers.Logging)],
         exception_handlers=dict.fromkeys((CarryError, HTTPException), answers.refusal),
-        lifespan=lambda _: tools.running(),
+        lifespan=lambda _: _running(tools),
     )
     app.router.redirect_slashes = False
     return app
+
+
+@asynccontextmanager
+async def _running(tools: Tools) -> AsyncIterator[None]:
+    to_thread.current_default_thread_limiter().total_tokens = _THREADS
+    async with tools.running():
+        yield
+
+
+async def _alive(_request: Request) -> Response:
+    """Needs no thread, so a busy replica still answers."""
+    return answers.as_json({"status": "ok"})
 
 
 async def _answer(door: Door, by_method: dict[str, Operation], request: Request) -> Response:

@@ -51,6 +51,7 @@ def everywhere(connection: Connection, kind: type[C]) -> list[tuple[str, C]]:
 def rows(connection: Connection, project: Project) -> list[tuple[int, str, str]]:
     """The number, type and body of every record, known to this version or not. Only for forgetting."""
     query = select(journal.c.seq, journal.c.type, journal.c.body).where(journal.c.project == project.id)
+    query = query.where(seats.visible_records(connection))
     return [(row.seq, row.type, row.body) for row in connection.execute(query)]
 
 

@@ -28,14 +28,13 @@ def command(
     """
     from carryforward.cli import syncing
     from carryforward.laptop import exchange
-    from carryforward.pipeline import fetched
     from carryforward.store import projects
 
     if off == bool(url):
         raise CarryError("Give the server's URL, or --off.")
     with workspace(project, alone=True) as space:
         if not url:
-            if not fetched.link_file(space).exists():
+            if not space.link.exists():
                 raise CarryError(f"Project {space.project.name} is not connected.")
             waiting = exchange.unsent(space)
             exchange.disconnect(space)

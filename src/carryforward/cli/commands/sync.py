@@ -7,9 +7,8 @@ from carryforward.records.errors import CarryError
 def command(project: ProjectOption = None) -> None:
     """Send what is queued to the team's server and fetch the team's entries now. Hooks do this by themselves."""
     from carryforward.cli import syncing
-    from carryforward.pipeline import fetched
 
     with workspace(project, alone=True) as space:
-        if not fetched.link_file(space).exists():
+        if not space.link.exists():
             raise CarryError(f"Project {space.project.name} is not connected. Run `carry connect URL`.")
         syncing.sync(space)
