@@ -107,7 +107,7 @@ def candidates(material: Material) -> list[Line]:
     others: list[Entry | Passage] = [passage for passage in talk if passage.closing or passage.voice is Voice.PERSON]
     for other in [*others, *list(truth.entries.values())[:_UNMATCHED_ENTRIES]]:
         lines_of(other)
-    said = [line for lines in found.values() for line in lines]
+    said = [line for lines in found.values() for line in lines if not _is_aside(line)]
     # Words that an entry gives are given as that entry, which says what they count as.
     given = {(line.ref, squash(line.quote)) for line in said if isinstance(line.item, Entry)}
     said = [line for line in said if isinstance(line.item, Entry) or (line.ref, squash(line.quote)) not in given]
@@ -153,6 +153,10 @@ def _of_entry(entry: Entry, material: Material) -> list[Line]:
     return [Line(entry, role, label, quote, span.ref, material.episode_at(span.ref), around=around)]
 
 
+def _is_aside(line: Line) -> bool:
+    return line.role is Role.FOUND and bool(_ASIDE.match(line.quote))
+
+
 def _is_shared(entry: Entry, truth: Truth) -> bool:
     span, ref = entry.provenance[0], Ref.parse(entry.provenance[0].ref)
     return bool(ref and truth.replaced_in(ref, span.quote, span.time))
@@ -165,7 +169,7 @@ def _of_passage(passage: Passage, material: Material) -> list[Line]:
     return [
         Line(passage, role, label, quote, str(passage.ref), passage.episode, piece=n, is_last=n == len(quotes) - 1)
         for n, quote in enumerate(quotes)
-        if len(squash(quote).encode()) >= _FEWEST_LETTERS and not (role is Role.FOUND and _ASIDE.match(quote))
+        if len(squash(quote).encode()) >= _FEWEST_LETTERS
     ]
 
 
