@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from carryforward.distill.weights import Linear, Weights
 from carryforward.measure.pairs import pairs
-from carryforward.measure.restatements import WEIGHTS, Detector, Restatement, by_rule, choose
+from carryforward.measure.restatements import WEIGHTS, Detector, Restatement, by_rule, choose, doubtful
 from carryforward.records.digest import Statement
 from training import corpus
 
@@ -89,14 +89,17 @@ def main() -> None:
 
 
 def report(cases: Sequence[Case]) -> None:
-    total: Counter[str] = Counter()
+    total, possible = Counter[str](), Counter[str]()
     for case in cases:
-        tally = case.tally(choose(case.pairs, fit([other for other in cases if other is not case])))
+        detector = fit([other for other in cases if other is not case])
+        tally = case.tally(choose(case.pairs, detector))
+        possible += case.tally(doubtful(case.pairs, detector))
         print(f"{case.name:40} {tally['right']} right of {tally['found']} found, {tally['labelled']} labelled")
         total += tally
     right, found, labelled = total["right"], max(1, total["found"]), total["labelled"]
     print(f"precision {right / found:.3f} ({right}/{found})  recall {right / labelled:.3f} ({right}/{labelled})")
     print(f"with the earlier sentence right too: precision {total['paired'] / found:.3f} ({total['paired']}/{found})")
+    print(f"possible repeats, which only the replay lists: {possible['right']} right of {possible['found']}")
 
 
 if __name__ == "__main__":

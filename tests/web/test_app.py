@@ -24,8 +24,8 @@ AGENT = Author(Authority.AGENT, door="mcp")
 VIEWS = ("/", "/map", "/tree", "/entries", "/keys", "/sessions", "/review", "/log", "/search", "/try", "/metrics")
 
 
-def client(space, author=None, may_write=True):
-    page = build(lambda _: Visitor(space, author or Author(door="web"), may_write))
+def client(space, author=None, **rights):
+    page = build(lambda _: Visitor(space, author or Author(door="web"), **rights))
     return TestClient(Starlette(routes=[Mount("/team/{project}", page)]), base_url=f"http://testserver{PREFIX}")
 
 
@@ -95,6 +95,7 @@ def test_changes_reach_the_brief_and_can_be_undone(memory, space, rule):
     web.post(f"/entries/{rule.id}/restore")
     web.post(f"/entries/{rule.id}/keep", data={"keep": "dropped"})
     web.post(f"/entries/{rule.id}/keep", data={"keep": "released"})
+    assert web.post(f"/entries/{rule.id}/triggers", data={"bring_when": ""}).url.params["done"] == "unchanged"
     web.post(f"/entries/{rule.id}/triggers", data={"bring_when": "ledger, *.sql\r\n", "do_not_bring_when": ""})
     now = next(entry for entry in memory.entries() if entry.id == rule.id)
     assert (now.status, now.kept, now.bring_when) == ("active", None, ("ledger", "*.sql"))
@@ -131,11 +132,12 @@ def test_a_proposal_can_be_edited_or_rejected(memory, space, rule):
     assert approval.proposals(space) == []
 
 
-def test_another_projects_session_does_not_open(space, carry):
+def test_another_projects_session_opens_only_for_its_owner(space, carry):
     carry("ingest", "--project", "other", chat(1, RULE))
     ref = carry("list", "--json", "--project", "other").json[0]["provenance"][0]["ref"]
     response = client(space).get("/" + ref.partition("#")[0])
     assert (response.status_code, "cents" in response.text) == (404, False)
+    assert "cents" in client(space, owns_all=True).get("/" + ref.partition("#")[0]).text
 
 
 def test_bad_addresses_and_forms_get_an_answer_and_no_failure(space, rule):

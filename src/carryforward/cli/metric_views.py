@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from carryforward.cli.output import say
 from carryforward.cli.views import paragraph
 from carryforward.measure import wording
-from carryforward.measure.replay import Replay
+from carryforward.measure.replay import Repeat, Replay
 from carryforward.measure.report import ESTIMATES, RATES, TITLES, Comparison, Report, SessionFigures
 from carryforward.records.entry import Span
 from carryforward.text import shorten
@@ -49,16 +49,24 @@ def figure(shown: Report, name: str) -> None:
 def replay(shown: Replay) -> None:
     _erase_progress()
     paragraph(wording.replayed(shown), "bold")
+    _repeats(shown.repeats)
+    if shown.possible:
+        say()
+        paragraph(wording.POSSIBLE, "bold")
+        _repeats(shown.possible)
+    say()
+    paragraph(" ".join([wording.AT_LEAST, *[wording.NO_SAVING] * bool(shown.repeats or shown.possible)]), "dim")
+
+
+def _repeats(found: Sequence[Repeat]) -> None:
     for carried, title in ((True, "Would have been carried"), (False, "Would not have been in the brief")):
-        repeats = [one for one in shown.repeats if one.carried is carried]
+        repeats = [one for one in found if one.carried is carried]
         if repeats:
             say((f"\n{title}", "cyan"))
         for one in repeats:
             paragraph(shorten(one.line or one.earlier.quote, _QUOTE), first="  - ")
             paragraph(" - ".join(filter(None, [one.why_not, one.earlier.ref])), "dim", "    ")
             paragraph(f'said again: "{shorten(one.again.quote, _QUOTE)}" {one.again.ref}', "dim", "    ")
-    say()
-    paragraph(" ".join([wording.AT_LEAST, *[wording.NO_SAVING] * bool(shown.repeats)]), "dim")
 
 
 def progress(done: int, total: int) -> None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from carryforward.distill.points import points_of
 from carryforward.distill.weights import Weights
 from carryforward.lifecycle.settle import settle
-from carryforward.measure.restatements import Restatement, restatements
+from carryforward.measure.restatements import Restatement, possible_restatements, restatements
 from carryforward.recall.brief import BriefSettings, build
 from carryforward.records.digest import Digest
 from carryforward.records.entry import Span
@@ -30,6 +30,7 @@ class Replay(Struct):
     sessions: int
     carried: int
     repeats: list[Repeat]
+    possible: list[Repeat]  # less likely to be repeats, and not counted
 
 
 def replay(
@@ -37,9 +38,11 @@ def replay(
 ) -> Replay:
     """The journal is left out: its edits and a model's findings were made with hindsight."""
     by_session: dict[str, list[Restatement]] = defaultdict(list)
-    for one in restatements(history):
+    sure = restatements(history)
+    for one in (*sure, *possible_restatements(history)):
         by_session[one.again.session].append(one)
-    repeats = []
+    repeats: list[Repeat] = []
+    possible: list[Repeat] = []
     for done, (name, found) in enumerate(by_session.items()):
         progress(done, len(by_session))
         number = history.index[name]
@@ -53,10 +56,11 @@ def replay(
             entry = min(held, key=lambda entry: entry.id in brief.left_out, default=None)
             why_not = brief.left_out.get(entry.id, "") if entry else "it had not become an entry"
             line = entry.text if entry else ""
-            repeats.append(
+            (repeats if one in sure else possible).append(
                 Repeat(again=one.again.span, earlier=one.earlier.span, carried=not why_not, line=line, why_not=why_not)
             )
-    return Replay(sum(digest.worked for digest in history.sessions), sum(one.carried for one in repeats), repeats)
+    worked = sum(digest.worked for digest in history.sessions)
+    return Replay(worked, sum(one.carried for one in repeats), repeats, possible)
 
 
 def _until(digest: Digest, moment: datetime | None) -> Digest:

@@ -1,7 +1,7 @@
 """Finds where the person says again what an earlier session had heard. It is tuned to be right, and so misses most."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from carryforward.records.digest import Statement
 from carryforward.records.history import History
 
 WEIGHTS = Path(__file__).with_name("restatements.json")
+_POSSIBLE = 0.25
 _SHORT_TURN = 3  # statements
 
 
@@ -32,6 +33,16 @@ class Restatement(Struct, frozen=True):
 def restatements(history: History, within: Collection[str] | None = None) -> list[Restatement]:
     """In event order. `within` names the sessions to look in; by default, all."""
     return choose(pairs(history, within), _shipped())
+
+
+def possible_restatements(history: History) -> list[Restatement]:
+    """The next most likely. Too many are wrong to count them, but a person can tell at a glance."""
+    return doubtful(list(pairs(history)), _shipped())
+
+
+def doubtful(found: Sequence[Pair], detector: Detector) -> list[Restatement]:
+    sure = {one.again.event for one in choose(found, detector)}
+    return [one for one in choose(found, Detector(detector.model, _POSSIBLE)) if one.again.event not in sure]
 
 
 def choose(found: Iterable[Pair], detector: Detector) -> list[Restatement]:

@@ -6,7 +6,8 @@ from carryforward.text import count
 
 NO_SESSIONS = "No session in which a person worked has been ingested, so there is nothing to measure."
 NO_SAVING = "This says what a brief would have held. Whether the agent would have heeded it was not measured."
-AT_LEAST = "Most repeats in other words are not found, so expect the true number to be many times this."
+AT_LEAST = "Most repeats are in other words and are not found, so the true number is far higher."
+POSSIBLE = "These look like repeats too, but most such pairs are not, so no figure counts them. Judge for yourself."
 CONTROL_OFF = "Off. `control = 0.2` under [metrics] gives one session in five nothing, and compares the two groups."
 
 
@@ -57,7 +58,7 @@ def interval(difference: Difference) -> str:
 def replayed(replay: Replay) -> str:
     sessions = count(replay.sessions, "session")
     if not replay.repeats:
-        return f"In {sessions}, nothing was found that you had to say again."
+        return f"In {sessions}, nothing was found that you clearly had to say again."
     found = f"In {sessions} you said {count(len(replay.repeats), 'thing')} again that an earlier session had heard."
     return f"{found} {replay.carried:,} would have been carried in the brief."
 

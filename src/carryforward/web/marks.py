@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlencode
 from zlib import crc32
 
-from carryforward.records.entry import Ref
+from carryforward.records.entry import Entry, Ref
 from carryforward.terms import terms
 
 _MARK = re.compile(r"(\d{1,4})-([0-9a-f]{8})")
@@ -24,6 +24,12 @@ def address(ref: str, quote: str = "") -> str:
     query = {"line": parsed.first, "to": parsed.last, "words": f"{len(words)}-{_checksum(words):08x}" if words else ""}
     given = urlencode({name: value for name, value in query.items() if value})
     return f"/sessions/{parsed.name}" + (f"?{given}#cited" if parsed.first else "")
+
+
+def conversation(entry: Entry) -> str:
+    """Where it was said, even if it has been rewritten since; or else its own page."""
+    span = next((span for span in entry.provenance if Ref.parse(span.ref)), None)
+    return address(span.ref, span.quote) if span else f"/entries/{entry.id}"
 
 
 def find(text: str, mark: str) -> Pieces | None:

@@ -42,6 +42,7 @@ def _environment() -> Environment:
     )
     environment.filters |= {"count": count, "shorten": shorten, "day": _day, "number": wording.number}
     environment.filters |= {"seen": fingerprint, "source": marks.address, "sentence": _sentence, "pieces": marks.code}
+    environment.filters["conversation"] = marks.conversation
     environment.globals |= {"notices": NOTICES, "wording": wording}
     return environment
 

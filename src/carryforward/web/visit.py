@@ -29,6 +29,7 @@ class Visitor:
     author: Author
     may_write: bool = True
     may_review: bool = True
+    owns_all: bool = False  # the other projects of this store are theirs too
 
     @property
     def may_rule(self) -> bool:

@@ -38,7 +38,7 @@ def command(
         logging.basicConfig()
         logging.getLogger("carryforward").setLevel(logging.DEBUG)
     with workspace(project) as space, suppress(KeyboardInterrupt):
-        serve(Visitor(space, author), port, ready)
+        serve(Visitor(space, author, owns_all=True), port, ready)
 
 
 def _open(address: str) -> None:

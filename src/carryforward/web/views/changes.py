@@ -7,7 +7,7 @@ from carryforward.pipeline.writing import Receipt
 from carryforward.records.errors import CarryError
 from carryforward.records.writing import Amend, Restore, Step
 from carryforward.text import fingerprint, one_line
-from carryforward.web.views.entries import named
+from carryforward.web.views.entries import has_own_cues, named
 from carryforward.web.visit import Visit
 
 _KEEPING = {"pinned": True, "dropped": False, "released": None}
@@ -40,7 +40,7 @@ def triggers(visit: Visit) -> Response:
     bring, never = (_listed(visit.form.get(name, "")) for name in ("bring_when", "do_not_bring_when"))
     step = Amend(
         target=entry.id,
-        bring_when=None if bring == entry.bring_when else bring,
+        bring_when=None if bring == (entry.bring_when if has_own_cues(visit, entry) else ()) else bring,
         do_not_bring_when=None if never == entry.do_not_bring_when else never,
     )
     return _submit(visit, [] if step == Amend(target=entry.id) else [step], "saved")

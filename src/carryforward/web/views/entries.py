@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from starlette.responses import Response
 
 from carryforward.lifecycle import timeline as lineage
-from carryforward.pipeline import briefing, lookup
+from carryforward.pipeline import briefing, lookup, written
 from carryforward.pipeline.explain import explain
+from carryforward.records.delivery import TriggersEdited
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Kind, Status
+from carryforward.records.writing import Amend
 from carryforward.web import charts
 from carryforward.web.visit import NotFoundError, Visit
 
@@ -21,6 +23,14 @@ def named(visit: Visit) -> Entry:
     if entry := lookup.by_id(visit.space.entries(), visit.part("id")):
         return entry
     raise NotFoundError("This project has no such entry. It may have been forgotten.")
+
+
+def has_own_cues(visit: Visit, one: Entry) -> bool:
+    """Whether somebody wrote its `bring_when`, so that each item fires by itself."""
+    steps = (effect.step for effect in written.ledger(visit.space).effects)
+    edits: list[Amend | TriggersEdited] = [step for step in steps if isinstance(step, Amend)]
+    edits += visit.space.journal(TriggersEdited).of(TriggersEdited)
+    return any(edit.target in (one.id, *one.aliases) and edit.bring_when is not None for edit in edits)
 
 
 def listing(visit: Visit) -> Response:
@@ -45,6 +55,7 @@ def entry(visit: Visit) -> Response:
         "entry.html",
         entry=shown,
         explained=explain(visit.space, shown.id),
+        own_cues=has_own_cues(visit, shown),
         page=visit.paged(shown.provenance, _MOST_QUOTES),
     )
 

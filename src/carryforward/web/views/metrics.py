@@ -45,5 +45,5 @@ def figure(visit: Visit) -> Response:
 
 def replay(visit: Visit) -> Response:
     replayed = measuring.replayed(visit.space)
-    repeats = sorted(replayed.repeats, key=lambda one: not one.carried)
-    return visit.render("replay.html", replay=replayed, page=visit.paged(repeats))
+    tiers = (sorted(some, key=lambda one: not one.carried) for some in (replayed.repeats, replayed.possible))
+    return visit.render("replay.html", replay=replayed, page=visit.paged([one for some in tiers for one in some]))

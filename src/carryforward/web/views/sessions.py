@@ -9,7 +9,7 @@ from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.session import Act, Event
-from carryforward.store import archive
+from carryforward.store import archive, projects
 from carryforward.web import marks
 from carryforward.web.visit import NotFoundError, Visit
 
@@ -43,8 +43,7 @@ def listing(visit: Visit) -> Response:
 
 def conversation(visit: Visit) -> Response:
     name = visit.part("name")
-    _require(visit.space, name)
-    transcript, _, session = lookup.transcript(visit.space, name)
+    transcript, _, session = lookup.transcript(_holder(visit, name), name)
     blocks = _blocks(session.events)
     first = _cite(blocks, visit.number("line"), visit.number("to"), visit.asked("words"))
     page = visit.paged(blocks, showing=first or 0)
@@ -60,14 +59,15 @@ def conversation(visit: Visit) -> Response:
     )
 
 
-def _require(space: Workspace, name: str) -> None:
-    """Only this project's. Whoever serves the page may not have let this visitor see another."""
+def _holder(visit: Visit, name: str) -> Workspace:
+    """An entry about the person may come from any of their projects."""
+    space = visit.space
     with space.database.reading() as connection:
-        if archive.named(connection, space.project, name) is None:
-            raise NotFoundError(
-                f"Project {space.project.name} has no sessions/{name}. If it was said in another project, "
-                f"`carry show sessions/{name}` opens it."
-            )
+        if archive.named(connection, space.project, name):
+            return space
+        if visit.visitor.owns_all and (others := projects.holding(connection, name)):
+            return space.on(others[0])
+    raise NotFoundError(f"Project {space.project.name} has no sessions/{name} that you can open.")
 
 
 def _blocks(events: Sequence[Event]) -> list[Block]:
