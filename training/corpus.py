@@ -61,7 +61,7 @@ class Series:
             for gram in grams:
                 self._with_gram[gram].append(number)
         self._known: dict[str, Label] = {}
-        self.extractions = list(_extractions(scorer.unpacked(folder / "sessions.tar.xz")))
+        self.extractions = list(extractions(scorer.unpacked(folder / "sessions.tar.xz")))
         self.drafts: list[Draft] = []
         seen: set[str] = set()
         for extraction in self.extractions:
@@ -87,7 +87,7 @@ def load(data: Path, scorer: ModuleType) -> list[Series]:
     return [Series(labels.parent, scorer) for labels in sorted(data.glob("series/*/labels.json"))]
 
 
-def _extractions(folder: Path) -> Iterator[Extraction]:
+def extractions(folder: Path) -> Iterator[Extraction]:
     for number, path in enumerate(reading.files_under([folder])):
         try:
             documents = list(reading.documents(path))

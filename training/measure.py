@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from carryforward.distill.points import points_of
 from carryforward.distill.weights import Weights
 from carryforward.lifecycle.settle import settle
@@ -22,6 +24,11 @@ def entries_of(series: Series, weights: Weights) -> list[Entry]:
 
 def briefed(entries: Sequence[Entry]) -> list[Entry]:
     return build(entries, BriefSettings(), loaded=()).items
+
+
+def loudest(entries: Sequence[Entry]) -> list[Entry]:
+    """The same brief from the same entries, with salience in the place of carry value."""
+    return briefed([replace(entry, carry_value=entry.salience) for entry in entries])
 
 
 class Figures:

@@ -106,12 +106,8 @@ def _in_order(found: list[Group], statements: Sequence[Statement], links: Links)
             continue
         taken[place] = group
         best = statements[group.numbers[0]]
-        if (
-            best.authority.has_person
-            and best.stands_alone
-            and not best.errand
-            and chance(group.standing) >= _LEAST_TO_HOLD
-        ):
+        may_be_carried = best.authority.has_person and best.stands_alone and not best.errand
+        if may_be_carried and chance(group.standing) >= _LEAST_TO_HOLD:
             for other in (other for other in near[place] if other not in taken):
                 found[other].novelty *= 1 - min(near[place][other], _MOST_HELD)
                 found[other].rival = max(found[other].rival, (near[place][other], group.numbers[0]))

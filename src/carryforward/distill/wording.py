@@ -69,9 +69,7 @@ _GIVES_REASON = phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
 )
-_MERE_HEADING = frozenset(
-    terms("issue fix task two three couple note feedback change question comment request thought")
-)
+_MERE_HEADING = frozenset(terms("issue fix task two three note feedback change question comment request thought"))
 # A reproach names the slip of the moment, and what follows it is about that slip alone.
 _REPROACH = phrases("why did you, why are you, why would you, what did you")
 # Wording that takes a sentence past the work that it points at.
