@@ -19,15 +19,16 @@ _ASKS = phrases(
 _NUMBERED_WORK = re.compile(r"\b(?:pr|issue|ticket) ?#?\d|/(?:pull|issues|runs)/\d")
 # With any of these, a request also says how things are to be done.
 _SETS_A_WAY = frozenset(
-    {"always", "onward", "prefer", "principle", "write_down", "reminder", "forbid", "should", "must", "ensure"}
+    {"always", "onward", "prefer", "principle", "write_down", "reminder", "forbid", "should", "ensure"}
     | {"contrast", "unwanted", "decide", "changed", "defer", "define"}
 )
+_MUST = phrases("must, have to, has to, needs to be, not allowed, 必須, べき, 禁止, 必须, 一定要")
 _ROUTINE = phrases("before, after, when, then, as you go")
 
 
 def is_errand(text: str) -> bool:
     families, plain = FAMILIES.find(text), folded(text)
-    if families & _SETS_A_WAY:
+    if families & _SETS_A_WAY or _MUST.search(plain):
         return False
     if _ASKS.search(plain) or _NUMBERED_WORK.search(plain):
         return True

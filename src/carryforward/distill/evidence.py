@@ -21,6 +21,8 @@ _LIKELY = 0.3
 _HALF_LIFE = 2  # sessions
 _MOST_OVERLAP = 0.35
 _PRIOR = 0.02
+_GROWN = 8  # sessions in which something was settled
+_ALLOWED, _ALLOWED_A_RULE = 0.3, 1.0
 # It describes how things stood then, often just before they were changed.
 _OF_THE_MOMENT = phrases(
     "currently, already, right now, for now, at the moment, temporar*, this time, 現在, 今は, 目前, 现在, 暂时, 暫時"
@@ -79,6 +81,11 @@ class Evidence:
             "state:passed": (1 - recent) * bool(_OF_THE_MOMENT.search(folded(statement.text))),
             "state:open": recent * (statement.kind in (Kind.OPEN_LOOP, Kind.VOLATILE)),
         }
+
+    def allowance(self, statement: Statement) -> float:
+        """Log-odds for the recurrence that a young history has had no time to show. The weights learn from old ones."""
+        youth = max(0.0, 1 - len(self._settling) / _GROWN)
+        return youth * (_ALLOWED_A_RULE if statement.kind not in (Kind.DECISION, Kind.FACT) else _ALLOWED)
 
     def _recurrence(self, number: int, links: dict[int, float]) -> Signals:
         statement = self.statements[number]

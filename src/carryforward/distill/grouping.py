@@ -49,8 +49,8 @@ def groups(evidence: Evidence, same: Linear, carry: Linear) -> list[Group]:
     links = evidence.links(same)
     signals = [evidence.signals(number, linked) for number, linked in enumerate(links)]
     alone = [
-        Group([number], _worth(statement, carry.log_odds(signals[number])), signals[number])
-        for number, statement in enumerate(evidence.statements)
+        Group([number], _worth(statement, carry.log_odds(found) + evidence.allowance(statement)), found)
+        for number, (statement, found) in enumerate(zip(evidence.statements, signals, strict=True))
     ]
     return _in_order(_merged(alone, evidence.statements, links), evidence.statements, links)
 

@@ -13,7 +13,7 @@ from carryforward.distill.exchanges import Exchange
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.sentences import LONGEST_MESSAGE
-from carryforward.distill.wording import POINTS_AT_WORK
+from carryforward.distill.wording import POINTS_AT_WORK, without_errands
 from carryforward.terms import terms
 from carryforward.text import tokens
 
@@ -84,8 +84,9 @@ class Context:
 
 
 def signals(candidate: Candidate, context: Context) -> Signals:
+    text = without_errands(candidate.sentence.text) if candidate.typed else candidate.sentence.text
     found = _form(candidate) | _place(candidate, context) | _response(candidate, context)
-    return of_text(candidate.sentence.text) | {name: float(value) for name, value in found.items() if value}
+    return of_text(text) | {name: float(value) for name, value in found.items() if value}
 
 
 def of_text(text: str) -> Signals:

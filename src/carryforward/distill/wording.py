@@ -91,7 +91,7 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
     if candidate.form is Form.PROPOSAL:
         text = _proposal(text)
     elif candidate.typed and not candidate.claim:
-        text = _without_errands(text)
+        text = without_errands(text)
     text, alone = _with_antecedent(candidate, text)
     text, whole = _with_sequel(candidate, text)
     label = {Form.PROPOSAL: "Agreed: ", Form.TODO: "Left unfinished: "}.get(candidate.form, "")
@@ -140,7 +140,7 @@ def _proposal(text: str) -> str:
     return f"{offer[1]}." if offer else text
 
 
-def _without_errands(text: str) -> str:
+def without_errands(text: str) -> str:
     """ "Fix the footer, and always use pnpm" keeps its second half."""
     for found in _CLAUSE_BREAK.finditer(text):
         head, tail = FAMILIES.find(text[: found.start()]), _tidy(text[found.end() :])
@@ -151,7 +151,8 @@ def _without_errands(text: str) -> str:
 
 def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
     """After the words that it leans on: its list's lead-in, the sentences before it, or the agent's question."""
-    if candidate.sentence.item and (lead_in := _lead_in(candidate)) and tokens(lead_in + text) <= _MOST_TOKENS:
+    listed = candidate.sentence.item and candidate.form is not Form.PROPOSAL  # "There are two ways:" adds nothing
+    if listed and (lead_in := _lead_in(candidate)) and tokens(lead_in + text) <= _MOST_TOKENS:
         return f"{lead_in} {text}", not _POINTS_AT_LIST.search(folded(lead_in + text))
     if not dangles(text):
         return text, True
