@@ -72,6 +72,7 @@ class Evidence:
             "own:sentence": own,
             "own:dangling": not statement.stands_alone,
             "own:accepted": statement.authority is Authority.ACCEPTED,
+            "own:errand": statement.errand,
             "own:remark": statement.kind is Kind.FACT,
             "own:crowd": self._crowd,
             **self._recurrence(number, links),

@@ -50,6 +50,7 @@ _POINTS_AT_LIST = re.compile(
 # Words that point at the work in hand, which a later reader has never seen.
 POINTS_AT_WORK = re.compile(
     r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
+    r"|\b(?:this|that) (?:variable|function|method|line|test|error|bug)\b"
     r"|\b(?:phase|step|task) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready|at)\b|^\d "
 )
 _EMPHASIS = frozenset(terms("always never stop avoid"))
