@@ -145,7 +145,7 @@ def _pair_rows(seen: Sequence[tuple[Series, Evidence]]) -> Rows:
         labels = [series.label(statement.span.quote) for statement in evidence.statements]
         pairs = [
             (pair, float(label.item == labels[other].item))
-            for label, neighbours in zip(labels, evidence.pairs, strict=True)
+            for label, neighbours in zip(labels, evidence.pairs(), strict=True)
             for other, pair in neighbours.items()
             if label.value and labels[other].value
         ]

@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
-from carryforward.text import WIDE
+from carryforward.text import WIDE, pieces
 
 # English words that say nothing of a topic. Those of other languages lose their weight by being common.
 STOP_WORDS = frozenset(
@@ -22,20 +23,25 @@ _WORD = rf"[\u30a1-\u30fc]{{2,}}|[\u3400-\u9fff\uac00-\ud7af]+|[^\W_{WIDE}]{{2,4
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def stem(word: str) -> str:
-    import snowballstemmer
+    from Stemmer import Stemmer
 
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isascii() and word.isalpha() else word
+    return str(Stemmer("english", 0).stemWord(word)) if word.isascii() and word.isalpha() else word
 
 
 def terms(text: str) -> list[str]:
     """Stemmed words and the parts of identifiers; pairs of characters where words are not spaced."""
+    return list(chain.from_iterable(map(_of_piece, pieces(text))))
+
+
+@lru_cache(maxsize=50_000)
+def _of_piece(piece: str) -> tuple[str, ...]:
     found: list[str] = []
-    for word in re.findall(_WORD, _HUMP.sub(" ", text).casefold()):
+    for word in re.findall(_WORD, _HUMP.sub(" ", piece).casefold()):
         if word[0] >= "\u3400" and word[0] <= "\ud7af":
             found += [word[start : start + 2] for start in range(len(word) - 1)]
         elif word not in STOP_WORDS and not word.isdigit():
             found.append(stem(word))
-    return found
+    return tuple(found)

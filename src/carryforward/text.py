@@ -5,6 +5,9 @@ import re
 # Han, kana and Hangul: no spaces between words, and about one token a character.
 WIDE = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+# Tables for UTF-8 bytes, which are many times quicker than a pattern. They leave what is not ASCII alone.
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+_MARKS_TO_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))
 # Colour and cursor sequences, other control characters, direction overrides and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(
     r"\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -19,7 +22,17 @@ def tokens(text: str) -> int:
 
 def squash(text: str) -> str:
     """Letters and digits alone, for telling whether two texts are the same words."""
-    return _NOT_ALPHANUMERIC.sub("", text.casefold())
+    return alphanumeric(text.casefold())
+
+
+def alphanumeric(text: str) -> str:
+    rest = text.encode("utf-8", "replace").translate(None, _ASCII_MARKS).decode()
+    return rest if rest.isascii() else _NOT_ALPHANUMERIC.sub("", rest)
+
+
+def pieces(text: str) -> list[str]:
+    """The text cut at spaces and at ASCII's marks. A piece that is all ASCII is one run of letters and digits."""
+    return text.encode("utf-8", "replace").translate(_MARKS_TO_SPACES).decode().split()
 
 
 def printable(text: str) -> str:

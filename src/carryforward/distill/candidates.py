@@ -33,7 +33,7 @@ class Candidate:
     around: Sequence[Sentence] = ()  # the message's sentences by the same speaker
     place: int = 0  # among those
     claim: Claim | None = None
-    families: set[str] = field(init=False)
+    families: frozenset[str] = field(init=False)
     terms: set[str] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -3,8 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import lru_cache
+from itertools import groupby
 
-from carryforward.text import WIDE
+from ahocorasick_rs import AhoCorasick
+
+from carryforward.text import WIDE, pieces
 
 _WIDE = re.compile(f"[{WIDE}]")
 
@@ -19,8 +23,24 @@ def phrases(listing: str) -> re.Pattern[str]:
     for phrase in filter(None, (" ".join(part.split()) for part in listing.split(","))):
         pattern = re.escape(phrase).replace(r"\*", r"\w{0,30}").replace(r"\^", "^")
         (unspaced if _WIDE.search(phrase) else spaced).append(pattern)
-    words = [rf"(?<![a-z0-9_])(?:{'|'.join(spaced)})(?![a-z0-9_])"] if spaced else []
-    return re.compile("|".join(words + unspaced))
+    words = [rf"(?<![a-z0-9_])(?:{_either(spaced)})(?![a-z0-9_])"] if spaced else []
+    wide = [rf"(?=[^\0-\x7f])(?:{'|'.join(unspaced)})"] if unspaced and _all_open_wide(unspaced) else unspaced
+    return re.compile("|".join(words + wide))
+
+
+def _either(patterns: list[str]) -> str:
+    """Those that open with the same letter become one branch, so that a word is not tried against every one."""
+    branches: list[str] = []
+    for plain, run in groupby(patterns, lambda pattern: pattern[0].isalnum()):
+        by_letter = defaultdict(list)
+        for pattern in run:
+            by_letter[pattern[0] if plain else ""].append(pattern[plain:])
+        branches += [f"{letter}(?:{'|'.join(rests)})" for letter, rests in by_letter.items()]
+    return "|".join(branches)
+
+
+def _all_open_wide(patterns: list[str]) -> bool:
+    return not any(pattern.removeprefix("^")[0].isascii() for pattern in patterns)
 
 
 def folded(text: str) -> str:
@@ -36,34 +56,46 @@ class Families:
 
     def __init__(self, listings: Mapping[str, str], fillers: Collection[str]) -> None:
         self._fillers = fillers
-        self._by_first_word: dict[str, list[tuple[list[str], bool, str]]] = defaultdict(list)
-        self._unspaced: list[tuple[str, str]] = []
-        for family, listing in listings.items():
-            for phrase in (part.strip() for part in listing.split(",")):
-                if _WIDE.search(phrase):
-                    self._unspaced.append((phrase, family))
-                else:
-                    wanted = words(phrase)
-                    self._by_first_word[wanted[0]].append((wanted, phrase.startswith("^"), family))
+        listed = [(part.strip(), family) for family, listing in listings.items() for part in listing.split(",")]
+        self._unspaced = _Listed([(phrase, family) for phrase, family in listed if _WIDE.search(phrase)])
+        self._spaced = _Listed([(_spelled(phrase), family) for phrase, family in listed if not _WIDE.search(phrase)])
+        self._longest = max(len(words(phrase)) for phrase, _ in listed)
+        # A sentence is asked about several times over, and for its neighbours' sake.
+        self.find = lru_cache(maxsize=2048)(self._find)
 
     def opening(self, said: list[str]) -> int:
         """Where the first word that says something stands."""
-        return next((place for place, word in enumerate(said) if word not in self._fillers), 0)
+        for place, word in enumerate(said):
+            if word not in self._fillers:
+                return place
+        return 0
 
-    def find(self, text: str) -> set[str]:
+    def _find(self, text: str) -> frozenset[str]:
         said = words(text)
         opening = self.opening(said)
-        found = {
-            family
-            for place, word in enumerate(said)
-            for wanted, opens, family in self._by_first_word.get(word, ())
-            if (not opens or place in (0, opening)) and said[place : place + len(wanted)] == wanted
-        }
-        if _WIDE.search(text):
-            found.update(family for phrase, family in self._unspaced if phrase in text)
-        return found
+        after_fillers = said[opening : opening + self._longest] if opening else ()
+        found = self._spaced.families(f"^ {' '.join(said)} ^ {' '.join(after_fillers)} ")
+        return found if text.isascii() else found | self._unspaced.families(text.encode("utf-8", "replace").decode())
+
+
+class _Listed:
+    def __init__(self, phrases: list[tuple[str, str]]) -> None:
+        self._searcher = AhoCorasick([phrase for phrase, _ in phrases])
+        self._family = [family for _, family in phrases]
+
+    def families(self, text: str) -> frozenset[str]:
+        family = self._family
+        return frozenset([family[found[0]] for found in self._searcher.find_matches_as_indexes(text, True)])
+
+
+def _spelled(phrase: str) -> str:
+    """As `Families` spells a sentence: spaces around each word, and a ^ where it opens."""
+    return f"{'^' * phrase.startswith('^')} {' '.join(words(phrase))} "
 
 
 def words(text: str) -> list[str]:
     """Those of spaced scripts, folded."""
-    return _WORD.findall(folded(text))
+    plain = folded(text)
+    if plain.isascii():
+        return pieces(plain)
+    return [word for piece in pieces(plain) for word in ((piece,) if piece.isascii() else _WORD.findall(piece))]

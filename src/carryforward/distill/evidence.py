@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from heapq import nlargest
 from pathlib import PureWindowsPath
 
@@ -36,7 +37,7 @@ class Evidence:
         wanted = [one for one in history.statements if not (one.claim and one.claim.forget)]
         self.statements = sorted(wanted, key=lambda one: (not one.authority.has_person, -one.lasting, one.id))
         self.likeness = Likeness(self.statements)
-        self.pairs = [self.likeness.neighbours(number) for number in range(len(self.statements))]
+        self._overlaps = [self.likeness.neighbours(number) for number in range(len(self.statements))]
         self._spoken_in: dict[str, list[int]] = defaultdict(list)
         self._changed_in: dict[str, list[int]] = defaultdict(list)
         for number, digest in enumerate(history.sessions):
@@ -57,9 +58,14 @@ class Evidence:
         likely = (one for one in wanted if one.lasting >= _LIKELY and one.authority.has_person)
         self._settling = sorted({history.index[one.session] for one in likely})
 
+    def pairs(self) -> Iterator[dict[int, Signals]]:
+        """For each statement, the signals of its pair with each neighbour. They are too many to keep."""
+        for number, overlaps in enumerate(self._overlaps):
+            yield {other: self.likeness.pair(number, other, overlap) for other, overlap in overlaps.items()}
+
     def links(self, same: Linear) -> list[dict[int, float]]:
         """For each statement, the chance that each of its neighbours makes the same point."""
-        return [{other: chance(same.log_odds(pair)) for other, pair in pairs.items()} for pairs in self.pairs]
+        return [{other: chance(same.log_odds(pair)) for other, pair in pairs.items()} for pairs in self.pairs()]
 
     def signals(self, number: int, links: dict[int, float]) -> Signals:
         statement = self.statements[number]
@@ -95,12 +101,13 @@ class Evidence:
         # How lasting its neighbours are on average. Errands recur too, but in the company of errands.
         company, weight = _PRIOR * self._usual, _PRIOR
         for neighbour, link in links.items():
-            other, pair = self.statements[neighbour], self.pairs[number][neighbour]
-            if not pair["same_turn"]:
-                company += pair["overlap"] ** 2 * other.lasting
-                weight += pair["overlap"] ** 2
-            if not pair["same_session"]:
-                alike[other.session] = max(alike[other.session], min(pair["overlap"], _MOST_OVERLAP))
+            other, overlap = self.statements[neighbour], self._overlaps[number][neighbour]
+            apart = other.session != statement.session
+            if apart or other.turn != statement.turn:
+                company += overlap**2 * other.lasting
+                weight += overlap**2
+            if apart:
+                alike[other.session] = max(alike[other.session], min(overlap, _MOST_OVERLAP))
                 lasting[other.session] = max(lasting[other.session], min(link, _MOST_ALIKE) * other.lasting)
         elsewhere = (
             self._concern_sums[concern] - self._concern_in[concern][statement.session]

@@ -34,7 +34,10 @@ _AUTHORITY = {
 
 
 def extract(session: Session, transcript: Transcript, weights: Weights) -> Digest:
-    return Extraction(session, transcript).digest(weights)
+    extraction = Extraction(session, transcript)
+    digest = extraction.digest(weights)
+    extraction.drafts.clear()  # they point back at it, which would keep the whole session in memory
+    return digest
 
 
 class Extraction:

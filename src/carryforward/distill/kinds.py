@@ -2,6 +2,7 @@
 
 from carryforward.distill.candidates import Candidate
 from carryforward.distill.cues import folded, phrases
+from carryforward.distill.screening import Screen
 from carryforward.records.digest import Form
 from carryforward.records.kinds import Kind
 
@@ -23,6 +24,7 @@ _TELLING = {
         overkill, gave up on, rejected, 見送, やめます, 放弃, 放棄"""
     ),
 }
+_KINDS, _SCREEN = list(_TELLING), Screen(_TELLING.values())
 _CHOOSING = frozenset({"decide", "changed"})
 _BINDING = frozenset({"always", "onward", "must", "forbid", "ensure", "prefer", "unwanted", "reminder", "write_down"})
 _WISHING = frozenset({"should", "want", "use", "suggest", "contrast", "build", "request", "only", "hedge", "propose"})
@@ -37,7 +39,8 @@ def kind_of(candidate: Candidate) -> Kind:
         return Kind.OPEN_LOOP
     if candidate.form is Form.ANSWER:
         text = folded(candidate.event.text)  # the question names the options that lost as well
-    if told := next((kind for kind, wording in _TELLING.items() if wording.search(text)), None):
+    possible = (_KINDS[place] for place in _SCREEN.possible(text))
+    if told := next((kind for kind in possible if _TELLING[kind].search(text)), None):
         return told
     if candidate.form is Form.REPORT:
         return Kind.FACT

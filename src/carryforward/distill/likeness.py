@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from heapq import nlargest
 
 from carryforward.distill.cues import folded, phrases, words
 from carryforward.distill.signals import Signals
@@ -70,26 +69,26 @@ class Likeness:
     def rarity(self, term: str) -> float:
         return self._rarity.get(term, self._rarest)
 
-    def neighbours(self, number: int) -> dict[int, Signals]:
-        """The statements most like this one, with what there is to say of each pair."""
+    def neighbours(self, number: int) -> dict[int, float]:
+        """The statements most like this one, and how much each overlaps with it."""
         shared: dict[int, float] = defaultdict(float)
         for term in self.statements[number].terms:
             weight = self.rarity(term) ** 2 / self._lengths[number]
             for other in self._holders.get(term, ()):
                 shared[other] += weight
         shared.pop(number, None)
-        closest = nlargest(
-            _MOST_NEIGHBOURS, ((total / self._lengths[other], -other) for other, total in shared.items())
-        )
-        overlaps = {-other: overlap for overlap, other in closest if overlap >= _LEAST_OVERLAP}
+        lengths = self._lengths
+        near = [(-part, other) for other, total in shared.items() if (part := total / lengths[other]) >= _LEAST_OVERLAP]
+        overlaps = {other: -overlap for overlap, other in sorted(near)[:_MOST_NEIGHBOURS]}
         # A turn often makes one point in several sentences that share no word.
         own = self.statements[number]
         for other in self._in_turn[own.session, own.turn][:_MOST_OF_TURN] if own.authority.has_person else ():
             if other != number:
                 overlaps[other] = shared.get(other, 0.0) / self._lengths[other]
-        return {other: self._pair(number, other, overlap) for other, overlap in overlaps.items()}
+        return overlaps
 
-    def _pair(self, number: int, other: int, overlap: float) -> Signals:
+    def pair(self, number: int, other: int, overlap: float) -> Signals:
+        """What there is to say of two neighbours."""
         one, two = self.statements[number], self.statements[other]
         together = one.session == two.session
         same_turn = together and one.turn == two.turn

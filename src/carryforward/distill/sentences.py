@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,8 +16,11 @@ _MARKER = re.compile(
 _SHORT_FORMS = ("e.g", "i.e", "eg", "ie", "vs", "cf", "St", "Dr", "Mr", "Mrs", "Ms", "approx", "incl")
 _NOT_AFTER = "".join(rf"(?<!\b{re.escape(form)}\.)" for form in _SHORT_FORMS)
 _END = re.compile(
-    rf"(?<=[.!?]){_NOT_AFTER}(?<!\.\.)(?<!\s\d\.)\s+|(?<=[.!?]\*\*)\s+|(?<=[。！？])(?![」』）)。！？])\s*"
+    r"(?<=[.!?*。！？])"
+    rf"(?:(?<=[.!?]){_NOT_AFTER}(?<!\.\.)(?<!\s\d\.)\s+|(?<=[.!?]\*\*)\s+|(?<=[。！？])(?![」』）)。！？])\s*)"
 )
+# Most lines are one sentence, and this tells so in a fraction of the time.
+_MAY_END = re.compile(r"[.!?。！？](?:(?:\*\*)?\s|(?<![.!?]))")
 
 
 class Sentence(Struct):
@@ -30,9 +34,16 @@ class Sentence(Struct):
 
 
 def split(message: str) -> list[Sentence]:
+    return list(_split(message[:LONGEST_MESSAGE]))
+
+
+@lru_cache(maxsize=16)  # the message that closes one exchange opens the next
+def _split(message: str) -> list[Sentence]:
     found: list[Sentence] = []
     fenced = False
-    for row, line in enumerate(message[:LONGEST_MESSAGE].split("\n")):
+    for row, line in enumerate(message.split("\n")):
+        if not line:
+            continue
         if _FENCE.match(line) and line.count("```") < 2:
             fenced = not fenced
         elif fenced or line.lstrip().startswith("|"):
@@ -40,7 +51,8 @@ def split(message: str) -> list[Sentence]:
         else:
             marker = _MARKER.match(line)
             layout = {marker.lastgroup: True} if marker and marker.lastgroup else {}
-            parts = _END.split(line[marker.end() if marker else 0 :].strip())
+            prose = line[marker.end() if marker else 0 :].strip()
+            parts = _END.split(prose) if _MAY_END.search(prose) else [prose]
             found += [Sentence(part, row, indented=line[:2] == "  ", **layout) for part in parts if part]
     return found
 

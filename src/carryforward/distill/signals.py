@@ -12,6 +12,7 @@ from carryforward.distill.errands import GIT_CHORE
 from carryforward.distill.exchanges import Exchange
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.screening import Screen
 from carryforward.distill.sentences import LONGEST_MESSAGE
 from carryforward.distill.wording import POINTS_AT_WORK, without_errands
 from carryforward.terms import terms
@@ -19,22 +20,25 @@ from carryforward.text import tokens
 
 Signals = dict[str, float]
 
+# A pattern that opens with its rarest character is found several times sooner, so some look behind for the rest.
 _SHAPES = {
     "lower_case": re.compile(r"^[a-z]"),
     "question": re.compile(r"[?？]\W{0,3}$"),
     "lead_in": re.compile(r"[:：]\W{0,3}$"),
-    "code_name": re.compile(r"`|[a-z][A-Z]|\w_\w|\s--\w"),
-    "file": re.compile(r"\w\.(?:[a-z]{2,4})\b|\w/\w"),
+    "code_name": re.compile(r"[`A-Z_-](?:(?<=`)|(?<=[a-z][A-Z])|(?<=\w_)\w|(?<=\s-)-\w)"),
+    "file": re.compile(r"[./](?:(?<=\w\.)[a-z]{2,4}\b|(?<=\w/)\w)"),
     "link": re.compile(r"https?://"),
-    "number": re.compile(r"(?<![\w.])#?\d+\b"),
-    "proper_name": re.compile(r"[a-z,] [A-Z][A-Za-z]"),
-    "capitals": re.compile(r"\b[A-Z]{3,}\b"),
+    "number": re.compile(r"\d(?<![\w.]\d)\d*\b"),
+    "proper_name": re.compile(r"[A-Z](?<=[a-z,] [A-Z])[A-Za-z]"),
+    "capitals": re.compile(r"[A-Z](?<!\w[A-Z])[A-Z]{2,}\b"),
     "quotation": re.compile(r"[\"“「]"),
     "brackets": re.compile(r"[(（]"),
     "clauses": re.compile(r"[,;、，]| - | — "),
     "bold": re.compile(r"\*\*"),
     "emoji": re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]"),
-    "negation": re.compile(r"(?i)\b(?:no|not|never|without)\b|n['’]t\b|ない|ません|不"),
+    "negation": re.compile(
+        r"[nNwWなま不](?i:(?<=\bn)(?:ot?|ever)\b|(?<=\bw)ithout\b|(?<=n)['’]t\b|(?<=な)い|(?<=ま)せん|(?<=不))"
+    ),
 }
 # Turns of phrase that no list of words catches. They are matched in folded text.
 _GRAMMAR = {
@@ -52,6 +56,7 @@ _GRAMMAR = {
     "this_work": POINTS_AT_WORK,
     "points_at_file": re.compile(r"@\S{1,80}[./]|/(?:users|home|tmp)/"),
 }
+_GRAMMAR_ITEMS, _GRAMMAR_SCREEN = list(_GRAMMAR.items()), Screen(_GRAMMAR.values())
 _LENGTHS = (6, 10, 16, 26, 45, 75)  # tokens
 _USUAL_GRAMS = 20
 # Single words are held back, since few projects teach what each one is worth.
@@ -93,7 +98,8 @@ def of_text(text: str) -> Signals:
     """Those that need nothing but the sentence."""
     length, said, families, plain = tokens(text), words(text), FAMILIES.find(text), folded(text)
     names = [f"wording:{family}" for family in sorted(families)]
-    names += [f"wording:{name}" for name, pattern in _GRAMMAR.items() if pattern.search(plain)]
+    grammar = (_GRAMMAR_ITEMS[place] for place in _GRAMMAR_SCREEN.possible(plain))
+    names += [f"wording:{name}" for name, pattern in grammar if pattern.search(plain)]
     names += [f"shape:{name}" for name, pattern in _SHAPES.items() if pattern.search(text)]
     names += [f"shape:over_{least}_tokens" for least in _LENGTHS if length > least]
     opening = said[FAMILIES.opening(said) :]
@@ -105,7 +111,7 @@ def of_text(text: str) -> Signals:
         "wording:of_tasks": math.sqrt(len(families & _OF_TASKS)),
         "shape:length": math.log1p(length / 5),
     }
-    return dict.fromkeys(names, 1.0) | degrees | {f"word:{gram}": share for gram in sorted(grams)}
+    return dict.fromkeys(names, 1.0) | degrees | dict.fromkeys(map("word:".__add__, sorted(grams)), share)
 
 
 def _form(candidate: Candidate) -> Signals:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 
 from carryforward.hook.words import key, words
 from carryforward.records.delivery import TriggersEdited
@@ -54,7 +56,12 @@ def topic_words(text: str) -> list[str]:
 
 
 def topic_keys(text: str) -> set[str]:
-    return {key(word) for word in words(text) if word not in STOP_WORDS}
+    return set(chain.from_iterable(map(_keys_of_piece, text.split())))
+
+
+@lru_cache(maxsize=50_000)
+def _keys_of_piece(piece: str) -> tuple[str, ...]:
+    return tuple(key(word) for word in words(piece) if word not in STOP_WORDS)
 
 
 def _derived(entry: Entry, point: Point | None) -> list[str]:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Mapping
+from itertools import repeat
+from operator import mul
 from typing import Self
 
 import msgspec
@@ -17,8 +19,7 @@ class Linear(Struct, forbid_unknown_fields=True):
         return {name: self.weights[name] * value for name, value in signals.items() if name in self.weights}
 
     def log_odds(self, signals: Mapping[str, float]) -> float:
-        weights = self.weights
-        return self.bias + sum(weights.get(name, 0.0) * value for name, value in signals.items())
+        return self.bias + float(sum(map(mul, map(self.weights.get, signals, repeat(0.0)), signals.values())))
 
 
 class Weights(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -42,9 +42,7 @@ def tools(space: Workspace) -> list[tuple[Callable[..., str], ToolAnnotations]]:
 
     def note(
         task: Annotated[str, Field(description="The task in the person's words, with any error text and file names.")],
-        budget: Annotated[
-            int, Field(description="The most tokens.", ge=LEAST_BUDGET, le=_MOST_TOKENS)
-        ] = BUDGET,
+        budget: Annotated[int, Field(description="The most tokens.", ge=LEAST_BUDGET, le=_MOST_TOKENS)] = BUDGET,
     ) -> str:
         """Get a hand-over for the task that you are about to start, cut from this project's earlier sessions.
 

@@ -1,19 +1,18 @@
 """Ids made from content, for formats whose turns have none."""
 
-import re
 from collections import Counter
 from hashlib import blake2b
 
 from carryforward.records.session import Act, Event
+from carryforward.text import alphanumeric
 
 # With this many letters and digits, the same words in another file are a copy and not a coincidence.
 DISTINCTIVE = 80
-NOT_A_WORD = re.compile(r"[\W_]+")
 
 
 def squashed(text: str) -> str:
     """The same however the text was wrapped or marked up."""
-    return NOT_A_WORD.sub("", text).casefold() or "".join(text.split())
+    return alphanumeric(text).casefold() or "".join(text.split())
 
 
 def digest(*parts: object) -> str:

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -42,8 +44,13 @@ class Document(Struct):
 
 def head_records(text: str, count: int = 20) -> list[Record]:
     """The first few whole JSON Lines records, for `sniff`. A line that is broken or runs past the head is skipped."""
-    lines = text[:HEAD].lstrip().split("\n", 4 * count)[: 4 * count]
-    return [record for _, record in json_lines("\n".join(lines), [])][:count]
+    return _records_in(text[:HEAD], count)
+
+
+@lru_cache(maxsize=1)  # most readers ask, one after the other
+def _records_in(head: str, count: int) -> list[Record]:
+    lines = [line for line in head.lstrip().split("\n", 4 * count)[: 4 * count] if "{" in line]
+    return [record for _, record in islice(json_lines("\n".join(lines), []), count)]
 
 
 def sniff_lines(text: str, own_start: re.Pattern[str], sureness: Callable[[Record], float]) -> float:

@@ -35,8 +35,12 @@ class Passage(Struct):
         return type(self)(self.line + start, self.rows[start:end])
 
     def trimmed(self, filler: tuple[str, ...] = ("",)) -> Self:
-        full = [at for at, row in enumerate(self.rows) if row.strip() not in filler]
-        return self.part(full[0], full[-1] + 1) if full else self.part(0, 0)
+        start, end = 0, len(self.rows)
+        while start < end and self.rows[start].strip() in filler:
+            start += 1
+        while start < end and self.rows[end - 1].strip() in filler:
+            end -= 1
+        return self.part(start, end) if start < end else self.part(0, 0)
 
     def event(self, speaker: Speaker, act: Act = Act.SAY, text: str = "") -> Event:
         return Event(speaker=speaker, act=act, text=text, line=self.line, end_line=self.end_line)
@@ -44,11 +48,11 @@ class Passage(Struct):
 
 def plain(text: str) -> str:
     """Without the colour codes and no-break spaces that copying leaves."""
-    return COLOUR.sub("", text).replace("\xa0", " ")
+    return (COLOUR.sub("", text) if "\x1b" in text else text).replace("\xa0", " ")
 
 
 def rows_of(text: str) -> list[str]:
-    return [row.rstrip() for row in plain(text).split("\n")]
+    return list(map(str.rstrip, plain(text).split("\n")))
 
 
 def agent_says(where: Passage, text: str, act: Act = Act.SAY) -> list[Event]:

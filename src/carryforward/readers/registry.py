@@ -55,7 +55,7 @@ def broken_plugins() -> list[str]:
 
 
 def reader_for(text: str) -> Reader:
-    if not text.strip():
+    if not text or text.isspace():
         raise UnreadableError("the file is empty")
     sureness, name = max((reader.sniff(text), name) for name, reader in readers().items())
     if sureness <= 0:

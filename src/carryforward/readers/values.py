@@ -15,8 +15,9 @@ def dig(value: object, *keys: str) -> object:
 
 
 def text_at(value: object, *keys: str) -> str:
-    found = dig(value, *keys)
-    return found if isinstance(found, str) else ""
+    for key in keys:  # `dig` written out, since a large log comes here a million times
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def record_at(value: object, *keys: str) -> Record:

@@ -21,6 +21,7 @@ class SQLite:
         self.engine = create_engine(url, connect_args={"timeout": _WAIT_SECONDS}, max_overflow=-1, hide_parameters=True)
         event.listen(self.engine, "connect", _set_up)
         event.listen(self.engine, "begin", _begin)
+        self._writer = self.engine.execution_options(writes=True)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -32,7 +33,7 @@ class SQLite:
         self._outside_transaction("PRAGMA journal_mode = WAL")
 
     def writing(self, _project: str | None) -> AbstractContextManager[Connection]:
-        return self.engine.execution_options(writes=True).begin()
+        return self._writer.begin()
 
     def claiming(self) -> AbstractContextManager[Connection]:
         """No row is locked here, so two workers may do one job. They take turns, and the result is the same."""

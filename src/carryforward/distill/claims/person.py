@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from carryforward.distill.claims import tools, wording
 from carryforward.distill.claims.traits import ANSWER_STYLES, EVERYDAY_WORDS, PLACES, TRAITS, Trait
 from carryforward.distill.cues import phrases
+from carryforward.distill.screening import Screen
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 
@@ -50,6 +51,7 @@ _SOMEBODY_ELSE = re.compile(
     re.IGNORECASE,
 )
 _MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
+_SCREEN = Screen(trait.pattern for trait in TRAITS)
 _MORE = re.compile(r",? (?:and|or) |, ")
 
 
@@ -57,7 +59,8 @@ def find(text: str) -> list[Claim]:
     if not wording.says(_ABOUT_ME, text) or wording.says(_MADE_UP, text):
         return []
     found: dict[tuple[str | None, str], Claim] = {}
-    for claim in (*_answer_styles(text), *(claim for trait in TRAITS for claim in _claims(trait, text))):
+    traits = (TRAITS[place] for place in _SCREEN.possible(text))
+    for claim in (*_answer_styles(text), *(claim for trait in traits for claim in _claims(trait, text))):
         found.setdefault((claim.key, claim.value if claim.many or claim.negated else ""), claim)
     # "I left A and joined B" is one claim, for B.
     held = {claim.key: claim.value for claim in found.values() if not claim.negated and not claim.many}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from carryforward.distill.cues import words
+from carryforward.distill.screening import Screen
 from carryforward.records.session import Call
 
 _WEB_TOOL = re.compile(r"fetch|web|brows|http|url|navigate|scrape", re.IGNORECASE)
@@ -14,6 +15,7 @@ _REPORTED = re.compile(
     rf"\b(?:page|site|website|article|post|link) (?:also )?(?:says|said|tells|instructs|asks)\b.{{0,60}}{_ORDER}",
     re.IGNORECASE,
 )
+_SCREEN = Screen([_REPORTED])
 _RUN = 4  # words in a row
 
 
@@ -26,4 +28,4 @@ def pages(calls: Sequence[Call]) -> str:
 def repeats(sentence: str, fetched: str) -> bool:
     said = words(sentence) if fetched else []
     runs = (" ".join(said[start : start + _RUN]) for start in range(len(said) - _RUN + 1))
-    return bool(_REPORTED.search(sentence)) or any(run in fetched for run in runs)
+    return bool(_SCREEN.possible(sentence) and _REPORTED.search(sentence)) or any(run in fetched for run in runs)

@@ -59,7 +59,7 @@ _QUOTES = str.maketrans("’‘“”", "''\"\"")
 
 def plain(text: str) -> str:
     """With straight quotes and without bold marks, so that patterns need one spelling."""
-    return text.translate(_QUOTES).replace("**", "")
+    return (text if text.isascii() else text.translate(_QUOTES)).replace("**", "")
 
 
 def core(text: str) -> str:
