@@ -12,9 +12,6 @@ from tests.chats import chat
 
 PNPM = "From now on, always use pnpm in this repo."
 ZURICH = "Never deploy from the Zurich laptop, because it is shared."
-    "From now on, always use pnpm in this repo.",
-    "Never deploy from the Zurich laptop, because it is shared.",
-)
 
 
 def state(carry):
