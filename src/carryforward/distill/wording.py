@@ -14,9 +14,9 @@ from carryforward.text import one_line, tokens
 _MOST_TOKENS = 90
 _LINK = re.compile(r"\[([^\]\n]{1,120})\]\([^)\s]{1,300}\)")
 _FILLER = re.compile(
-    r"""(?:(?:ok(?:ay)?|besides|however|specifically|so|and|also|but|yes|yeah|yep|yup|actually|well|oh|hmm+|btw|alright|anyway|additionally|plus|then)
+    r"""(?:(?:ok(?:ay)?|however|specifically|so|and|also|but|yes|yeah|yep|yup|actually|well|oh|hmm+|btw|alright|anyway|additionally|plus|then)
           \b[\s,.!:—-]+ | -[ ]
-        | (?:y|next|no|nope|great|cool|right|sure|wait|now|perfect|thanks)[,.!:—-]+\s*
+        | (?:y|next|besides|no|nope|great|cool|right|sure|wait|now|perfect|thanks)[,.!:—-]+\s*
         | (?:one\ more\ thing|by\ the\ way|sorry,?\ i\ meant|i\ also\ want\ to\ mention\ that)
           [\s,:—-]+ | (?:はい|なるほど|また|另外|但是|可是|好)[、，,。]\s*){1,5}""",
     re.IGNORECASE | re.VERBOSE,

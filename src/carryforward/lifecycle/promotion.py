@@ -6,7 +6,7 @@ from carryforward.lifecycle.draft import Draft
 from carryforward.records.kinds import Kind, Tier
 
 # The confidence from which a point is kept beyond its task.
-WORKING = 0.22
+WORKING = 0.23
 # Errands recur too, so repetition lifts only what was at least this likely to last.
 REPEATED = 0.18
 USES = 3  # later sessions
