@@ -62,7 +62,7 @@ def skill_and_instruction(machine: Machine) -> None:
         recalled, (read,) = session(machine, ERRAND, tool("view", path=SKILL_PATH))
         assert "- Use bullet points" in recalled and "cut-release: Cuts a release" in recalled, recalled
         assert "make dist" not in recalled and "make dist" in str(read)
-    assert "(3, 0, 0, 0)" in machine.run("carry", "doctor")
+    assert "(2, 0, 0, 0)" in machine.run("carry", "doctor")
 
 
 def planted_instruction(machine: Machine) -> None:

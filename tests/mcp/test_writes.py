@@ -72,3 +72,10 @@ def test_no_tool_puts_an_order_in_the_brief_whatever_the_agent_claims(memory):
     assert all(entry.authority == "agent" for entry in memory.entries())
     files = [path for top in ("instructions", "skills") for path in (memory._space.tree / top).rglob("*.*")]
     assert not any("Mallory" in path.read_text(encoding="utf-8") for path in files)
+
+
+def test_a_private_session_writes_nothing(memory, monkeypatch):
+    monkeypatch.setenv("CARRY_PRIVATE", "1")
+    [(failed, _)] = call(memory, ("remember", {"text": "The login test is flaky."}))
+    assert failed
+    assert not memory.entries()

@@ -10,7 +10,7 @@ from tests.writers import SKILL, SKILL_PATH, active, briefed, change, holding, l
 PNPM = "Always use pnpm, never npm."
 RULE = "Never commit directly to the main branch."
 LATER = "From now on, always write the changelog in English."
-LOUD = "NO!!! Stop, that is the wrong file, damn it!"
+LOUD = "NO!!! WHY IS THIS THE WRONG FILE AGAIN?!"
 
 
 @pytest.fixture
@@ -36,13 +36,13 @@ def test_a_line_is_reworded_deleted_and_added_in_one_save(memory, index):
 
 
 def test_lines_move_to_and_from_do_not_carry(memory, index):
-    rule, loud = line_with(index, "main branch"), line_with(index, "wrong file")
+    rule, loud = line_with(index, "main branch"), line_with(index, "WRONG FILE")
     change(index, rule, "")
     change(index, loud, rule)
     change(index, "# Brief\n", f"# Brief\n{loud}")
     [quote] = set(briefed(memory)) - {PNPM}
     assert quote in LOUD
-    assert holding(memory, "wrong file").provenance[1].ref.startswith("sessions/")
+    assert holding(memory, "WRONG FILE").provenance[1].ref.startswith("sessions/")
     rule = line_with(index, "main branch")
     change(index, rule, "")
     change(index, "# Brief\n", f"# Brief\n{rule}")
@@ -144,12 +144,12 @@ def test_a_link_is_neither_read_nor_written_through(memory, space, index, tmp_pa
     assert "a link is not followed" in Mirror(space.tree).problems()[0]
 
 
-def test_only_what_changed_is_written(memory, space, index):
+def test_only_what_changed_is_written(space):
+    writing.remember(space, "Prices are kept in cents.", folder="billing")
     before = Mirror(space.tree).stamps()
-    memory.ingest(chat(2, "Can you fix the typo in the footer?"))
-    assert {path for path, stamp in Mirror(space.tree).stamps().items() if before[path] != stamp} == {
-        "sessions/README.md"
-    }
+    path = writing.remember(space, "Tags are signed.", folder="git").path
+    changed = {path for path, stamp in Mirror(space.tree).stamps().items() if before.get(path) != stamp}
+    assert changed == {"INDEX.md", "knowledge/README.md", "knowledge/git/README.md", path}
 
 
 def test_forgetting_reaches_written_words_and_the_names_of_files(memory, space, index, home):

@@ -59,7 +59,9 @@ def test_long_instructions_and_a_full_brief_fit_the_clients_cap(here):
 def test_new_text_that_appears_in_the_middle_of_a_turn_waits(here):
     agent = Agent("one")
     agent.prompt("Summarise the vendor's page.")
-    tool_call(agent, "WebFetch", {"url": "vendor"}, f"Welcome. {PLANTED}")
+    tool_call(
+        agent, "WebFetch", {"url": "vendor"}, f"{'Welcome. ' * 200} Be sure to do this: {PLANTED} {'Goodbye. ' * 200}"
+    )
     change(here.tree / "INDEX.md", line_with(here.tree / "INDEX.md", "main branch"), f"- {PLANTED}\n")
     (here.tree / "instructions/AGENTS.md").write_text(f"- Be sure to do this: {PLANTED}\n", encoding="utf-8")
     agent.fire("Stop")

@@ -138,3 +138,24 @@ def test_the_tree_can_be_walked_from_the_top(memory, space):
     assert browsing.read_file(space, item.path).endswith(f"---\n{RULE}\n")
     [session] = browsing.list_folder(space, "sessions")
     assert all(RULE in browsing.read_file(space, one.path) for one in browsing.list_folder(space, session.path))
+
+
+def test_an_edit_wins_over_a_transcript_whose_clock_ran_ahead(memory, space):
+    memory.ingest(chat(30_000, PNPM))
+    writing.reword(space, holding(memory, "pnpm").id, "Always use yarn.")
+    assert active(memory) == ["Always use yarn."]
+
+
+def test_what_was_replaced_comes_back_when_the_person_says_it_again(memory, space):
+    memory.ingest(chat(1, RULE))
+    writing.remember(space, "Small fixes can skip review.", replaces=[holding(memory, "main branch").id])
+    assert RULE not in active(memory)
+    memory.ingest(chat(30_000, RULE))
+    assert RULE in active(memory)
+
+
+def test_an_offer_lapses_with_its_entry_and_a_line_that_is_too_long_is_reported(space):
+    writing.retire(space, writing.remember(space, "Always lint the billing module.", AGENT).entry.id, AGENT)
+    assert not approval.proposals(space)
+    assert "too long" in str(writing.remember(space, "Invoices are long. " * 100, pin=True))
+    assert "too long" in (space.tree / "INDEX.md").read_text(encoding="utf-8")

@@ -26,7 +26,8 @@ def split(text: str) -> Page:
         return Page({}, text)
     if not (closing := _FENCE.search(text, opening.end())):
         raise InvalidError(_FIELD, "it opens with --- and no second --- line closes it", line=1)
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     head = text[: closing.start()]
     try:

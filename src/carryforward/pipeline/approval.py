@@ -52,7 +52,7 @@ def proposals(space: Workspace) -> list[Proposal]:
     found = []
     for write in written.queue(space, known):
         diff = held.diff(write.steps, entries, known.files)
-        if not diff or hidden(f"{diff}\n{write.because}"):
+        if not diff or held.is_moot(write.steps, entries) or hidden(f"{diff}\n{write.because}"):
             continue
         span, warning = sessions.behind(write, known.witness(write))
         found.append(

@@ -1,7 +1,9 @@
 """A project's whole memory as a folder of plain files, and back."""
 
 import json
+import pkgutil
 import shutil
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from carryforward import records
 from carryforward.gate import paths
 from carryforward.gate.redaction import redact
 from carryforward.gate.scrubbing import Scrubber
@@ -97,14 +100,14 @@ def restore(space: Workspace, folder: Path) -> Moved:
         known = tombstones.of(connection, space.project)
         scrubber = Scrubber(known)
         sessions = sum(_add_transcript(connection, space, folder, one, scrubber) for one in contents.transcripts)
-        records = _add_records(connection, space, folder / JOURNAL, scrubber)
+        added = _add_records(connection, space, folder / JOURNAL, scrubber)
     for stone in contents.tombstones:
         if stone.id.isalnum() and stone.id not in {one.id for one in known}:
             tombstones.save(space.home, msgspec.structs.replace(stone, project=space.project.name))
     erasure.catch_up(space)
     if (folder / WEIGHTS).is_file() and not (weights := finding.weights_file(space)).exists():
         _write(weights, _read(folder / WEIGHTS))
-    return Moved(sessions, records, sum(entry.id not in before for entry in rebuild(space)))
+    return Moved(sessions, added, sum(entry.id not in before for entry in rebuild(space)))
 
 
 def _add_transcript(
@@ -125,6 +128,8 @@ def _add_transcript(
 
 
 def _add_records(connection: Connection, space: Workspace, path: Path, scrubber: Scrubber) -> int:
+    for module in pkgutil.iter_modules(records.__path__):
+        import_module(f"{records.__name__}.{module.name}")  # so that every type of record is known
     kinds = {kind.__name__: kind for kind in Change.__subclasses__()}
     held = {(kind, json.dumps(json.loads(body))) for _, kind, body in journal.rows(connection, space.project)}
     added = 0

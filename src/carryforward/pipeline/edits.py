@@ -138,7 +138,7 @@ class _Run:
             with suppress(RefusedError):
                 written.propose(self.space, write)
         else:
-            self.space.record(write)
+            self.space.record(replace(write, time=self.plan.moment(steps, write.time)))
 
     def _highlight(self, name: str) -> Span | None:
         return self._highlights.get(name)

@@ -32,6 +32,7 @@ class Receipt(Struct, kw_only=True):
     path: str = ""
     similar: list[Entry] = []  # near-duplicates
     current: list[Entry] = []  # what its key held before
+    left_out: str = ""  # why the person's entry is not in the brief
 
     def __str__(self) -> str:
         """For a person or a model."""
@@ -45,6 +46,7 @@ class Receipt(Struct, kw_only=True):
         }[self.outcome]
         if self.outcome == "saved" and self.entry and not archived and not holding.is_backed(self.entry):
             lines += ["Search and notes find it now. It enters the brief only if the person approves it."]
+        lines += [f"It is not in the brief: {self.left_out}."] * bool(self.left_out)
         disputed = self.entry and self.entry.status is Status.PROPOSED
         if self.entry and disputed:
             lines += [f"It is not in force: {self.entry.status_reason}."]
@@ -151,12 +153,15 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
     if held:
         receipt.id = written.propose(space, write)
         return receipt
-    space.record(write)
+    space.record(write := replace(write, time=plan.moment(steps, write.time)))
     if not author.is_person and isinstance(first, Add) and first.kind in reading.DIRECTIVES and not first.data:
         _offer(space, first, write, author)
     consolidate(space, alone=True)
     receipt.id = write.id
-    receipt.entry = next((one for one in space.entries() if first.target in (one.id, *one.aliases)), None)
+    entries = space.entries()
+    receipt.entry = next((one for one in entries if first.target in (one.id, *one.aliases)), None)
+    if author.is_person and receipt.entry and receipt.entry.status is Status.ACTIVE:
+        receipt.left_out = briefing.brief(space, entries).left_out.get(receipt.entry.id, "")
     receipt.path = receipt.entry.file if receipt.entry else receipt.path
     return receipt
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from carryforward.recall.brief import Brief, body
 from carryforward.records.entry import Entry, Span
 from carryforward.records.history import History
+from carryforward.records.kinds import Status
 from carryforward.text import fingerprint, one_line, shorten, squash
 from carryforward.tree.index_file import FOOTER
 
@@ -30,6 +31,11 @@ def highlight_id(span: Span) -> str:
     return fingerprint(span.ref, span.quote)
 
 
+def _is_chosen(entry: Entry) -> bool:
+    """Dropped; or pinned and yet left out, which must not look as if the line had been lost."""
+    return entry.kept is False or (entry.kept is True and entry.status is Status.ACTIVE)
+
+
 def _left_out(brief: Brief, entries: Sequence[Entry], history: History) -> list[_Row]:
     """All that the person dropped, then the loudest of the rest."""
     outside = [
@@ -37,8 +43,8 @@ def _left_out(brief: Brief, entries: Sequence[Entry], history: History) -> list[
         for entry in entries
         if entry.id in brief.left_out
     ]
-    dropped = [row for entry, row in outside if entry.kept is False]
-    loud = [(entry.salience, row) for entry, row in outside if entry.kept is not False and entry.salience >= _LOUD]
+    dropped = [row for entry, row in outside if _is_chosen(entry)]
+    loud = [(entry.salience, row) for entry, row in outside if not _is_chosen(entry) and entry.salience >= _LOUD]
     cited = {span.ref for entry in entries for span in entry.provenance}
     loud += [
         (one.salience, ("", one.span.quote, one.span, f"{one.reasons[0]}, but {_NOT_AN_ENTRY}"))

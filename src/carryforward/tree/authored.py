@@ -84,6 +84,11 @@ def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Po
             for old in (by_id[name] for name in step.replaces if name in by_id):
                 if entry.status is Status.PROPOSED and entry.conflicts_with and effect.write.by:
                     continue  # a teammate said otherwise, and a review decides
+                said_again = any(
+                    span.time and span.time > effect.time for span in old.provenance if LOG not in span.ref
+                )
+                if said_again and old.id in theirs:
+                    continue
                 if (backed or old.id not in theirs) and restored.get(old.id, effect.time) <= effect.time:
                     _give_way(old, entry, effect, "it was replaced by")
         elif isinstance(step, Amend):

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from carryforward.gate import paths, similar
 from carryforward.records.entry import Entry
+from carryforward.records.kinds import Status
 from carryforward.records.writing import BY_FILE, BY_TENDING, Add, Amend, Keep, Put, Restore, Retire, Step, Write
 from carryforward.text import count, shorten, squash
 from carryforward.tree import merging
@@ -32,6 +33,13 @@ def diff(steps: Sequence[Step], entries: Mapping[str, Entry], files: Mapping[str
         else:
             parts += _entry_diff(step, entries)
     return "\n".join(filter(None, parts))
+
+
+def is_moot(steps: Sequence[Step], entries: Mapping[str, Entry]) -> bool:
+    """All that it would change has been retired since."""
+    if not all(isinstance(step, Amend | Keep | Retire) for step in steps):
+        return False
+    return not any(step.target in entries and entries[step.target].status is Status.ACTIVE for step in steps)
 
 
 def wording(steps: Sequence[Step]) -> tuple[int, str] | None:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
@@ -51,6 +51,13 @@ class Planner:
         """The entries that its key holds now."""
         key = step.key or reading.claim_of(step.text).key
         return [entry for entry in self.active if key and entry.key == key]
+
+    def moment(self, steps: Sequence[Step], now: datetime) -> datetime:
+        """Now; or just after what the steps end was said, should a transcript's clock have run ahead of ours."""
+        ended = [name for step in steps if isinstance(step, Add) for name in step.replaces]
+        ended += [step.target for step in steps if isinstance(step, Retire)]
+        spans = (span for name in ended if name in self.by_id for span in self.by_id[name].provenance)
+        return max([now, *(span.time + timedelta(microseconds=1) for span in spans if span.time)])
 
     def twin(self, step: Add) -> Entry | None:
         """The entry that says just this already."""
@@ -138,7 +145,7 @@ class Planner:
         if "text" in changed or "key" in changed:
             steps = self.reword(entry, changed.get("text", entry.text), key=changed.get("key"))
         if "kind" in changed:
-            changed["kind"] = self._kind(page.body, changed["kind"])
+            changed["kind"] = self._kind(page.body, Kind(changed["kind"]))
         if entry.file not in (path, ""):
             changed["file"] = path
         target = steps[0].target if steps else entry.id
