@@ -28,10 +28,13 @@ _NEAREST = 100
 class Embedder:
     def __init__(self, model: str) -> None:
         self.name = model
+        options = onnxruntime.SessionOptions()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads must not burn a core
         try:
-            self._tokenizer = Tokenizer.from_file(str(_fetch(model, [_TOKENIZER])))
+            loaded = Tokenizer.from_file(str(_fetch(model, [_TOKENIZER])))
+            self._tokenizer = loaded.compile() if hasattr(loaded, "compile") else loaded  # from tokenizers 1.0 on
             self._session = onnxruntime.InferenceSession(
-                _fetch(model, _MODEL_FILES), providers=["CPUExecutionProvider"]
+                _fetch(model, _MODEL_FILES), options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # these libraries raise bare Exception, or classes of their own with no other base
             raise CarryError(f"The embedding model {model} cannot be loaded: {error}") from error
