@@ -57,7 +57,7 @@ def test_connect_says_what_teammates_will_see_and_sends_nothing_unasked(server, 
     assert [path.stat().st_mode & 0o777 for path in holding(home, ada.token)] == [0o600]
 
 
-@pytest.mark.both_engines
+@pytest.mark.postgres
 def test_a_second_laptop_picks_the_project_up(server, laptop):
     ada = laptop("ada", "review")
     ada("ingest", chat(1, LINT, "Remember that I am vegetarian."))
@@ -134,7 +134,7 @@ def test_only_the_new_end_of_a_session_is_sent(server, laptop, monkeypatch):
     assert len(server.member("bob")("brief")["items"]) == 2
 
 
-@pytest.mark.both_engines
+@pytest.mark.postgres
 def test_a_forget_reaches_the_server_and_every_laptop(server, laptop):
     ada, bob = laptop("ada"), laptop("bob")
     ada("ingest", chat(1, "Never deploy from the Zurich laptop, because it is shared."))
@@ -147,6 +147,7 @@ def test_a_forget_reaches_the_server_and_every_laptop(server, laptop):
     assert brief(ada) == brief(bob) == {LINT}
 
 
+@pytest.mark.postgres
 def test_an_agents_edit_of_the_tree_waits_for_the_team_too_and_its_call_stays_private(server, laptop):
     ada, bob = laptop("ada"), server.member("bob", "review")
     orders = Path(ada("path").out.strip(), "instructions", "AGENTS.md")

@@ -133,6 +133,7 @@ def test_health_needs_no_token_and_the_log_has_no_memory_text(server, caplog, mo
     assert ada.token not in str(lines)
 
 
+@pytest.mark.both_engines
 def test_every_address_of_the_page(server, bad_tokens):
     ada = server.member("ada", "review")
     entry = ada("remember", {"text": LINT})["entry"]["id"]

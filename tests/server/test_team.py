@@ -127,9 +127,14 @@ def test_a_record_that_would_break_the_project_is_refused(server):
         {"step": "add", "target": taken, "text": LINT, "kind": "fact"},
         {"step": "put", "target": "skills/../../../outside", "before": None, "after": "x"},
     ]
-    bodies = [{"time": f"2026-06-21T10:00:0{n}Z", "id": "abcd", "steps": [step]} for n, step in enumerate(steps)]
-    assert len(ada("push", {"records": [{"type": "Write", "body": body} for body in bodies]})) == 2
-    assert ada("remember", {"text": PNPM})["outcome"] == "saved"
+    good = {"step": "add", "target": "abcdef", "text": PNPM, "kind": "constraint"}
+    bodies = [*({"steps": [step]} for step in steps), {"steps": []}, {"steps": [good], "saved": "2026-06-21T10:00:00"}]
+    records = [
+        {"type": "Write", "body": body | {"time": f"2026-06-21T10:00:0{number}Z", "id": f"abc{number}"}}
+        for number, body in enumerate([*bodies, {"steps": [good]}])
+    ]
+    assert sorted(one["index"] for one in ada("push", {"records": records})) == [0, 1, 2, 3]
+    assert ada.entry("pnpm")["status"] == "active"
     assert len(ada("log")) == 2
 
 
@@ -172,6 +177,7 @@ def test_a_forget_reaches_every_replica(server):
     assert not list(other.home.rglob("meta.json"))
 
 
+@pytest.mark.postgres
 def test_the_sdks_client_searches_over_http(server):
     server.member("ada").ingest(chat(1, LINT, agent(ASIDE)))
 

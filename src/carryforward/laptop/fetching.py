@@ -60,8 +60,4 @@ def _safe(record: Record) -> Change | None:
 
 def _placed(entry: Entry) -> Entry:
     """Its file is written on this machine, so its path is not taken on trust."""
-    try:
-        carrying.check_path(entry.file)
-    except CarryError:
-        entry.file = ""
-    return entry
+    return entry if carrying.is_safe(entry.file) else replace(entry, file="")

@@ -2,17 +2,21 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from carryforward.gate import paths, seating
 from carryforward.records.errors import CarryError
-from carryforward.records.forgetting import MARK, Declined, Tombstone
+from carryforward.records.forgetting import MARK, Declined, Tombstone, Trace
 from carryforward.records.journal import Change, InstructionFiles, Opened
 from carryforward.records.observed import Observed
-from carryforward.records.review import Ranking, Review
+from carryforward.records.review import Finding, Ranking, Review
 from carryforward.records.team import Record
-from carryforward.records.writing import Add, Put, Settled, Write
+from carryforward.records.writing import Add, Amend, Put, Settled, Undone, Write
 
 # Those that bear on the project's entries. What was delivered to a session, and what it cost, stays on the laptop.
 KINDS: dict[str, type[Change]] = {
@@ -39,23 +43,43 @@ def unpacked(record: Record) -> Change:
     try:
         change = msgspec.convert(record.body, KINDS[record.type])
     except msgspec.ValidationError as error:
-        raise CarryError(f"This is not a {record.type} record: {error}.") from None
-    check(change)
+        raise CarryError(f"This {record.type} record is malformed: {error}.") from None
+    if fault := next(filter(None, map(_fault, _parts(change))), ""):
+        raise CarryError(f"This {record.type} record is malformed: {fault}.")
     return change
 
 
-def check(change: Change) -> None:
-    steps = change.steps if isinstance(change, Write | Settled) else ()
-    ids = [step.target for step in steps if isinstance(step, Add)]
-    if change.time.tzinfo is None or change.time.year not in _YEARS:
-        raise CarryError("A record's time must be of our era, and have a time zone.")
-    if not all(map(_ID.fullmatch, [*ids, getattr(change, "id", "0000")])):
-        raise CarryError("A record's ids must be hexadecimal.")
-    for step in steps:
-        if isinstance(step, Put) and MARK not in step.target:
-            check_path(step.target)
+def _parts(value: object) -> Iterator[object]:
+    yield value
+    inner = astuple(value) if isinstance(value, Struct) else value.values() if isinstance(value, dict) else value
+    if isinstance(value, Struct | dict | tuple) and isinstance(inner, Iterable):
+        for part in inner:
+            yield from _parts(part)
 
 
-def check_path(path: str) -> None:
-    if paths.writable(path) != path:
-        raise CarryError("A record's path must be written as the tree has it.")
+def _fault(part: object) -> str:
+    """What its type allows, but no carryforward writes, and the code that reads it does not expect."""
+    match part:
+        case datetime() if part.tzinfo is None or part.year not in _YEARS:
+            return "a time must be of our era, and have a time zone"
+        case Write(id=name) | Settled(id=name) | Undone(id=name) | Tombstone(id=name) | Add(target=name) if (
+            not _ID.fullmatch(name)
+        ):
+            return "an id must be hexadecimal"
+        case Write(steps=()) | Finding(evidence=()):
+            return "it is empty"
+        case Amend(carry_value=float(value)) if not 0 <= value <= 5:
+            return "a carry value is from 0 to 5"
+        case Trace() if not 0 <= part.anchor < part.words:
+            return "a trace's anchor must be one of its words"
+        case Put(target=path) if MARK not in path and (not is_safe(path) or paths.is_entry(path)):
+            return "a path must be that of an instruction file or a skill"
+    return ""
+
+
+def is_safe(path: str) -> bool:
+    """Whether the tree may have a file there."""
+    try:
+        return paths.writable(path) == path
+    except CarryError:
+        return False

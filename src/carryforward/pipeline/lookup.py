@@ -34,7 +34,8 @@ def transcript(space: Workspace, name: str) -> tuple[Transcript, str, Session]:
     with space.database.reading() as connection:
         found = archive.named(connection, space.project, name)
         if found is None:
-            raise CarryError(f"Project {space.project.name} has no sessions/{name}.")
+            theirs = " If it is a teammate's, the team's server shows it where they have shared it."
+            raise CarryError(f"Project {space.project.name} has no sessions/{name}." + theirs * space.link.exists())
         text = archive.text_of(connection, found)
     text = withheld.masked(space, text)
     return found, text, reopen(found, text)
