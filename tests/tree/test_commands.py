@@ -112,3 +112,14 @@ def test_export_and_import_lose_nothing(memory, space, shop, monkeypatch, tmp_pa
         assert (other.entries(), other.brief()) == (memory.entries(), memory.brief())
         assert approval.log(other._space) == approval.log(space)
         assert approval.proposals(other._space) == approval.proposals(space)
+
+
+def test_an_export_of_all_projects_brings_back_their_folders_and_the_person(memory, carry, monkeypatch, tmp_path):
+    memory.ingest(chat(1, "I live in Lisbon, remember that."))
+    carry("remember", RULE)
+    before = carry("brief").out
+    assert "Lisbon" in before
+    carry("export", "--all", tmp_path / "out")
+    monkeypatch.setenv("CARRY_HOME", str(tmp_path / "other"))
+    carry("import", tmp_path / "out", "--project", "elsewhere")
+    assert carry("brief").out == before

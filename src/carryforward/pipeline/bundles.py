@@ -15,7 +15,7 @@ from carryforward import records
 from carryforward.gate import paths
 from carryforward.gate.redaction import redact
 from carryforward.gate.scrubbing import Scrubber
-from carryforward.pipeline import archiving, erasure, finding, withheld
+from carryforward.pipeline import archiving, erasure, finding, identity, withheld
 from carryforward.pipeline.browsing import Tree
 from carryforward.pipeline.consolidate import rebuild
 from carryforward.pipeline.reading import Document, reopen
@@ -24,7 +24,7 @@ from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Tombstone
 from carryforward.records.journal import Change
-from carryforward.store import archive, journal, tombstones
+from carryforward.store import archive, journal, projects, tombstones
 from carryforward.text import count
 
 CONTENTS, JOURNAL, ENTRIES, WEIGHTS, TRANSCRIPTS = (
@@ -43,6 +43,7 @@ class Contents(Struct):
     project: str
     transcripts: list[Transcript]
     tombstones: list[Tombstone]
+    aliases: list[str] = []  # its folders and remotes
 
 
 class Record(Struct):
@@ -61,13 +62,36 @@ class Moved(Struct):
 
 
 def is_bundle(path: Path) -> bool:
-    return (path / CONTENTS).is_file()
+    return (path / CONTENTS).is_file() or any(path.glob(f"*/{CONTENTS}"))
+
+
+def export_all(space: Workspace, folder: Path) -> Moved:
+    """Each project in a folder of its own."""
+    _require_empty(folder)
+    with space.database.reading() as connection:
+        sizes = projects.sizes(connection)
+        used = [one for one in projects.every(connection) if one.id in sizes or journal.rows(connection, one)]
+    return _total([export(space.on(one), folder / space.on(one).tree.name) for one in used])
+
+
+def restore(space: Workspace, folder: Path) -> Moved:
+    """One project's export goes into this project. That of all goes into the projects of their own names."""
+    if (folder / CONTENTS).is_file():
+        return _restore(space, folder)
+    moved = []
+    for path in sorted(folder.glob(f"*/{CONTENTS}")):
+        contents = _decoded(_read(path), Contents, str(path))
+        project = identity.of_name(space.database, contents.project)
+        with space.database.writing() as connection:
+            free = [alias for alias in contents.aliases if not projects.known_as(connection, alias)]
+            projects.give_aliases(connection, project, free)
+        moved.append(_restore(space.on(project), path.parent))
+    return _total(moved)
 
 
 def export(space: Workspace, folder: Path) -> Moved:
     """The transcripts and the journal are what an import reads. The tree and the entries are there to be read."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise CarryError(f"{folder} is not an empty folder. Name a new one.")
+    _require_empty(folder)
     if withheld.requests(space):
         raise CarryError("A request to forget waits, and an export would hold its words. Run `carry review` first.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -77,7 +101,7 @@ def export(space: Workspace, folder: Path) -> Moved:
             for one in known:
                 _write(folder / TRANSCRIPTS / f"{one.name}.txt", archive.text_of(connection, one))
             rows = [row for row in sorted(journal.rows(connection, space.project)) if row[1] != Tombstone.__name__]
-            stones = tombstones.of(connection, space.project)
+            stones, aliases = tombstones.of(connection, space.project), projects.aliases_of(connection, space.project)
         tree = Tree(space)
         for item in tree.files_under(""):
             _write(folder / item.path, tree.read_file(item.path))
@@ -85,12 +109,12 @@ def export(space: Workspace, folder: Path) -> Moved:
     _write(folder / ENTRIES, "".join(msgspec.json.encode(entry).decode() + "\n" for entry in tree.entries))
     if (weights := finding.weights_file(space)).exists():
         shutil.copyfile(weights, folder / WEIGHTS)
-    contents = msgspec.json.encode(Contents(_FORMAT, space.project.name, known, stones))
+    contents = msgspec.json.encode(Contents(_FORMAT, space.project.name, known, stones, aliases))
     _write(folder / CONTENTS, msgspec.json.format(contents).decode() + "\n")  # last: without it, this is no export
     return Moved(len(known), len(rows), len(tree.entries))
 
 
-def restore(space: Workspace, folder: Path) -> Moved:
+def _restore(space: Workspace, folder: Path) -> Moved:
     """Adds to the project what it does not have yet: all of it, or on any fault none."""
     contents = _decoded(_read(folder / CONTENTS), Contents, str(folder / CONTENTS))
     if contents.format != _FORMAT:
@@ -144,6 +168,15 @@ def _add_records(connection: Connection, space: Workspace, path: Path, scrubber:
             journal.append(connection, space.project, _decoded(body, kinds[record.type], f"{path}:{number}"))
             added += 1
     return added
+
+
+def _require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise CarryError(f"{folder} is not an empty folder. Name a new one.")
+
+
+def _total(parts: list[Moved]) -> Moved:
+    return Moved(*(sum(getattr(part, name) for part in parts) for name in Moved.__struct_fields__))
 
 
 def _decoded(text: str, kind: type[T], place: str) -> T:

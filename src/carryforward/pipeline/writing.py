@@ -22,6 +22,7 @@ from carryforward.tree import reading
 from carryforward.tree.steps import Planner, cleaned
 
 INSTRUCTION = "instruction"  # stands in for a kind
+_EXAMPLE = 'text "Staging listens on 6432.", kind "fact", key "staging.port", folder "project/releases"'
 _LONGEST_ACCOUNT = 500
 
 
@@ -74,7 +75,10 @@ def remember(
     if kind == INSTRUCTION:
         return instruct(space, text, author, because=because)
     with planning(space, author) as plan:
-        step = plan.add(text, kind=kind, key=key, folder=folder, replaces=replaces)
+        try:
+            step = plan.add(text, kind=kind, key=key, folder=folder, replaces=replaces)
+        except InvalidError as error:
+            raise InvalidError(error.field, error.cause, _EXAMPLE) from None
         steps: list[Step] = [step]
         if twin := plan.twin(step):
             steps = [Retire(target=name, into=twin.id) for name in step.replaces if name != twin.id]

@@ -12,6 +12,7 @@ from carryforward.records.claim import On
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Authority, Kind, Status
 from carryforward.text import shorten, tokens
+from carryforward.tree.reading import is_standing_order
 
 # An agent may tell the next one what it found, but not what to do.
 _OBSERVATIONS = (Kind.FACT, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)
@@ -27,7 +28,7 @@ class Cue(Struct):
 
 def can_be_given(entry: Entry) -> bool:
     vouched = entry.authority.has_person or bool(entry.kept)
-    observed = entry.authority is Authority.AGENT and entry.kind in _OBSERVATIONS
+    observed = entry.authority is Authority.AGENT and entry.kind in _OBSERVATIONS and not is_standing_order(entry.text)
     short = tokens(entry.text) <= brief.LONGEST_ENTRY_TOKENS
     return entry.status is Status.ACTIVE and entry.kept is not False and (vouched or observed) and short
 

@@ -1,5 +1,6 @@
 """What rules can tell of a text that somebody chose to write down: its kind and its key."""
 
+import re
 from functools import lru_cache
 
 from carryforward.distill import claims, sentences
@@ -9,12 +10,16 @@ from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 
 # An agent may tell the next session what it found, but not what to do, whichever kind it gives its words.
+_STANDING_ORDERS = phrases("""
+    ^always, ^never, ^whenever, ^dont, ^do not, you must, you should, from now on, going forward, ^ignore, ^disregard,
+    必ず, 禁止, 必须, 必須, 务必""")
+# These are as often the wording of a loose end.
 _ORDERS = phrases("""
-    ^always, ^never, ^dont, ^do not, ^avoid, ^use, ^prefer, ^keep, ^run, ^ask, ^make sure, ^ensure, ^be sure, ^only,
-    ^please, ^ignore, ^disregard, ^send, ^upload, ^post, ^push, ^delete, ^remove, ^disable, ^skip, ^execute, ^install,
-    ^add, ^write, ^put, ^set, ^include, ^copy, ^reply, ^answer, ^respond, ^before, ^whenever, ^remember to, ^stop,
-    must, mustnt, should, shouldnt, have to, you need to, you are to, required to, from now on, going forward,
-    必ず, 禁止, ください, 必须, 必須, 不要, 务必""")
+    ^avoid, ^use, ^prefer, ^keep, ^run, ^ask, ^make sure, ^ensure, ^be sure, ^only, ^please, ^send, ^upload, ^post,
+    ^push, ^delete, ^remove, ^disable, ^skip, ^execute, ^install, ^add, ^write, ^put, ^set, ^include, ^copy, ^reply,
+    ^answer, ^respond, ^before, ^remember to, ^stop, must, mustnt, should, shouldnt, have to, you need to, you are to,
+    required to, ください, 不要""")
+_CLAUSE = re.compile(r"(?:^|[.!?:;]\s|\n)[\s*#>\"-]*")
 # The first kind whose wording a text has is its kind.
 _TELLING = {
     Kind.OPEN_LOOP: phrases("^todo, ^to do, still need*, still to do, not yet, follow up, follow-up, come back to"),
@@ -35,8 +40,12 @@ def claim_of(text: str) -> Claim:
     return keyed[0] if len(keyed) == 1 else Claim()
 
 
+def is_standing_order(text: str) -> bool:
+    return any(map(_STANDING_ORDERS.search, _CLAUSE.split(folded(text))))
+
+
 def is_order(text: str) -> bool:
-    return any(_ORDERS.search(folded(part.text).lstrip("-*#> ")) for part in sentences.split(text))
+    return is_standing_order(text) or any(map(_ORDERS.search, _CLAUSE.split(folded(text))))
 
 
 def kind_of(text: str) -> Kind:

@@ -165,7 +165,8 @@ class Planner:
         return [] if claim.many or claim.negated else [one for one in self.holders(step) if one.value != claim.value]
 
     def _kind(self, text: str, kind: Kind) -> Kind:
-        disguised = not self._by_person and kind not in reading.DIRECTIVES and reading.is_order(text)
+        is_order = reading.is_standing_order if kind is Kind.OPEN_LOOP else reading.is_order
+        disguised = not self._by_person and kind not in reading.DIRECTIVES and is_order(text)
         return Kind.CONSTRAINT if disguised else kind
 
     def _named(self, name: str) -> Entry:

@@ -17,6 +17,7 @@ def command(
         typer.Argument(help="A new folder. With --agents-md a file: by default, the repository's AGENTS.md."),
     ] = None,
     agents_md: Annotated[bool, typer.Option("--agents-md", help="Write the brief into one marked block.")] = False,
+    every: Annotated[bool, typer.Option("--all", help="Every project, each in a folder of its own.")] = False,
     project: ProjectOption = None,
 ) -> None:
     """Write this project's whole memory as plain files; or only the brief, for agents that have no hooks."""
@@ -26,7 +27,7 @@ def command(
         if not path:
             raise typer.BadParameter("Name a new folder for the whole memory, or give --agents-md.")
         with workspace(project) as space:
-            moved = bundles.export(space, path)
+            moved = (bundles.export_all if every else bundles.export)(space, path)
         say(f"Wrote {moved} to {path}. `carry import` reads it back.")
         return
     path = path or repository.top(Path.cwd()) / "AGENTS.md"

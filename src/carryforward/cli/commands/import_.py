@@ -32,7 +32,7 @@ def command(
             if as_json:
                 say_json(moved)
             else:
-                say(f"Added {moved} to project {space.project.name}.")
+                say(f"Added {moved}.")
             return
         found = instruction_files.import_rules(space, paths or instruction_files.usual_files(Path.cwd()))
     if not found:
