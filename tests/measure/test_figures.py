@@ -49,7 +49,7 @@ def counted(space, name):
     return rate.count, rate.of
 
 
-@pytest.mark.parametrize("again", [CENTS_AGAIN, f"No. {CENTS}"])
+@pytest.mark.parametrize("again", [CENTS_AGAIN, CENTS, "I already said that money amounts go in integer cents."])
 def test_a_repeat_is_a_miss_unless_the_entry_was_brought(space, again):
     history(space, [CENTS], [TASK, agent("I used a float."), again])
     [missed] = measuring.report(space).sessions[1].missed
@@ -74,6 +74,13 @@ def test_a_repeat_is_a_miss_unless_the_entry_was_brought(space, again):
 )
 def test_an_errand_a_change_of_mind_and_another_rule_are_no_repeats(space, first, second):
     history(space, [first], [second])
+    assert measuring.report(space).sessions[1].restated == []
+
+
+def test_a_conversation_that_was_saved_twice_repeats_nothing(space):
+    task = "Add a {} column to the weekly sales export, with its heading, width and total."
+    tasks = list(map(task.format, ("tax", "fee", "tip")))
+    history(space, [*tasks, CENTS], [*tasks, CENTS, TASK])
     assert measuring.report(space).sessions[1].restated == []
 
 

@@ -24,6 +24,7 @@ _LEAST_STATEMENTS = 200  # a young project's few statements say nothing of which
 _LEAST_SEARCHED = 50
 _LONGEST_POSTING = 80
 _MOST_CANDIDATES = 5
+_SHARED_TURNS, _LONGER_TURN = 3, 8  # the second in terms
 _COPIED = 0.5  # share of neighbouring words in common
 # A link, a path or a mention. Its many parts would make any two sentences that have it alike.
 _PLACE = re.compile(r"https?://[!-~]+|(?<![\w.-])[\w.~-]{0,80}(?:/[\w.*-]+){2,}|@[\w./-]+|\]\([^)]{0,300}\)", re.ASCII)
@@ -35,6 +36,7 @@ class Said:
     statement: Statement
     neighbours: int  # statements in its turn
     topics: Counter[str]  # how many turns of its session have each term
+    turns: set[tuple[str, ...]]  # its session's longer turns
 
     def __post_init__(self) -> None:
         quote, self.terms = self.statement.span.quote, set(self.statement.terms)
@@ -72,6 +74,11 @@ class Pair:
     def is_copy(self) -> bool:
         one, two = self.again.wording, self.earlier.wording
         return 2 * len(one & two) > _COPIED * (len(one) + len(two))
+
+    @property
+    def is_one_conversation(self) -> bool:
+        """Saved twice, in a format whose turns have no ids to show it."""
+        return len(self.again.turns & self.earlier.turns) >= _SHARED_TURNS
 
     @cached_property
     def signals(self) -> dict[str, float]:
@@ -131,7 +138,8 @@ def _said(digest: Digest) -> list[Said]:
     own = [one for one in digest.statements if one.authority.has_person and not (one.claim and one.claim.forget)]
     sizes = Counter(one.event for one in own)
     topics = Counter(term for turn in digest.turns for term in turn.terms)
-    return [Said(one, sizes[one.event], topics) for one in own]
+    turns = {turn.terms for turn in digest.turns if len(turn.terms) >= _LONGER_TURN}
+    return [Said(one, sizes[one.event], topics, turns) for one in own]
 
 
 def _may_last(one: Said) -> bool:

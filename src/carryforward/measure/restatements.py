@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from carryforward.distill.cues import folded, phrases
 from carryforward.distill.likeness import differ
 from carryforward.distill.weights import Linear, chance
 from carryforward.measure.pairs import Pair, pairs
@@ -16,6 +17,12 @@ from carryforward.records.history import History
 
 WEIGHTS = Path(__file__).with_name("restatements.json")
 _POSSIBLE = 0.25
+_MOST_OF_IT = 0.6
+# The person says so themselves.
+_SAID_BEFORE = phrases(
+    """^again, once again, i told you, i already said, i already told, ive told you, i have told you, as i said before,
+    like i said, i said before, how many times, 前にも, 言いました, 说过, 說過"""
+)
 _SHORT_TURN = 3  # statements
 
 
@@ -70,6 +77,8 @@ def score(pair: Pair, model: Linear) -> float:
 
 def by_rule(pair: Pair) -> bool | None:
     """None where no rule can tell."""
+    if pair.is_one_conversation:
+        return False
     again, earlier = pair.again.statement, pair.earlier.statement
     one, two = again.claim, earlier.claim
     if one and two and one.key and one.key == two.key:
@@ -77,10 +86,14 @@ def by_rule(pair: Pair) -> bool | None:
             return False  # a change of mind
         if one.standing or one.marked:
             return True
+    shared = pair.again.terms & pair.earlier.terms
+    if len(shared) >= max(2, _MOST_OF_IT * len(pair.earlier.terms)) and _SAID_BEFORE.search(folded(again.span.quote)):
+        return True
     if not pair.is_copy:
         return None
     # Nearly the same words are an errand or a pasted template, unless they are a short rule or correction.
-    insists = "a correction" in again.salience_reasons or bool(one and (one.standing or one.marked))
+    insists = "a correction" in again.salience_reasons or "always" in pair.again.families
+    insists |= bool(one and (one.standing or one.marked))
     return insists and pair.again.neighbours <= _SHORT_TURN and not differ(again, earlier)
 
 
