@@ -4,10 +4,8 @@ Each project is scored by a detector, and by sentence weights, that never saw it
 """
 
 import argparse
-import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -20,7 +18,8 @@ from carryforward.measure.restatements import WEIGHTS, Detector, Restatement, by
 from carryforward.records.digest import Statement
 from training import corpus
 
-THRESHOLDS = [step / 50 for step in range(14, 36)]
+WANTED_PRECISION = 0.7  # on the projects that it is fitted to, which flatter it
+THRESHOLDS = [step / 50 for step in range(15, 26)]
 
 
 class Case:
@@ -53,7 +52,7 @@ class Case:
 
 
 def fit(cases: Sequence[Case]) -> Detector:
-    """With the threshold that is most surely precise on these projects."""
+    """With the lowest threshold at which these projects, pooled, reach the wanted precision."""
     names = list(next(row for case in cases for row in case.rows))
     rows = np.array([[row[name] for name in names] for case in cases for row in case.rows])
     targets = np.array([target for case in cases for target in case.targets])
@@ -62,14 +61,11 @@ def fit(cases: Sequence[Case]) -> Detector:
     )
     weights = {name: round(float(weight), 3) for name, weight in zip(names, fitted.coef_[0], strict=True)}
     model = Linear(round(float(fitted.intercept_[0]), 3), weights)
-    return max((Detector(model, threshold) for threshold in THRESHOLDS), key=partial(_assured_precision, cases))
-
-
-def _assured_precision(cases: Sequence[Case], detector: Detector) -> float:
-    """The low end of Wilson's 95% interval, so that a few lucky findings do not win."""
-    total = sum((case.tally(choose(case.pairs, detector)) for case in cases), Counter[str]())
-    right, found, z = total["right"], max(1, total["found"]), 1.96
-    return (right + z**2 / 2 - z * math.sqrt(right * (found - right) / found + z**2 / 4)) / (found + z**2)
+    for threshold in THRESHOLDS:
+        total = sum((case.tally(choose(case.pairs, Detector(model, threshold))) for case in cases), Counter[str]())
+        if total["right"] >= WANTED_PRECISION * total["found"]:
+            break
+    return Detector(model, threshold)
 
 
 def main() -> None:
