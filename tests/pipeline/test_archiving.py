@@ -12,7 +12,7 @@ from sqlalchemy import LargeBinary, select
 from carryforward import Memory
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
-from carryforward.store import archive
+from carryforward.store import archive, packing
 from carryforward.store.schema import metadata
 from tests.chats import agent, chat
 from tests.readers import logs
@@ -65,7 +65,7 @@ def test_a_half_written_transcript_grows_and_is_deleted(memory, space, carry):
 
 
 def test_growth_across_chunks_keeps_every_line(memory, space, monkeypatch):
-    monkeypatch.setattr(archive, "_CHUNK_CHARACTERS", 200)
+    monkeypatch.setattr(packing, "CHUNK_CHARACTERS", 200)
     for length in (3, 4, 20):
         path = chat(1, *(f"Look at page {number}." for number in range(length)))
         memory.ingest(path)

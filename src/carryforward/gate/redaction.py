@@ -27,24 +27,28 @@ def redact(text: str) -> str:
     `text` may be prose or JSON at any depth of escaping. Newlines are kept and a second pass changes nothing.
     No line's result depends on a later line, so a transcript that grows keeps its redacted lines.
     """
-    data = text.encode("utf-8", "surrogatepass")
+    return redact_bytes(text.encode("utf-8", "surrogatepass")).decode("utf-8", "surrogatepass")
+
+
+def redact_bytes(data: bytes) -> bytes:
+    """The same for UTF-8."""
     for _ in range(_PASSES):
         finds = sorted(_find(data), key=lambda find: (find[0], find[2]))
-        data = _replace(data, finds)
+        data = _replace(data, finds) if finds else data
         if all(RULES[place].kind in BLOB_KINDS for _, _, place in finds):
             break
-    return data.decode("utf-8", "surrogatepass")
+    return data
 
 
 def _replace(data: bytes, finds: list[_Find]) -> bytes:
-    pieces: list[bytes] = []
-    done = 0
+    pieces: list[bytes | memoryview] = []
+    view, done = memoryview(data), 0
     for start, end, place in finds:
         # Finds that overlap become one, named after the first and most specific.
         if start >= done:
-            pieces += data[done:start], f"[redacted:{RULES[place].kind}]".encode()
+            pieces += view[done:start], f"[redacted:{RULES[place].kind}]".encode()
         done = max(done, end)
-    return b"".join([*pieces, data[done:]])
+    return b"".join([*pieces, view[done:]])
 
 
 def _find(data: bytes) -> Iterator[_Find]:

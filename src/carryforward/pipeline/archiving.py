@@ -1,7 +1,6 @@
 """Puts a document in the archive: as a new transcript, as more of a known one, or as its next revision."""
 
 from enum import Enum, auto
-from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -9,11 +8,7 @@ from carryforward.gate.scrubbing import Scrubber
 from carryforward.pipeline.reading import Document, reopen
 from carryforward.records.archive import Project, Transcript
 from carryforward.records.session import Event
-from carryforward.store import archive, tombstones
-from carryforward.text import fingerprint
-
-# SpecStory saves a session again when its title changes, on other lines. Only the file's name tells the copies apart.
-_SAVED_UNDER_MANY_NAMES = ("specstory",)
+from carryforward.store import archive, packing, tombstones
 
 
 class Outcome(Enum):
@@ -25,19 +20,12 @@ class Outcome(Enum):
 def keep(connection: Connection, project: Project, document: Document) -> tuple[Transcript, Outcome]:
     """Forgotten words are taken out of the document first."""
     _scrub(document, Scrubber(tombstones.of(connection, project)))
-    session, stem = document.session, _stem(document)
+    session, stem = document.session, document.stem
     kin = archive.own(connection, project, session.id)
-    # A subagent's log has its parent's session id, but neither its first words nor its file.
-    kin = [known for known in kin if known.name.startswith(stem) or known.source == document.source]
+    kin = [known for known in kin if _is_kin(known, stem, document.source)]
     transcript, outcome = _continued(connection, project, document, kin)
     if transcript is None:
-        transcript = Transcript(
-            name=_free_name(connection, project, stem),
-            session_id=session.id,
-            source=document.source,
-            format=session.format,
-            started=session.started,
-        )
+        transcript = document.transcript(_free_name(connection, project, stem))
         archive.add(connection, project, transcript, document.text)
     for known in kin:
         if known.source == document.source:
@@ -45,15 +33,29 @@ def keep(connection: Connection, project: Project, document: Document) -> tuple[
     return transcript, outcome
 
 
+def keep_if_new(connection: Connection, project: Project, transcript: Transcript, chunks: packing.Chunks) -> bool:
+    """Does what `keep` would, where that needs no look at the text: it has no kin, and nothing was ever forgotten."""
+    kin = archive.own(connection, project, transcript.session_id)
+    if any(_is_kin(known, transcript.name, transcript.source) for known in kin):
+        return False
+    if tombstones.of(connection, project) or archive.taken(connection, project, transcript.name):
+        return False
+    archive.add(connection, project, transcript, chunks)
+    return True
+
+
 def is_forgotten(connection: Connection, project: Project, document: Document) -> bool:
     return Scrubber(tombstones.of(connection, project)).bars(document.session.id)
 
 
+def _is_kin(known: Transcript, stem: str, source: str) -> bool:
+    """A subagent's log has its parent's session id, but neither its first words nor its file."""
+    return known.name.startswith(stem) or known.source == source
+
+
 def _scrub(document: Document, scrubber: Scrubber) -> None:
     if (clean := scrubber.scrub(document.text)) != document.text:
-        old = document.session
-        same = Transcript(name="", session_id=old.id, source=document.source, format=old.format, started=old.started)
-        document.text, document.session = clean, reopen(same, clean)
+        document.text, document.session = clean, reopen(document.transcript(""), clean)
 
 
 def _continued(
@@ -81,15 +83,6 @@ def _grew(old: str, known: Transcript, document: Document) -> bool:
 
 def _cited(event: Event) -> tuple[int, str, str]:
     return event.line, event.words, event.call.command if event.call else ""
-
-
-def _stem(document: Document) -> str:
-    """Made from the file alone, so that refs are the same on every machine and in every order of ingest."""
-    session = document.session
-    opening = next((event.text for event in session.events if event.text), "")
-    day = f"{session.started:%Y-%m-%d}" if session.started else "undated"
-    file = [Path(document.source).name] if session.format in _SAVED_UNDER_MANY_NAMES else []
-    return f"{day}-{fingerprint(session.id, opening[:200], *file, length=8)}"
 
 
 def _free_name(connection: Connection, project: Project, stem: str) -> str:

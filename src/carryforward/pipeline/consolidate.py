@@ -1,6 +1,9 @@
 """Derives a project's entries from its archive and its journal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -10,17 +13,30 @@ from carryforward.gate import writes
 from carryforward.lifecycle import requests
 from carryforward.lifecycle.settle import settle
 from carryforward.measure import feedback
-from carryforward.pipeline import fetched, identity, mirroring, observing, owners, sharing, withheld, written
+from carryforward.pipeline import (
+    fetched,
+    freshness,
+    identity,
+    mirroring,
+    observing,
+    owners,
+    parallel,
+    sharing,
+    withheld,
+    written,
+)
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.publish import publish
 from carryforward.pipeline.workspace import Workspace
-from carryforward.records.digest import Point
+from carryforward.records.archive import Project
+from carryforward.records.digest import Point, Statement
 from carryforward.records.entry import Entry
 from carryforward.records.forgetting import Declined, Request
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
 from carryforward.records.review import Review
 from carryforward.store import archive, derived, digests, jobs, projects
+from carryforward.store.database import Database
 from carryforward.tree import authored, subjects
 from carryforward.tree.disk import Mirror
 from carryforward.tree.ledger import Ledger
@@ -32,12 +48,51 @@ def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = Fal
         return _for_the_team(space)
     entries, personal = _derive(space)
     if (personal or everywhere) and not alone:
-        with space.database.reading() as connection:
-            in_use = projects.sizes(connection).keys() - {space.project.id}
-            others = [project for project in projects.every(connection) if project.id in in_use]
-        for project in others:
-            _derive(space.on(project))
+        for project in _in_use(space):
+            if project.id != space.project.id:
+                _derive(space.on(project))
     return entries
+
+
+def consolidate_all(space: Workspace, stale: Sequence[Project], personal: Collection[str], workers: int) -> None:
+    """As `consolidate` of each, but few are derived twice: those whose ids are in `personal` go before the rest."""
+    if len(stale) < 2 or space.database.seat:
+        for project in stale:
+            consolidate(space.on(project))
+        return
+    first = [project for project in stale if project.id in personal]
+    rest = [project for project in stale if project.id not in personal]
+    changed = _derive_each(space, first, workers)
+    while rest or changed:
+        if changed:
+            rest = [project for project in _in_use(space) if project not in rest] + rest
+            rest = [project for project in rest if not freshness.is_fresh(space.on(project))]
+        changed, rest = _derive_each(space, rest, workers), []
+
+
+def _derive_each(space: Workspace, wanted: Sequence[Project], workers: int) -> bool:
+    """Whether something about the person has changed. The largest go first, so that the cores finish together."""
+    with space.database.reading() as connection:
+        sizes = projects.sizes(connection)
+    wanted = sorted(wanted, key=lambda project: sizes.get(project.id, (0, 0)), reverse=True)
+    # A worker opens the home afresh, so it would have neither a server to talk to nor another clock.
+    is_plain = space == Workspace(space.home, space.database, space.project, space.named) and not space.database.shared
+    workers *= is_plain and len(wanted) > 1
+    with closing(parallel.attempts(partial(_derive_in, space.home), wanted, workers)) as outcomes:
+        done = zip(wanted, outcomes, strict=True)
+        changed = [_derive(space.on(project))[1] if outcome is None else outcome for project, outcome in done]
+    return any(changed)
+
+
+def _derive_in(home: Path, project: Project) -> bool:
+    with closing(Database(home, url="")) as database:
+        return _derive(Workspace(home, database, project, named=True))[1]
+
+
+def _in_use(space: Workspace) -> list[Project]:
+    with space.database.reading() as connection:
+        sizes = projects.sizes(connection)
+        return [project for project in projects.every(connection) if project.id in sizes]
 
 
 def take_edits(space: Workspace) -> None:
@@ -65,12 +120,13 @@ def _for_the_team(space: Workspace) -> list[Entry]:
 
 
 def _derive(space: Workspace) -> tuple[list[Entry], bool]:
-    with space.lock():
+    with space.lock(), parallel.without_collector():
         if not space.database.seat:
             mirroring.absorb(space)
         if space.exchange:
             space.exchange(space)
-        history, entries, personal = _settled(space)
+        inputs = None if space.database.seat else freshness.inputs(space)
+        history, entries, statements, personal = _settled(space)
         entries = fetched.with_the_teams(space, entries)
         asked = requests.pending(history, entries, space.journal(Declined, Review))
         before = withheld.requests(space)
@@ -81,12 +137,13 @@ def _derive(space: Workspace) -> tuple[list[Entry], bool]:
             entries = _without(entries, withheld.scrubber(space, pending).finds)
         with space.database.writing() as connection:
             writes.commit(connection, space.project, entries)
-        if not space.database.seat:  # a replica keeps no tree
+        if inputs:  # a replica keeps no tree
             publish(space, withheld.without(space, history))
+            freshness.note(space, inputs, statements, entries)
     return entries, personal or any(request.everywhere for request in {*before} ^ {*pending})
 
 
-def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
+def _settled(space: Workspace) -> tuple[History, list[Entry], list[Statement], bool]:
     extractor, folder = Extractor(space.home), identity.checkout(space.database, space.project)
     if folder:
         observing.instruction_files(space, folder)
@@ -121,7 +178,7 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], bool]:
         own = [*points_of(share.history, Journal(), extractor.weights), *share.written]
         taken = {entry.id for entry in entries}
         entries += [replace(one, owner=person) for one in entries_of(own, share.history) if one.id not in taken]
-    return history, entries, personal
+    return history, entries, statements, personal
 
 
 def _without(entries: list[Entry], found: Callable[[str], bool]) -> list[Entry]:

@@ -34,11 +34,11 @@ class Extractor:
         named = config.section(home, "scoring", ScoringSettings).weights
         path = Path(named).expanduser() if named else SHIPPED_WEIGHTS
         try:
-            text = path.read_text(encoding="utf-8-sig")
-            self.weights = Weights.parse(text)
+            self.source = path.read_text(encoding="utf-8-sig")
+            self.weights = Weights.parse(self.source)
         except (OSError, ValueError) as error:
             raise CarryError(f"The weights in {path} cannot be used: {error}") from None
-        self.version = fingerprint(_code_version(), text)
+        self.version = fingerprint(_code_version(), self.source)
 
     def digest(self, transcript: Transcript, session: Session) -> Digest:
         return extract(session, transcript, self.weights)

@@ -1,36 +1,50 @@
 """Takes transcripts in. A bad file is reported and costs nothing but itself."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from carryforward import __version__
 from carryforward.hook import disk
-from carryforward.pipeline import archiving, erasure, identity, reading, tending, witnessing
+from carryforward.pipeline import archiving, erasure, freshness, identity, parallel, reading, tending, witnessing
 from carryforward.pipeline.archiving import Outcome
-from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.consolidate import consolidate_all
 from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.preparing import Facts, Prepared, is_personal, prepare
+from carryforward.pipeline.reading import Document
+from carryforward.pipeline.seen import Seen, stamp_of
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import IngestReport, Project
 from carryforward.records.errors import UnreadableError
-from carryforward.records.session import Problem, Session
-from carryforward.store import digests, sources
+from carryforward.records.session import Problem
+from carryforward.store import digests, projects, sources
 
 Progress = Callable[[int, int], None]  # files done, files in all
 NO_HUMAN_TURN = "no human turn found"
+# Bytes of transcripts that make one more worker process worth its start.
+_TO_READ, _TO_CONSOLIDATE = 20_000_000, 150_000_000
 
 
 def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None) -> IngestReport:
     run = _Run(space)
-    files = reading.files_under(paths)
-    for done, path in enumerate(files, 1):
-        run.take(path)
-        if progress:
-            progress(done, len(files))
+    # Stamped before any is read, so that one which grows meanwhile is read again next time.
+    files = {path: stamp_of(path) for path in reading.files_under(paths)}
+    # A known file mostly holds what the archive has already, and only the archive can tell how much.
+    new = {path: stamp.size for path, stamp in files.items() if not run.seen.knows(reading.source_of(path))}
+    workers = parallel.workers_for(sum(new.values()), _TO_READ) if len(new) > 1 else 0
+    with closing(parallel.attempts(partial(prepare, run.extractor.source), new, workers)) as prepared:
+        for done, (path, stamp) in enumerate(files.items(), 1):
+            with parallel.without_collector():
+                run.take(path, stamp.text, next(prepared) if path in new else None)
+            if progress:
+                progress(done, len(files))
+    run.seen.save()
     erasure.catch_up(space)  # for a project that a restored backup did not have
-    for project in run.touched.values():
-        consolidate(space.on(project))
+    stale = run.stale()
+    consolidate_all(space, stale, run.personal, parallel.workers_for(sum(new.values()), _TO_CONSOLIDATE))
+    for project in {space.project.id: space.project, **{one.id: one for one in stale}}.values():
         tending.after_ingest(space.on(project))
     return run.report
 
@@ -40,76 +54,111 @@ class _Run:
         self.space = space
         self.report = IngestReport()
         self.extractor = Extractor(space.home)
-        # Always this project too: an earlier run may have been killed between archiving and consolidating.
-        self.touched = {space.project.id: space.project}
+        self.seen = Seen(space, self.extractor.version)
+        self.touched: dict[str, Project] = {}
+        self.personal: set[str] = set()  # the ids of those in which something was said of the person
+        self.passed_over: set[str] = set()  # the ids of the projects that unchanged files went to
         self.projects: dict[tuple[str, str], Project] = {}
-        with space.database.reading() as connection:
-            self.settled = sources.settled(connection, space.project if space.named else None)
 
-    def take(self, path: Path) -> None:
-        source, stamp = reading.source_of(path), ""
+    def stale(self) -> list[Project]:
+        found = dict(self.touched)
+        if self.space.project.id not in found and not freshness.is_fresh(self.space):
+            found = {self.space.project.id: self.space.project} | found
+        with self.space.database.reading() as connection:
+            others = [one for one in projects.every(connection) if one.id in self.passed_over and one.id not in found]
+        behind = [one for one in others if not one.excluded and freshness.is_behind_archive(self.space.on(one))]
+        return [*found.values(), *behind]
+
+    def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
+        source = reading.source_of(path)
+        self.passed_over.add(self.seen.project_of(source, stamp))
+        if self.seen.settled(source, stamp):
+            self.report.unchanged += 1
+        elif verdict := self.seen.verdict(source, stamp):
+            self.report.unchanged += verdict.sessions
+            self.report.problems += verdict.problems
+            self.report.notices += verdict.notices
+        else:
+            self._read(source, stamp, _sessions(path, prepared))
+
+    def _read(self, source: str, stamp: str, sessions: Iterator[tuple[Facts, Document | Prepared]]) -> None:
         problems: list[Problem] = []
         notices: list[Problem] = []
-        project = self.space.project
+        project, kept, heard, lasting = self.space.project, 0, False, bool(stamp)
         try:
-            stamp = _stamp(path)
-            if (source, stamp) in self.settled:
-                self.report.unchanged += 1
-                return
-            heard = False
-            for document in reading.documents(path):
-                project = self._project_of(document.session)
-                if project.excluded:
-                    continue
-                self._keep(project, document)
-                problems += [replace(problem, source=source) for problem in document.session.problems]
-                heard = heard or document.session.has_person or document.session.scripted
+            for facts, session in sessions:
+                project = self._project_of(facts)
+                if not project.excluded:
+                    kept += self._keep(project, source, facts, session)
+                    problems += [replace(problem, source=source) for problem in facts.problems]
+                    heard = heard or facts.heard
             if project.excluded:
-                self.report.notices.append(Problem(f"skipped: project {project.name} is excluded", source=source))
-                return
-            if not heard:
+                problems, notices = [], [Problem(f"skipped: project {project.name} is excluded", source=source)]
+            elif not heard:
                 notices.append(Problem(NO_HUMAN_TURN, source=source))
         except UnreadableError as error:
             problems.append(Problem(str(error), error.line, source))
         except OSError as error:
             problems.append(Problem(error.strerror or str(error), source=source))
+            lasting = False  # it may be readable next time, and look no different
         self.report.problems += problems
         self.report.notices += notices
-        if stamp:
+        if lasting:
+            self.seen.note(source, stamp, kept, problems, notices)
+        if stamp and not project.excluded:
             with self.space.database.writing() as connection:
                 sources.record(connection, project, source, stamp, next((p.cause for p in problems + notices), ""))
 
-    def _project_of(self, session: Session) -> Project:
-        if self.space.named or not session.cwd:
+    def _project_of(self, facts: Facts) -> Project:
+        if self.space.named or not facts.cwd:
             return self.space.project
-        place = (session.cwd, session.remote)
+        place = (facts.cwd, facts.remote)
         if place not in self.projects:
             self.projects[place] = identity.of_folder(self.space.database, *place)
         return self.projects[place]
 
-    def _keep(self, project: Project, document: reading.Document) -> None:
-        if disk.is_private(str(self.space.home), document.session.id):
-            self.report.notices.append(Problem("skipped: a private session", source=document.source))
-            return
-        with self.space.database.writing() as connection:
-            if archiving.is_forgotten(connection, project, document):
-                self.report.notices.append(Problem("skipped: you had this session forgotten", source=document.source))
-                return
-            transcript, outcome = archiving.keep(connection, project, document)
+    def _keep(self, project: Project, source: str, facts: Facts, session: Document | Prepared) -> bool:
+        """Whether the archive has it now."""
+        space = self.space.on(project)
+        if disk.is_private(str(space.home), facts.id):
+            self.report.notices.append(Problem("skipped: a private session", source=source))
+            return False
+        if isinstance(session, Prepared):
+            if not witnessing.may_show(space, session.actions) and self._keep_new(project, session):
+                self._count(project, Outcome.ADDED, session.personal)
+                return True
+            session = session.document()
+        with space.database.writing() as connection:
+            if archiving.is_forgotten(connection, project, session):
+                self.report.notices.append(Problem("skipped: you had this session forgotten", source=source))
+                return False
+            transcript, outcome = archiving.keep(connection, project, session)
             if outcome is Outcome.UNCHANGED:
                 self.report.unchanged += 1
-                return
-            digest = self.extractor.digest(transcript, document.session)
+                return True
+            digest = self.extractor.digest(transcript, session.session)
             digests.put(connection, transcript, self.extractor.version, digest)
-        witnessing.note_calls(self.space.on(project), transcript.name, document)
+        witnessing.note_calls(space, transcript.name, session)
+        self._count(project, outcome, is_personal(digest))
+        return True
+
+    def _keep_new(self, project: Project, prepared: Prepared) -> bool:
+        with self.space.database.writing() as connection:
+            if is_kept := archiving.keep_if_new(connection, project, prepared.transcript, prepared.chunks):
+                digests.put(connection, prepared.transcript, self.extractor.version, prepared.digest)
+        return is_kept
+
+    def _count(self, project: Project, outcome: Outcome, personal: bool) -> None:
         self.report.added += outcome is Outcome.ADDED
         self.report.updated += outcome is Outcome.UPDATED
         self.report.projects[project.name] = self.report.projects.get(project.name, 0) + 1
         self.touched[project.id] = project
+        if personal:
+            self.personal.add(project.id)
 
 
-def _stamp(path: Path) -> str:
-    """Changes when the file does, and with each release, whose readers may understand more of it."""
-    log = path.with_name(f"{path.name}-wal")  # a live SQLite database changes here first
-    states = [path.stat(), *([log.stat()] if log.exists() else [])]
-    return " ".join([__version__, *(f"{state.st_size}:{state.st_mtime_ns}" for state in states)])
+def _sessions(path: Path, prepared: list[Prepared] | None) -> Iterator[tuple[Facts, Document | Prepared]]:
+    if prepared is not None:
+        yield from ((one.facts, one) for one in prepared)
+    else:
+        yield from ((Facts.of(document.session), document) for document in reading.documents(path))

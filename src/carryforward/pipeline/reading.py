@@ -2,23 +2,27 @@
 
 import os
 import re
+import stat
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from carryforward.clients import cline, cursor
-from carryforward.gate.redaction import redact
+from carryforward.gate.redaction import redact, redact_bytes
+from carryforward.pipeline import limits
 from carryforward.readers import opencode_db
-from carryforward.readers.decode import decode
+from carryforward.readers.decode import SAMPLE, decode, is_plain, refuse_binary
 from carryforward.readers.registry import Bundle, reader_for, readers
 from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError, UnreadableError
-from carryforward.records.session import Session, Speaker
+from carryforward.records.session import Problem, Session, Speaker
 from carryforward.text import fingerprint
 
-LARGEST_FILE = 2**31
+# SpecStory saves a session again when its title changes, on other lines. Only the file's name tells the copies apart.
+_SAVED_UNDER_MANY_NAMES = ("specstory",)
 _SKIPPED_FOLDERS = {".git", "node_modules", "__pycache__"}
 _SKIPPED_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 # 2026-06-21_14-30, 20260621T143005 and the like.
@@ -32,6 +36,19 @@ class Document:
     source: str
     text: str
     session: Session
+
+    @property
+    def stem(self) -> str:
+        """Made from the file alone, so that refs are the same on every machine and in every order of ingest."""
+        session = self.session
+        opening = next((event.text for event in session.events if event.text), "")
+        day = f"{session.started:%Y-%m-%d}" if session.started else "undated"
+        file = [Path(self.source).name] if session.format in _SAVED_UNDER_MANY_NAMES else []
+        return f"{day}-{fingerprint(session.id, opening[:200], *file, length=8)}"
+
+    def transcript(self, name: str) -> Transcript:
+        one = self.session
+        return Transcript(name=name, session_id=one.id, source=self.source, format=one.format, started=one.started)
 
 
 def files_under(paths: Iterable[str | Path]) -> list[Path]:
@@ -54,15 +71,33 @@ def source_of(path: Path) -> str:
 def documents(path: Path) -> Iterator[Document]:
     """The sessions in a file. Raises UnreadableError or OSError."""
     source = source_of(path)
-    if not path.is_file():
+    state = path.stat()
+    if not stat.S_ISREG(state.st_mode):
         raise UnreadableError("not a regular file")
     if opencode_db.is_database(path):
         for label, text in ((label, redact(text)) for label, text in opencode_db.split(path)):
             yield Document(source, text, _completed(readers()["opencode"].read(text), path.name + label))
-    elif path.stat().st_size > LARGEST_FILE:
-        raise UnreadableError(f"larger than {LARGEST_FILE // 2**30} GB")
-    else:
-        yield from documents_in(redact(decode(path.read_bytes())), source, path.name)
+        return
+    limits.check_file(state.st_size)
+    text, problems = _redacted_text(path)
+    for document in documents_in(text, source, path.name):
+        document.session.problems, problems = [*problems, *document.session.problems], []
+        yield document
+
+
+def _redacted_text(path: Path) -> tuple[str, list[Problem]]:
+    """Redaction works on UTF-8, which most files are already. A large one is never held more often than it must be."""
+    with path.open("rb") as file:
+        refuse_binary(file.read(SAMPLE))
+    data = path.read_bytes()
+    if is_plain(data):
+        with suppress(UnicodeDecodeError):
+            data, problems = limits.without_long_lines(data)
+            data = redact_bytes(data)
+            return data.decode(), problems
+        data = path.read_bytes()
+    data, problems = limits.without_long_lines(decode(data).encode("utf-8", "surrogatepass"))
+    return redact_bytes(data).decode("utf-8", "surrogatepass"), problems
 
 
 def documents_in(whole: str, source: str, name: str) -> Iterator[Document]:

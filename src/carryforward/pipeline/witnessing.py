@@ -35,10 +35,15 @@ def at_work(space: Workspace, moment: float) -> str | None:
     return own if own in found else next(iter(found), None)
 
 
+def may_show(space: Workspace, text: str) -> bool:
+    """Whether a call in this text could have changed the tree."""
+    return space.tree.name in text or _ASKS_THE_WAY in text
+
+
 def note_calls(space: Workspace, name: str, document: Document) -> None:
     """Journals the transcript's tool calls that changed the tree. The edits that they made then wait for review."""
     signs = (space.tree.name, _ASKS_THE_WAY)
-    if not any(sign in document.text for sign in signs):
+    if not may_show(space, document.text):
         return
     known, events = {call.ref for call in space.journal(Witnessed).of(Witnessed)}, document.session.events
     found = []

@@ -36,9 +36,7 @@ FALLBACK = "cp1252"
 
 def decode(data: bytes) -> str:
     """The text with "\\n" line ends and no byte order mark. Raises UnreadableError for a binary file."""
-    for signature, kind in SIGNATURES.items():
-        if data.startswith(signature):
-            raise UnreadableError(f"a binary file ({kind})")
+    refuse_binary(data)
     encoding = _wide_encoding(data)
     # A crash can leave the end of a file filled with zeros.
     text = (data.decode(encoding, "replace") if encoding else _narrow_text(data)).rstrip("\0")
@@ -51,6 +49,19 @@ def decode(data: bytes) -> str:
         if "\n" not in text.rstrip():  # a lone carriage return ends a line only where nothing else does
             text = text.replace("\r", "\n")
     return text
+
+
+def refuse_binary(start: bytes) -> None:
+    for signature, kind in SIGNATURES.items():
+        if start.startswith(signature):
+            raise UnreadableError(f"a binary file ({kind})")
+
+
+def is_plain(data: bytes) -> bool:
+    """Whether `decode` would change nothing, provided that this is UTF-8."""
+    if data.startswith((*SIGNATURES, codecs.BOM_UTF8)) or data.endswith(b"\0") or _wide_encoding(data):
+        return False
+    return b"\r" not in data and not CONTROLS.search(data[: 4 * SAMPLE].decode("latin-1"))
 
 
 def _wide_encoding(data: bytes) -> str | None:

@@ -17,7 +17,8 @@ T = TypeVar("T")
 
 HEAD = 64_000
 CUT_OFF = "the file is cut off here; what came before was read"
-TOO_DEEP = "the JSON is nested too deeply"
+# The parsers stop at Python's own limit, which is higher on every version.
+TOO_DEEP = "the JSON is nested too deeply (the limit is 500 levels)"
 SPACE = re.compile(r"\s*")
 # What may stand above a document that was copied or piped: a code fence, comments, OpenCode's line of progress.
 PREAMBLE = re.compile(r"\s*+(?:(?:```|//|#|Exporting session)[^\n{]*+\s*+){0,5}")

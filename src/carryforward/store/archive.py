@@ -1,19 +1,13 @@
 """Transcripts, whole and compressed, in chunks of whole lines."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-import zstandard
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from carryforward.records.archive import Project, Transcript
-from carryforward.store import changes, seats
+from carryforward.store import changes, packing, seats
 from carryforward.store.schema import chunks, transcripts
-
-# Large enough to compress well; small enough that a growing file rewrites little.
-_CHUNK_CHARACTERS = 4_000_000
-_LEVEL = 3
 
 
 def every(connection: Connection, project: Project, *, session_id: str | None = None) -> list[Transcript]:
@@ -42,10 +36,10 @@ def taken(connection: Connection, project: Project, name: str) -> bool:
 
 def text_of(connection: Connection, transcript: Transcript) -> str:
     query = select(chunks.c.data).where(chunks.c.transcript == transcript.id).order_by(chunks.c.first_line)
-    return "".join(zstandard.decompress(data).decode() for data in connection.scalars(query))
+    return packing.unpack_text(connection.scalars(query))
 
 
-def add(connection: Connection, project: Project, transcript: Transcript, text: str) -> None:
+def add(connection: Connection, project: Project, transcript: Transcript, text: str | packing.Chunks) -> None:
     """Archives a new transcript and gives it its id."""
     if seat := seats.personal(connection):
         transcript.owner, transcript.by_agent = seat.person, seat.agent
@@ -62,18 +56,19 @@ def add(connection: Connection, project: Project, transcript: Transcript, text: 
         shared=transcript.shared,
     )
     transcript.id = connection.execute(row.returning(transcripts.c.id)).scalar_one()
-    write(connection, project, transcript, text)
+    _add_chunks(connection, project, transcript, packing.pack_text(text)[0] if isinstance(text, str) else text)
 
 
 def write(connection: Connection, project: Project, transcript: Transcript, text: str, old: str = "") -> None:
     """Replaces a transcript's text. Chunks that it shares with `old`, the text stored now, are left as they are."""
-    fresh = dict(_chunks(text))
-    same = [line for line, chunk in _chunks(old) if fresh.get(line) == chunk]
+    fresh, same = packing.pack_text(text, unless=old)
     connection.execute(delete(chunks).where(chunks.c.transcript == transcript.id, chunks.c.first_line.not_in(same)))
-    for line, chunk in fresh.items():
-        if line not in same:
-            data = zstandard.compress(chunk.encode(), _LEVEL)
-            connection.execute(insert(chunks).values(transcript=transcript.id, first_line=line, data=data))
+    _add_chunks(connection, project, transcript, fresh)
+
+
+def _add_chunks(connection: Connection, project: Project, transcript: Transcript, packed: packing.Chunks) -> None:
+    for line, data in packed.items():
+        connection.execute(insert(chunks), {"transcript": transcript.id, "first_line": line, "data": data})
     changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
 
 
@@ -99,15 +94,6 @@ def remove(connection: Connection, project: Project, transcript: Transcript) -> 
 
 def _visible(connection: Connection, project: Project) -> Select[Any]:
     return select(transcripts).where(transcripts.c.project == project.id, seats.visible_transcripts(connection))
-
-
-def _chunks(text: str) -> Iterator[tuple[int, str]]:
-    start, line = 0, 1
-    while start < len(text):
-        end = text.find("\n", start + _CHUNK_CHARACTERS) + 1 or len(text)
-        yield line, text[start:end]
-        line += text.count("\n", start, end)
-        start = end
 
 
 def _transcript(row: Row[Any]) -> Transcript:

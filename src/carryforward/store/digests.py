@@ -1,17 +1,15 @@
 """The cache of each transcript's extraction."""
 
-import msgspec
-import zstandard
 from sqlalchemy import Connection, delete, insert, select
 
 from carryforward.records.archive import Project, Transcript
 from carryforward.records.digest import Digest
-from carryforward.store import seats
+from carryforward.store import packing, seats
 from carryforward.store.schema import digests, transcripts
 
 
-def put(connection: Connection, transcript: Transcript, version: str, digest: Digest) -> None:
-    data = zstandard.compress(msgspec.json.encode(digest))
+def put(connection: Connection, transcript: Transcript, version: str, digest: Digest | bytes) -> None:
+    data = digest if isinstance(digest, bytes) else packing.pack_digest(digest)
     drop(connection, transcript)
     connection.execute(insert(digests).values(transcript=transcript.id, version=version, data=data))
 
@@ -24,8 +22,7 @@ def current(connection: Connection, project: Project, version: str) -> dict[int,
     """Those of live transcripts that this version of the extractor made, by transcript id."""
     query = select(digests.c.transcript, digests.c.data).join(transcripts).where(seats.visible_transcripts(connection))
     query = query.where(transcripts.c.project == project.id, transcripts.c.live, digests.c.version == version)
-    decoder = msgspec.json.Decoder(Digest)
-    return {row.transcript: decoder.decode(zstandard.decompress(row.data)) for row in connection.execute(query)}
+    return {row.transcript: packing.unpack_digest(row.data) for row in connection.execute(query)}
 
 
 def clear(connection: Connection, project: Project) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from carryforward.records.archive import Project
 from carryforward.records.journal import C, Change, Journal
@@ -46,6 +46,20 @@ def everywhere(connection: Connection, kind: type[C]) -> list[tuple[str, C]]:
     """The records of one type in all projects, each with its project's id."""
     query = select(journal.c.project, journal.c.body).where(journal.c.type == kind.__name__).order_by(journal.c.seq)
     return [(row.project, msgspec.json.decode(row.body, type=kind)) for row in connection.execute(query)]
+
+
+def extent(
+    connection: Connection,
+    project: Project | None,
+    only: Sequence[type[Change]] = (),
+    without: Sequence[type[Change]] = (),
+) -> tuple[int, int | None]:
+    """How many records there are, and the number of the last. With None, in all projects."""
+    query = select(func.count(), func.max(journal.c.seq)).where(journal.c.type.not_in([k.__name__ for k in without]))
+    query = query.where(journal.c.project == project.id) if project else query
+    query = query.where(journal.c.type.in_([kind.__name__ for kind in only])) if only else query
+    count, last = connection.execute(query).one()
+    return count, last
 
 
 def rows(connection: Connection, project: Project) -> list[tuple[int, str, str]]:

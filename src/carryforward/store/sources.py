@@ -7,12 +7,12 @@ from carryforward.records.session import Problem
 from carryforward.store.schema import sources
 
 
-def settled(connection: Connection, project: Project | None) -> set[tuple[str, str]]:
-    """The path and stamp of each file that was read without a problem, into this project or, with None, into any."""
-    query = select(sources.c.path, sources.c.stamp).where(sources.c.problem == "")
+def read_before(connection: Connection, project: Project | None) -> dict[tuple[str, str], tuple[str, bool]]:
+    """By path and stamp, each file's project and whether it was read without a problem. With None, every project's."""
+    query = select(sources).order_by(sources.c.problem == "")
     if project:
         query = query.where(sources.c.project == project.id)
-    return {(row.path, row.stamp) for row in connection.execute(query)}
+    return {(row.path, row.stamp): (row.project, not row.problem) for row in connection.execute(query)}
 
 
 def record(connection: Connection, project: Project, path: str, stamp: str, problem: str) -> None:

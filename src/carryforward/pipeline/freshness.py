@@ -1,0 +1,118 @@
+"""What a project's entries were last derived from, so that a pass which finds nothing new need not derive them again.
+
+The record is a file in the cache. Where it is missing, or in any doubt, the project counts as stale.
+"""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+import carryforward
+from carryforward import config
+from carryforward.hook import disk
+from carryforward.lifecycle.dates import end_of
+from carryforward.lifecycle.expiry import stated
+from carryforward.pipeline import fetched, identity, observing
+from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.publish import HookSettings
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.claim import On
+from carryforward.records.digest import Point, Statement
+from carryforward.records.entry import Entry
+from carryforward.records.forgetting import Request
+from carryforward.records.journal import Archived, InstructionFiles, Restored
+from carryforward.records.observed import Observed
+from carryforward.store import changes, derived, journal, projects
+from carryforward.text import fingerprint
+from carryforward.tree.disk import MANIFEST, Mirror
+from carryforward.tree.ledger import RECORDS
+
+_FILE = "derived-from.json"
+
+
+class Inputs(Struct):
+    archive: int  # the number of its last change
+    rest: str
+
+
+class _Record(Struct):
+    inputs: Inputs
+    results: str
+    watched: list[Statement]  # one for each branch and file that a statement depends on
+    until: datetime | None  # when the first dated entry expires
+
+
+def inputs(space: Workspace) -> Inputs:
+    """To be taken before they are read: what changes meanwhile then leaves the project stale."""
+    with space.database.reading() as connection:
+        archive = changes.latest(connection, space.project, changes.TRANSCRIPT)
+        parts: list[object] = [
+            journal.extent(connection, space.project, without=(Observed, InstructionFiles)),
+            journal.extent(connection, None, only=(*RECORDS, Archived, Restored)),
+            fetched.last(connection, space),
+            projects.aliases_of(connection, space.project),
+        ]
+        for kind in (Point, Request):
+            parts += [found for owner, found in derived.by_project(connection, kind).items() if owner != space.project]
+    parts += [space.project, _code_stamp(), Extractor(space.home).version, disk.stamp(str(space.home / config.FILE))]
+    if cue_weights := config.section(space.home, "hooks", HookSettings).weights:
+        parts.append(disk.stamp(str(Path(cue_weights).expanduser())))
+    parts.append(sorted(pair for pair in os.environ.items() if pair[0].startswith("CARRY_")))
+    return Inputs(archive, fingerprint(repr(parts), length=32))
+
+
+def note(space: Workspace, taken: Inputs, statements: Sequence[Statement], entries: Sequence[Entry]) -> None:
+    """With the project's lock still held."""
+    now = space.now()
+    ends = (end_of(end) for entry in entries for end in entry.expires_when if end.on is On.DATE)
+    watched = {(one.branch, *stated(one)): one for one in statements}
+    record = _Record(taken, _results(space), [*watched.values()], min((e for e in ends if e > now), default=None))
+    write_whole(space.cache / _FILE, msgspec.json.encode(record).decode())
+
+
+def is_behind_archive(space: Workspace) -> bool:
+    """As after a run that was killed between archiving and consolidating."""
+    record = _last(space)
+    with space.database.reading() as connection:
+        return changes.latest(connection, space.project, changes.TRANSCRIPT) != (record.inputs.archive if record else 0)
+
+
+def is_fresh(space: Workspace) -> bool:
+    if space.database.shared or space.database.seat or space.exchange:  # other machines have a say
+        return False
+    with space.lock():
+        record = _last(space)
+        if not record or (record.until and record.until <= space.now()) or record.inputs != inputs(space):
+            return False
+        if folder := identity.checkout(space.database, space.project):
+            observing.instruction_files(space, folder)
+            observing.branches_and_files(space, folder, record.watched)
+        return record.results == _results(space) and not Mirror(space.tree).changed()
+
+
+def _results(space: Workspace) -> str:
+    """What deriving itself writes."""
+    with space.database.reading() as connection:
+        observed = journal.extent(connection, space.project, only=(Observed, InstructionFiles))
+        entries = changes.latest(connection, space.project, changes.ENTRY)
+    files = space.cache / disk.TABLE, space.tree / MANIFEST
+    return repr((observed, entries, [disk.stamp(str(file)) for file in files], (space.home / disk.FOLDER_MAP).exists()))
+
+
+def _last(space: Workspace) -> _Record | None:
+    try:
+        return msgspec.json.decode((space.cache / _FILE).read_bytes(), type=_Record)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+@cache
+def _code_stamp() -> str:
+    top = Path(carryforward.__file__).parent
+    return fingerprint(*(disk.stamp(str(path)) for path in sorted([*top.rglob("*.py"), *top.rglob("*.json")])))

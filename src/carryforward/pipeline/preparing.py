@@ -1,0 +1,74 @@
+"""All that can be done to a new file without the store: reading, extracting, compressing. Worker processes do it."""
+
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from carryforward.distill.extract import extract
+from carryforward.distill.weights import Weights
+from carryforward.pipeline import reading
+from carryforward.pipeline.reading import Document
+from carryforward.records.archive import Transcript
+from carryforward.records.claim import Scope
+from carryforward.records.digest import Digest
+from carryforward.records.session import Problem, Session
+from carryforward.store import packing
+
+
+class Facts(Struct):
+    """What ingest asks of a session, whoever read it."""
+
+    id: str
+    cwd: str
+    remote: str
+    heard: bool  # a person spoke, or none was expected to
+    problems: list[Problem]
+
+    @classmethod
+    def of(cls, session: Session) -> "Facts":
+        return cls(session.id, session.cwd, session.remote, session.has_person or session.scripted, session.problems)
+
+
+class Prepared(Struct):
+    """One session, as it is stored if the archive knows nothing of it yet."""
+
+    facts: Facts
+    transcript: Transcript
+    chunks: packing.Chunks
+    digest: bytes
+    personal: bool
+    actions: str  # the commands that it ran and the files that it changed
+
+    def document(self) -> Document:
+        """For when the archive does know something."""
+        text = packing.unpack_text(self.chunks.values())
+        return Document(self.transcript.source, text, reading.reopen(self.transcript, text))
+
+
+def prepare(weights: str, path: Path) -> list[Prepared]:
+    return [_prepared(document, _parsed(weights)) for document in reading.documents(path)]
+
+
+def is_personal(digest: Digest) -> bool:
+    """Whether it says something of the person, which other projects will want."""
+    return any(one.claim and one.claim.scope is Scope.USER for one in digest.statements)
+
+
+def _prepared(document: Document, weights: Weights) -> Prepared:
+    session, transcript = document.session, document.transcript(document.stem)
+    digest = extract(session, transcript, weights)
+    calls = [event.call for event in session.events if event.call]
+    return Prepared(
+        facts=Facts.of(session),
+        transcript=transcript,
+        chunks=packing.pack_text(document.text)[0],
+        digest=packing.pack_digest(digest),
+        personal=is_personal(digest),
+        actions="\n".join(part for call in calls for part in (call.command * call.shell, *call.changed)),
+    )
+
+
+@cache
+def _parsed(weights: str) -> Weights:
+    return Weights.parse(weights)

@@ -1,0 +1,81 @@
+"""Which files an ingest can pass over, because they are as they were when they were last read."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from carryforward import __version__
+from carryforward.pipeline.workspace import Workspace
+from carryforward.readers.registry import readers
+from carryforward.records.session import Problem
+from carryforward.store import derived, projects, sources
+from carryforward.text import fingerprint
+
+
+class Verdict(Struct):
+    """What a file gave that had a problem, no human turn, or an excluded project. The next run says the same."""
+
+    source: str
+    stamp: str
+    reader: str
+    sessions: int
+    problems: list[Problem]
+    notices: list[Problem]
+
+
+class Seen:
+    def __init__(self, space: Workspace, extractor_version: str) -> None:
+        self._space, self._version = space, extractor_version
+        with space.database.reading() as connection:
+            self._files = sources.read_before(connection, space.project if space.named else None)
+            self._verdicts = {one.source: one for one in derived.of(connection, space.project, Verdict)}
+            self._excluded = [project.id for project in projects.every(connection) if project.excluded]
+        self._sources = {source for source, _ in self._files}
+        self._changed = False
+
+    def knows(self, source: str) -> bool:
+        """In any state."""
+        return source in self._sources or source in self._verdicts
+
+    def settled(self, source: str, stamp: str) -> bool:
+        return self._files.get((source, stamp), ("", False))[1]
+
+    def project_of(self, source: str, stamp: str) -> str:
+        """The id of the project that it went to."""
+        return self._files.get((source, stamp), ("", False))[0]
+
+    def verdict(self, source: str, stamp: str) -> Verdict | None:
+        """None too where the readers have changed since, and may do better."""
+        found = self._verdicts.get(source)
+        return found if found and (found.stamp, found.reader) == (stamp, self._reader()) else None
+
+    def note(self, source: str, stamp: str, sessions: int, problems: list[Problem], notices: list[Problem]) -> None:
+        self._changed |= self._verdicts.pop(source, None) is not None
+        if problems or notices:
+            self._verdicts[source] = Verdict(source, stamp, self._reader(), sessions, problems, notices)
+            self._changed = True
+
+    def save(self) -> None:
+        if self._changed:
+            there = [one for one in self._verdicts.values() if Path(one.source).exists()]
+            with self._space.database.writing() as connection:
+                derived.put(connection, self._space.project, Verdict, there)
+
+    def _reader(self) -> str:
+        return fingerprint(self._version, str(self._space.named), *readers(), *self._excluded)
+
+
+class Stamp(Struct):
+    text: str  # changes when the file does, and with each release, whose readers may understand more of it
+    size: int
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Empty for a file that cannot be reached. Reading it will say why."""
+    log = Path(f"{path}-wal")  # a live SQLite database changes here first
+    try:
+        states = [path.stat(), *([log.stat()] if log.exists() else [])]
+    except OSError:
+        return Stamp("", 0)
+    parts = (f"{state.st_size}:{state.st_mtime_ns}" for state in states)
+    return Stamp(" ".join([__version__, *parts]), states[0].st_size)

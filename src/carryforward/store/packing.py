@@ -1,0 +1,48 @@
+"""The bytes that transcripts and digests are stored as. Making them needs no database, so any process can."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+import zstandard
+
+from carryforward.records.digest import Digest
+
+# Large enough to compress well; small enough that a growing file rewrites little.
+CHUNK_CHARACTERS = 4_000_000
+_LEVEL = 3
+_DIGEST = msgspec.json.Decoder(Digest)
+
+Chunks = dict[int, bytes]  # by their first line
+
+
+def pack_text(text: str, unless: str = "") -> tuple[Chunks, list[int]]:
+    """The chunks that `unless` does not have, and the first lines of those that it has."""
+    packed, same, old = {}, [], _chunks(unless)
+    for line, chunk in _chunks(text):
+        if next(old, None) == (line, chunk):
+            same.append(line)
+        else:
+            packed[line] = zstandard.compress(chunk, _LEVEL)
+    return packed, same
+
+
+def unpack_text(chunks: Iterable[bytes]) -> str:
+    return "".join(zstandard.decompress(data).decode() for data in chunks)
+
+
+def pack_digest(digest: Digest) -> bytes:
+    return zstandard.compress(msgspec.json.encode(digest))
+
+
+def unpack_digest(data: bytes) -> Digest:
+    return _DIGEST.decode(zstandard.decompress(data))
+
+
+def _chunks(text: str) -> Iterator[tuple[int, bytes]]:
+    start, line = 0, 1
+    while start < len(text):
+        end = text.find("\n", start + CHUNK_CHARACTERS) + 1 or len(text)
+        chunk = text[start:end].encode()
+        yield line, chunk
+        line += chunk.count(b"\n") if end < len(text) else 0
+        start = end
