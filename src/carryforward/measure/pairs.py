@@ -54,7 +54,7 @@ class Said:
         return set(pairwise(words(quote) if quote.isascii() else quote))
 
     @cached_property
-    def families(self) -> set[str]:
+    def families(self) -> frozenset[str]:
         return FAMILIES.find(self.statement.span.quote)
 
     def dwelling_on(self, shared: set[str]) -> float:

@@ -86,8 +86,8 @@ def by_rule(pair: Pair) -> bool | None:
             return False  # a change of mind
         if one.standing or one.marked:
             return True
-    shared = pair.again.terms & pair.earlier.terms
-    if len(shared) >= max(2, _MOST_OF_IT * len(pair.earlier.terms)) and _SAID_BEFORE.search(folded(again.span.quote)):
+    shared, shorter = pair.again.terms & pair.earlier.terms, min(len(pair.again.terms), len(pair.earlier.terms))
+    if len(shared) >= max(2, _MOST_OF_IT * shorter) and _SAID_BEFORE.search(folded(again.span.quote)):
         return True
     if not pair.is_copy:
         return None
