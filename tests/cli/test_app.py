@@ -4,13 +4,15 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from carryforward import __version__
-from carryforward.cli import app, output
+from carryforward.cli import app, output, overview
 from carryforward.pipeline.workspace import Workspace
+from carryforward.text import squash
 from tests.chats import chat
 from tests.rules import LINT
 
@@ -26,13 +28,16 @@ def test_help_names_every_command_and_loads_no_heavy_library():
     assert done.returncode == 0
     assert set(app.modules()) <= set(done.stdout.split())
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in loaded
-    assert not loaded & {"sqlalchemy", "pydantic", "tantivy", "mcp"}
+    assert "carryforward.cli" in loaded
+    assert not loaded & {"typer", "rich", "sqlalchemy", "pydantic", "tantivy", "mcp"}
 
 
 @pytest.mark.parametrize("name", app.modules())
 def test_every_command_has_help_and_docs(carry, request, name):
-    assert carry(name, "--help").status == 0
+    own, summary = carry(name, "--help"), overview.summary(Path(find_spec(app.modules()[name]).origin))
+    assert own.status == 0
+    assert summary
+    assert squash(summary) in squash(own.out)
     pages = (request.config.rootpath / "docs").glob("*.md")
     assert any(re.search(rf"\bcarry {name}\b", page.read_text(encoding="utf-8")) for page in pages)
 

@@ -20,7 +20,7 @@ def test_a_pattern_that_matches_is_never_ruled_out():
 
 
 def test_most_traits_are_ruled_out_for_an_ordinary_sentence():
-    screen = Screen(trait.pattern for trait in TRAITS)
+    screen = Screen(trait.shape for trait in TRAITS)
     assert len(screen.possible("Can you keep the footer on the left?")) < len(TRAITS) / 4
 
 

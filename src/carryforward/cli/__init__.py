@@ -16,6 +16,10 @@ def main() -> None:
         from carryforward.cli.guard import guarded
 
         sys.exit(guarded(lambda: _search(arguments)))
+    if arguments in ([], ["-h"], ["--help"]):
+        from carryforward.cli import guard, overview
+
+        sys.exit(guard.guarded(overview.show))
     sys.exit(_run(arguments))
 
 

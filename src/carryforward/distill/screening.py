@@ -15,8 +15,8 @@ _TURKISH_I = re.compile("[İı]")
 
 
 class Screen:
-    def __init__(self, patterns: Iterable[re.Pattern[str]]) -> None:
-        self._patterns = list(patterns)
+    def __init__(self, patterns: Iterable[re.Pattern[str] | str]) -> None:
+        self._patterns = [(one, 0) if isinstance(one, str) else (one.pattern, one.flags) for one in patterns]
 
     def possible(self, text: str) -> Sequence[int]:
         """The places of the patterns that could match somewhere in the text, in order."""
@@ -28,7 +28,7 @@ class Screen:
 
     @cached_property
     def _searcher(self) -> tuple[AhoCorasick, list[int], set[int]]:
-        needs = [_needed(_parser.parse(pattern.pattern, pattern.flags)) for pattern in self._patterns]
+        needs = [_needed(_parser.parse(*pattern)) for pattern in self._patterns]
         pairs = [(word, place) for place, words in enumerate(needs) for word in words]
         always = {place for place, words in enumerate(needs) if not words}
         return AhoCorasick([word for word, _ in pairs]), [place for _, place in pairs], always

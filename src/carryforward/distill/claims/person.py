@@ -51,7 +51,7 @@ _SOMEBODY_ELSE = re.compile(
     re.IGNORECASE,
 )
 _MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
-_SCREEN = Screen(trait.pattern for trait in TRAITS)
+_SCREEN = Screen(trait.shape for trait in TRAITS)
 _MORE = re.compile(r",? (?:and|or) |, ")
 
 

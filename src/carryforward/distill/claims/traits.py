@@ -1,6 +1,7 @@
 """The ways in which people state a lasting fact about themselves."""
 
 import re
+from functools import cache
 
 from msgspec import Struct
 
@@ -55,24 +56,32 @@ _PIECES = {
 class Trait(Struct, frozen=True):
     attribute: str
     says: str  # the claim by itself, for a sentence that makes several; if empty, the words that matched
-    pattern: re.Pattern[str]
+    shape: str
     many: bool = False
     negated: bool = False
     standing: bool = True
     loose: bool = False  # its pattern fits much, so it counts only in a short sentence
     place: bool | None = None  # whether the value must be a known place, or must not
 
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return _compiled(self.shape)
+
+
+# When first needed: most never are, and compiling them all would delay every command.
+_compiled = cache(re.compile)
+
 
 def _trait(attribute: str, says: str, *shapes: str, place: bool | None = None, **how: bool) -> list[Trait]:
     """In a shape, `<X>` is a piece and `[X]` is the piece that is the value."""
 
-    def compiled(shape: str) -> re.Pattern[str]:
+    def expanded(shape: str) -> str:
         shape = re.sub(r"\[([A-Z]{3,})\]", r"(?P<value><\1>)", shape)
         while piece := re.search(r"<([A-Z]+)>", shape):
             shape = shape.replace(piece[0], _PIECES[piece[1]])
-        return re.compile(re.sub(r"\n +", "", shape), re.IGNORECASE)
+        return "(?i)" + re.sub(r"\n +", "", shape)
 
-    return [Trait(attribute, says, compiled(shape), place=place, **how) for shape in shapes]
+    return [Trait(attribute, says, expanded(shape), place=place, **how) for shape in shapes]
 
 
 _HOME = r"(?:my|our|new|the new) (?:new |home )?(?:address|place|flat|apartment|house|home)"

@@ -1,0 +1,67 @@
+"""`carry --help`. It reads the summaries from the commands' source, since loading them and Typer is slow."""
+
+import ast
+import shutil
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+from carryforward.cli import commands, output
+
+HELP = "Memory for coding agents: what the next session should walk in with. Start with `carry init`."
+# How the commands are grouped. One that is not listed here comes last.
+PANELS = {
+    "Start": ("init", "demo", "install", "uninstall", "doctor", "pause", "resume", "projects"),
+    "Take in": ("ingest", "remember", "import", "rebuild"),
+    "Read": ("brief", "cue", "note", "search", "list", "show", "why", "history", "export", "path"),
+    "Care": ("ui", "edit", "review", "tend", "archive", "restore", "forget", "metrics", "train"),
+    "Keep and share": ("backup", "migrate", "connect", "sync", "serve", "worker", "tokens"),
+    "For agents": ("hook", "mcp"),
+}
+OPTIONS = {"--version": "Print the version.", "-h, --help": "Show this. After a command, show that command's help."}
+_COLUMN, _NARROWEST, _WIDEST = 14, 40, 120
+
+
+def modules() -> dict[str, str]:
+    """Each command's module, by the command's name, in the order of the help."""
+    found = {name: f"{commands.__name__}.{path.stem}" for name, path in _files().items()}
+    listed = [name for names in PANELS.values() for name in names if name in found]
+    return {name: found[name] for name in [*listed, *found]}
+
+
+def is_wanted(arguments: Sequence[str]) -> bool:
+    return not arguments or arguments[0] in ("-h", "--help")
+
+
+def show() -> int:
+    width = min(max(shutil.get_terminal_size().columns - 1, _NARROWEST), _WIDEST)
+    output.say(("Usage:", "bold"), " carry COMMAND [ARGS]...\n")
+    output.say(textwrap.fill(HELP, width))
+    left = {name: summary(path) for name, path in _files().items()}
+    groups = {title: {name: left.pop(name) for name in names if name in left} for title, names in PANELS.items()}
+    for title, rows in (groups | {"More": left, "Options": OPTIONS}).items():
+        if rows:
+            output.say((f"\n{title}", "bold"))
+        for name, words in rows.items():
+            lines = textwrap.wrap(words, width - _COLUMN, break_on_hyphens=False)
+            output.say((f"  {name}".ljust(_COLUMN), "cyan"), f"\n{' ' * _COLUMN}".join(lines))
+    return 0
+
+
+def summary(path: Path) -> str:
+    """The first paragraph of the docstring of `command`, or of its callback where it has subcommands."""
+    for node in ast.parse(path.read_bytes()).body:
+        if isinstance(node, ast.FunctionDef) and (
+            node.name == "command" or any(map(_is_callback, node.decorator_list))
+        ):
+            return " ".join((ast.get_docstring(node) or "").partition("\n\n")[0].split())
+    return ""
+
+
+def _is_callback(decorator: ast.expr) -> bool:
+    return isinstance(decorator, ast.Call) and getattr(decorator.func, "attr", "") == "callback"
+
+
+def _files() -> dict[str, Path]:
+    paths = sorted(Path(commands.__file__).parent.glob("[!_]*.py"))
+    return {path.stem.rstrip("_"): path for path in paths}
