@@ -1,8 +1,10 @@
 """The terms of a text, for comparing topics in any language."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from itertools import chain
+from typing import Any
 
 from carryforward.text import WIDE, pieces
 
@@ -25,10 +27,19 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 @lru_cache(maxsize=30_000)
 def stem(word: str) -> str:
-    from Stemmer import Stemmer
-
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(Stemmer("english", 0).stemWord(word)) if word.isascii() and word.isalpha() else word
+    return str(_stemmer_maker()().stemWord(word)) if word.isascii() and word.isalpha() else word
+
+
+@cache
+def _stemmer_maker() -> Callable[[], Any]:
+    try:
+        from Stemmer import Stemmer
+    except ImportError:  # a new Python has no wheel of it for a while; these are the same rules, in Python
+        from snowballstemmer.english_stemmer import EnglishStemmer
+
+        return partial(EnglishStemmer)
+    return partial(Stemmer, "english", 0)
 
 
 def terms(text: str) -> list[str]:

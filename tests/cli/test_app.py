@@ -112,3 +112,11 @@ def test_a_closed_pipe_is_no_error(carry):
     done = subprocess.run([*CARRY, "show", "--raw", ref], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("carry re", "remember"), ("carry forget --y", "--yes")])
+def test_the_shell_can_complete_commands_and_options(carry, monkeypatch, typed, offered):
+    monkeypatch.setenv("_CARRY_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", typed)
+    monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
+    assert offered in carry().out.split()

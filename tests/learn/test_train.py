@@ -106,7 +106,7 @@ def test_a_model_needs_an_executor_and_the_extra(deploys, carry, monkeypatch):
     assert carry(*TRAIN, "--model", "some/model").status == 2
     result = carry(*TRAIN, "--model", "some/model", "--executor", python("print(1)"))
     assert result.status == 1
-    assert "carryforward[train]" in result.err
+    assert "needs the `train` extra" in result.err
 
 
 def test_the_task_of_a_note_that_a_hook_gave_is_trained_on(monkeypatch):

@@ -93,7 +93,7 @@ def test_the_call_stops_when_we_are_stopped(model, home):
 
 def test_a_missing_extra_names_its_install_command(model, monkeypatch):
     monkeypatch.setitem(sys.modules, "pydantic_ai.direct", None)
-    with pytest.raises(ModelError, match=r"pip install 'carryforward\[api\]'"):
+    with pytest.raises(ModelError, match=r"needs the `api` extra.*pip install"):
         model(provider="openai", name="small", url="http://127.0.0.1:9").ask("hello")
 
 

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from anthropic.tools import ToolError
-from anthropic.tools.memory import BetaAbstractMemoryTool
-from anthropic.types import beta
-
+from carryforward import extras
 from carryforward.memory import Memory
 from carryforward.pipeline.browsing import Tree
 from carryforward.pipeline.verbs import Verbs
 from carryforward.records.errors import CarryError
+
+try:
+    from anthropic.tools import ToolError
+    from anthropic.tools.memory import BetaAbstractMemoryTool
+    from anthropic.types import beta
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(extras.needed("anthropic", by="This adapter"), name=error.name) from error
 
 __all__ = ["MemoryTool"]
 

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 
-from deepagents.backends import protocol, utils
-
+from carryforward import extras
 from carryforward.gate import paths
 from carryforward.gate.faults import InvalidError
 from carryforward.memory import Memory
 from carryforward.pipeline.verbs import Verbs
 from carryforward.pipeline.writing import Receipt
 from carryforward.records.errors import CarryError
+
+try:
+    from deepagents.backends import protocol, utils
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(extras.needed("deepagents", by="This adapter"), name=error.name) from error
 
 __all__ = ["TreeBackend"]
 

@@ -5,14 +5,18 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from langgraph.store import base
-
+from carryforward import extras
 from carryforward.gate import paths, similar
 from carryforward.gate.faults import InvalidError
 from carryforward.memory import Memory
 from carryforward.pipeline import items, verbs
 from carryforward.pipeline.browsing import Tree
 from carryforward.tree.disk import FOLDERS
+
+try:
+    from langgraph.store import base
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(extras.needed("langgraph", by="This adapter"), name=error.name) from error
 
 __all__ = ["TreeStore"]
 

@@ -19,7 +19,7 @@ def run(arguments: Sequence[str]) -> int:
 def _dispatch(arguments: Sequence[str]) -> int:
     if overview.is_wanted(arguments):
         return overview.show()
-    app = typer.Typer(help=HELP, add_completion=False, rich_markup_mode="markdown")
+    app = typer.Typer(help=HELP, rich_markup_mode="markdown")
     app.callback()(_options)
     known = modules()
     for name in [arguments[0]] if arguments and arguments[0] in known else known:

@@ -1,6 +1,5 @@
 """Ingests with a progress bar, and tells the person how it went."""
 
-import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from carryforward import clients
 from carryforward.cli.output import say, warn
+from carryforward.extras import shell_word
 from carryforward.pipeline import identity
 from carryforward.pipeline.ingest import Progress, ingest
 from carryforward.pipeline.workspace import Workspace
@@ -66,9 +66,9 @@ def _tell_of_other_projects(ours: str, filed: dict[str, int]) -> None:
         say("  ", (one_line(name), "bold"), f": {count(filed[name], 'transcript')}")
     if others[_MOST_PROJECTS:]:
         say(f"  ... and {len(others) - _MOST_PROJECTS:,} more; `carry projects` lists all.")
-    other = shlex.quote(one_line(others[0]))
+    other = shell_word(one_line(others[0]))
     say("To see one:       ", (f"carry brief --project {other}", "cyan"))
-    say("To bring it here: ", (f"carry projects merge {other} {shlex.quote(ours)}", "cyan"))
+    say("To bring it here: ", (f"carry projects merge {other} {shell_word(ours)}", "cyan"))
 
 
 @contextmanager

@@ -41,7 +41,8 @@ class Launcher:
         """It succeeds even once the package is gone: to a client, some failures mean "block this prompt"."""
         words = [*self.words, "hook", client]
         if sys.platform == "win32":
-            return f"{subprocess.list2cmdline(words)} || exit 0"
+            # Some clients run hooks with Git's bash, which would drop backslashes. cmd takes either slash.
+            return subprocess.list2cmdline(word.replace("\\", "/") for word in words) + " || exit 0"
         variables = "".join(f"{name}={shlex.quote(value)} " for name, value in self.env.items())
         return f"{variables}{shlex.join(words)} || true"
 

@@ -6,8 +6,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from itertools import groupby
 
-from ahocorasick_rs import AhoCorasick
-
+from carryforward import automaton
 from carryforward.text import WIDE, pieces
 
 _WIDE = re.compile(f"[{WIDE}]")
@@ -80,12 +79,12 @@ class Families:
 
 class _Listed:
     def __init__(self, phrases: list[tuple[str, str]]) -> None:
-        self._searcher = AhoCorasick([phrase for phrase, _ in phrases])
+        self._find = automaton.of_text([phrase for phrase, _ in phrases])
         self._family = [family for _, family in phrases]
 
     def families(self, text: str) -> frozenset[str]:
         family = self._family
-        return frozenset([family[found[0]] for found in self._searcher.find_matches_as_indexes(text, True)])
+        return frozenset([family[found[0]] for found in self._find(text)])
 
 
 def _spelled(phrase: str) -> str:

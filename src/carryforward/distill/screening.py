@@ -1,12 +1,12 @@
 """Rules out most of a long list of patterns at once, by the literal words that each of them needs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from ahocorasick_rs import AhoCorasick
+from carryforward import automaton
 
 _SHORTEST = 2  # bytes; anything shorter is in every text
 _CASELESS = range(0x3000, 0xA000)  # Chinese and Japanese
@@ -22,16 +22,16 @@ class Screen:
         """The places of the patterns that could match somewhere in the text, in order."""
         if not text.isascii() and _TURKISH_I.search(text):
             return range(len(self._patterns))
-        searcher, places, always = self._searcher
+        find, places, always = self._searcher
         plain = text.casefold().encode("utf-8", "replace").decode()
-        return sorted(always.union([places[found[0]] for found in searcher.find_matches_as_indexes(plain, True)]))
+        return sorted(always.union([places[found[0]] for found in find(plain)]))
 
     @cached_property
-    def _searcher(self) -> tuple[AhoCorasick, list[int], set[int]]:
+    def _searcher(self) -> tuple[Callable[[str], automaton.Found], list[int], set[int]]:
         needs = [_needed(_parser.parse(*pattern)) for pattern in self._patterns]
         pairs = [(word, place) for place, words in enumerate(needs) for word in words]
         always = {place for place, words in enumerate(needs) if not words}
-        return AhoCorasick([word for word, _ in pairs]), [place for _, place in pairs], always
+        return automaton.of_text([word for word, _ in pairs]), [place for _, place in pairs], always
 
 
 def _needed(parsed: Iterable[tuple[Any, Any]]) -> set[str]:

@@ -5,11 +5,10 @@ and a rule's pattern runs only where one of its anchors stands. The work is done
 their case, unlike a string's, moves no offset.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
+from carryforward import automaton
 from carryforward.gate.secret_patterns import BLOB_KINDS, RULES
 
 # Start, end, and the rule's place in RULES.
@@ -73,17 +72,16 @@ def _is_cut_off(data: bytes, end: int) -> bool:
 
 def _anchors_in(data: bytes) -> Iterator[tuple[int, int]]:
     """Where each anchor starts, and the place of its rule."""
-    automaton, places = _searcher()
+    find, places = _searcher()
     for offset in range(0, len(data), _WINDOW):
         window = data[offset : offset + _WINDOW + _OVERLAP].lower()
-        for anchor, at, _ in automaton.find_matches_as_indexes(window, overlapping=True):
+        for anchor, at, _ in find(window):
             if at < _WINDOW:
                 yield offset + at, places[anchor]
 
 
 @cache
-def _searcher() -> tuple[BytesAhoCorasick, list[int]]:
+def _searcher() -> tuple[Callable[[bytes], automaton.Found], list[int]]:
     """The searcher for all anchors, and for each anchor the place of its rule."""
     pairs = [(anchor.lower().encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
-    automaton = BytesAhoCorasick([anchor for anchor, _ in pairs], implementation=Implementation.DFA)
-    return automaton, [place for _, place in pairs]
+    return automaton.of_bytes([anchor for anchor, _ in pairs]), [place for _, place in pairs]

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from carryforward import extras
 from carryforward.learn import verdict
 from carryforward.learn.practice import Course, Exercise
 from carryforward.learn.verdict import Verdict
-from carryforward.models.local import ANSWER_TOKENS, NO_EXTRA, Local
+from carryforward.models.local import ANSWER_TOKENS, Local
 from carryforward.recall.notes import assemble, picked
 from carryforward.recall.notes.extractive import Extractive
 from carryforward.recall.notes.material import Curator
@@ -63,7 +64,7 @@ def _trainer(model: Local, course: Course) -> Any:
         from transformers import PrinterCallback
         from trl import GRPOConfig, GRPOTrainer
     except ImportError:
-        raise CarryError(NO_EXTRA) from None
+        raise CarryError(extras.needed("train", by="Training a model")) from None
 
     done = 0
 

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from carryforward import extras
 from carryforward.models.settings import ModelSettings, Provider
 from carryforward.records.model import ModelError, Reply, Schema
 from carryforward.text import shorten
@@ -25,7 +26,7 @@ class Api:
         try:
             return asyncio.run(asyncio.wait_for(self._ask(prompt, schema), self.settings.timeout))
         except ImportError:
-            raise ModelError("API models need an extra: pip install 'carryforward[api]'") from None
+            raise ModelError(extras.needed("api", by="An API model")) from None
         except TimeoutError:
             raise ModelError(f"No answer in {self.settings.timeout:g} seconds (`timeout` under [model]).") from None
         except Exception as error:  # three libraries, each with errors of its own, and a server that may say anything

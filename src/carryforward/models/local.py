@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from carryforward import extras
 from carryforward.records.model import ModelError, Reply, Schema
 from carryforward.text import shorten
 
-NO_EXTRA = "This needs the `train` extra: pip install 'carryforward[train]'."
 ANSWER_TOKENS = 128
 
 
@@ -23,7 +23,7 @@ class Local:
             import torch
             import transformers
         except ImportError:
-            raise ModelError(NO_EXTRA) from None
+            raise ModelError(extras.needed("train", by="A local model")) from None
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from carryforward import config, models
+from carryforward import config, extras, models
 from carryforward.index.filters import Filters, Moment
 from carryforward.index.question import ask
 from carryforward.index.ranking import Ranking, rank
@@ -29,8 +29,6 @@ from carryforward.records.history import History
 from carryforward.records.model import ModelError
 from carryforward.records.note import BUDGET, Note
 from carryforward.text import count
-
-_NO_EXTRA = "Search by meaning needs an extra: pip install 'carryforward[semantic]'"
 
 
 class NoteSettings(Struct, forbid_unknown_fields=True):
@@ -142,8 +140,9 @@ class _Finder:
             model = meaning.embedder(self.settings.model)
             alike, waiting = meaning.nearest(index, lambda _: self.truth.entries, model, text)
         except (ImportError, CarryError) as error:
-            cause = _NO_EXTRA if isinstance(error, ImportError) else str(error)
-            self.messages.append(f"{cause.rstrip('.')}. Only words were matched.")
+            missing = isinstance(error, ImportError)
+            cause = extras.needed("semantic", by="Search by meaning") if missing else str(error)
+            self.messages.append(f"Only words were matched. {cause}")
             return {}
         if waiting:
             self.messages.append(f"Not embedded yet: {count(waiting, 'older passage')}. Each search does more.")

@@ -10,6 +10,7 @@ from sqlalchemy import URL, Connection, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError
 from sqlalchemy.pool import ConnectionPoolEntry
 
+from carryforward import extras
 from carryforward.records.errors import CarryError
 
 _SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
@@ -34,7 +35,7 @@ class PostgreSQL:
         try:
             import psycopg
         except ImportError:
-            raise CarryError("PostgreSQL needs an extra. In a clone, run: pip install '.[postgres]'") from None
+            raise CarryError(extras.needed("postgres", by="PostgreSQL")) from None
         self.driver_error: type[Exception] = psycopg.Error
         self.name = URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
         self.engine = create_engine(

@@ -1,0 +1,32 @@
+"""Finds many words in one pass. A new Python has no wheel of the fast library for a while, so there is a slow way."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import AnyStr
+
+Found = list[tuple[int, int, int]]  # a word's place in the list, its start and its end; by end, the longest first
+
+
+def of_text(words: Sequence[str]) -> Callable[[str], Found]:
+    try:
+        from ahocorasick_rs import AhoCorasick
+    except ImportError:
+        return partial(one_by_one, words)
+    return partial(AhoCorasick(words).find_matches_as_indexes, overlapping=True)
+
+
+def of_bytes(words: Sequence[bytes]) -> Callable[[bytes], Found]:
+    try:
+        from ahocorasick_rs import BytesAhoCorasick, Implementation
+    except ImportError:
+        return partial(one_by_one, words)
+    return partial(BytesAhoCorasick(words, implementation=Implementation.DFA).find_matches_as_indexes, overlapping=True)
+
+
+def one_by_one(words: Sequence[AnyStr], text: AnyStr) -> Found:
+    found = []
+    for place, word in [pair for pair in enumerate(words) if pair[1] in text]:
+        start = -1
+        while (start := text.find(word, start + 1)) >= 0:
+            found.append((place, start, start + len(word)))
+    return sorted(found, key=lambda one: (one[2], one[1], one[0]))
