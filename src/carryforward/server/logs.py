@@ -26,7 +26,7 @@ def start() -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Lines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    LOGGER.setLevel(logging.INFO)
+    logging.getLogger("carryforward").setLevel(logging.DEBUG)  # at which the page reports its bugs
 
 
 class _Lines(logging.Formatter):
