@@ -44,7 +44,8 @@ def stored(database):
         return connection.scalar(text("SELECT pg_database_size(current_database())"))
 
 
-whole = {path.name: path.read_text(encoding="utf-8") for path in sorted(Path(sys.argv[1]).rglob("*.jsonl"))}
+paths = sorted(Path(sys.argv[1]).rglob("*.jsonl"))
+whole = {f"{number}.jsonl": path.read_text(encoding="utf-8") for number, path in enumerate(paths)}
 size = sum(len(content.encode()) for content in whole.values())
 early = {name: content[: content.rfind("\n", 0, len(content) * 9 // 10) + 1] for name, content in whole.items()}
 growing = [name for name in whole if early[name]][-GROWN:]
