@@ -19,7 +19,8 @@ def main() -> None:
     if arguments in ([], ["-h"], ["--help"]):
         from carryforward.cli import guard, overview
 
-        sys.exit(guard.guarded(overview.show))
+        if overview.is_wanted(arguments):
+            sys.exit(guard.guarded(overview.show))
     sys.exit(_run(arguments))
 
 

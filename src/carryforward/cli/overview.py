@@ -1,6 +1,7 @@
 """`carry --help`. It reads the summaries from the commands' source, since loading them and Typer is slow."""
 
 import ast
+import os
 import shutil
 import textwrap
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ PANELS = {
     "For agents": ("hook", "mcp"),
 }
 OPTIONS = {"--version": "Print the version.", "-h, --help": "Show this. After a command, show that command's help."}
+_COMPLETING = "_CARRY_COMPLETE"  # set by the shell, which runs us without arguments
 _COLUMN, _NARROWEST, _WIDEST = 14, 40, 120
 
 
@@ -30,6 +32,8 @@ def modules() -> dict[str, str]:
 
 
 def is_wanted(arguments: Sequence[str]) -> bool:
+    if _COMPLETING in os.environ:
+        return False
     return not arguments or arguments[0] in ("-h", "--help")
 
 
@@ -45,6 +49,7 @@ def show() -> int:
         for name, words in rows.items():
             lines = textwrap.wrap(words, width - _COLUMN, break_on_hyphens=False)
             output.say((f"  {name}".ljust(_COLUMN), "cyan"), f"\n{' ' * _COLUMN}".join(lines))
+    output.say("\n", textwrap.fill("`carry --install-completion` makes Tab complete these in your shell.", width))
     return 0
 
 
