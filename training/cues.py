@@ -26,24 +26,26 @@ from carryforward.hook.words import keys
 from carryforward.lifecycle.settle import settle
 from carryforward.recall import brief, cue
 from carryforward.recall.common_words import COMMON
-from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, CueIndex, CueWeights
+from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, TURN, CueIndex, CueWeights
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
 from training import corpus
 
-PLACES, PROMPT = (OWN, BEFORE, REPLY), ("words", "familiar")
-STANDING = ("carry value", "newness", "length", "question", "constraint", "open_loop", "fact")
+PLACES, PROMPT = (OWN, TURN, BEFORE, REPLY), ("words", "familiar")
+STANDING = ("carry value", "newness", "question", "open_loop")
+LEXICAL = slice(len(PLACES) + 1)  # the columns that depend on the prompt
 NEED, REPEAT, QUIET, FOREIGN = "needs", "repeats", "quiet", "foreign"
-SILENT = 0.825  # the share of quiet prompts that the threshold is set to leave alone
-FOLLOWING = 1.0  # in log-odds: how much less a second or third entry needs
+SILENT = 0.82  # the share of quiet prompts that the threshold is set to leave alone
+FOLLOWING = 2.0  # in log-odds: how much less a second or third entry needs
 USUAL_CASES = 25  # a project with more counts for no more
-PENALTY = 3.0
+PENALTY = 30.0
+REPEAT_WORTH = 0.1  # against a need, whose prompt is known
 
 
 @dataclass
 class Prompt:
     signals: list[float]
-    pairs: np.ndarray  # a row for each entry that shares a trigger with it
+    pairs: np.ndarray  # a row for each entry that it could cue
     wanted: np.ndarray
 
 
@@ -83,8 +85,9 @@ def _asked(series: corpus.Series, history: History, weights: Weights, here: list
     def prompt(text: str, wanted: set[str]) -> Prompt:
         said = set(keys(typed(text, [])))
         topic, rows, hits = Topic(known, said), [], []
+        telling = said - COMMON
         for name, words, standing in rest:
-            if (shared := said & words[OWN].keys()) - COMMON:
+            if (shared := said & words[OWN].keys()) and any(telling & found.keys() for found in words.values()):
                 sums = [sum(words[place].get(word, 0) for word in said) / topic.length for place in PLACES]
                 rows.append([*sums, math.log1p(len(shared)), *(standing.get(signal, 0) for signal in STANDING)])
                 hits.append(name in wanted)
@@ -100,7 +103,7 @@ def fit_ranking(cases: Sequence[Case]) -> np.ndarray:
     """A softmax over each prompt's entries, which should put a wanted one first at some prompt of each case."""
     bags = [(case, found) for case in cases if (found := [one for one in case.prompts if one.wanted.any()])]
     sizes = Counter((case.project, case.kind) for case, _ in bags)
-    worth = np.array([min(1, USUAL_CASES / sizes[c.project, c.kind]) * (1 if c.kind == NEED else 0.5) for c, _ in bags])
+    worth = np.array([min(1, USUAL_CASES / sizes[c.project, c.kind]) * (1 if c.kind == NEED else REPEAT_WORTH) for c, _ in bags])
     prompts = [one for _, found in bags for one in found]
     bag = np.repeat(range(len(bags)), [len(found) for _, found in bags])
     group = np.repeat(range(len(prompts)), [len(one.wanted) for one in prompts])
@@ -120,6 +123,10 @@ def fit_ranking(cases: Sequence[Case]) -> np.ndarray:
     return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=positive).x / spread
 
 
+def _fit_of_best(prompt: Prompt, ranking: np.ndarray) -> float:
+    return prompt.pairs[np.argmax(prompt.pairs @ ranking), LEXICAL] @ ranking[LEXICAL] if len(prompt.wanted) else -99
+
+
 def fit(cases: Sequence[Case]) -> CueWeights:
     ranking, rows, targets, worth = fit_ranking(cases), [], [], []
     for case in cases:
@@ -127,18 +134,18 @@ def fit(cases: Sequence[Case]) -> CueWeights:
             fits = one.pairs @ ranking
             hit = one.wanted[np.argsort(-fits)[:MOST_CUES]].any()
             if hit or case.kind != REPEAT:
-                rows.append([fits.max(), *one.signals])
+                rows.append([_fit_of_best(one, ranking), *one.signals])
                 targets.append(case.kind in (NEED, REPEAT))
-                worth.append({NEED: 2 if hit else 0.5, REPEAT: 0.7}.get(case.kind, 1))
+                worth.append({NEED: 2 if hit else 0.5, REPEAT: 0.7, FOREIGN: 0.5}.get(case.kind, 1))
     scale, *leaning = LogisticRegression(C=10).fit(rows, targets, sample_weight=worth).coef_[0]
     ranking *= scale
     quiet = [case.prompts[0] for case in cases if case.kind == QUIET]
-    loudness = [max(one.pairs @ ranking) + np.dot(leaning, one.signals) if len(one.wanted) else -99 for one in quiet]
+    loudness = [_fit_of_best(one, ranking) + np.dot(leaning, one.signals) for one in quiet]
     least = round(float(np.quantile(loudness, SILENT)), 3)
-    own, before, reply, triggers, *standing = (round(float(weight), 3) for weight in ranking)
+    own, turn, before, reply, triggers, *standing = (round(float(weight), 3) for weight in ranking)
     prompt = {name: round(float(weight), 3) for name, weight in zip(PROMPT, leaning, strict=True)}
     return CueWeights(
-        places={OWN: own, BEFORE: before, REPLY: reply},
+        places={OWN: own, TURN: turn, BEFORE: before, REPLY: reply},
         standing=Linear(weights=dict(zip(STANDING, standing, strict=True))),
         cueing={"triggers": triggers, "prompt": prompt, "least": least, "least_to_follow": round(least - FOLLOWING, 3)},
     )

@@ -57,15 +57,16 @@ def cues(table: Table, now: Situation, known: Callable[[Line], bool]) -> list[tu
     topic, least = Topic(table, now.keys), weights["least"]
     leaning = sum(weights["prompt"][name] * value for name, value in topic.signals.items())
     fits = [
-        (total / topic.length + weights["triggers"] * log1p(len(shared)) + table.get(STANDING + name), name, shared)
-        for total, name, shared in _ranked(topic.postings)
-        if not topic.telling.isdisjoint(shared)
+        (total / topic.length + weights["triggers"] * log1p(len(own)), name, own)
+        for total, name, own in _ranked(topic.postings)
+        if any(name in topic.postings[key] for key in topic.telling)
     ]
-    for fit, name, shared in sorted(fits, reverse=True):
-        if len(found) >= MOST_CUES or fit + leaning < least:
-            break
+    # An entry's standing orders those that fit, but is no reason to speak.
+    for fit, name, own in sorted(fits, key=lambda one: -one[0] - table.get(STANDING + one[1])):
         if line := usable(name):
-            found.append((line, [checksum(key) for key in shared if key in topic.telling]))
+            if len(found) >= MOST_CUES or fit + leaning < least:
+                break
+            found.append((line, [checksum(key) for key in topic.telling.intersection(own) or own]))
             least = weights["least_to_follow"]
     return found[:MOST_CUES]
 
@@ -80,7 +81,7 @@ def episode(table: Table, now: Situation, known: Callable[[Line], bool]) -> Line
 
 
 def _ranked(postings: dict[str, dict[str, float]]) -> list[tuple[float, str, list[str]]]:
-    """The best sums, each with its name and the words that made the match. A negative weight only adds to one."""
+    """The best sums, each with its name and its own words among those given. Other words have negative weights."""
     scores: dict[str, float] = {}
     shared: dict[str, list[str]] = {}
     for key, weights in postings.items():

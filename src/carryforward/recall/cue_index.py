@@ -24,8 +24,8 @@ from carryforward.records.history import History
 from carryforward.terms import STOP_WORDS
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("cue_weights.json")
-# Where a word was found: in the entry's triggers, in the turns that led up to it, or in the agent's reply.
-OWN, BEFORE, REPLY = "own", "before", "reply"
+# Where a word was found: in the entry's triggers, in the rest of its turn, in the turns before, or in the reply.
+OWN, TURN, BEFORE, REPLY = "own", "turn", "before", "reply"
 _TURNS_BEFORE = 2
 _COMMON = 0.3  # the share of its weight that a word keeps if it is common anywhere
 _STOP_KEYS = frozenset(map(key, STOP_WORDS))
@@ -84,14 +84,16 @@ class CueIndex:
 
     def words_of(self, entry: Entry) -> dict[str, dict[str, float]]:
         """For each place, its words as a vector of about unit length."""
-        own, before, reply = self._own[entry.id], set(keys(" ".join(entry.bring_when))), set[str]()
+        own, around, before, reply = self._own[entry.id], set(keys(" ".join(entry.bring_when))), set[str](), set[str]()
         for ref in filter(None, (Ref.parse(span.ref) for span in entry.provenance)):
             if after := bisect_right(self._lines.get(ref.name, ()), ref.first):
                 turns = self._turns[ref.name][max(0, after - 1 - _TURNS_BEFORE) : after]
-                before.update(*(self._said[turn.event] for turn in turns))
+                around |= self._said[turns[-1].event]
+                before.update(*(self._said[turn.event] for turn in turns[:-1]))
                 before.update(*(topic_keys(turn.outcome) for turn in turns[-2:-1]))
                 reply |= topic_keys(turns[-1].outcome)
-        return {OWN: self._vector(own), BEFORE: self._vector(before - own), REPLY: self._vector(reply - own)}
+        places = {OWN: own, TURN: around - own, BEFORE: before - own, REPLY: reply - own}
+        return {place: self._vector(words) for place, words in places.items()}
 
     def standing(self, entry: Entry) -> dict[str, float]:
         refs = filter(None, (Ref.parse(span.ref) for span in entry.provenance))
@@ -99,7 +101,6 @@ class CueIndex:
         return {
             "carry value": entry.carry_value,
             "newness": 1 / (len(self._history.sessions) - latest),
-            "length": math.log1p(self._mass(self._own[entry.id])),
             "question": "?" in entry.text,
             entry.kind.value: 1,
         }
