@@ -103,7 +103,9 @@ def fit_ranking(cases: Sequence[Case]) -> np.ndarray:
     """A softmax over each prompt's entries, which should put a wanted one first at some prompt of each case."""
     bags = [(case, found) for case in cases if (found := [one for one in case.prompts if one.wanted.any()])]
     sizes = Counter((case.project, case.kind) for case, _ in bags)
-    worth = np.array([min(1, USUAL_CASES / sizes[c.project, c.kind]) * (1 if c.kind == NEED else REPEAT_WORTH) for c, _ in bags])
+    worth = np.array(
+        [min(1, USUAL_CASES / sizes[c.project, c.kind]) * (1 if c.kind == NEED else REPEAT_WORTH) for c, _ in bags]
+    )
     prompts = [one for _, found in bags for one in found]
     bag = np.repeat(range(len(bags)), [len(found) for _, found in bags])
     group = np.repeat(range(len(prompts)), [len(one.wanted) for one in prompts])

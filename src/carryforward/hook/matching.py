@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import log1p
 
 from carryforward.hook.table import CUEING, EPISODE, EPISODE_WORD, GLOBS, LINE, PHRASE, STANDING, WORD
-from carryforward.hook.words import checksum
+from carryforward.hook.words import amount, checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Topic:
     def __init__(self, table: Table, keys: set[str]) -> None:
         rows = {key: row for key in sorted(keys) if (row := table.get(WORD + key))}
         self.telling = {key for key, row in rows.items() if row[1]}
-        new, telling = len(keys) - len(rows), len(self.telling)
+        new, telling = amount(keys - rows.keys()), len(self.telling)
         self.postings: dict[str, dict[str, float]] = {key: row[2] for key, row in rows.items()}
         self.length: float = (new + sum(row[0] for row in rows.values()) + 2) ** 0.5
         # A short prompt seldom needs anything, nor does one in words that the project has never used.

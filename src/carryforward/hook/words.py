@@ -54,6 +54,11 @@ def keys(text: str) -> list[str]:
     return [key(word) for word in words(text)]
 
 
+def amount(keys: set[str]) -> float:
+    """About how many words these are. Every other pair of characters straddles two words, and is none itself."""
+    return sum(0.5 if _is_wide(key[0]) else 1 for key in keys)
+
+
 def checksum(text: str) -> int:
     return crc32(text.encode("utf-8", "replace"))
 
