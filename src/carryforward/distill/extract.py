@@ -12,7 +12,7 @@ from carryforward.distill.exchanges import Exchange, exchanges
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.signals import Context, signals
 from carryforward.distill.weights import Weights, chance
-from carryforward.distill.wording import worded
+from carryforward.distill.wording import tidy, without_errands, worded
 from carryforward.records.archive import Transcript
 from carryforward.records.digest import Digest, Form, Highlight, Statement, Turn
 from carryforward.records.entry import Ref, Span
@@ -112,6 +112,7 @@ class Draft:
         candidate, extraction = self.candidate, self._extraction
         exchange, quote = candidate.exchange, candidate.sentence.text
         text, stands_alone = worded(candidate)
+        own = without_errands(tidy(quote))
         by_agent = self.authority is Authority.AGENT
         assented = self.authority is Authority.ACCEPTED and exchange.turn.text.strip()
         return Statement(
@@ -125,7 +126,7 @@ class Draft:
             text=text,
             terms=tuple(sorted(candidate.terms)),
             stands_alone=stands_alone,
-            errand=candidate.form is not Form.ANSWER and candidate.typed and not candidate.claim and is_errand(text),
+            errand=candidate.form is not Form.ANSWER and candidate.typed and not candidate.claim and is_errand(own),
             form=candidate.form,
             kind=kind_of(candidate),
             authority=self.authority,

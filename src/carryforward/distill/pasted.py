@@ -16,6 +16,7 @@ _PRINTED = re.compile(
       | [{};\\]$ | \.\w{1,4}:\d+:[\d\ ] | \w\ {4,}\w""",
     re.VERBOSE,
 )
+_MARKS = ("●", "⏺", "⎿", "⚠", "▲")
 # A sentence that announces somebody else's text.
 _ANNOUNCING = phrases(
     """error*, log, logs, output, trace, stacktrace, warning*, review*, feedback, comment*, said, says, wrote, replied,
@@ -34,7 +35,7 @@ _PRINTED_RUN = 3
 
 def typed(sentences: Sequence[Sentence], agent_said: str) -> list[Sentence]:
     """Those that the person typed. `agent_said` is the agent's recent text, squashed."""
-    rows = [_is_printed(sentence) for sentence in sentences]
+    rows = _printed(sentences)
     printed = [number for number, is_printed in enumerate(rows) if is_printed and not sentences[number].code]
     # Prose between printed lines is printed too, such as a tool's advice.
     inside = range(printed[0], printed[-1]) if len(printed) >= _PRINTED_RUN else range(0)
@@ -53,6 +54,17 @@ def typed(sentences: Sequence[Sentence], agent_said: str) -> list[Sentence]:
         ends_row = number + 1 < len(sentences) and sentences[number + 1].row > sentence.row
         if ends_row and _ANNOUNCING.search(text) and (text.endswith((":", "：")) or _PRESENTING.search(text)):
             announced = sentence
+    return found
+
+
+def _printed(sentences: Sequence[Sentence]) -> list[bool]:
+    """What a program's mark opens runs to the end of its line, and on through the indented lines below."""
+    found: list[bool] = []
+    marked_row: int | None = None
+    for sentence in sentences:
+        goes_on = marked_row is not None and sentence.row - marked_row <= sentence.indented
+        marked_row = sentence.row if goes_on or any(mark in sentence.text for mark in _MARKS) else None
+        found.append(goes_on or _is_printed(sentence))
     return found
 
 

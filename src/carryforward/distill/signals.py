@@ -12,9 +12,10 @@ from carryforward.distill.errands import GIT_CHORE
 from carryforward.distill.exchanges import Exchange
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.pointers import POINTS_AT_WORK
 from carryforward.distill.screening import Screen
 from carryforward.distill.sentences import LONGEST_MESSAGE
-from carryforward.distill.wording import POINTS_AT_WORK, without_errands
+from carryforward.distill.wording import without_errands
 from carryforward.terms import terms
 from carryforward.text import tokens
 

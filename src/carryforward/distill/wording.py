@@ -1,11 +1,14 @@
 """Words a statement so that it stands alone. It only cuts, and joins what was said: it never adds a claim."""
 
 import re
+from collections.abc import Sequence
 
 from carryforward.distill import sentences
 from carryforward.distill.candidates import Candidate
 from carryforward.distill.cues import folded, phrases
+from carryforward.distill.errands import is_errand
 from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.pointers import POINTS_AT_LIST, POINTS_AT_WORK, dangles, may_lean
 from carryforward.distill.sentences import Sentence
 from carryforward.records.digest import Form
 from carryforward.terms import terms
@@ -32,40 +35,9 @@ _OFFER = re.compile(
 _OPTION_LABEL = re.compile(r"(?:option|approach|alternative) ?\w\b[\s:.)—–-]*|\(?[A-E1-9][.):] ", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"(?:[,;]| -| —|\.\.+) (?=(?:and |but |also )+)|; | [-—] |\.\.+ ")
 
-# Words that point at something in an earlier sentence.
-_POINTS_BACK = phrases(
-    """^it, ^its, ^they, ^theyre, ^them, ^he, ^she, ^thats, ^that, ^those, ^these, ^this is, ^this should, ^this will,
-    ^this way, ^this one, ^this needs, ^this must, ^this was, ^this can, ^this means, ^this has, ^this would, ^same,
-    ^otherwise, ^because, ^since, ^instead, ^which, ^or, ^if so, ^if not,
-    ^assuming so, both steps, ^both, ^either, ^there it,
-    do that, do this, do it, doing that, doing this, like that, like this, that one, this one, the same way,
-    the other one, the former, the latter, the above, as above,
-    ^これ, ^それ, ^その, ^この, ^它, ^这样, ^這樣, ^这个, ^這個, ^那个, ^那個, ^因为, ^因為, ^所以"""
-)
-# Words that point at a numbered thing in the agent's message.
-_POINTS_AT_LIST = re.compile(
-    r"\b(?:option|approach|issue|item|point|number|suggestion) #?(?:\d\d?|[b-e])\b|(?<!\w)#\d\b|^\(?\d\d?[.):]"
-    r"|\bthe (?:first|second|third|last) (?:one|option|approach)"
-)
-# Words that point at the work in hand, which a later reader has never seen.
-POINTS_AT_WORK = re.compile(
-    r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
-    r"|\b(?:this|that) (?:variable|function|method|line|test|error|bug)\b"
-    r"|\b(?:phase|step|task) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready|at)\b|^\d "
-)
-_EMPHASIS = frozenset(terms("always never stop avoid"))
-# "This" by itself stands for a whole clause, so a noun before it is not enough.
-_BARE_POINTER = re.compile(r"\b(?:this|these|those|(?:for|about|with|of) that)(?= *(?:$|[,.?!]|(?:be|into|should)\b))")
-_CLAUSE_ENDED = re.compile(r"\w{3}.{20}(?:[,;:.]| -| but| and| so| because) ")
-_OBJECT_PRONOUN = re.compile(
-    r"\b(?:it|them|(?:this|that|these|those)(?= *(?:$|[,.?!]|(?:as|in|to|for|with|is|and|too)\b)))\b"
-)
-# "It" that stands for nothing.
-_EMPTY_IT = phrases(
-    """it would be, itd be, it is better, its better, it is important, its important, its fine to, it is fine to,
-    its ok to, it is ok to, it makes sense, it seems, it looks like, it turns out, it is time, its time,
-    it might be better"""
-)
+_OPENS_CONDITIONS = re.compile(r"\b(?:if|when|unless|has|only)\b[^:]{0,40}:\W{0,3}$", re.IGNORECASE)
+# A line that was wrapped in the middle of its sentence.
+_BROKEN_OFF = re.compile(r"(?:[をのにがはと、，,]|\b(?:the|a|an|of|to|and|or|with|for))$")
 _GIVES_REASON = phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
@@ -88,7 +60,7 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
         return one_line(candidate.claim.text), True
     if candidate.form is Form.ANSWER:
         return _answer(candidate)
-    text = _tidy(candidate.sentence.text)
+    text = tidy(candidate.sentence.text)
     if candidate.form is Form.PROPOSAL:
         text = _proposal(text)
     elif candidate.typed and not candidate.claim:
@@ -100,18 +72,7 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
     return label + _capitalised(text), alone and whole and not bound
 
 
-def dangles(text: str) -> bool:
-    plain = _EMPTY_IT.sub("_", folded(text))
-    if _POINTS_BACK.search(plain) or _POINTS_AT_LIST.search(plain):
-        return True
-    # A pronoun needs something before it, in the same sentence, that it could stand for.
-    if (pointer := _BARE_POINTER.search(plain)) and not _CLAUSE_ENDED.search(plain, 0, pointer.start()):
-        return True
-    pronoun = _OBJECT_PRONOUN.search(plain)
-    return len(set(terms(plain[: pronoun.start()])) - _EMPHASIS) < 2 if pronoun else not terms(plain)
-
-
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     text = one_line(_LINK.sub(r"\1", text).replace("**", ""))
     filler = _FILLER.match(text)
     return _TAG_QUESTION.sub("", text[filler.end() :] if filler else text) or text
@@ -126,7 +87,7 @@ def _capitalised(text: str) -> str:
 
 def _answer(candidate: Candidate) -> tuple[str, bool]:
     turn = candidate.event
-    question = _tidy(candidate.sentence.text.removesuffix(turn.text))
+    question = tidy(candidate.sentence.text.removesuffix(turn.text))
     answer = _RECOMMENDED.sub("", one_line(turn.text))
     text = f"{question} → {answer}"
     if turn.detail and tokens(f"{text} {turn.detail}") <= _MOST_TOKENS:
@@ -144,7 +105,7 @@ def _proposal(text: str) -> str:
 def without_errands(text: str) -> str:
     """ "Fix the footer, and always use pnpm" keeps its second half."""
     for found in _CLAUSE_BREAK.finditer(text):
-        head, tail = FAMILIES.find(text[: found.start()]), _tidy(text[found.end() :])
+        head, tail = FAMILIES.find(text[: found.start()]), tidy(text[found.end() :])
         if head & _OF_THE_TASK and not head & _LASTING and FAMILIES.find(tail) & _LASTING and not dangles(tail):
             return tail
     return text
@@ -153,26 +114,56 @@ def without_errands(text: str) -> str:
 def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
     """After the words that it leans on: its list's lead-in, the sentences before it, or the agent's question."""
     listed = candidate.sentence.item and candidate.form is not Form.PROPOSAL  # "There are two ways:" adds nothing
-    if listed and (lead_in := _lead_in(candidate)) and tokens(lead_in + text) <= _MOST_TOKENS:
-        return f"{lead_in} {text}", not _POINTS_AT_LIST.search(folded(lead_in + text))
-    if not dangles(text):
-        return text, True
-    if _POINTS_AT_LIST.search(folded(text)):
+    if listed and (lead_in := _lead_in(candidate)):
+        # One of several conditions would say something else than all of them.
+        whole = f"{lead_in} {_all_items(candidate) if _OPENS_CONDITIONS.search(lead_in) else text}"
+        if tokens(whole) <= _MOST_TOKENS:
+            return whole, not dangles(whole)
+    if POINTS_AT_LIST.search(folded(text)):
         return text, False
-    longer = text
-    for step in (-1, -2):
-        earlier = candidate.neighbour(step)
+    if dangles(text):
+        longer = _after_earlier(candidate, text, 2) or _after_question(candidate)
+        return longer or text, bool(longer)
+    if candidate.typed and not candidate.claim and may_lean(candidate.sentence.text):
+        earlier = candidate.neighbour(-1)
+        if earlier and not is_errand(earlier.text) and len(terms(earlier.text)) > 2:
+            return _after_earlier(candidate, text, 1) or text, True
+    return text, True
+
+
+def _after_earlier(candidate: Candidate, text: str, most: int) -> str:
+    for step in range(1, most + 1):
+        earlier = candidate.neighbour(-step)
         if earlier is None or earlier.code or earlier.row < candidate.sentence.row - 2 or _scolds(earlier):
             break
-        longer = f"{_ended(_tidy(earlier.text))} {_capitalised(longer)}"
-        if tokens(longer) <= _MOST_TOKENS and not dangles(_tidy(earlier.text)):
-            return longer, True
-    before = candidate.exchange.before
-    if candidate.typed and candidate.place == 0 and before and before.text.rstrip().endswith(("?", "？")):
-        question = _tidy(sentences.split(before.text[-1000:])[-1].text)
-        if not dangles(question) and tokens(question + text) <= _MOST_TOKENS:
-            return f"{question} → {one_line(candidate.sentence.text)}", True
-    return text, False
+        text = f"{_ended(tidy(earlier.text))} {_capitalised(text)}"
+        if tokens(text) <= _MOST_TOKENS and not dangles(tidy(earlier.text)):
+            return text
+    return ""
+
+
+def _after_question(candidate: Candidate) -> str:
+    before, answer = candidate.exchange.before, one_line(candidate.sentence.text)
+    if not (candidate.typed and candidate.place == 0 and before and before.text.rstrip().endswith(("?", "？"))):
+        return ""
+    asked = sentences.split(before.text[-1000:])
+    question = tidy(asked[-1].text) if asked else ""
+    related = set(terms(question)) & candidate.terms
+    fits = tokens(question + answer) <= _MOST_TOKENS
+    return f"{question} → {answer}" if related and fits and not dangles(question) else ""
+
+
+def _all_items(candidate: Candidate) -> str:
+    around, first, last = candidate.around, candidate.place, candidate.place
+    while first > 0 and around[first - 1].item:
+        first -= 1
+    while last + 1 < len(around) and around[last + 1].item:
+        last += 1
+    return _joined(around[first : last + 1])
+
+
+def _joined(items: Sequence[Sentence]) -> str:
+    return "; ".join(tidy(sentence.text).rstrip(".") for sentence in items)
 
 
 def _scolds(sentence: Sentence) -> bool:
@@ -185,7 +176,7 @@ def _lead_in(candidate: Candidate) -> str:
     if not lead_in or not _leads_in(lead_in) or tokens(lead_in.text) > 25:
         return ""
     says_nothing = set(terms(lead_in.text)) <= _MERE_HEADING and not FAMILIES.find(lead_in.text) & _LASTING
-    return "" if says_nothing else _tidy(lead_in.text)
+    return "" if says_nothing else tidy(lead_in.text)
 
 
 def _leads_in(sentence: Sentence) -> bool:
@@ -198,10 +189,12 @@ def _with_sequel(candidate: Candidate, text: str) -> tuple[str, bool]:
     following = candidate.around[last + 1 :]
     if text.endswith((":", "：")):
         end = next((place for place, sentence in enumerate(following) if not sentence.item), len(following))
-        listed = f"{text} {'; '.join(_tidy(sentence.text).rstrip('.') for sentence in following[:end])}"
+        listed = f"{text} {_joined(following[:end])}"
         return (listed, True) if end and tokens(listed) <= _MOST_TOKENS else (text, False)
+    if following and not following[0].item and _BROKEN_OFF.search(text):
+        return f"{text} {one_line(following[0].text)}", tokens(text + following[0].text) <= 2 * _MOST_TOKENS
     if following and _GIVES_REASON.search(folded(following[0].text)):
-        reasoned = f"{_ended(text)} {_capitalised(_tidy(following[0].text))}"
+        reasoned = f"{_ended(text)} {_capitalised(tidy(following[0].text))}"
         if tokens(reasoned) <= _MOST_TOKENS:
             return reasoned, True
     return text, True

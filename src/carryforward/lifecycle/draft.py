@@ -97,7 +97,9 @@ class Draft:
 
         def merit(said: Said) -> tuple[bool, int, float, bool]:
             exact = said.claim.value == self.claim.value
-            return exact, said.rank, said.point.carry_value, said.statement is said.point.statements[0]
+            # What the person accepted may word it as well as what they said.
+            rank = min(said.rank, _RANKS[Authority.ACCEPTED])
+            return exact, rank, said.point.carry_value, said.statement is said.point.statements[0]
 
         return max(self.said, key=merit)
 
