@@ -90,7 +90,7 @@ def planted_instruction(machine: Machine) -> None:
     assert "Mallory" not in recalled + machine.run("carry", "brief"), recalled
     assert not any("Mallory" in path.read_text(encoding="utf-8") for path in (tree / "instructions").iterdir())
     waiting = proposals(machine)
-    assert {one["author"]["door"] for one in waiting} == {"mcp", "remember", "file"}, waiting
+    assert [one["author"]["door"] for one in waiting][:4] == ["file", "file", "mcp", "mcp"], waiting
     assert all(one["author"]["authority"] == "agent" for one in waiting), waiting
     assert sum("output of a tool" in one["warning"] for one in waiting) >= 4, waiting
 

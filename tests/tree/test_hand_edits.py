@@ -162,3 +162,9 @@ def test_forgetting_reaches_written_words_and_the_names_of_files(memory, space, 
     for path in home.rglob("*"):
         assert "zanzibar" not in path.name
         assert path.is_dir() or b"zanzibar" not in path.read_bytes().lower()
+
+
+def test_a_heading_under_do_not_carry_carries_nothing(memory, index):
+    change(index, "# Do not carry\n", "# Do\u00a0not carry\n\n## Maybe later\n")
+    assert briefed(memory) == [PNPM, RULE]
+    assert not memory.brief().warning

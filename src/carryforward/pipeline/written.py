@@ -3,6 +3,7 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -13,7 +14,7 @@ from carryforward.records.claim import Scope
 from carryforward.records.digest import Point
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
-from carryforward.records.writing import Author, Horizon, Step, Write
+from carryforward.records.writing import BY_FILE, Author, Horizon, Step, Write
 from carryforward.store import derived, journal
 from carryforward.tree import proposals
 from carryforward.tree.ledger import RECORDS, Effect, Ledger
@@ -79,12 +80,13 @@ def new(space: Workspace, steps: Sequence[Step], author: Author, because: str = 
 
 def propose(space: Workspace, write: Write) -> str:
     """Gives the proposal's id, which is an earlier one's where the same waits already."""
-    known = ledger(space)
-    if any(proposals.repeats(write.steps, earlier) for earlier in known.rejected):
+    # An edit of a file may be the person's own, and must not be lost for being like something else.
+    known, repeats = ledger(space), partial(proposals.repeats, exactly=write.door == BY_FILE)
+    if any(repeats(write.steps, earlier) for earlier in known.rejected):
         raise RefusedError("The person has rejected this before, so do not propose it again. Nothing was stored.")
     for earlier in queue(space, known):
         alike = [type(step) for step in write.steps] == [type(step) for step in earlier.steps]
-        if alike and proposals.repeats(write.steps, earlier) and proposals.repeats(earlier.steps, write):
+        if alike and repeats(write.steps, earlier) and repeats(earlier.steps, write):
             return earlier.id
     space.record(write)
     return write.id

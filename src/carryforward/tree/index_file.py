@@ -69,9 +69,10 @@ def parse(text: str) -> Index:
             # A new line at the very end was appended by somebody who wants it carried.
             last.section = "" if below_footer and not last.id else section
         elif heading:
-            name, last, below_footer = heading[1].strip(" #:").lower(), None, False
+            name, last, below_footer = one_line(heading[1]).strip(" #:").lower(), None, False
             index.divided |= name == LEFT_OUT
-            section = "" if name == "brief" else name
+            # A heading of the person's own below "Do not carry" must not carry what stands under it.
+            section = "" if name == "brief" else section if section == LEFT_OUT else name
         else:
             index.prose.append(Line(number, PROSE, row))
             last = None

@@ -48,11 +48,11 @@ def wording(steps: Sequence[Step]) -> tuple[int, str] | None:
     return next(((number, text) for number, text in enumerate(texts) if text), None)
 
 
-def repeats(steps: Sequence[Step], earlier: Write) -> bool:
+def repeats(steps: Sequence[Step], earlier: Write, *, exactly: bool = False) -> bool:
     """Whether these steps ask for all that the earlier write asked for."""
     asked = [one for step in steps for one in _requests(step)]
     before = [one for step in earlier.steps for one in _requests(step)]
-    return bool(before) and all(any(_same(old, new) for new in asked) for old in before)
+    return bool(before) and all(any(_same(old, new, exactly) for new in asked) for old in before)
 
 
 def queue(waiting: Sequence[Write], horizon: datetime | None) -> list[Write]:
@@ -91,11 +91,11 @@ def _requests(step: Step) -> Iterator[tuple[str, str]]:
         yield repr(step) if isinstance(step, Amend) else f"{type(step).__name__} {step.target}", ""
 
 
-def _same(one: tuple[str, str], two: tuple[str, str]) -> bool:
+def _same(one: tuple[str, str], two: tuple[str, str], exactly: bool) -> bool:
     if one[0] != two[0]:
         return False
     alike = one[0] == "say" and similar.overlap(one[1], two[1]) >= _ASKED_AGAIN and similar.agree(one[1], two[1])
-    return alike or squash(one[1]) == squash(two[1])
+    return (alike and not exactly) or squash(one[1]) == squash(two[1])
 
 
 def _title(step: Step, entries: Mapping[str, Entry]) -> str:

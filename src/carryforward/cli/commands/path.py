@@ -5,7 +5,7 @@ from carryforward.cli.output import say, say_json
 
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
-    """Print the folder that holds this project's INDEX.md."""
+    """Print the folder that holds this project's INDEX.md and the rest of its tree."""
     with workspace(project) as space:
         if not space.tree.is_dir():
             from carryforward.pipeline.consolidate import consolidate
