@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any
 
-from carryforward.text import WIDE, pieces
+from carryforward.text import WIDE, Memo, pieces
 
 # English words that say nothing of a topic. Those of other languages lose their weight by being common.
 STOP_WORDS = frozenset(
@@ -44,10 +44,14 @@ def _stemmer_maker() -> Callable[[], Any]:
 
 def terms(text: str) -> list[str]:
     """Stemmed words and the parts of identifiers; pairs of characters where words are not spaced."""
-    return list(chain.from_iterable(map(_of_piece, pieces(text))))
+    return list(chain.from_iterable(map(_OF_PIECE.__getitem__, pieces(text))))
 
 
-@lru_cache(maxsize=50_000)
+def term_set(text: str) -> set[str]:
+    """The same, and quicker for a long text."""
+    return set(chain.from_iterable(map(_OF_PIECE.__getitem__, set(pieces(text)))))
+
+
 def _of_piece(piece: str) -> tuple[str, ...]:
     found: list[str] = []
     for word in re.findall(_WORD, _HUMP.sub(" ", piece).casefold()):
@@ -56,3 +60,6 @@ def _of_piece(piece: str) -> tuple[str, ...]:
         elif word not in STOP_WORDS and not word.isdigit():
             found.append(stem(word))
     return tuple(found)
+
+
+_OF_PIECE = Memo(_of_piece)

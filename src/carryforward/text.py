@@ -1,9 +1,11 @@
 """Small measures and clean-ups of text that several stages share."""
 
 import re
+from collections.abc import Callable
 
 # Han, kana and Hangul: no spaces between words, and about one token a character.
 WIDE = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_MOST_REMEMBERED = 50_000
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 # Tables for UTF-8 bytes, which are many times quicker than a pattern. They leave what is not ASCII alone.
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
@@ -12,6 +14,19 @@ _MARKS_TO_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))
 _UNPRINTABLE = re.compile(
     r"\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+
+
+class Memo(dict[str, tuple[str, ...]]):
+    """What a function gives for each word. It is lighter than `lru_cache`: when full, it starts anew."""
+
+    def __init__(self, function: Callable[[str], tuple[str, ...]]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> tuple[str, ...]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        found = self[word] = self._function(word)
+        return found
 
 
 def tokens(text: str) -> int:

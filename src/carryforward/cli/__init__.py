@@ -31,6 +31,10 @@ def _search(arguments: list[str]) -> int:
 
 
 def _run(arguments: list[str]) -> int:
+    import gc
+
+    # Importing makes a great many objects, and the collector would go through them again and again.
+    gc.set_threshold(50_000)
     from carryforward.cli.app import run
 
     return run(arguments)

@@ -1,12 +1,9 @@
 """Printing. Stored text stays text: no markup is read in it, and no escape code in it reaches the terminal."""
 
 import io
-import json
 import os
 import sys
 from typing import TextIO
-
-import msgspec
 
 from carryforward.text import printable
 
@@ -43,6 +40,10 @@ def warn(*parts: str | tuple[str, str]) -> None:
 
 def say_json(data: object) -> None:
     """Records, and lists and dicts of them. Escaped where the stream could not carry every character."""
+    import json
+
+    import msgspec
+
     unicode = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
     text = json.dumps(msgspec.to_builtins(data), indent=2, ensure_ascii=not unicode)
     if printable(text) != text:

@@ -7,7 +7,7 @@ from functools import cached_property
 from carryforward.distill import salience
 from carryforward.distill.salience import Salience
 from carryforward.records.session import Act, Call, Event, Session, Speaker
-from carryforward.terms import terms
+from carryforward.terms import term_set
 
 # Files in which agents keep standing instructions, and other prose.
 _INSTRUCTIONS = re.compile(r"(?:CLAUDE|AGENTS|GEMINI|MEMORY)[.\w]{0,8}\.md$|/memory/|\.mdc$|\.cursorrules$")
@@ -45,6 +45,11 @@ class Exchange:
         return any(_INSTRUCTIONS.search(file) for file in self.changed)
 
     @cached_property
+    def is_asked(self) -> bool:
+        """Whether the agent's message before the turn ends in a question."""
+        return bool(self.before and re.search("[?？]", self.before.text[-300:]))
+
+    @cached_property
     def terms_before(self) -> set[str]:
         return _terms(self.before.text if self.before else "")
 
@@ -63,7 +68,7 @@ class Exchange:
 
 
 def _terms(text: str) -> set[str]:
-    return set(terms(text[:_READ_AT_MOST]))
+    return term_set(text[:_READ_AT_MOST])
 
 
 def exchanges(session: Session) -> list[Exchange]:

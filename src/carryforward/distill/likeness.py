@@ -92,16 +92,17 @@ class Likeness:
         one, two = self.statements[number], self.statements[other]
         together = one.session == two.session
         same_turn = together and one.turn == two.turn
-        concerns = self.concerns[number], self.concerns[other]
+        concerns, root = (self.concerns[number], self.concerns[other]), math.sqrt(overlap)
+        common = len(concerns[0] & concerns[1]) if concerns[0] else 0
         return {
             "overlap": overlap,
-            "some_overlap": math.sqrt(overlap),
+            "some_overlap": root,
             "same_session": together,
             "same_turn": same_turn,
-            "same_turn_overlap": same_turn * math.sqrt(overlap),
-            "near_sentences": same_turn / max(1, abs(one.position - two.position)),
-            "near_turns": together / (1 + abs(one.turn - two.turn)),
-            "same_concern": len(concerns[0] & concerns[1]) / (1 + len(concerns[0] | concerns[1])),
+            "same_turn_overlap": same_turn * root,
+            "near_sentences": same_turn and 1 / max(1, abs(one.position - two.position)),
+            "near_turns": together and 1 / (1 + abs(one.turn - two.turn)),
+            "same_concern": common and common / (1 + len(concerns[0] | concerns[1])),
         }
 
 

@@ -36,6 +36,9 @@ class Salience(Struct, frozen=True):
     reasons: tuple[str, ...]
 
 
+_AGENTS, _SILENT = Salience(0.5, ("the agent's words",)), Salience(0, ())
+
+
 def is_acknowledgement(text: str) -> bool:
     return len(text) < 80 and not _LETTER.search(ACKNOWLEDGEMENT.sub("", folded(text)))
 
@@ -48,8 +51,9 @@ def score(events: Sequence[Event]) -> list[Salience]:
     interrupted = False
     for number, event in enumerate(events):
         if event.speaker is not Speaker.PERSON:
-            signs = [(0.5, "the agent's words")] if event.speaker is Speaker.AGENT and event.text else []
-        elif event.act is Act.INTERRUPT:
+            scores.append(_AGENTS if event.speaker is Speaker.AGENT and event.text else _SILENT)
+            continue
+        if event.act is Act.INTERRUPT:
             signs, interrupted = [(1.5, "an interruption")], True
         else:
             signs = _signs(event, corrections)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from carryforward.distill.candidates import Candidate
 from carryforward.distill.cues import folded, words
@@ -16,6 +17,7 @@ from carryforward.distill.pointers import POINTS_AT_WORK
 from carryforward.distill.screening import Screen
 from carryforward.distill.sentences import LONGEST_MESSAGE
 from carryforward.distill.wording import without_errands
+from carryforward.records.digest import Form
 from carryforward.terms import terms
 from carryforward.text import tokens
 
@@ -92,27 +94,34 @@ class Context:
 def signals(candidate: Candidate, context: Context) -> Signals:
     text = without_errands(candidate.sentence.text) if candidate.typed else candidate.sentence.text
     found = _form(candidate) | _place(candidate, context) | _response(candidate, context)
-    return of_text(text) | {name: float(value) for name, value in found.items() if value}
+    # The model of the agent's own sentences weighs no single words.
+    own = _of_wording(text) if candidate.form in (Form.REPORT, Form.TODO) else of_text(text)
+    return own | {name: float(value) for name, value in found.items() if value}
 
 
 def of_text(text: str) -> Signals:
     """Those that need nothing but the sentence."""
-    length, said, families, plain = tokens(text), words(text), FAMILIES.find(text), folded(text)
+    said = words(text)
+    opening = said[FAMILIES.opening(said) :]
+    grams = {*said, *map(" ".join, pairwise(said)), *(f"^{' '.join(opening[:size])}" for size in (1, 2))}
+    # A long sentence has more words, and is not more of a rule for that.
+    share = _WORD_SHARE / math.sqrt(max(1, len(grams) / _USUAL_GRAMS))
+    return _of_wording(text) | dict.fromkeys(map("word:".__add__, sorted(grams)), share)
+
+
+def _of_wording(text: str) -> Signals:
+    length, families, plain = tokens(text), FAMILIES.find(text), folded(text)
     names = [f"wording:{family}" for family in sorted(families)]
     grammar = (_GRAMMAR_ITEMS[place] for place in _GRAMMAR_SCREEN.possible(plain))
     names += [f"wording:{name}" for name, pattern in grammar if pattern.search(plain)]
     names += [f"shape:{name}" for name, pattern in _SHAPES.items() if pattern.search(text)]
     names += [f"shape:over_{least}_tokens" for least in _LENGTHS if length > least]
-    opening = said[FAMILIES.opening(said) :]
-    grams = {*said, *map(" ".join, pairwise(said)), *(f"^{' '.join(opening[:size])}" for size in (1, 2))}
-    # A long sentence has more words, and is not more of a rule for that.
-    share = _WORD_SHARE / math.sqrt(max(1, len(grams) / _USUAL_GRAMS))
     degrees = {
         "wording:of_rules": math.sqrt(len(families & _OF_RULES)),
         "wording:of_tasks": math.sqrt(len(families & _OF_TASKS)),
         "shape:length": math.log1p(length / 5),
     }
-    return dict.fromkeys(names, 1.0) | degrees | dict.fromkeys(map("word:".__add__, sorted(grams)), share)
+    return dict.fromkeys(names, 1.0) | degrees
 
 
 def _form(candidate: Candidate) -> Signals:
@@ -141,9 +150,9 @@ def _place(candidate: Candidate, context: Context) -> Signals:
         "place:message_length": math.log1p(len(around)) / 2,
         "place:deep_in_message": math.log1p(candidate.place) / 2,
         "place:formatted_message": any(sentence.heading or "**" in sentence.text for sentence in around[:60]),
-        "place:beside_a_paste": sum(len(sentence.text) for sentence in around) < len(candidate.event.text) / 2,
+        "place:beside_a_paste": sum(map(len, map(attrgetter("text"), around))) < len(candidate.event.text) / 2,
         "place:closing_message": candidate.event is exchange.closing,
-        "place:answers_question": bool(exchange.before and re.search("[?？]", exchange.before.text[-300:])),
+        "place:answers_question": exchange.is_asked,
         "loudness:salience": exchange.loudness.value / 3,
         "loudness:interrupted": exchange.interrupted,
         "loudness:next_turn": context.next_loudness[exchange.number] / 3,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain
 
 from carryforward.hook.words import key, words
@@ -12,6 +11,7 @@ from carryforward.records.entry import Entry
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
 from carryforward.terms import STOP_WORDS
+from carryforward.text import Memo
 
 _MOST_WORDS = 60
 _MOST_FILES = 5
@@ -21,6 +21,7 @@ _EXCEPTION = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_EXCEPTION = 3  # words
+_KEYS_OF_PIECE = Memo(lambda piece: tuple(key(word) for word in words(piece) if word not in STOP_WORDS))
 
 
 def add_triggers(entries: Sequence[Entry], points: Sequence[Point], history: History, journal: Journal) -> None:
@@ -56,12 +57,7 @@ def topic_words(text: str) -> list[str]:
 
 
 def topic_keys(text: str) -> set[str]:
-    return set(chain.from_iterable(map(_keys_of_piece, text.split())))
-
-
-@lru_cache(maxsize=50_000)
-def _keys_of_piece(piece: str) -> tuple[str, ...]:
-    return tuple(key(word) for word in words(piece) if word not in STOP_WORDS)
+    return set(chain.from_iterable(map(_KEYS_OF_PIECE.__getitem__, text.split())))
 
 
 def _derived(entry: Entry, point: Point | None) -> list[str]:

@@ -35,7 +35,7 @@ class Weights(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 def chance(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-max(-30.0, min(30.0, log_odds))))
+    return 1 / (1 + math.exp(-(log_odds if -30 < log_odds < 30 else math.copysign(30, log_odds))))
 
 
 def log_odds(probability: float) -> float:

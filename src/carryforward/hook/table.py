@@ -16,8 +16,9 @@ HEADER, OPENING, LINE, CUEING, STANDING, WORD, PHRASE, GLOBS, EPISODE, EPISODE_W
 
 
 def dumps(rows: Mapping[str, object]) -> str:
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    return "".join(f"{key}\t{encode(rows[key])}\n" for key in sorted(rows))
+    from msgspec.json import encode  # no hook writes a table
+
+    return "".join([f"{key}\t{encode(rows[key]).decode()}\n" for key in sorted(rows)])
 
 
 class Table:

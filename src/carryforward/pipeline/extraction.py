@@ -8,7 +8,7 @@ from msgspec import Struct
 import carryforward
 from carryforward import config
 from carryforward.distill.extract import extract
-from carryforward.distill.weights import Weights
+from carryforward.pipeline.preparing import parsed_weights
 from carryforward.pipeline.reading import reopen
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
@@ -35,7 +35,7 @@ class Extractor:
         path = Path(named).expanduser() if named else SHIPPED_WEIGHTS
         try:
             self.source = path.read_text(encoding="utf-8-sig")
-            self.weights = Weights.parse(self.source)
+            self.weights = parsed_weights(self.source)
         except (OSError, ValueError) as error:
             raise CarryError(f"The weights in {path} cannot be used: {error}") from None
         self.version = fingerprint(_code_version(), self.source)

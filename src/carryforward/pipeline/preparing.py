@@ -1,6 +1,6 @@
 """All that can be done to a new file without the store: reading, extracting, compressing. Worker processes do it."""
 
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -47,7 +47,7 @@ class Prepared(Struct):
 
 
 def prepare(weights: str, path: Path) -> list[Prepared]:
-    return [_prepared(document, _parsed(weights)) for document in reading.documents(path)]
+    return [_prepared(document, parsed_weights(weights)) for document in reading.documents(path)]
 
 
 def is_personal(digest: Digest) -> bool:
@@ -69,6 +69,6 @@ def _prepared(document: Document, weights: Weights) -> Prepared:
     )
 
 
-@cache
-def _parsed(weights: str) -> Weights:
-    return Weights.parse(weights)
+@lru_cache(maxsize=1)
+def parsed_weights(text: str) -> Weights:
+    return Weights.parse(text)

@@ -21,6 +21,7 @@ WRITE_TOOLS = frozenset(
     | {"edit", "editfile", "multiedit", "replace", "strreplace", "searchreplace", "replaceinfile", "applydiff"}
     | {"replacestringinfile", "inserteditintofile", "strreplaceeditor", "strreplacebasededittool"}
 )
+FILE_TOOLS = READ_TOOLS | WRITE_TOOLS
 PATCH_TOOLS = frozenset({"applypatch", "patch"})
 # What the agents call each argument.
 COMMAND = ("command", "cmd", "script", "input")
@@ -56,7 +57,7 @@ def make_call(name: str, arguments: object, output: str = "", failed: bool = Fal
     elif key in PATCH_TOOLS:
         _add_patch(call, first_text(given, PATCH))
         call.command = " ".join(call.changed)
-    elif (path := first_text(given, PATH)) and key in READ_TOOLS | WRITE_TOOLS:
+    elif key in FILE_TOOLS and (path := first_text(given, PATH)):
         call.command = path
         if key in READ_TOOLS or given.get("command") == "view":
             call.read = (path,)

@@ -56,7 +56,9 @@ def _records_in(head: str, count: int) -> list[Record]:
 
 def sniff_lines(text: str, own_start: re.Pattern[str], sureness: Callable[[Record], float]) -> float:
     """Judges JSON Lines by how a line starts, which works for one longer than the head, or else by whole records."""
-    return 0.9 if own_start.search(text, 0, HEAD) else max(map(sureness, head_records(text)), default=0)
+    if any(map(own_start.match, text[:HEAD].split("\n"))):
+        return 0.9
+    return max(map(sureness, head_records(text)), default=0)
 
 
 def document_start(text: str) -> int:

@@ -43,11 +43,13 @@ def _from_epoch(number: float) -> datetime:
 def _from_text(text: str) -> datetime | None:
     if not 8 <= len(text) <= 64:
         return None
-    if EPOCH.fullmatch(text):
+    if text[4] != "-" and EPOCH.fullmatch(text):
         return _from_epoch(float(text))
     if "_" not in text:  # in 2026-01-02_10-30, ISO 8601 would see ten o'clock in a zone 30 hours behind
-        with suppress(ValueError):
+        try:
             return datetime.fromisoformat(text)
+        except ValueError:
+            pass
     plain = YEAR_FIRST.sub(lambda day: f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}", UTC_NAME.sub("", text).removesuffix("Z"))
     if "_" not in plain:
         with suppress(ValueError):

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from heapq import nlargest
+from itertools import repeat
 from pathlib import Path
 
 from msgspec import Struct
@@ -53,6 +53,7 @@ class CueIndex:
         texts = [*self._said.values(), *self._own.values()]
         counts, size = Counter(word for text in texts for word in text), len(texts) + _LEAST_TEXTS
         self._rarity = {word: math.log(size / (1 + count), size) for word, count in counts.items()}
+        self._weights = self._rarity | {word: self._rarity.get(word, 1.0) * _COMMON for word in COMMON}
 
     def entry_rows(self, written: Collection[str], weights: CueWeights) -> dict[str, object]:
         """`written` names the entries whose triggers are the person's own, each of which fires by itself."""
@@ -63,10 +64,11 @@ class CueIndex:
             if entry.id not in written:
                 rows[STANDING + entry.id] = round(weights.standing.log_odds(self.standing(entry)), 3)
                 for place, found in self.words_of(entry).items():
+                    # Negative: it adds to a match, but is no trigger.
+                    weight = weights.places[place] * (1 if place == OWN else -1)
                     for word, share in found.items():
-                        sign = 1 if place == OWN else -1  # negative: it adds to a match, but is no trigger
-                        held = postings[word].get(entry.id, 0)
-                        postings[word][entry.id] = held + sign * share * weights.places[place]
+                        posting = postings[word]
+                        posting[entry.id] = posting.get(entry.id, 0) + share * weight
                 continue
             for trigger in entry.bring_when:
                 if is_glob(trigger) or trigger.startswith(BRANCH):
@@ -120,13 +122,13 @@ class CueIndex:
 
     def _vector(self, words: set[str]) -> dict[str, float]:
         length = math.sqrt(self._mass(words) + 2)
-        return {word: self._weight(word) / length for word in words}
+        return {word: self._weights.get(word, 1.0) / length for word in words}
 
     def _weight(self, word: str) -> float:
-        return self._rarity.get(word, 1.0) * (_COMMON if word in COMMON else 1)
+        return self._weights.get(word, 1.0)
 
     def _mass(self, words: Iterable[str]) -> float:
-        return math.fsum(map(self._weight, words))
+        return math.fsum(map(self._weights.get, words, repeat(1.0)))
 
 
 def _own_keys(entry: Entry) -> set[str]:
@@ -145,5 +147,5 @@ def _line(ref: str) -> int:
 
 
 def _capped(weights: dict[str, float]) -> dict[str, float]:
-    heaviest = nlargest(_LONGEST_POSTING, weights.items(), lambda posting: abs(posting[1]))
+    heaviest = sorted(weights.items(), key=lambda posting: -abs(posting[1]))[:_LONGEST_POSTING]
     return {name: round(weight, 2) for name, weight in heaviest}

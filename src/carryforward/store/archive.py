@@ -3,11 +3,17 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 
 from carryforward.records.archive import Project, Transcript
 from carryforward.store import changes, packing, seats
 from carryforward.store.schema import chunks, transcripts
+
+# Each new file needs these, and building a statement takes longer than running it.
+_ADD = insert(transcripts).returning(transcripts.c.id)
+_NAMED = select(transcripts.c.id).where(
+    transcripts.c.project == bindparam("project"), transcripts.c.name == bindparam("name")
+)
 
 
 def every(connection: Connection, project: Project, *, session_id: str | None = None) -> list[Transcript]:
@@ -30,8 +36,7 @@ def own(connection: Connection, project: Project, session_id: str) -> list[Trans
 
 def taken(connection: Connection, project: Project, name: str) -> bool:
     """By anybody's transcript."""
-    query = select(transcripts.c.id).where(transcripts.c.project == project.id, transcripts.c.name == name)
-    return connection.scalar(query) is not None
+    return connection.scalar(_NAMED, {"project": project.id, "name": name}) is not None
 
 
 def text_of(connection: Connection, transcript: Transcript) -> str:
@@ -43,19 +48,19 @@ def add(connection: Connection, project: Project, transcript: Transcript, text: 
     """Archives a new transcript and gives it its id."""
     if seat := seats.personal(connection):
         transcript.owner, transcript.by_agent = seat.person, seat.agent
-    row = insert(transcripts).values(
-        project=project.id,
-        name=transcript.name,
-        session_id=transcript.session_id,
-        source=transcript.source,
-        format=transcript.format,
-        started=transcript.started.isoformat() if transcript.started else None,
-        live=transcript.live,
-        owner=transcript.owner,
-        by_agent=transcript.by_agent,
-        shared=transcript.shared,
-    )
-    transcript.id = connection.execute(row.returning(transcripts.c.id)).scalar_one()
+    row = {
+        "project": project.id,
+        "name": transcript.name,
+        "session_id": transcript.session_id,
+        "source": transcript.source,
+        "format": transcript.format,
+        "started": transcript.started.isoformat() if transcript.started else None,
+        "live": transcript.live,
+        "owner": transcript.owner,
+        "by_agent": transcript.by_agent,
+        "shared": transcript.shared,
+    }
+    transcript.id = connection.execute(_ADD, row).scalar_one()
     _add_chunks(connection, project, transcript, packing.pack_text(text)[0] if isinstance(text, str) else text)
 
 

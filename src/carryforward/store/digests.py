@@ -11,7 +11,7 @@ from carryforward.store.schema import digests, transcripts
 def put(connection: Connection, transcript: Transcript, version: str, digest: Digest | bytes) -> None:
     data = digest if isinstance(digest, bytes) else packing.pack_digest(digest)
     drop(connection, transcript)
-    connection.execute(insert(digests).values(transcript=transcript.id, version=version, data=data))
+    connection.execute(insert(digests), {"transcript": transcript.id, "version": version, "data": data})
 
 
 def drop(connection: Connection, transcript: Transcript) -> None:

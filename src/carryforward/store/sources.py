@@ -17,7 +17,7 @@ def read_before(connection: Connection, project: Project | None) -> dict[tuple[s
 
 def record(connection: Connection, project: Project, path: str, stamp: str, problem: str) -> None:
     connection.execute(delete(sources).where(sources.c.path == path, sources.c.project == project.id))
-    connection.execute(insert(sources).values(path=path, project=project.id, stamp=stamp, problem=problem))
+    connection.execute(insert(sources), {"path": path, "project": project.id, "stamp": stamp, "problem": problem})
 
 
 def troubled(connection: Connection, project: Project) -> list[Problem]:

@@ -94,8 +94,8 @@ _REPROACH = re.compile(
 def find(text: str, context: str = "") -> list[Claim]:
     """`context` is an earlier sentence, for one that only says "them"."""
     text = _REPROACH.sub("", text)
-    values = sorted([*_cases(text), *_affixes(text)])
-    if not values or not _ABOUT_NAMES.search(text + " " + context) or says(_DESCRIBES, text):
+    values = sorted([*_cases(text), *_affixes(text)]) if _ABOUT_NAMES.search(text + " " + context) else []
+    if not values or says(_DESCRIBES, text):
         return []
     # Either each value follows its thing ("start names with x"), or each comes first ("add x to names").
     thing_first = bool(_things(text[: values[0][0]]))

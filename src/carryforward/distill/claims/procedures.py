@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from carryforward.distill.claims import wording
 from carryforward.distill.cues import phrases
+from carryforward.distill.screening import Screen
 from carryforward.distill.sentences import Sentence
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
@@ -28,6 +29,7 @@ _OPENINGS = [
         rf"^to {_NAME},? (?:we |i )?(?:always|follow these steps)\b",
     )
 ]
+_SCREEN = Screen(_OPENINGS)
 _NEXT_STEP = phrases("""
     ^first*, ^second*, ^third*, ^then, ^next, ^after*, ^finally, ^last*, ^once, ^and then, ^step, ^only then,
     in that order, in this order, skip a step, skip any, same order""")
@@ -40,7 +42,7 @@ _LISTED = 3  # commas
 
 def starting_at(sentences: Sequence[Sentence], first: int) -> Claim | None:
     opening = wording.core(wording.plain(sentences[first].text))
-    found = next((found for pattern in _OPENINGS if (found := pattern.search(opening))), None)
+    found = next((found for place in _SCREEN.possible(opening) if (found := _OPENINGS[place].search(opening))), None)
     if not found:
         return None
     last = first

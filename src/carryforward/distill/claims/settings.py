@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from carryforward.distill.claims import wording
+from carryforward.distill.screening import Screen
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 from carryforward.terms import STOP_WORDS, stem
@@ -98,11 +99,14 @@ _ONE_A_PROJECT = {
     "domain",
     "coverage",
 }
+_SCREEN = Screen([_RUNTIME, _LINE_LENGTH, _WEEKLY, _ANY])
 _HOLDS = re.compile(r"(?:our|my) |.*\b(?:is now|are now|moved to|always|must be|must stay)\b", re.IGNORECASE)
 
 
 def find(text: str) -> list[Claim]:
     text = wording.core(text)
+    if not _SCREEN.possible(text):
+        return []
     found: dict[str, str] = {}
     if runtime := _RUNTIME.search(text):
         found[f"{runtime['runtime'].lower()}.version"] = runtime["value"]

@@ -49,7 +49,7 @@ def sniff(text: str) -> float:
     if LAUNCH.match(head):
         return 1
     # A history that was cut begins anywhere, but is still mostly rows of Aider's own.
-    is_own = OWN_NOTICE.search(head) and not head.startswith(("# ", "{", "[")) and len(OWN_ROW.findall(head)) > 3
+    is_own = not head.startswith(("# ", "{", "[")) and OWN_NOTICE.search(head) and len(OWN_ROW.findall(head)) > 3
     return 0.7 if is_own else 0
 
 

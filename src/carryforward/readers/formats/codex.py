@@ -135,8 +135,8 @@ class _Rollout:
 
     def is_replayed(self) -> bool:
         """Whether this turn began before the subagent did, and so is its parent's."""
-        are_timed = TIMED_ID.match(self.turn) and TIMED_ID.match(self.id)
-        return self.is_subagent and bool(are_timed) and self.turn[:MILLISECOND] < self.id[:MILLISECOND]
+        are_timed = self.is_subagent and TIMED_ID.match(self.turn) and TIMED_ID.match(self.id)
+        return bool(are_timed) and self.turn[:MILLISECOND] < self.id[:MILLISECOND]
 
     def event(self, place: Place, payload: Record) -> None:
         kind = payload.get("type")

@@ -42,6 +42,14 @@ class Turn:
         self.element, self.depth, self.fenced = "", 0, False
 
     def add(self, row: str) -> None:
+        if self.opening and not row.startswith((RULE, "<", "```")) and "</" not in row:  # most rows
+            self.body.rows.append(row)
+            self.parts[-1].rows.append(row)
+            self.element = self.element if self.depth else ""
+        else:
+            self._add_marked(row)
+
+    def _add_marked(self, row: str) -> None:
         if row == RULE and self.element == DETAILS and self.body.rows[-2:] == ["```", ""]:
             self.depth = 0  # some versions never close the element around a patch
         self.body.rows.append(row)
@@ -80,7 +88,7 @@ def sniff(text: str) -> float:
     head = text[:HEAD].lstrip()
     if head.startswith(SIGNATURE):
         return 1
-    first = HEADER.search(head)
+    first = HEADER.search(head) if head.startswith(("#", "<", "_")) else None
     # Only a title and comments come before the first turn; any more is a document that quotes one.
     return 0.8 if first and all(row[:1] in "#<" for row in head[: first.start()].split("\n")) else 0
 
@@ -110,7 +118,7 @@ def _time(text: str) -> datetime | None:
 def _turns(rows: list[str]) -> list[Turn]:
     turns: list[Turn] = []
     for at, row in enumerate(rows):
-        header = HEADER.match(row)
+        header = HEADER.match(row) if row[:1] == "_" else None
         if header and not (turns and turns[-1].quotes(_time(header[3] or ""), rows[at + 1 : at + LOOK_AHEAD])):
             turns.append(Turn(header, at + 2))
         elif turns:

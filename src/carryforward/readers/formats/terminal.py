@@ -39,7 +39,8 @@ NUMBERED_ROW = re.compile(r" *\d+ (?: *(?=[-+](?:  |$))| ?(?=[-+]))")
 
 def sniff(text: str) -> float:
     head = plain(text[:HEAD])
-    signs = Counter(found.lastgroup for found in SIGNS.finditer(head))
+    # Line by line, since a search would try each of a JSON log's characters.
+    signs = Counter(found.lastgroup for found in map(SIGNS.match, head.split("\n")) if found)
     if (signs["result"] and (signs["reply"] or signs["prompt"])) or (signs["banner"] and signs["prompt"]):
         return 0.6
     # "●" is also an ordinary bullet, but a list does not open with a quotation.
