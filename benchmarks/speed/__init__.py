@@ -1,0 +1,1 @@
+"""How fast ingest is, and what it costs in memory and on disk."""
