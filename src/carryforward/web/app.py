@@ -101,7 +101,7 @@ def _answer(view: View, visit: Visit, writes: bool) -> Response:
     except Exception as error:
         logging.getLogger("carryforward").debug("The page failed", exc_info=True)
         status, message = 500, f"Unexpected {type(error).__name__}. This is a bug; set CARRY_DEBUG=1 to see where."
-    return visit.render("error.html", status, message=message)
+    return visit.render("error.html", status, message=message, failed=status == 500)
 
 
 async def _form(request: Request) -> dict[str, str]:
