@@ -13,7 +13,7 @@ CODEX_CONFIG = """\
 model = "mock-model"
 model_provider = "mock"
 sandbox_mode = "danger-full-access"
-mcp_optional_startup_grace_ms = 30000  # or the first request goes out before any slow server has listed its tools
+mcp_optional_startup_grace_ms = 120000  # or the first request goes out before any slow server has listed its tools
 features = {{ plugins = false, apps = false }}
 
 [model_providers.mock]
@@ -26,6 +26,8 @@ QUIET = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     *(f"OPENCODE_DISABLE_{part}" for part in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")),
 )
+# On a busy machine, Claude Code would otherwise send its first request before our server has started.
+MCP_WAITS = ("MCP_TIMEOUT", "MCP_CONNECT_TIMEOUT_MS", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS")
 KEYS = ("ANTHROPIC_API_KEY", "DUMMY_KEY", "GEMINI_API_KEY")
 LONGEST_RUN = 180
 
@@ -37,6 +39,7 @@ class Machine:
         self.env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "CARRY_HOME": str(self.home / "carry")}
         self.env |= dict.fromkeys(QUIET, "1") | dict.fromkeys(KEYS, "dummy") | {"npm_config_offline": "true"}
         self.env |= {"ANTHROPIC_BASE_URL": model.url, "GOOGLE_GEMINI_BASE_URL": model.url}
+        self.env |= dict.fromkeys(MCP_WAITS, "120000")
         self.codex = ["node", f"{modules}/@openai/codex/bin/codex.js"]
         self.commands = {
             "claude": [*_binary(modules, "@anthropic-ai/claude-code-linux-*/claude"), "--allowedTools", "Bash", "-p"],
