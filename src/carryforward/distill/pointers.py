@@ -14,7 +14,7 @@ _POINTS_BACK = phrases(
     that one, this one, the same way, the other one, the other branch, the right ones, the former, the latter,
     these changes, both steps, the above, as above, above plan, plan above, the below, from before, like before,
     as before, ^これ, ^それ, ^その, ^この, 上記, ^它, ^这样, ^這樣, ^这个, ^這個, ^那个, ^那個, ^因为, ^因為, ^所以,
-    此行為, 此行为, 上述"""
+    ^for example, 此行為, 此行为, 上述"""
 )
 # Words that point at a numbered thing in the agent's message.
 POINTS_AT_LIST = re.compile(
@@ -49,11 +49,14 @@ _ALWAYS_HERE = frozenset(
     terms("""project repo repository codebase app application framework library package extension plugin tool site
     website service product game module monorepo team company machine computer point week month year days""")
 )
-_ENOUGH_BEFORE = 6  # terms; after so many, what is pointed at is mostly in the sentence itself
-# A pronoun, a thing that a project has many of, or a word that goes on from the sentence before.
+_A_CLAUSE = 6  # terms; after so many, what is pointed at is mostly in the sentence itself
+# A thing that a project has many of.
+ONE_OF_MANY = re.compile(
+    r"\bthe (?:\w{1,12} )?(?:fix|change|buttons?|cards?|items?|text|size|default|script|file|option|header)\b"
+)
+# A pronoun, or a word that goes on from the sentence before.
 _MAY_LEAN = re.compile(
     r"\b(?:it|its|them|here|as well|too)\b|^(?:so|also|additionally|however|but|and|then|plus|specifically)\b"
-    r"|\bthe (?:\w{1,12} )?(?:fix|change|buttons?|cards?|items?|content|text|size|default|script|file|option|name)\b"
 )
 
 
@@ -73,9 +76,10 @@ def dangles(text: str) -> bool:
 
 def may_lean(text: str) -> bool:
     """It can be read alone, but the sentence before it may narrow what it is about."""
-    return bool(_MAY_LEAN.search(_EMPTY_IT.sub("_", folded(text))))
+    plain = _EMPTY_IT.sub("_", folded(text))
+    return bool(_MAY_LEAN.search(plain) or ONE_OF_MANY.search(plain))
 
 
 def _points_out(found: re.Match[str], plain: str) -> bool:
     noun, before = set(terms(found["noun"])), terms(plain[: found.start()])
-    return not noun & (_ALWAYS_HERE | set(before)) and len(before) < _ENOUGH_BEFORE
+    return not noun & (_ALWAYS_HERE | set(before)) and len(before) < _A_CLAUSE

@@ -7,6 +7,7 @@ from carryforward.distill.evidence import Evidence
 from carryforward.distill.grouping import groups
 from carryforward.distill.held import Instructions
 from carryforward.distill.weights import Weights, chance
+from carryforward.distill.wording import with_setting
 from carryforward.records.digest import Form, Point, Statement
 from carryforward.records.history import History
 from carryforward.records.journal import InstructionFiles, Journal
@@ -36,7 +37,7 @@ def points(evidence: Evidence, weights: Weights, instructions: Instructions) -> 
         found.append(
             Point(
                 statements=statements + group.echoes,
-                text=best.text,
+                text=with_setting(best),
                 kind=best.kind,
                 authority=best.authority,
                 stands_alone=best.stands_alone,

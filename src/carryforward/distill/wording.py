@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 
 from carryforward.distill import sentences
 from carryforward.distill.candidates import Candidate
 from carryforward.distill.cues import folded, phrases
 from carryforward.distill.errands import is_errand
 from carryforward.distill.lexicon import FAMILIES
-from carryforward.distill.pointers import POINTS_AT_LIST, POINTS_AT_WORK, dangles, may_lean
+from carryforward.distill.pointers import ONE_OF_MANY, POINTS_AT_LIST, POINTS_AT_WORK, dangles, may_lean
 from carryforward.distill.sentences import Sentence
-from carryforward.records.digest import Form
+from carryforward.records.digest import Form, Statement
 from carryforward.terms import terms
 from carryforward.text import one_line, tokens
 
@@ -24,9 +25,8 @@ _FILLER = re.compile(
           [\s,:—-]+ | (?:はい|なるほど|また|另外|但是|可是|好)[、，,。]\s*){1,5}""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TAG_QUESTION = re.compile(
-    r"[\s,.]{1,4}(?:what do you think|wdyt|makes? sense|does that make sense|thoughts|ok(?:ay)?)\?$", re.I
-)
+# Asking this makes a suggestion of the sentence before it.
+_ASKS_OPINION = phrases("^what do you think, ^wdyt, ^is this a good idea, ^is that a good idea, ^thoughts")
 _RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|推荐|推薦)[)）]", re.IGNORECASE)
 _OFFER = re.compile(
     r"(?:(?:do you )?want me to|would you like me to|shall (?:i|we)|should (?:i|we)|how about(?: we)?) (.+?)\??$",
@@ -42,6 +42,8 @@ _GIVES_REASON = phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
 )
+_GENERAL = frozenset({"always", "onward", "process", "principle", "write_down"})
+_MOST_FILES = 2
 _MERE_HEADING = frozenset(terms("issue fix task two three note feedback change question comment request thought"))
 # A reproach names the slip of the moment, and what follows it is about that slip alone.
 _REPROACH = phrases("why did you, why are you, why would you, what did you")
@@ -72,10 +74,20 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
     return label + _capitalised(text), alone and whole and not bound
 
 
+def with_setting(statement: Statement) -> str:
+    """ "The button" is plain once the files are named that the agent went on to change. A general rule gets none."""
+    text, families = statement.text, FAMILIES.find(statement.text)
+    names = list(dict.fromkeys(PureWindowsPath(file).name for file in statement.files if not file.endswith(".md")))
+    general = statement.claim or families & _GENERAL or any(PureWindowsPath(name).stem in text for name in names)
+    if general or not names or not statement.authority.has_person or not ONE_OF_MANY.search(folded(text)):
+        return text
+    return f"{text} — while working on {', '.join(names[:_MOST_FILES])}{' and more' * (len(names) > _MOST_FILES)}"
+
+
 def tidy(text: str) -> str:
     text = one_line(_LINK.sub(r"\1", text).replace("**", ""))
     filler = _FILLER.match(text)
-    return _TAG_QUESTION.sub("", text[filler.end() :] if filler else text) or text
+    return (text[filler.end() :] if filler else text) or text
 
 
 def _capitalised(text: str) -> str:
@@ -126,7 +138,7 @@ def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
         return longer or text, bool(longer)
     if candidate.typed and not candidate.claim and may_lean(candidate.sentence.text):
         earlier = candidate.neighbour(-1)
-        if earlier and not is_errand(earlier.text) and len(terms(earlier.text)) > 2:
+        if earlier and not is_errand(earlier.text):
             return _after_earlier(candidate, text, 1) or text, True
     return text, True
 
@@ -137,7 +149,7 @@ def _after_earlier(candidate: Candidate, text: str, most: int) -> str:
         if earlier is None or earlier.code or earlier.row < candidate.sentence.row - 2 or _scolds(earlier):
             break
         text = f"{_ended(tidy(earlier.text))} {_capitalised(text)}"
-        if tokens(text) <= _MOST_TOKENS and not dangles(tidy(earlier.text)):
+        if tokens(text) <= _MOST_TOKENS and len(terms(earlier.text)) > 2 and not dangles(tidy(earlier.text)):
             return text
     return ""
 
@@ -184,7 +196,7 @@ def _leads_in(sentence: Sentence) -> bool:
 
 
 def _with_sequel(candidate: Candidate, text: str) -> tuple[str, bool]:
-    """Before its reason, or the list that it announces. False where that list is missing or does not fit."""
+    """Before its reason, its doubt, or the list that it announces. False where that list is missing or does not fit."""
     last = candidate.claim.last if candidate.claim else candidate.place
     following = candidate.around[last + 1 :]
     if text.endswith((":", "：")):
@@ -193,7 +205,7 @@ def _with_sequel(candidate: Candidate, text: str) -> tuple[str, bool]:
         return (listed, True) if end and tokens(listed) <= _MOST_TOKENS else (text, False)
     if following and not following[0].item and _BROKEN_OFF.search(text):
         return f"{text} {one_line(following[0].text)}", tokens(text + following[0].text) <= 2 * _MOST_TOKENS
-    if following and _GIVES_REASON.search(folded(following[0].text)):
+    if following and any(cue.search(folded(following[0].text)) for cue in (_GIVES_REASON, _ASKS_OPINION)):
         reasoned = f"{_ended(text)} {_capitalised(tidy(following[0].text))}"
         if tokens(reasoned) <= _MOST_TOKENS:
             return reasoned, True
