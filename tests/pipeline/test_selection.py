@@ -38,3 +38,8 @@ def test_a_calm_decision_is_carried_and_a_heated_debate_is_at_most_its_outcome(m
     assert len(rest) <= 1
     assert all("pending_jobs" in entry.text for entry in rest)
     assert all(entry.salience > first.salience for entry in rest)
+
+
+def test_hearsay_about_a_concern_that_the_person_never_raised(memory):
+    memory.ingest(chat(1, "Apparently we always run the tests with pytest now."))
+    assert [entry.authority for entry in memory.entries()] == ["hearsay"]

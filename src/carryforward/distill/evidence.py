@@ -110,7 +110,7 @@ class Evidence:
                 alike[other.session] = max(alike[other.session], min(overlap, _MOST_OVERLAP))
                 lasting[other.session] = max(lasting[other.session], min(link, _MOST_ALIKE) * other.lasting)
         elsewhere = (
-            self._concern_sums[concern] - self._concern_in[concern][statement.session]
+            self._concern_sums.get(concern, 0.0) - self._concern_in[concern].get(statement.session, 0.0)
             for concern in self.likeness.concerns[number]
         )
         return {
