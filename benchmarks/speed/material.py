@@ -43,8 +43,13 @@ FINDINGS = [
     "This only applies to the {a}, because {clause}.",
     "Want me to change the {b} as well?",
     "{sentence}",
-    "{sentence}",
-    "{sentence}",
+    # As in real reports, about one sentence in four has wording that extraction stops at.
+    *[
+        "`{name}` in {file} reads the {a} from the {b} and passes it on to the caller as a list.",
+        "Updated the {a} tests in {file} to cover an empty {b}, a missing {a} and a very long {b}.",
+        "**{a}**: moved `{name}` next to the {b} helpers, and renamed its {a} argument.",
+    ]
+    * 4,
 ]
 FAULTS = ["times out", "returns a 500", "drops the last row", "is slow", "leaks a handle", "fails on empty input"]
 NOT_THE_LIBRARY = {"site-packages", "dist-packages", "test", "tests", "idle_test", "encodings", "pydoc_data"}
@@ -115,7 +120,7 @@ class Material:
         return " ".join(self.sentence(REMARKS) for _ in range(self.size(1.4, 0.7)))
 
     def report(self):
-        items = "".join(f"\n- {self.sentence(FINDINGS)}" for _ in range(self.size(7, 0.8)))
+        items = "".join(f"\n- {self.sentence(FINDINGS)}" for _ in range(self.size(4.5, 0.8)))
         return f"{self.remark()}\n\n## Summary\n{items}\n\n{self.sentence(FINDINGS)}"
 
     def code(self, file, count):
