@@ -56,7 +56,7 @@ def store() -> Iterator[tuple[Path, "Database"]]:
 def _take_edits(space: "Workspace") -> None:
     from carryforward.tree.disk import Mirror
 
-    if (mirror := Mirror(space.tree)).changed():
+    if (mirror := Mirror(space.tree)).behind():
         from carryforward.pipeline.consolidate import consolidate
 
         consolidate(space)

@@ -34,9 +34,7 @@ def run(arguments: list[str]) -> None:
     try:
         if len(arguments) != 1 or arguments[0] not in CLIENTS:
             raise ValueError(f"name one client: {', '.join(CLIENTS)}")
-        data = sys.stdin.buffer.read()
-        payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff")) if data.strip() else {}
-        if output := respond(arguments[0], payload, disk.default_home()):
+        if output := respond(arguments[0], payload_of(sys.stdin.buffer.read()), disk.default_home()):
             # Escaped to ASCII, so that no encoding can spoil it, and unbuffered, so that no error comes at exit.
             os.write(sys.stdout.fileno(), json.dumps(output).encode() + b"\n")
     except Exception as error:
@@ -44,6 +42,18 @@ def run(arguments: list[str]) -> None:
             os.write(2, f"carry hook: {type(error).__name__}: {error}\n".encode(errors="replace"))
         except OSError:
             pass
+
+
+def payload_of(data: bytes) -> dict[str, object]:
+    """Empty, with a word to standard error, where it is no JSON object."""
+    try:
+        payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff")) if data.strip() else {}
+    except (ValueError, RecursionError):
+        payload = None
+    if isinstance(payload, dict):
+        return payload
+    print("carry hook: the payload is not a JSON object", file=sys.stderr)
+    return {}
 
 
 def respond(client: str, payload: dict[str, object], home: str) -> dict[str, object]:

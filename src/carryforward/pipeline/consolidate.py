@@ -97,7 +97,7 @@ def _in_use(space: Workspace) -> list[Project]:
 
 def take_edits(space: Workspace) -> None:
     """Before a read, so that it shows what the person has changed in the tree's files."""
-    if not space.database.seat and Mirror(space.tree).changed():
+    if not space.database.seat and Mirror(space.tree).behind():
         consolidate(space)
 
 

@@ -23,7 +23,7 @@ from carryforward.records.kinds import Authority
 from carryforward.records.writing import BY_FILE, Add, Author, Dismiss, Keep, Put, Retire, Step
 from carryforward.text import fingerprint
 from carryforward.tree import index_file, listing, merging, standing
-from carryforward.tree.disk import FOLDERS, NOT_A_FILE, Known, Mirror
+from carryforward.tree.disk import FOLDERS, NOT_A_FILE, Intent, Known, Mirror
 from carryforward.tree.index_edits import IndexEdits
 from carryforward.tree.steps import Planner, cleaned
 
@@ -40,6 +40,8 @@ def absorb(space: Workspace, vouched: Collection[str] = (), author: Author | Non
     # Deletions come last, since a file that is gone may have been moved.
     for path in sorted(changed, key=lambda path: (not changed[path], path)):
         run.take(path, changed[path], author if path in vouched else None)
+    if changed:
+        run.mirror.manifest.unfinished = Intent()  # until the entries that follow from the edits are published
     run.mirror.save()
 
 
@@ -47,13 +49,15 @@ class _Run:
     def __init__(self, space: Workspace) -> None:
         self.space, self.mirror, self.ledger = space, Mirror(space.tree), written.ledger(space)
         self.plan = Planner(space.entries(), dict(self.ledger.files), by_person=True)
+        self.recorded = {write.id for write in self.ledger.writes}
         self.moved: set[str] = set()
         self.unreadable = False  # a file that may be one of the missing ones, under another name
 
     def take(self, path: str, stamp: str, author: Author | None) -> None:
         known = self.mirror.manifest.files
         if not stamp:
-            self._record(self._deleted(path) if not known[path].problem else [], time.time(), author)
+            steps = self._deleted(path) if not known[path].problem else []
+            self._record(steps, time.time(), author, f"{path} {known[path].stamp} deleted")
             del known[path]
             return
         try:
@@ -65,8 +69,9 @@ class _Run:
             text = self._read(path, state.st_size)
             if self.mirror.stamp(path) != stamp:
                 return
-            for steps in self._changes(path, text):
-                self._record(steps, max(state.st_mtime, state.st_ctime), author)
+            saved = max(state.st_mtime, state.st_ctime)
+            for number, steps in enumerate(self._changes(path, text)):
+                self._record(steps, saved, author, f"{path} {stamp} {saved} {number}")
             known[path] = Known(stamp)
         except FileNotFoundError:
             return
@@ -125,15 +130,18 @@ class _Run:
             return []
         return [] if path in self.moved or self.unreadable else self.plan.remove(path)
 
-    def _record(self, steps: list[Step], saved: float, author: Author | None) -> None:
-        if not steps:
+    def _record(self, steps: list[Step], saved: float, author: Author | None, edit: str) -> None:
+        """The write's id comes from `edit`, so a file that is read again after a crash is not journalled twice."""
+        name = fingerprint(edit, length=8)
+        if not steps or name in self.recorded:
             return
         held = holding.reason(steps, self.plan.by_id) if author and not author.is_person else ""
         if not author:
             session = witnessing.at_work(self.space, saved) if not all(map(_only_removes, steps)) else None
             author = Author(Authority.PERSON if session is None else Authority.AGENT, "", BY_FILE, session or "")
             held = "" if session is None else _MID_TURN
-        write = replace(written.new(self.space, steps, author, held=held), saved=datetime.fromtimestamp(saved, UTC))
+        write = written.new(self.space, steps, author, held=held)
+        write = replace(write, id=name, saved=datetime.fromtimestamp(saved, UTC))
         if held:
             with suppress(RefusedError):
                 written.propose(self.space, write)

@@ -24,6 +24,7 @@ from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Project
+from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Tombstone
 from carryforward.records.journal import Change, Journal
 from carryforward.records.review import Ranking, Review
@@ -141,12 +142,23 @@ def _erase_retellings(connection: Connection, project: Project, touched: set[str
 
 def _erase_files(home: Path, spaces: list[Workspace], scrubber: Scrubber) -> None:
     for space in spaces:
-        shutil.rmtree(space.cache, ignore_errors=True)
+        _remove_cache(space.cache)
         mirroring.clear(space)
         _sweep(space.tree, scrubber)
     for path in home.iterdir():
         if path.name not in _NOT_SWEPT and not path.name.startswith(database.FILE):
             _sweep(path, scrubber)
+
+
+def _remove_cache(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except PermissionError as error:  # Windows deletes no file that is open
+        raise CarryError(
+            f"Another program has {error.filename} open. Close it; the next command will finish."
+        ) from None
+    except OSError:  # there is none, or a reader is adding to it
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _sweep(top: Path, scrubber: Scrubber) -> None:

@@ -1,13 +1,27 @@
 """Writing files that other processes read."""
 
 import os
+import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
+
+# Windows replaces no file that is open, and a hook keeps one open for up to two seconds.
+_TRIES, _PAUSE = 60, 0.05
 
 
 def write_whole(path: Path, text: str) -> None:
     """A reader sees the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}")
-    partial.write_text(text, encoding="utf-8", newline="\n")
-    partial.replace(path)
+    try:
+        partial.write_text(text, encoding="utf-8", newline="\n")
+        for _ in range(_TRIES if sys.platform == "win32" else 0):
+            with suppress(PermissionError):
+                partial.replace(path)
+                return
+            time.sleep(_PAUSE)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

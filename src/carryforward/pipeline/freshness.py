@@ -93,7 +93,7 @@ def is_fresh(space: Workspace) -> bool:
         if folder := identity.checkout(space.database, space.project):
             observing.instruction_files(space, folder)
             observing.branches_and_files(space, folder, record.watched)
-        return record.results == _results(space) and not Mirror(space.tree).changed()
+        return record.results == _results(space) and not Mirror(space.tree).behind()
 
 
 def _results(space: Workspace) -> str:

@@ -138,7 +138,7 @@ class _Run:
                 return True
             digest = self.extractor.digest(transcript, session.session)
             digests.put(connection, transcript, self.extractor.version, digest)
-        witnessing.note_calls(space, transcript.name, session)
+            witnessing.note_calls(connection, space, transcript.name, session)
         self._count(project, outcome, is_personal(digest))
         return True
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from carryforward import config
-from carryforward.pipeline import erasure
+from carryforward.pipeline import erasure, mirroring
 from carryforward.pipeline.consolidate import consolidate, take_edits
 from carryforward.pipeline.workspace import Workspace, made_home
 from carryforward.records.errors import CarryError
@@ -90,6 +90,7 @@ def _take_over(home: Path, source: Database, target: Database, *, replace: bool)
         after, in_use = projects.every(connection), projects.sizes(connection)
     for project in {*before, *after}:
         space = Workspace(home, target, project, named=True)
+        mirroring.clear(space)  # or a crash would leave a tree that looks as if the person had deleted files
         for folder in (space.tree, space.cache):
             shutil.rmtree(folder, ignore_errors=True)
     _catch_up(home, target)

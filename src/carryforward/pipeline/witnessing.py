@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from sqlalchemy import Connection
+
+from carryforward.gate import writes
 from carryforward.hook import disk
 from carryforward.hook.jobs import ENDED_TURNS, TURNS
 from carryforward.hook.shapes import Job
@@ -16,6 +19,7 @@ from carryforward.records.entry import Ref
 from carryforward.records.kinds import Authority
 from carryforward.records.session import Call
 from carryforward.records.writing import Witnessed
+from carryforward.store import journal
 
 # A turn that was interrupted never ends. Once its transcript has been still for this long, nothing is at work.
 _SILENCE = 600
@@ -40,19 +44,21 @@ def may_show(space: Workspace, text: str) -> bool:
     return space.tree.name in text or _ASKS_THE_WAY in text
 
 
-def note_calls(space: Workspace, name: str, document: Document) -> None:
+def note_calls(connection: Connection, space: Workspace, name: str, document: Document) -> None:
     """Journals the transcript's tool calls that changed the tree. The edits that they made then wait for review."""
     signs = (space.tree.name, _ASKS_THE_WAY)
     if not may_show(space, document.text):
         return
-    known, events = {call.ref for call in space.journal(Witnessed).of(Witnessed)}, document.session.events
-    found = []
+    known = {call.ref for call in journal.read(connection, space.project, Witnessed).of(Witnessed)}
+    events = document.session.events
     for event, following in zip(events, [*events[1:], None], strict=True):
         ref = str(Ref(name, event.line))
         if event.call and ref not in known and (words := _words(event.call, signs)):
             began = event.time or datetime.min.replace(tzinfo=UTC)
             ended = min(following.time, began + _LONGEST_CALL) if following and following.time else began
-            found.append(
+            writes.record(
+                connection,
+                space.project,
                 Witnessed(
                     time=began,
                     author=Authority.HEARSAY,
@@ -61,10 +67,8 @@ def note_calls(space: Workspace, name: str, document: Document) -> None:
                     ended=ended,
                     wrote=words[0][:_LONGEST_TEXT],
                     removed=words[1][:_LONGEST_TEXT],
-                )
+                ),
             )
-    if found:
-        space.record(*found)
 
 
 def _words(call: Call, signs: tuple[str, ...]) -> tuple[str, str] | None:

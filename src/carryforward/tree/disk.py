@@ -37,9 +37,18 @@ class Shown(Struct, array_like=True, frozen=True):
     checksum: str
 
 
-class Manifest(Struct):
+class Intent(Struct):
+    """Noted before files are touched. Should we die halfway, our own work is not taken for the person's edits."""
+
+    moment: int = 0  # each file that we write is given this time
+    writes: dict[str, str] = {}  # with their signatures
+    removals: list[str] = []
+
+
+class Manifest(Struct, omit_defaults=True):
     files: dict[str, Known] = {}
     revisions: dict[str, dict[str, Shown]] = {}  # of INDEX.md, oldest first
+    unfinished: Intent | None = None
 
 
 class Mirror:
@@ -49,6 +58,12 @@ class Mirror:
             self.manifest = msgspec.json.decode((top / MANIFEST).read_bytes(), type=Manifest)
         except (OSError, msgspec.DecodeError):
             self.manifest = Manifest()
+        if self.manifest.unfinished:
+            self._own_up(self.manifest.unfinished)
+
+    def behind(self) -> bool:
+        """Whether there are edits to take in, or a run was cut short before it had published."""
+        return bool(self.manifest.unfinished or self.changed())
 
     def stamps(self) -> dict[str, str]:
         """Of the files that are there now."""
@@ -80,13 +95,21 @@ class Mirror:
     def publish(self, wanted: Wanted) -> None:
         known, edited = self.manifest.files, self.changed()
         spared = {*edited, *(path for path, one in known.items() if one.problem)}
-        for path in known.keys() - wanted.keys() - spared:
+        # In microseconds, since Windows keeps no nanoseconds.
+        intent = Intent((time.time_ns() - _BACKDATED) // 1000 * 1000, {}, sorted(known.keys() - wanted.keys() - spared))
+        for path, (signature, _) in wanted.items():
+            is_current = path in known and known[path].signature == signature
+            if not (is_current or any(path == other or path.startswith(f"{other}/") for other in spared)):
+                intent.writes[path] = signature
+        if intent.writes or intent.removals:
+            self.manifest.unfinished = intent
+            self.save()
+        for path in intent.removals:
             self._remove(path)
-        for path, (signature, text) in wanted.items():
-            if path in spared or (path in known and known[path].signature == signature):
-                continue
-            if not any(path.startswith(f"{other}/") for other in spared) and (stamp := self._write(path, text())):
+        for path, signature in intent.writes.items():
+            if stamp := self._write(path, wanted[path][1](), intent.moment):
                 known[path] = Known(stamp, signature)
+        self.manifest.unfinished = None
         self.save()
 
     def save(self) -> None:
@@ -95,6 +118,14 @@ class Mirror:
             self.top.mkdir(parents=True, exist_ok=True)
             path.with_suffix(".new").write_bytes(data)
             path.with_suffix(".new").replace(path)
+
+    def _own_up(self, intent: Intent) -> None:
+        for path in intent.removals:
+            if not self.stamp(path):
+                self.manifest.files.pop(path, None)
+        for path, signature in intent.writes.items():
+            if (stamp := self.stamp(path)).endswith(f":{intent.moment}"):
+                self.manifest.files[path] = Known(stamp, signature)
 
     def _walk(self) -> Iterator[tuple[str, str]]:
         waiting = [paths.INDEX, *FOLDERS, paths.SESSIONS]
@@ -110,7 +141,7 @@ class Mirror:
             except OSError:
                 continue
 
-    def _write(self, path: str, text: str) -> str:
+    def _write(self, path: str, text: str, moment: int) -> str:
         """Its new stamp. Empty where somebody saved it at this very moment: their version stays."""
         file, known = self.top / path, self.manifest.files.get(path)
         new, old = file.with_name(".new"), file.with_name(".old")
@@ -118,7 +149,7 @@ class Mirror:
             file.parent.mkdir(parents=True, exist_ok=True)
             new.unlink(missing_ok=True)
             new.write_text(text, encoding="utf-8", newline="\n")
-            os.utime(new, ns=(earlier := time.time_ns() - _BACKDATED, earlier))
+            os.utime(new, ns=(moment, moment))
             stamp = _stamp_of(new)
             if known:
                 old.unlink(missing_ok=True)

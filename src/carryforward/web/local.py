@@ -39,6 +39,6 @@ def serve(visitor: Visitor, port: int, ready: Callable[[str], None]) -> None:
 def _up_to_date(visitor: Visitor, _: Request) -> Visitor:
     """The person may have saved a file of the tree since the last request. A fault will show in the view itself."""
     with suppress(CarryError, OSError):
-        if Mirror(visitor.space.tree).changed():
+        if Mirror(visitor.space.tree).behind():
             consolidate(visitor.space)
     return visitor
