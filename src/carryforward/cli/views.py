@@ -23,7 +23,7 @@ _CONTEXT_LENGTH = 300
 _MOST_QUOTES = 3  # in an explanation; `carry show` has all
 # A line of INDEX.md: its words, its citation, and why it was left out or else its id.
 _CITED_LINE = re.compile(
-    r"- (?P<text>.*) \((?P<citation>[^()]*(?:sessions|log)/[^()]*)\)(?:: (?P<why>.*?))? <!-- \w+ -->"
+    r"- (?P<text>.*) \((?P<citation>[^()]{0,20}(?:sessions|log)/[^()]{0,100})\)(?:: (?P<why>.{0,300}?))? <!-- \w+ -->"
 )
 # What is worth saying of a turn besides who spoke.
 _ACTS = {

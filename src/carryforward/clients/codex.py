@@ -54,7 +54,7 @@ def plan(launcher: Launcher | None) -> list[File]:
     if document != _parsed(config):
         text = tomlkit.dumps(document)
         # A table comes with a blank line before it, and does not take that along when it goes.
-        config.after = text if launcher else re.sub(r"(\r?\n)\s*\Z", r"\1", text)
+        config.after = text if launcher else _without_blank_end(text)
     return [hooks, config]
 
 
@@ -99,3 +99,8 @@ def _remove(document: tomlkit.TOMLDocument, *keys: str) -> None:
         del parent[keys[-1]]
         if keys[:-1] and not parent:
             _remove(document, *keys[:-1])
+
+
+def _without_blank_end(text: str) -> str:
+    end = text.find("\n", len(text.rstrip()))
+    return text if end < 0 else text[: end + 1]

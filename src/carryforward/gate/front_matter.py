@@ -17,7 +17,7 @@ class Page:
     head: str = ""
 
     def line_of(self, field: str) -> int:
-        found = re.search(rf"^\s*[\"']?{re.escape(field)}[\"']?\s*:", self.head, re.MULTILINE)
+        found = re.search(rf"^[ \t]*+[\"']?{re.escape(field)}[\"']?\s*+:", self.head, re.MULTILINE)
         return self.head.count("\n", 0, found.end()) + 1 if found else 1
 
 

@@ -29,7 +29,7 @@ _USUAL_FILES = (*repository.INSTRUCTION_FILES, ".cursorrules", ".cursor/rules")
 _RULE_FILES = (".md", ".mdc")
 _LARGEST_FILE = 2**20
 _GLOB = re.compile(r"(?:[^\s,\"'\[\]{]|\{[^}]{0,100}\}){1,200}")
-_CHOICES = re.compile(r"\{([^}]*)\}")
+_CHOICES = re.compile(r"\{([^}]{0,100})\}")
 
 
 def usual_files(folder: Path) -> list[Path]:

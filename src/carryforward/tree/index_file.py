@@ -11,12 +11,12 @@ from carryforward.tree.disk import Shown
 LEFT_OUT, PROSE = "do not carry", "prose"
 FOOTER = '<!-- Reword, delete or add lines, or move them to or from "Do not carry". Revision {} -->'
 _EXAMPLE = "# Brief\n\n- Never commit to main.\n\n# Do not carry\n"
-_REVISION = re.compile(r"<!--.*\bRevision (\w+)\s*-->")
-_ITEM = re.compile(r"\s*(?:[-*+•–]|\d{1,3}[.)])(?:\s+(.*)|$)")
-_HEADING = re.compile(r" {0,3}#{1,6}\s*(.*)")
+_REVISION = re.compile(r"<!--.{0,200}\bRevision (\w{1,64})\s{0,20}-->")
+_ITEM = re.compile(r"\s*+(?:[-*+•–]|\d{1,3}[.)])(?:\s++(.*)|$)")
+_HEADING = re.compile(r" {0,3}#{1,6}+\s*+(.*)")
 _ID = re.compile(r"<!--\s*([0-9a-f]{8,16})\s*-->")
 _CITATION = re.compile(r"(.*)\((?:\d{4}-\d\d-\d\d, )?(?:sessions|log)/[\w.#-]+\)(?::.*|(.*))")
-_IGNORED = re.compile(r"\s*(?:<!--.*-->|[-*_]{3,})?\s*")
+_IGNORED = re.compile(r"\s*+(?:<!--.*-->|[-*_]{3,})?\s*+")
 
 
 @dataclass

@@ -12,12 +12,12 @@ from carryforward.text import count, fingerprint, one_line, shorten, tokens
 
 INSTRUCTION_TOKENS, SKILL_TOKENS = 500, 300
 _BYTES_A_TOKEN = 5  # so that in any script both fit inside a client's cap, beside the brief
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_HEADING = re.compile(r"#{1,6}\s+(.*?):?\s*$")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_HEADING = re.compile(r"^#{1,6}\s++(.*?):?$")
 _BULLET = re.compile(r"^(\s*)[*+•](?=\s)")
 _DESCRIPTION = 200
 _HEADER = "<!-- Every session is given the lines below. Revision {} -->\n"
-_REVISION = re.compile(r"^<!--.*\bRevision (\w+)\s*-->[ \t]*\n?", re.MULTILINE)
+_REVISION = re.compile(r"^<!--.{0,200}\bRevision (\w{1,64})\s{0,20}-->[ \t]*\n?", re.MULTILINE)
 
 
 def sections(files: Mapping[str, str]) -> str:
@@ -33,7 +33,7 @@ def sections(files: Mapping[str, str]) -> str:
 def instructions(files: Mapping[str, str]) -> list[str]:
     """Without blank lines, comments or headings of their own, since they are one section of the brief."""
     lines = _COMMENT.sub("", files.get(paths.AGENTS, "")).splitlines()
-    plain = [_HEADING.sub(r"\1:", line) if line.startswith("#") else _BULLET.sub(r"\1-", line) for line in lines]
+    plain = [_BULLET.sub(r"\1-", _HEADING.sub(r"\1:", line.rstrip())) for line in lines]
     return [line.rstrip() for line in plain if line.strip()] + _tools(files.get(paths.TOOLS, ""))
 
 

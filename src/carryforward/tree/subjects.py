@@ -23,7 +23,7 @@ SESSIONS = 3  # that must have given it a value
 _LONGEST = 140  # characters
 _MOST_OTHER_TERMS = 2  # with more, the sentence is about something else as well
 _AMOUNT = (
-    r"\d[\d.,:]*(?<![.,]) ?(?:%|(?:[a-z]{1,9}(?<!as)(?<!is)s|[kmgt]b|[kmr]p[ms]|minute|hour|day|week|month|year)\b)"
+    r"\d[\d.,:]{0,40}(?<![.,]) ?(?:%|(?:[a-z]{1,9}(?<!as)(?<!is)s|[kmgt]b|[kmr]p[ms]|minute|hour|day|week|month|year)\b)"
 )
 _TWO_NAMES = r"(?<=[a-z,] )(?-i:[A-Z]\w+ [A-Z]\w+)"
 _VALUE = rf"(?:{_AMOUNT}|{_TWO_NAMES}|[#/]?\w(?:[\w@./:+-]*[\w+])?)"
