@@ -20,6 +20,12 @@ def test_a_setting_is_read_and_a_variable_overrides_it(carry, settings, monkeypa
     assert len(carry("brief", "--json").json["items"]) == 2
 
 
+@pytest.mark.parametrize("text", ["[Brief]\nSIZE = 1", "[brief]\rsize = 1\r", "[brief]\nsize\xa0=\xa01"])
+def test_letter_case_line_ends_and_pasted_spaces_change_nothing(carry, settings, text):
+    settings.write_bytes(text.encode())
+    assert len(carry("brief", "--json").json["items"]) == 1
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -28,6 +34,8 @@ def test_a_setting_is_read_and_a_variable_overrides_it(carry, settings, monkeypa
         ("[brief]\nsize = -1", "size"),
         ("[brief.caps]\nrule = 1", "'rule'"),
         ("brief = 3", "as a table"),
+        ("[breif]\nsize = 3", "`breif` is not known"),
+        ("size = 3", "goes under one of [brief]"),
     ],
 )
 def test_a_bad_setting_is_named(carry, settings, text, cause):

@@ -9,6 +9,7 @@ import msgspec
 from carryforward.records.errors import CarryError
 
 FILE = "config.toml"
+TABLES = ("brief", "hooks", "metrics", "model", "notes", "scoring", "search", "server")
 S = TypeVar("S", bound=msgspec.Struct)
 
 
@@ -23,16 +24,23 @@ def default_home() -> Path:
 def section(home: Path, name: str, shape: type[S]) -> S:
     """One table of config.toml. The variable CARRY_<TABLE>_<FIELD> overrides a field."""
     path = home / FILE
-    table = _load(path).get(name, {})
+    tables = _lowered(_load(path))
+    if stray := sorted(tables.keys() - {*TABLES, name}):
+        raise CarryError(f"{path}: `{stray[0]}` is not known. A setting goes under one of [{'], ['.join(TABLES)}].")
+    table = tables.get(name, {})
     if not isinstance(table, dict):
         raise CarryError(f"{path}: write `{name}` as a table, under a line [{name}]")
     variables = {field: f"CARRY_{name}_{field}".upper() for field in shape.__struct_fields__}
     overrides = {field: os.environ[variable] for field, variable in variables.items() if os.environ.get(variable)}
     try:
-        return msgspec.convert(table | overrides, shape, strict=False)
+        return msgspec.convert(_lowered(table) | overrides, shape, strict=False)
     except msgspec.ValidationError as error:
         where = " or ".join([f"[{name}] in {path}", *(variables[field] for field in overrides)])
         raise CarryError(f"{where}: {error}. The settings are {', '.join(variables)}.") from None
+
+
+def _lowered(table: dict[str, object]) -> dict[str, object]:
+    return {name.lower().replace("-", "_"): value for name, value in table.items()}
 
 
 def _load(path: Path) -> dict[str, object]:
@@ -40,8 +48,12 @@ def _load(path: Path) -> dict[str, object]:
         data = path.read_bytes()
         import tomllib
 
-        return tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        # Text that is copied from a web page has no-break spaces.
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
     except FileNotFoundError:
         return {}
-    except (OSError, ValueError) as error:
+    except UnicodeDecodeError:
+        raise CarryError(f"{path}: save it as UTF-8.") from None
+    except (OSError, ValueError, RecursionError) as error:
         raise CarryError(f"{path}: {error}") from None

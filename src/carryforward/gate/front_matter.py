@@ -29,7 +29,7 @@ def split(text: str) -> Page:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
-    head = text[: closing.start()]
+    head = text[: closing.start()].replace("\xa0", " ")  # as in text that is copied from a web page
     try:
         fields = YAML(typ="base", pure=True).load(head) or {}
     except (YAMLError, RecursionError, ValueError, TypeError) as error:

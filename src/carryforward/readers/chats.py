@@ -23,7 +23,8 @@ def live_branch(items: list[Item], own: str, parent: str, leaf: str = "") -> lis
     by_id = {text_at(item.value, own): item for item in items}
     if "" in by_id or not any(text_at(item.value, parent) in by_id for item in items):
         return items
-    at = leaf if leaf in by_id else text_at(items[-1].value, own)
+    parents = {text_at(item.value, parent) for item in items}
+    at = leaf if leaf in by_id else next((name for name in reversed(by_id) if name not in parents), [*by_id][-1])
     branch = []
     while item := by_id.pop(at, None):
         branch.append(item)

@@ -1,6 +1,7 @@
 """Finds the reader for a text: the built-in ones, and those of other packages."""
 
 import pkgutil
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module, metadata
@@ -11,6 +12,8 @@ from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Session
 
 ENTRY_POINT = "carryforward.readers"
+_LIST_OF_RECORDS = re.compile(r"\s*\[\s*\{")
+_ONE_A_LINE = "if it is an agent's log made into one JSON list, give it one record a line again (`jq -c '.[]'`)"
 
 
 class Reader(Protocol):
@@ -59,5 +62,6 @@ def reader_for(text: str) -> Reader:
         raise UnreadableError("the file is empty")
     sureness, name = max((reader.sniff(text), name) for name, reader in readers().items())
     if sureness <= 0:
-        raise UnreadableError("; ".join(["not a transcript in any known format", *broken_plugins()]), line=1)
+        hint = [_ONE_A_LINE] if _LIST_OF_RECORDS.match(text) else []
+        raise UnreadableError("; ".join(["not a transcript in any known format", *hint, *broken_plugins()]), line=1)
     return readers()[name]

@@ -14,7 +14,7 @@ from carryforward.records.session import Act, Problem, Session, Speaker
 
 NAME = "copilot-chat"
 
-SNAPSHOT_START = re.compile(r'\s*\{\s*"kind"\s*:\s*0\s*,\s*"v"\s*:\s*\{')
+SNAPSHOT_START = re.compile(r'\s*\{\s*(?:"kind"\s*:\s*0\s*,\s*"v"\s*:\s*\{|"v"\s*:\s*\{.*"kind"\s*:\s*0\s*\})')
 DOCUMENT_START = re.compile(r"\s*\{")
 OWN_FIELD = re.compile(r'"re(?:quester|sponder)Username"\s*:|"requests"\s*:\s*\[\s*\{\s*"requestId"')
 SNAPSHOT, SET, APPEND, DELETE = range(4)

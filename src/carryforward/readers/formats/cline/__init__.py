@@ -13,7 +13,7 @@ from carryforward.records.session import Event, Session, Speaker
 NAME = "cline"
 
 LIST_START = re.compile(r"\s*\[\s*\{")
-SHOWN = re.compile(r'"type"\s*:\s*"(?:say|ask)"\s*,\s*"(?:say|ask)"\s*:')
+SHOWN = (re.compile(r'"type"\s*:\s*"(?:say|ask)"'), re.compile(r'"(?:say|ask)"\s*:\s*"'))
 SENT = re.compile(r'"(?:text|content)"\s*:\s*"<(?:task|user_message)>')
 # Cline's CLI keeps the messages that it sent in an object of this shape.
 SESSION_START = re.compile(r'\s*\{\s*"version"\s*:\s*\d+\s*,\s*"updated_at"[^\[]{0,500}"agent"\s*:')
@@ -24,7 +24,7 @@ MENTION = re.compile(r" \(see below for [\w ]{1,40}\)")
 
 
 def sniff(text: str) -> float:
-    is_task = LIST_START.match(text) and (SHOWN.search(text, 0, HEAD) or SENT.search(text, 0, 1000))
+    is_task = LIST_START.match(text) and (all(one.search(text, 0, HEAD) for one in SHOWN) or SENT.search(text, 0, 1000))
     return 0.8 if is_task or SESSION_START.match(text) else 0
 
 
