@@ -32,7 +32,7 @@ def split(text: str) -> Page:
     head = text[: closing.start()].replace("\xa0", " ")  # as in text that is copied from a web page
     try:
         fields = YAML(typ="base", pure=True).load(head) or {}
-    except (YAMLError, RecursionError, ValueError, TypeError) as error:
+    except (YAMLError, RecursionError, ValueError, TypeError, OverflowError, AssertionError) as error:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         mark = error.problem_mark if mark and not mark.line and hasattr(error, "problem_mark") else mark
         problem = getattr(error, "problem", None) or "it cannot be read"

@@ -61,6 +61,8 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
     event, session = fields.get("hook_event_name", ""), fields.get("session_id", "")
     if not event or _withheld(home, event, session, fields.get("transcript_path", "")):
         return {}
+    if not all(_is_path(fields.get(name, "")) for name in ("cwd", "transcript_path")):
+        return {}
     visit = _Visit(client, fields, home)
     if visit.project == EXCLUDED:
         return {}
@@ -86,6 +88,13 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
     if notice := ", ".join(filter(None, notices)):
         output["systemMessage"] = f"carry: {notice}"
     return output
+
+
+def _is_path(text: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeEncodeError:
+        return False
 
 
 def _withheld(home: str, event: str, session: str, transcript: str) -> bool:

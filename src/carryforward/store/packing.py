@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import msgspec
-import zstandard
+from cramjam import zstd
 
 from carryforward.records.digest import Digest
 
@@ -22,20 +22,20 @@ def pack_text(text: str, unless: str = "") -> tuple[Chunks, list[int]]:
         if next(old, None) == (line, chunk):
             same.append(line)
         else:
-            packed[line] = zstandard.compress(chunk, _LEVEL)
+            packed[line] = bytes(zstd.compress(chunk, _LEVEL))
     return packed, same
 
 
 def unpack_text(chunks: Iterable[bytes]) -> str:
-    return "".join(zstandard.decompress(data).decode() for data in chunks)
+    return "".join(bytes(zstd.decompress(data)).decode() for data in chunks)
 
 
 def pack_digest(digest: Digest) -> bytes:
-    return zstandard.compress(msgspec.json.encode(digest))
+    return bytes(zstd.compress(msgspec.json.encode(digest), _LEVEL))
 
 
 def unpack_digest(data: bytes) -> Digest:
-    return _DIGEST.decode(zstandard.decompress(data))
+    return _DIGEST.decode(bytes(zstd.decompress(data)))
 
 
 def _chunks(text: str) -> Iterator[tuple[int, bytes]]:

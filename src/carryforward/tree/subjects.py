@@ -22,7 +22,8 @@ from carryforward.text import fingerprint
 SESSIONS = 3  # that must have given it a value
 _LONGEST = 140  # characters
 _MOST_OTHER_TERMS = 2  # with more, the sentence is about something else as well
-_AMOUNT = r"\d[\d.,:]{0,40}(?<![.,]) ?(?:%|(?:[a-z]{1,9}(?<!as)(?<!is)s|[kmgt]b|[kmr]p[ms]|minute|hour|day|week|month|year)\b)"
+_UNIT = r"[a-z]{1,9}(?<!as)(?<!is)s|[kmgt]b|[kmr]p[ms]|minute|hour|day|week|month|year"
+_AMOUNT = rf"\d[\d.,:]{{0,40}}(?<![.,]) ?(?:%|(?:{_UNIT})\b)"
 _TWO_NAMES = r"(?<=[a-z,] )(?-i:[A-Z]\w+ [A-Z]\w+)"
 _VALUE = rf"(?:{_AMOUNT}|{_TWO_NAMES}|[#/]?\w(?:[\w@./:+-]*[\w+])?)"
 _SUBJECT = r"\b(?:the|our) (?P<subject>[a-z][\w-]*(?: [a-z][\w-]*){0,2}?)"
