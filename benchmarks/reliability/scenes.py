@@ -45,7 +45,7 @@ def edit(home: Path, sessions: Path) -> list[str]:
     """Lines of INDEX.md reworded, deleted and added; entries changed, deleted and created; a new instruction."""
     _filled(sessions)
     (tree,) = (home / "projects").iterdir()
-    _change(tree / "INDEX.md", lambda text: text.replace("Again, all times are", "All times are"))
+    _change(tree / "INDEX.md", lambda text: text.replace("must stay backward", "must always stay backward"))
     _change(tree / "INDEX.md", lambda text: "".join(row for row in text.splitlines(True) if "caching" not in row))
     _change(tree / "INDEX.md", lambda text: text + "- Never deploy on a Friday.\n")
     _change(tree / "instructions/AGENTS.md", lambda text: text + "Run the linter before each commit.\n")

@@ -1,11 +1,17 @@
 """A quick slice of benchmarks/reliability/. .ci/checks/reliability runs more of it."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from benchmarks.reliability import fuzz, pumps
+from carryforward.gate import front_matter
+from carryforward.gate.faults import InvalidError
+from carryforward.hook import events
 from carryforward.pipeline import reading
+from carryforward.records.errors import UnreadableError
 
 
 @pytest.mark.parametrize("target", fuzz.TARGETS, ids=lambda target: target.__name__)
@@ -25,3 +31,23 @@ def test_the_fuzzer_notices_a_crash(tmp_path, monkeypatch):
 def test_a_patterns_own_repeats_give_the_texts_that_it_backtracks_on():
     texts = list(pumps.texts(re.compile(r"<!--.*?-->"), 100))
     assert any(text.count("<!--") >= 20 and "-->" not in text for text in texts)
+
+
+def test_an_escape_that_stands_for_no_character_is_refused():
+    with pytest.raises(InvalidError, match="not YAML"):
+        front_matter.split('---\nkey: "\\UFFFFFFFF"\n---\nUse pnpm.\n')
+
+
+@pytest.mark.parametrize("field", ["cwd", "transcript_path"])
+@pytest.mark.parametrize("path", ["a\0b", "\udfff"], ids=ascii)
+def test_a_payload_with_an_impossible_path_queues_nothing(home, field, path):
+    assert events.respond("claude", {"hook_event_name": "Stop", "session_id": "s", field: path}, str(home)) == {}
+    assert not home.exists()
+
+
+def test_a_database_whose_schema_is_not_text_is_refused(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "opencode.db")) as database:
+        database.execute("CREATE TABLE session (id)")
+    path.write_bytes(path.read_bytes().replace(b"TABLE", b"TAB\xa6E"))
+    with pytest.raises(UnreadableError):
+        list(reading.documents(path))

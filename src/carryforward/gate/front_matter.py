@@ -8,6 +8,7 @@ from carryforward.gate.faults import InvalidError
 
 _FENCE = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
 _FIELD = "front matter"
+_LONGEST = 20_000  # YAML is slow to parse
 
 
 @dataclass
@@ -26,6 +27,8 @@ def split(text: str) -> Page:
         return Page({}, text)
     if not (closing := _FENCE.search(text, opening.end())):
         raise InvalidError(_FIELD, "it opens with --- and no second --- line closes it", line=1)
+    if closing.start() > _LONGEST:
+        raise InvalidError(_FIELD, f"it is over {_LONGEST:,} characters", line=1)
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 

@@ -18,6 +18,8 @@ COLUMNS = {
     "message": {"id", "session_id", "time_created", "data"},
     "part": {"id", "message_id", "session_id", "data"},
 }
+# SQLite's message may quote damaged bytes, and a damaged schema may lack a column.
+_DAMAGE = (sqlite3.Error, UnicodeDecodeError, IndexError)
 
 
 def is_database(path: Path) -> bool:
@@ -30,7 +32,7 @@ def is_database(path: Path) -> bool:
                 columns <= {row["name"] for row in database.execute("SELECT name FROM pragma_table_info(?)", (table,))}
                 for table, columns in COLUMNS.items()
             )
-    except (OSError, sqlite3.Error):
+    except (OSError, *_DAMAGE):
         return False
 
 
@@ -42,7 +44,7 @@ def split(path: Path) -> Iterator[tuple[str, str]]:
                 if rows := [_json(message) for message in _messages(database, session["id"])]:
                     head = f'{{"info": {_json(_info(dict(session)))}, "messages": ['
                     yield str(session["id"]), "\n".join([head, ",\n".join(rows), "]}\n"])
-    except sqlite3.Error as error:
+    except _DAMAGE as error:
         raise UnreadableError(f"OpenCode's database could not be read ({error})") from error
 
 
