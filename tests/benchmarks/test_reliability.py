@@ -33,13 +33,14 @@ def test_a_patterns_own_repeats_give_the_texts_that_it_backtracks_on():
     assert any(text.count("<!--") >= 20 and "-->" not in text for text in texts)
 
 
-def test_an_escape_that_stands_for_no_character_is_refused():
+@pytest.mark.parametrize("head", ['key: "\\UFFFFFFFF"', "%YAML 9.9\nkey: a.b"])
+def test_yaml_that_the_library_trips_over_is_refused(head):
     with pytest.raises(InvalidError, match="not YAML"):
-        front_matter.split('---\nkey: "\\UFFFFFFFF"\n---\nUse pnpm.\n')
+        front_matter.split(f"---\n{head}\n---\nUse pnpm.\n")
 
 
 @pytest.mark.parametrize("field", ["cwd", "transcript_path"])
-@pytest.mark.parametrize("path", ["a\0b", "\udfff"], ids=ascii)
+@pytest.mark.parametrize("path", ["a\0b", "\udfff", "9" * 5000], ids=["zero", "surrogate", "long"])
 def test_a_payload_with_an_impossible_path_queues_nothing(home, field, path):
     assert events.respond("claude", {"hook_event_name": "Stop", "session_id": "s", field: path}, str(home)) == {}
     assert not home.exists()

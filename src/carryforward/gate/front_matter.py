@@ -30,12 +30,11 @@ def split(text: str) -> Page:
     if closing.start() > _LONGEST:
         raise InvalidError(_FIELD, f"it is over {_LONGEST:,} characters", line=1)
     from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
 
     head = text[: closing.start()].replace("\xa0", " ")  # as in text that is copied from a web page
     try:
         fields = YAML(typ="base", pure=True).load(head) or {}
-    except (YAMLError, RecursionError, ValueError, TypeError, OverflowError, AssertionError) as error:
+    except Exception as error:  # on bad input the library raises half a dozen kinds beside its own
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         mark = error.problem_mark if mark and not mark.line and hasattr(error, "problem_mark") else mark
         problem = getattr(error, "problem", None) or "it cannot be read"

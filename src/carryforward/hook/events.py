@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import sys
@@ -91,10 +92,14 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
 
 
 def _is_path(text: str) -> bool:
+    """A job with a path that cannot exist would fail for ever."""
     try:
-        return b"\0" not in os.fsencode(text)
-    except UnicodeEncodeError:
+        os.stat(text)
+    except ValueError:
         return False
+    except OSError as error:
+        return error.errno != errno.ENAMETOOLONG
+    return True
 
 
 def _withheld(home: str, event: str, session: str, transcript: str) -> bool:
