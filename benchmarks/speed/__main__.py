@@ -83,7 +83,7 @@ def first_ingest(machine, top):
 def one_more(machine, project):
     """A session of five turns, and then one more turn of it."""
     material, sessions, turns = Material(project), [], []
-    material.chance.seed("later")
+    material.chance.seed(f"later in {project}")
     for number in range(REPEATS):
         log = ClaudeCode(material, history.folder_of(project), history.FIRST_DAY + timedelta(days=900 + number))
         path = machine.scratch / f"{log.id}.jsonl"
