@@ -1,4 +1,4 @@
-"""What ingest costs: python -m benchmarks.speed [--megabytes 100 1000] [--data FOLDER] [--project NAME]
+"""What ingest costs: python -m benchmarks.speed [--megabytes 100 1000] [--data FOLDER...] [--project NAME]
 
 Every figure is of a whole `carry` process with its workers. Exits with 1 if one is over its limit. Linux only.
 """
@@ -42,22 +42,26 @@ class Machine:
     def run(self, *command):
         return process.run(command, self.scratch / "work", self.env)
 
-    def ingest(self, path, outcome):
-        cost = self.run(*CARRY, "ingest", "--json", path, *self.project)
+    def ingest(self, paths, outcome):
+        cost = self.run(*CARRY, "ingest", "--json", *paths, *self.project)
         report = json.loads(cost.printed)
         if not report[outcome] or (outcome == "unchanged" and report["added"] + report["updated"]):
             sys.exit(f"Expected {outcome} transcripts, so the time means nothing: {report}")
         return cost
 
 
-def size(top):
-    return sum(path.stat().st_size for path in top.rglob("*") if path.is_file())
+def files(folders):
+    return [path for folder in folders for path in folder.rglob("*") if path.is_file()]
 
 
-def limit(top):
+def size(folders):
+    return sum(path.stat().st_size for path in files(folders))
+
+
+def limit(folders):
     """CPU seconds just to read the files, parse those that are JSON Lines, and compress them."""
     began = time.process_time()
-    for path in filter(Path.is_file, top.rglob("*")):
+    for path in files(folders):
         data = path.read_bytes()
         for line in data.split(b"\n") if path.suffix == ".jsonl" else ():
             with suppress(msgspec.DecodeError):
@@ -66,17 +70,17 @@ def limit(top):
     return time.process_time() - began
 
 
-def first_ingest(machine, top):
-    megabytes, cost = size(top) / MB, machine.ingest(top, "added")
+def first_ingest(machine, folders):
+    megabytes, cost = size(folders) / MB, machine.ingest(folders, "added")
     return {
         "input, MB": megabytes,
         CPU: cost.cpu,
         RATE: megabytes / cost.cpu,
-        "just read, parse and compress, MB per CPU second": megabytes / limit(top),
+        "just read, parse and compress, MB per CPU second": megabytes / limit(folders),
         "cores kept busy": cost.cpu / cost.wall,
         MEMORY: cost.memory,
-        STORE: 100 * size(machine.home) / MB / megabytes,
-        PASS: min(machine.ingest(top, "unchanged").cpu for _ in range(REPEATS)),
+        STORE: 100 * size([machine.home]) / MB / megabytes,
+        PASS: min(machine.ingest(folders, "unchanged").cpu for _ in range(REPEATS)),
     }
 
 
@@ -92,7 +96,7 @@ def one_more(machine, project):
                 history.turn(log)
             with path.open("ab") as file:
                 file.write(log.take())
-            costs.append(machine.ingest(path, outcome).cpu)
+            costs.append(machine.ingest([path], outcome).cpu)
     return {
         f"one more session in {project}, CPU seconds": min(sessions),
         f"one more turn in {project}, CPU seconds": min(turns),
@@ -103,9 +107,9 @@ def measure(options, megabytes):
     with tempfile.TemporaryDirectory() as scratch:
         machine = Machine(Path(scratch), options.project)
         if options.data:
-            return first_ingest(machine, options.data.resolve())
+            return first_ingest(machine, [folder.resolve() for folder in options.data])
         history.write(top := Path(scratch, "history"), megabytes)
-        return first_ingest(machine, top) | one_more(machine, history.FIRST) | one_more(machine, history.LASTING)
+        return first_ingest(machine, [top]) | one_more(machine, history.FIRST) | one_more(machine, history.LASTING)
 
 
 def help_ratio():
@@ -128,12 +132,13 @@ def misses(columns):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, nargs="+", default=[100, 1000], help="the made-up histories' sizes")
-    parser.add_argument("--data", type=Path, help="a folder of transcripts to take instead")
+    parser.add_argument("--data", type=Path, nargs="+", help="folders of transcripts to take instead")
     parser.add_argument("--project", help="put everything into this one project")
     options = parser.parse_args()
-    columns = [measure(options, megabytes) for megabytes in ([0] if options.data else options.megabytes)]
-    for name in columns[0]:
-        print(f"{name:52}", *(f"{column[name]:9.2f}" for column in columns))
+    columns = []
+    for megabytes in [0] if options.data else options.megabytes:
+        columns.append(measure(options, megabytes))
+        print(*(f"{name:52} {value:9.2f}\n" for name, value in columns[-1].items()), sep="", flush=True)
     print(f"{'carry --help, times python -c pass':52} {(ratio := help_ratio()):9.2f}")
     missed = [*misses(columns), *["carry --help"] * (ratio > MOST_FOR_HELP)]
     sys.exit(f"Over the limit: {'; '.join(missed)}" if missed else 0)

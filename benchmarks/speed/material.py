@@ -42,14 +42,13 @@ FINDINGS = [
     "Added `{name}` to {file}, with tests for the {a} ✅",
     "This only applies to the {a}, because {clause}.",
     "Want me to change the {b} as well?",
-    "{sentence}",
-    # As in real reports, about one sentence in four has wording that extraction stops at.
+    # As in real reports, most sentences only say what was done.
     *[
         "`{name}` in {file} reads the {a} from the {b} and passes it on to the caller as a list.",
         "Updated the {a} tests in {file} to cover an empty {b}, a missing {a} and a very long {b}.",
         "**{a}**: moved `{name}` next to the {b} helpers, and renamed its {a} argument.",
     ]
-    * 4,
+    * 6,
 ]
 FAULTS = ["times out", "returns a 500", "drops the last row", "is slow", "leaks a handle", "fails on empty input"]
 NOT_THE_LIBRARY = {"site-packages", "dist-packages", "test", "tests", "idle_test", "encodings", "pydoc_data"}

@@ -1,6 +1,7 @@
 """What the rest of the history says about each statement. Only the person's words and changed files count."""
 
 import math
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -37,7 +38,9 @@ class Evidence:
         wanted = [one for one in history.statements if not (one.claim and one.claim.forget)]
         self.statements = sorted(wanted, key=lambda one: (not one.authority.has_person, -one.lasting, one.id))
         self.likeness = Likeness(self.statements)
-        self._overlaps = [self.likeness.neighbours(number) for number in range(len(self.statements))]
+        # Packed, since a large project has a million of them.
+        neighbours = map(self.likeness.neighbours, range(len(self.statements)))
+        self._overlaps = [(tuple(found), array("d", found.values())) for found in neighbours]
         self._spoken_in: dict[str, list[int]] = defaultdict(list)
         self._changed_in: dict[str, list[int]] = defaultdict(list)
         for number, digest in enumerate(history.sessions):
@@ -60,8 +63,8 @@ class Evidence:
 
     def pairs(self) -> Iterator[dict[int, Signals]]:
         """For each statement, the signals of its pair with each neighbour. They are too many to keep."""
-        for number, overlaps in enumerate(self._overlaps):
-            yield {other: self.likeness.pair(number, other, overlap) for other, overlap in overlaps.items()}
+        for number, packed in enumerate(self._overlaps):
+            yield {other: self.likeness.pair(number, other, overlap) for other, overlap in zip(*packed, strict=True)}
 
     def links(self, same: Linear) -> list[dict[int, float]]:
         """For each statement, the chance that each of its neighbours makes the same point."""
@@ -100,8 +103,8 @@ class Evidence:
         lasting: dict[str, float] = defaultdict(float)
         # How lasting its neighbours are on average. Errands recur too, but in the company of errands.
         company, weight = _PRIOR * self._usual, _PRIOR
-        for neighbour, link in links.items():
-            other, overlap = self.statements[neighbour], self._overlaps[number][neighbour]
+        for neighbour, overlap in zip(*self._overlaps[number], strict=True):
+            other, link = self.statements[neighbour], links[neighbour]
             apart = other.session != statement.session
             if apart or other.turn != statement.turn:
                 company += overlap**2 * other.lasting

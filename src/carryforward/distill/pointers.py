@@ -1,6 +1,7 @@
 """Whether a sentence leans on words outside it."""
 
 import re
+from functools import lru_cache
 
 from carryforward.distill.cues import folded, phrases
 from carryforward.terms import terms
@@ -60,6 +61,7 @@ _MAY_LEAN = re.compile(
 )
 
 
+@lru_cache(maxsize=256)  # asked again for each sentence that follows
 def dangles(text: str) -> bool:
     """A reader who sees nothing else cannot tell what it is about."""
     plain = _EMPTY_IT.sub("_", folded(text))

@@ -1,6 +1,7 @@
 """The bytes that transcripts and digests are stored as. Making them needs no database, so any process can."""
 
 from collections.abc import Iterable, Iterator
+from sys import intern
 
 import msgspec
 from cramjam import zstd
@@ -35,7 +36,18 @@ def pack_digest(digest: Digest) -> bytes:
 
 
 def unpack_digest(data: bytes) -> Digest:
-    return _DIGEST.decode(bytes(zstd.decompress(data)))
+    """A project's digests are all held at once, so the words that they repeat are shared."""
+    digest = _DIGEST.decode(bytes(zstd.decompress(data)))
+    for turn in digest.turns:
+        turn.terms, turn.changed = _shared(turn.terms), _shared(turn.changed)
+    for one in digest.statements:
+        one.terms, one.files, one.because = _shared(one.terms), _shared(one.files), _shared(one.because)
+        one.session, one.salience_reasons = intern(one.session), _shared(one.salience_reasons)
+    return digest
+
+
+def _shared(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(intern, words))
 
 
 def _chunks(text: str) -> Iterator[tuple[int, bytes]]:

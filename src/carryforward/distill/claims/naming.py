@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from carryforward.distill.claims.wording import says, slug
 from carryforward.distill.cues import phrases
+from carryforward.distill.screening import Screen
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 
@@ -82,6 +83,7 @@ _DESCRIBES = phrases("""
     sdk, vendor*, old code, you used, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
     i see that, it seems, they use, it did, did start, did end, did begin, started with, ended with, began with,
     returns, rename the, rename this, rename it, rename all the""")
+_SCREEN = Screen([_ABOUT_NAMES])
 _LIKEWISE = re.compile(
     r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I
 )
@@ -91,10 +93,14 @@ _REPROACH = re.compile(
 )
 
 
+def _is_about_names(text: str) -> bool:
+    return bool(_SCREEN.possible(text) and _ABOUT_NAMES.search(text))
+
+
 def find(text: str, context: str = "") -> list[Claim]:
     """`context` is an earlier sentence, for one that only says "them"."""
     text = _REPROACH.sub("", text)
-    values = sorted([*_cases(text), *_affixes(text)]) if _ABOUT_NAMES.search(text + " " + context) else []
+    values = sorted([*_cases(text), *_affixes(text)]) if _is_about_names(f"{text} {context}") else []
     if not values or says(_DESCRIBES, text):
         return []
     # Either each value follows its thing ("start names with x"), or each comes first ("add x to names").
