@@ -14,7 +14,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import msgspec
-import zstandard
+from cramjam import zstd
 
 from benchmarks.speed import history, process
 from benchmarks.speed.formats import ClaudeCode
@@ -66,7 +66,7 @@ def limit(folders):
         for line in data.split(b"\n") if path.suffix == ".jsonl" else ():
             with suppress(msgspec.DecodeError):
                 msgspec.json.decode(line)
-        zstandard.compress(data)
+        zstd.compress(data, 3)
     return time.process_time() - began
 
 

@@ -69,3 +69,16 @@ def test_a_second_run_consolidates_every_project_that_a_killed_one_archived(tmp_
         assert memory.ingest(log).unchanged == 1
     with Memory("blog") as blog:
         assert len(blog.entries()) == 1
+
+
+def test_a_second_run_tells_the_other_projects_what_a_killed_one_learned_of_the_person(tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "blog").mkdir()
+    logs = [worked_in(elsewhere, "s1", MONEY), chat(1, "I work at Initech.")]
+    with Memory() as memory:
+        memory.ingest(logs[0])
+        with monkeypatch.context() as killed, pytest.raises(TypeError):
+            killed.setattr(consolidate, "_in_use", None)
+            memory.ingest(logs)
+        memory.ingest(logs)
+    with Memory("blog") as blog:
+        assert "Initech" in blog.brief().text

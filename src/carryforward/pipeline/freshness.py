@@ -37,7 +37,7 @@ _FILE = "derived-from.json"
 
 
 class Inputs(Struct):
-    archive: int  # the number of its last change
+    taken_in: str
     rest: str
 
 
@@ -50,21 +50,19 @@ class _Record(Struct):
 
 def inputs(space: Workspace) -> Inputs:
     """To be taken before they are read: what changes meanwhile then leaves the project stale."""
+    taken_in = _taken_in(space)
     with space.database.reading() as connection:
-        archive = changes.latest(connection, space.project, changes.TRANSCRIPT)
         parts: list[object] = [
             journal.extent(connection, space.project, without=(Observed, InstructionFiles)),
             journal.extent(connection, None, only=(*RECORDS, Archived, Restored)),
             fetched.last(connection, space),
             projects.aliases_of(connection, space.project),
         ]
-        for kind in (Point, Request):
-            parts += [found for owner, found in derived.by_project(connection, kind).items() if owner != space.project]
     parts += [space.project, _code_stamp(), Extractor(space.home).version, disk.stamp(str(space.home / config.FILE))]
     if cue_weights := config.section(space.home, "hooks", HookSettings).weights:
         parts.append(disk.stamp(str(Path(cue_weights).expanduser())))
     parts.append(sorted(pair for pair in os.environ.items() if pair[0].startswith("CARRY_")))
-    return Inputs(archive, fingerprint(repr(parts), length=32))
+    return Inputs(taken_in, fingerprint(repr(parts), length=32))
 
 
 def note(space: Workspace, taken: Inputs, statements: Sequence[Statement], entries: Sequence[Entry]) -> None:
@@ -76,11 +74,10 @@ def note(space: Workspace, taken: Inputs, statements: Sequence[Statement], entri
     write_whole(space.cache / _FILE, msgspec.json.encode(record).decode())
 
 
-def is_behind_archive(space: Workspace) -> bool:
-    """As after a run that was killed between archiving and consolidating."""
+def is_behind(space: Workspace) -> bool:
+    """The quick part of `is_fresh`: whether an ingest was killed before it had consolidated this project."""
     record = _last(space)
-    with space.database.reading() as connection:
-        return changes.latest(connection, space.project, changes.TRANSCRIPT) != (record.inputs.archive if record else 0)
+    return not record or record.inputs.taken_in != _taken_in(space)
 
 
 def is_fresh(space: Workspace) -> bool:
@@ -94,6 +91,16 @@ def is_fresh(space: Workspace) -> bool:
             observing.instruction_files(space, folder)
             observing.branches_and_files(space, folder, record.watched)
         return record.results == _results(space) and not Mirror(space.tree).behind()
+
+
+def _taken_in(space: Workspace) -> str:
+    """The project's own transcripts, and what other projects have heard that holds everywhere."""
+    with space.database.reading() as connection:
+        parts: list[object] = [changes.latest(connection, space.project, changes.TRANSCRIPT)]
+        for kind in (Point, Request):
+            offers = derived.by_project(connection, kind).items()
+            parts += [found for owner, found in offers if found and owner.id != space.project.id]
+    return fingerprint(repr(parts), length=32)
 
 
 def _results(space: Workspace) -> str:

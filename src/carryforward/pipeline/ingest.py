@@ -66,7 +66,7 @@ class _Run:
             found = {self.space.project.id: self.space.project} | found
         with self.space.database.reading() as connection:
             others = [one for one in projects.every(connection) if one.id in self.passed_over and one.id not in found]
-        behind = [one for one in others if not one.excluded and freshness.is_behind_archive(self.space.on(one))]
+        behind = [one for one in others if not one.excluded and freshness.is_behind(self.space.on(one))]
         return [*found.values(), *behind]
 
     def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
