@@ -69,6 +69,8 @@ def test_a_choice_that_was_argued_down_becomes_a_rejected_path():
         ("Always write docstrings for private functions.", "Never write docstrings for private functions."),
         ("Never push directly to main.", "It's fine to push directly to main now."),
         ("We always use Quillpad for the release notes.", "We no longer use Quillpad."),
+        ("Always use Inkwell for the release notes.", "From now on, always use Quillpad for the release notes."),
+        ("Always keep module mod_11 free of imports.", "Always keep module mod_12 free of imports instead."),
         ("I'm vegetarian.", "I eat meat again."),
         ("I eat fish.", "I'm vegan now."),
     ],
@@ -89,3 +91,17 @@ def test_a_later_sentence_ends_one_that_does_not_share_its_key(first, later):
 )
 def test_a_later_sentence_on_the_same_topic_ends_nothing(first, later):
     assert having(lived(first, later), first).status == "active"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "From now on, always keep module mod_{} free of imports.",
+        "From now on, always keep module Alpha{} free of imports.",
+        "From now on, always write type hints in mod_{}.",
+        "From now on, never send customer data to Vendor{}.",
+    ],
+)
+def test_one_rule_for_many_subjects_holds_for_each(rule):
+    said = [rule.format(number) for number in range(8, 14)]
+    assert sorted(entry.text for entry in active(lived(*said))) == sorted(said)

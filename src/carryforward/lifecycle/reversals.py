@@ -16,7 +16,9 @@ from carryforward.records.kinds import Kind, Status
 from carryforward.terms import terms
 
 _NEGATION = phrases("no, not, never, dont, doesnt, shouldnt, mustnt, wont, cant, avoid, stop, without, unless, until")
-_CORRECTS = phrases("instead, actually, correction, scratch that, change of plan*, after all, now, these days")
+_CORRECTS = phrases("instead, actually, correction, scratch that, change of plan*, after all")
+# These open a new rule as often as a correction.
+_FROM_NOW = phrases("now, these days")
 # Words that turn a sentence round or date it, and leave its frame the same.
 _TURNING = frozenset(
     terms("""always never avoid stop longer anymore instead actually correction scratch change plan forward moving
@@ -28,7 +30,8 @@ _QUANTITY = re.compile(
     r"(?= ?(?:%|[a-z]{1,2}\b(?<!on)(?<!is)(?<!in)(?<!to)|[a-z]{2,12}s\b))"
 )
 _NAME = re.compile(rf"(?<=\S ){changes.NAME}")
-_CHOSEN = r"\b(?:us(?:e|es|ing)|with|on|in|to|via|through|is|chose|prefer) (?:the |our )?[`'\"]?{}(?![\w-])"
+_CHOSEN = r"\b(?:us(?:e|es|ing)|with|on|in|to|via|through|is|chose|prefer) (?:now )?(?:the |our )?[`'\"]?{}(?![\w-])"
+_USED = r"\b(?:us(?:e|es|ing)|is|chose|prefer) (?:now )?(?:the |our )?[`'\"]?{}(?![\w-])"
 _PURPOSE = re.compile(r"\b(?:for|in) (?P<purpose>[^,.;]{3,60})")
 _SHORTEST_FRAME = 2  # terms
 _MOST_CANDIDATES = 30
@@ -98,9 +101,17 @@ class _Sentence:
         other_amount = bool(amounts[0] - amounts[1] and amounts[1] - amounts[0])
         if self.names == old.names:
             return (self.denies != old.denies) != other_amount
-        # Another name may just be another subject, so the sentence must say that it is a correction.
         swapped = len(self.names - old.names) == len(old.names - self.names) == 1
-        return swapped and self.denies == old.denies and wording.says(_CORRECTS, self.text)
+        return swapped and self.denies == old.denies and self._corrects(*(self.names - old.names))
+
+    def _corrects(self, name: str) -> bool:
+        """Another name may just be another subject: the sentence must say otherwise, or choose the thing so named."""
+        if wording.says(_CORRECTS, self.text):
+            return True
+        # After "in" or "to", an identifier is where a rule applies, and a product is what was chosen.
+        choosing = _USED if "_" in name else _CHOSEN
+        chosen = re.search(choosing.format(re.escape(name.strip("`'\""))), self.main, re.IGNORECASE)
+        return bool(chosen) and not self.denies and wording.says(_FROM_NOW, self.text)
 
     def drops(self, old: "_Sentence") -> bool:
         if not self.gives_up or old.denies or old.gives_up.lower() == self.gives_up.lower():
