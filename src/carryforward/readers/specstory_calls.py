@@ -25,6 +25,10 @@ FAILURES = (
 EDITED = "<summary>Edit file: "
 PATH = re.compile(r"(?:Read|Edit|Deleted?) file: ([^<\n]{1,500})|^ ?`([^`\n]{1,500})`$", re.MULTILINE)
 PATH_IN_OUTPUT = re.compile(r"The file (.{1,500}?) has been updated|File created successfully at: (\S{1,500})")
+FILE_NAME = re.compile(
+    r"(?<![\w./-])(?!(?:Node|Next|Vue|Three)\.js)[\w./-]{0,200}\w"
+    r"\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|sol|vue|svelte|s?css|html|sql|sh|md|json|ya?ml|toml)\b"
+)
 INLINE_CODE = re.compile(r"^(?:(?:<summary>)?Tool use: \S{1,100} )?`(.+)`(?:</summary>)?$", re.MULTILINE)
 FAILED = re.compile(r"^(?:<tool_use_error>|Exit code [1-9]|Process exited with code [1-9])", re.MULTILINE)
 TODO_ITEM = re.compile(r"- \[(.{1,2})\] (.+)")
@@ -50,7 +54,8 @@ def is_call(part: Passage) -> bool:
     return first.startswith((*MARKUP, *UNNAMED)) or (len(part.rows) < 4 and first.startswith(FAILURES))
 
 
-def call_events(part: Passage) -> list[Event]:
+def call_events(part: Passage, lead_in: str) -> list[Event]:
+    """`lead_in` is the agent's last line before the call."""
     text = part.text
     named = TOOL_NAME.search(text[:500])
     name = named[1] if named else next((tool for start, tool in UNNAMED.items() if text.startswith(start)), "tool")
@@ -69,6 +74,8 @@ def call_events(part: Passage) -> list[Event]:
             events.append(part.event(Speaker.PERSON, Act.APPROVE))
     else:
         events = [part.event(Speaker.AGENT, Act.CALL)]
+        if text.startswith("```diff") and len(files := set(FILE_NAME.findall(lead_in[-500:]))) == 1:
+            prose = [f"Edit file: {files.pop()}", *prose]  # the oldest files name it nowhere else
         events[0].call = _call(name, "\n".join(prose), code, refusal is not None)
     if refusal is not None:
         events.append(part.event(Speaker.PERSON, Act.REJECT, typed_text(refusal)))

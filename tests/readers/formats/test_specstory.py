@@ -90,6 +90,14 @@ def test_older_files_show_calls_without_naming_the_tool():
     assert turns(session)[-1] == ("agent", "todo", "[x] Cart\n[ ] Tax")
 
 
+def test_a_bare_diff_changes_the_one_file_that_the_line_before_it_names():
+    diff = "```diff\n- a = 1\n+ a = 2\n```"
+    one, two = "tax.py is fine.\n\nNow I'll fix `src/cart.py`:", "Now cart.py and tax.py:"
+    session = read(older("_**Assistant**_", one, diff, diff, two, diff, "It needs Node.js:", diff))
+    assert [call.changed for call in calls(session)] == [("src/cart.py",), (), (), ()]
+    assert calls(session)[0].edits == (Edit("src/cart.py", " a = 1", " a = 2"),)
+
+
 def test_a_resumed_session_repeats_ids_and_a_second_yes_does_not():
     first = HEAD + turn("Agent", 1, "Shall I split the cart module? " * 4) + turn("User", 2, "yes")
     resumed = first.replace("ab-12", "cd-34") + turn("Agent", 3, "And tax?") + turn("User", 4, "yes")

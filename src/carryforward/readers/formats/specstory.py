@@ -153,8 +153,9 @@ def _agent_events(turn: Turn) -> list[Event]:
             prose = Passage(parts[0].line, [row for part in parts for row in part.rows]).trimmed(FILLER)
             events += agent_says(prose, prose.text)
         else:
-            calls = (call for part in parts if is_call(call := part.trimmed(FILLER)))
-            events += (event for call in calls for event in call_events(call))
+            for call in filter(is_call, (part.trimmed(FILLER) for part in parts)):
+                said = events[-1].text if events and events[-1].act is Act.SAY else ""
+                events += call_events(call, said.rstrip().rpartition("\n")[2])
     if turn.is_sidechain or "<synthetic>" in turn.label:
         # A subagent's conversation, or a notice from the client. Its calls did touch the project's files.
         events = [event for event in events if event.act in (Act.SAY, Act.CALL)]
