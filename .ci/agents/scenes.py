@@ -117,7 +117,7 @@ def claude_compacts_delegates_and_is_killed(machine: Machine) -> None:
 
 
 def claude_is_the_workers_model(machine: Machine) -> None:
-    """The worker starts Claude Code with the environment of a Claude Code hook, and that run is not captured in turn."""
+    """The worker starts Claude Code with the environment of a Claude Code hook, and that run is not captured."""
     install(machine, "claude")
     said, chat = "cents would be safer", machine.home / "chat.jsonl"  # a model is not spent on headless runs
     chat.write_text(json.dumps({"role": "user", "content": said}), encoding="utf-8")

@@ -33,7 +33,7 @@ class Labelled(corpus.Series):
 
 @pytest.fixture
 def trained(monkeypatch):
-    monkeypatch.setattr("training.fit._examples", lambda: [])
+    monkeypatch.setattr("training.fit._examples", list)
 
     def train(lasting_in_first):
         series = [Labelled("a", lasting_in_first), *(Labelled(name, ("Every", "We")) for name in "bcd")]

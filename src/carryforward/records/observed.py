@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from carryforward.records.journal import Change
 
@@ -29,8 +29,8 @@ class FileState(Struct, frozen=True):
 class Observed(Change, kw_only=True, frozen=True):
     """Only what differs from earlier records."""
 
-    branches: dict[str, BranchState] = {}
-    files: dict[str, FileState] = {}
+    branches: dict[str, BranchState] = field(default_factory=dict)
+    files: dict[str, FileState] = field(default_factory=dict)
 
 
 class Seen(Struct):
