@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from carryforward.cli.output import say
 from carryforward.records.digest import Highlight
 from carryforward.records.entry import Entry, Span
-from carryforward.records.session import Act
+from carryforward.records.session import ACT_LABELS
 from carryforward.text import count, one_line, shorten
 
 if TYPE_CHECKING:
@@ -25,17 +25,6 @@ _MOST_QUOTES = 3  # in an explanation; `carry show` has all
 _CITED_LINE = re.compile(
     r"- (?P<text>.*) \((?P<citation>[^()]{0,20}(?:sessions|log)/[^()]{0,100})\)(?:: (?P<why>.{0,300}?))? <!-- \w+ -->"
 )
-# What is worth saying of a turn besides who spoke.
-_ACTS = {
-    Act.ANSWER: "answers a question",
-    Act.REJECT: "rejects a tool call",
-    Act.INTERRUPT: "interrupts",
-    Act.PLAN: "plans",
-    Act.APPROVE: "approves the plan",
-    Act.TODO: "updates its to-do list",
-    Act.CALL: "calls a tool",
-    Act.SUMMARY: "summarises",
-}
 
 
 def paragraph(text: str, style: str = "", first: str = "", rest: str | None = None) -> None:
@@ -115,7 +104,7 @@ def excerpt(opened: "Excerpt") -> None:
         say("No turn is on these lines; --raw prints them.")
     for turn in opened.turns:
         when = f"{turn.time:%Y-%m-%d %H:%M} UTC" if turn.time else ""
-        label = f"{turn.speaker} {_ACTS.get(turn.act, '')}".strip()
+        label = f"{turn.speaker} {ACT_LABELS.get(turn.act, '')}".strip()
         detail = (f"  {turn.ref.partition('#')[2]}  {when}".rstrip(), "dim")
         say()
         if turn.cited:

@@ -39,7 +39,7 @@ Written = tuple[tuple[str, ...] | None, tuple[str, ...] | None]
 
 def edited(entries: Sequence[Entry], journal: Journal) -> dict[str, Written]:
     """The person's latest `bring_when` and `do_not_bring_when` for each entry, or None where they wrote none."""
-    owner = {name: entry.id for entry in entries for name in (entry.id, *entry.aliases)}
+    owner = {name: entry.id for entry in entries for name in entry.ids}
     found: dict[str, Written] = {}
     for edit in journal.of(TriggersEdited):
         if name := owner.get(edit.target):

@@ -4,9 +4,10 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from carryforward.hook import disk
+from carryforward.pipeline.files import file_lock
 
 
 def run(home: Path) -> None:
@@ -15,7 +16,7 @@ def run(home: Path) -> None:
     wanted.touch()
     with suppress(Timeout):
         while wanted.exists():
-            with FileLock(home / "locks" / "sync.lock", timeout=0):
+            with file_lock(home, "sync", timeout=0):
                 wanted.unlink(missing_ok=True)
                 _sync_all(home)
 

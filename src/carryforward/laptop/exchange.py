@@ -10,7 +10,7 @@ from carryforward.laptop import link as links
 from carryforward.laptop.client import Client
 from carryforward.laptop.link import Link
 from carryforward.laptop.sending import Outbox, Sent
-from carryforward.pipeline import carrying, erasure, fetched
+from carryforward.pipeline import carrying, erasure
 from carryforward.pipeline.consolidate import consolidate, take_edits
 from carryforward.pipeline.fetched import Fetched
 from carryforward.pipeline.workspace import Workspace
@@ -51,7 +51,7 @@ def exchange(space: Workspace, patience: float) -> Report:
         if (link := links.load(space)) is None or space.project.excluded:
             return report
         # Before the outbox, so that all of these come from what it holds.
-        ours = {name for entry in space.entries() for name in fetched.names(entry)}
+        ours = {name for entry in space.entries() for name in entry.ids}
         try:
             with closing(Client(link.url, link.secret, link.project)) as client:
                 Outbox(space, link).send(client, report.sent)

@@ -4,10 +4,9 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 
 import msgspec
-from filelock import FileLock
 from msgspec import Struct
 
-from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import CarryError
 from carryforward.records.team import Prefix, Token
@@ -33,7 +32,7 @@ class Link(Struct, kw_only=True):
 
 def lock(space: Workspace) -> AbstractContextManager[object]:
     """Whoever holds it must not go on to take the project's."""
-    return FileLock(space.home / "locks" / f"{space.project.id}.sync.lock")
+    return file_lock(space.home, f"{space.project.id}.sync")
 
 
 def load(space: Workspace) -> Link | None:

@@ -46,4 +46,4 @@ def _personal_and_unknown(space: Workspace) -> set[str]:
     with space.database.reading() as connection:
         known = {entry.id for entry in fetched.last(connection, space).entries}
     personal = (entry for entry in space.entries() if entry.scope is Scope.USER and entry.id not in known)
-    return {name for entry in personal for name in fetched.names(entry)}
+    return {name for entry in personal for name in entry.ids}

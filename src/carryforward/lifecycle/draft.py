@@ -1,17 +1,16 @@
 """An entry while the rules are still at work on it."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 
 from carryforward.records.claim import Claim, Expiry
 from carryforward.records.digest import Point, Statement
-from carryforward.records.history import History, Moment
+from carryforward.records.history import UNDATED, History, Moment
 from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.terms import terms
 from carryforward.text import shorten
 
-UNDATED = datetime.min.replace(tzinfo=UTC)
 NO_CLAIM = Claim()
 _RANKS = {authority: rank for rank, authority in enumerate(reversed(Authority))}
 

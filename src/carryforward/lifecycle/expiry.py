@@ -6,10 +6,11 @@ from datetime import datetime
 
 from carryforward.distill.claims import conditions
 from carryforward.lifecycle.dates import end_of, expired
-from carryforward.lifecycle.draft import UNDATED, Draft
+from carryforward.lifecycle.draft import Draft
 from carryforward.lifecycle.use import Work
 from carryforward.records.claim import Expiry, On, Scope
 from carryforward.records.digest import Statement
+from carryforward.records.history import UNDATED
 from carryforward.records.kinds import Kind, Status
 from carryforward.records.observed import Fate, Seen
 from carryforward.terms import terms

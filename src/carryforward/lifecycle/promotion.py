@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from carryforward.lifecycle.draft import Draft
-from carryforward.records.kinds import Kind, Tier
+from carryforward.records.kinds import Tier
 
 # The confidence from which a point is kept beyond its task.
 WORKING = 0.23
@@ -11,9 +11,6 @@ WORKING = 0.23
 REPEATED = 0.18
 USES = 3  # later sessions
 _ORDER = list(Tier)
-# Nobody repeats a rule that is obeyed, so silence says nothing against these.
-_OBEYED = (Kind.CONSTRAINT, Kind.REJECTED)
-_MEANT_TO_END = (Kind.OPEN_LOOP, Kind.VOLATILE)
 
 
 def promote(draft: Draft, uses: int) -> None:
@@ -40,7 +37,7 @@ def _tier(draft: Draft, uses: int) -> tuple[Tier, str]:
         return Tier.LONG_TERM if draft.kept else Tier.WORKING, "you chose to keep it"
     if any(said.claim.marked for said in draft.said):
         return Tier.LONG_TERM, "you asked for it to be remembered"
-    may_settle = any(not said.claim.hedged for said in personal) and draft.kind not in _MEANT_TO_END
+    may_settle = any(not said.claim.hedged for said in personal) and not draft.kind.is_meant_to_end
     top = Tier.LONG_TERM if may_settle else Tier.WORKING
     if any(said.claim.standing for said in personal):
         return top, "it states a standing condition"
@@ -51,7 +48,7 @@ def _tier(draft: Draft, uses: int) -> tuple[Tier, str]:
         return Tier.SCRATCH, "it seems to belong to its task"
     if repeats > 1:
         return top, f"it was said in {repeats} sessions"
-    if draft.kind in _OBEYED:
+    if draft.kind.is_obeyed:
         return top, "it is a rule"
     if uses >= USES:
         return top, "later sessions kept using it"

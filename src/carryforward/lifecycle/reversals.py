@@ -48,7 +48,7 @@ def follow_model(drafts: Sequence[Draft], by_statement: dict[str, Draft]) -> Non
             continue
         if new and new is not old and new.said[-1].moment > old.said[-1].moment:
             _contest(old, new)
-        elif point.closed and old.kind in (Kind.OPEN_LOOP, Kind.VOLATILE):
+        elif point.closed and old.kind.is_meant_to_end:
             old.end(Status.ARCHIVED, "a model found that it was finished", None)
 
 

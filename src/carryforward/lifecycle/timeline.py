@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 
 from carryforward.records.entry import Entry
+from carryforward.records.history import UNDATED
 from carryforward.records.kinds import Status, Tier
 from carryforward.terms import terms
-
-_UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 def held_on(entry: Entry, day: date) -> bool:
     """At the end of that day, in UTC. An entry that only faded was still true."""
     moment = datetime.combine(day, time.max, UTC)
-    if entry.status is Status.PROPOSED or (entry.valid_from or _UNDATED) > moment:
+    if entry.status is Status.PROPOSED or (entry.valid_from or UNDATED) > moment:
         return False
     if entry.valid_to:
         return moment < entry.valid_to
@@ -47,4 +46,4 @@ def lineage(entries: Sequence[Entry], start: Sequence[Entry]) -> list[Entry]:
             chain.add(entry.id)
         return len(chain)
 
-    return sorted(found.values(), key=lambda entry: (entry.valid_from or _UNDATED, -successors(entry), entry.id))
+    return sorted(found.values(), key=lambda entry: (entry.valid_from or UNDATED, -successors(entry), entry.id))

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from carryforward.lifecycle.draft import UNDATED, Draft, Said
+from carryforward.lifecycle.draft import Draft, Said
 from carryforward.records.digest import Turn
 from carryforward.records.entry import Ref
-from carryforward.records.history import History
+from carryforward.records.history import UNDATED, History
 from carryforward.terms import terms
 
 # snake_case, camelCase, dotted.names and paths.

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from carryforward.measure.restatements import Restatement
 from carryforward.records.delivery import Delivered
 from carryforward.records.digest import Digest
-from carryforward.records.entry import Entry
+from carryforward.records.entry import Entry, by_any_id
 from carryforward.records.journal import Journal
 from carryforward.terms import terms
 
@@ -21,7 +21,7 @@ _TOPIC_SHARE = 1 / 3
 
 class Carried:
     def __init__(self, entries: Sequence[Entry], journal: Journal) -> None:
-        self.by_id = {name: entry for entry in entries for name in (*entry.aliases, entry.id)}
+        self.by_id = by_any_id(entries)
         self._given: dict[str, dict[str, datetime]] = defaultdict(dict)
         self.briefed: set[str] = set()  # the entries that have ever been in a brief that was delivered
         for delivery in journal.of(Delivered):

@@ -9,7 +9,7 @@ from carryforward.distill.cues import folded, phrases
 from carryforward.measure.carrying import Topics, in_force
 from carryforward.measure.effort import Step
 from carryforward.measure.report import Evidence
-from carryforward.records.entry import Entry
+from carryforward.records.entry import Entry, transcript_name
 from carryforward.records.history import History
 from carryforward.records.kinds import Kind, Status, Tier
 from carryforward.records.session import Speaker
@@ -53,7 +53,7 @@ class Relitigation:
         for entry in entries:
             lasting = entry.tier is not Tier.SCRATCH and entry.status is not Status.PROPOSED
             if lasting and entry.authority.has_person and entry.kind in (Kind.DECISION, Kind.REJECTED, Kind.CONSTRAINT):
-                since = min(history.index.get(_session_of(span.ref), -1) for span in entry.provenance)
+                since = min(history.index.get(transcript_name(span.ref), -1) for span in entry.provenance)
                 refused = _refused(entry, [by_id[name] for name in entry.supersedes if name in by_id])
                 chosen = set() if _is_refusal(entry) else set(terms(entry.value))
                 self._settled.append(_Settled(entry, since, refused, chosen, topics.of(entry)))
@@ -111,7 +111,3 @@ def _is_refusal(entry: Entry) -> bool:
 
 def _same_refusal(one: _Settled, other: _Settled) -> bool:
     return any(name in other.refused for name in one.refused)
-
-
-def _session_of(ref: str) -> str:
-    return ref.removeprefix("sessions/").partition("#")[0]

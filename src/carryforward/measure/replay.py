@@ -13,7 +13,7 @@ from carryforward.lifecycle.settle import settle
 from carryforward.measure.restatements import Restatement, possible_restatements, restatements
 from carryforward.recall.brief import BriefSettings, build
 from carryforward.records.digest import Digest
-from carryforward.records.entry import Span
+from carryforward.records.entry import Span, by_any_id
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
 
@@ -50,7 +50,7 @@ def replay(
         past = History(_until(digest, opened) for digest in history.sessions[:number])
         entries = settle(points_of(past, Journal(), weights), past, Journal(), opened or now)
         brief = build(entries, settings, ())
-        by_id = {name: entry for entry in entries for name in (*entry.aliases, entry.id)}
+        by_id = by_any_id(entries)
         for one in found:
             held = [by_id[name] for name in (one.earlier.id, *one.also) if name in by_id]
             entry = min(held, key=lambda entry: entry.id in brief.left_out, default=None)

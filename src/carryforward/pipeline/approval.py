@@ -11,7 +11,7 @@ from carryforward.pipeline import prompting, withheld, written
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writing import planning
-from carryforward.records.entry import Entry, Span
+from carryforward.records.entry import Span, by_any_id
 from carryforward.records.errors import CarryError
 from carryforward.records.journal import Archived, Verdict
 from carryforward.records.kinds import Authority
@@ -48,7 +48,7 @@ class Logged(Struct, kw_only=True):
 def proposals(space: Workspace) -> list[Proposal]:
     """Those that wait, most important first."""
     known, hidden = written.ledger(space), withheld.withheld(space)
-    entries, sessions = _by_id(space), prompting.Sessions(space)
+    entries, sessions = by_any_id(space.entries()), prompting.Sessions(space)
     found = []
     for write in written.queue(space, known):
         diff = held.diff(write.steps, entries, known.files)
@@ -101,7 +101,7 @@ def edit(space: Workspace, name: str, text: str, author: Author = PERSON) -> Non
 
 def log(space: Workspace) -> list[Logged]:
     """Every deliberate change, newest first."""
-    journal, entries, hidden = space.journal(*RECORDS, *RULINGS), _by_id(space), withheld.withheld(space)
+    journal, entries, hidden = space.journal(*RECORDS, *RULINGS), by_any_id(space.entries()), withheld.withheld(space)
     known = Ledger(journal)
     queued = {write.id for write in written.queue(space, known)}
     found: dict[str, Logged] = {}
@@ -182,10 +182,6 @@ def _author(write: Write, known: Ledger) -> Author:
     return Author(
         Authority.AGENT if call else write.author, write.by, write.door, call.session if call else write.session
     )
-
-
-def _by_id(space: Workspace) -> dict[str, Entry]:
-    return {name: entry for entry in space.entries() for name in (entry.id, *entry.aliases)}
 
 
 def _require_person(author: Author) -> None:

@@ -1,9 +1,7 @@
 """A project's whole memory as a folder of plain files, and back."""
 
 import json
-import pkgutil
 import shutil
-from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +9,6 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from carryforward import records
 from carryforward.gate import paths
 from carryforward.gate.redaction import redact
 from carryforward.gate.scrubbing import Scrubber
@@ -23,7 +20,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Tombstone
-from carryforward.records.journal import Change
+from carryforward.records.registry import change_types
 from carryforward.store import archive, journal, projects, tombstones
 from carryforward.text import count
 
@@ -152,9 +149,7 @@ def _add_transcript(
 
 
 def _add_records(connection: Connection, space: Workspace, path: Path, scrubber: Scrubber) -> int:
-    for module in pkgutil.iter_modules(records.__path__):
-        import_module(f"{records.__name__}.{module.name}")  # so that every type of record is known
-    kinds = {kind.__name__: kind for kind in Change.__subclasses__()}
+    kinds = change_types()
     held = {(kind, json.dumps(json.loads(body))) for _, kind, body in journal.rows(connection, space.project)}
     added = 0
     for number, line in enumerate(_read(path).split("\n"), 1):

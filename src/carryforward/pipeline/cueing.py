@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from filelock import FileLock
-
 from carryforward.hook import disk, matching, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.place import Place
@@ -14,7 +12,7 @@ from carryforward.hook.words import checksum, key, keys
 from carryforward.pipeline import briefing, withheld
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
-from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.pipeline.publish import publish, publish_table
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.cue import Cue
@@ -55,7 +53,7 @@ def edit_triggers(space: Workspace, entry: Entry, bring: Sequence[str] | None, n
         do_not_bring_when=None if never is None else tuple(never),
     )
     space.record(edit)
-    return next((now for now in consolidate(space) if entry.id in (now.id, *now.aliases)), entry)
+    return next((now for now in consolidate(space) if entry.id in now.ids), entry)
 
 
 def _follow(space: Workspace) -> None:
@@ -63,7 +61,7 @@ def _follow(space: Workspace) -> None:
     with space.database.reading() as connection:
         latest = str(changes.latest(connection, space.project))
     built = space.cache / f"{disk.TABLE}.seq"
-    with FileLock(space.home / "locks" / f"{space.project.id}.cues.lock"):
+    with file_lock(space.home, f"{space.project.id}.cues"):
         if not (space.cache / disk.TABLE).exists() or disk.read(str(built)) != latest:
             publish_table(space, withheld.without(space, Extractor(space.home).history(space)), space.entries(), {})
             write_whole(built, latest)

@@ -34,7 +34,7 @@ def of_entry(space: Workspace, entry: Entry) -> list[Delivery]:
     return [
         Delivery(given.time, given.client, given.session, given.read, cueing.named(entry, given.items[name]))
         for given in reversed(space.journal(Delivered).of(Delivered))
-        for name in given.items.keys() & {entry.id, *entry.aliases}
+        for name in given.items.keys() & entry.ids
     ]
 
 
@@ -70,7 +70,7 @@ def retire_disputed(space: Workspace, session: str) -> bool:
         held = [known for known in archive.every(connection, space.project, session_id=session) if known.live]
     if not since or not held:
         return False
-    entries = {name: entry for entry in space.entries() for name in (entry.id, *entry.aliases) if name in since}
+    entries = {name: entry for entry in space.entries() for name in entry.ids if name in since}
     given_at = [(since[name], entry) for name, entry in entries.items()]
     found = [change for known in held for change in _disputes(lookup.transcript(space, known.name)[2], given_at)]
     recorded = {(change.target, change.time) for change in space.journal(Archived).of(Archived)}

@@ -11,7 +11,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
@@ -21,7 +20,7 @@ from carryforward.gate.scrubbing import Scrubber
 from carryforward.hook import disk
 from carryforward.pipeline import mirroring
 from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Project
 from carryforward.records.errors import CarryError
@@ -48,7 +47,7 @@ def catch_up(space: Workspace) -> None:
 
 def follow(home: Path, store: database.Database) -> None:
     """Another machine has erased the rows. The files here are left for us to do."""
-    with FileLock(home / "locks" / "following.lock"):
+    with file_lock(home, "following"):
         with store.reading() as connection:
             news = [(stone, reach(connection, stone)) for stone in tombstones.unsaved(connection, home)]
         for stone, reached in news:

@@ -10,7 +10,7 @@ from carryforward.pipeline.deliveries import Delivery
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.digest import Highlight
-from carryforward.records.entry import Entry, Ref, Span
+from carryforward.records.entry import Entry, Ref, Span, without_lines
 from carryforward.terms import terms
 from carryforward.text import squash
 
@@ -59,7 +59,7 @@ def _fit_of(asked: str) -> Callable[[str, Sequence[Span]], float]:
 
     def fit(text: str, spans: Sequence[Span]) -> float:
         if ref:
-            return 2.0 * any(str(ref) in (span.ref, span.ref.partition("#")[0]) for span in spans)
+            return 2.0 * any(str(ref) in (span.ref, without_lines(span.ref)) for span in spans)
         whole = " ".join([text, *(span.quote for span in spans)])
         share = len(wanted.intersection(terms(whole))) / len(wanted) if wanted else 0.0
         # Letters alone would find "npm" in "pnpm".

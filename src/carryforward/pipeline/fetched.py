@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.claim import Scope
-from carryforward.records.entry import Entry
+from carryforward.records.entry import Entry, by_any_id
 from carryforward.records.journal import Archived, Journal, Verdict
 from carryforward.records.kinds import Authority, Status
 from carryforward.records.team import Position
@@ -37,26 +37,22 @@ def with_the_teams(space: Workspace, own: list[Entry]) -> list[Entry]:
     with space.database.reading() as connection:
         fetched = last(connection, space)
         unsent = journal.since(connection, space.project, fetched.journal, [kind.__name__ for kind in _EDITS])
-    personal = {name for entry in own if entry.scope is Scope.USER for name in names(entry)}
-    theirs = [entry for entry in fetched.entries if personal.isdisjoint(names(entry))]
+    personal = {name for entry in own if entry.scope is Scope.USER for name in entry.ids}
+    theirs = [entry for entry in fetched.entries if personal.isdisjoint(entry.ids)]
     _edit(theirs, Journal((row.type, row.body) for row in unsent))
-    seen = {*fetched.judged, *(name for entry in theirs for name in names(entry))}
+    seen = {*fetched.judged, *(name for entry in theirs for name in entry.ids)}
     files = {entry.file for entry in theirs}
-    added = [entry for entry in own if entry.scope is Scope.USER or seen.isdisjoint(names(entry))]
+    added = [entry for entry in own if entry.scope is Scope.USER or seen.isdisjoint(entry.ids)]
     for entry in added:
         if entry.file and entry.file in files:
             entry.file = f"{entry.file.removesuffix('.md')}-{entry.id}.md"
     return [*theirs, *added]
 
 
-def names(entry: Entry) -> tuple[str, ...]:
-    return entry.id, *entry.aliases
-
-
 def _edit(entries: list[Entry], unsent: Journal) -> None:
     """The person's edit shows at once, and lasts through an outage. The server has the last word once it is sent."""
     effects = [one for one in Ledger(unsent).effects if one.authority is Authority.PERSON and not one.write.by]
-    by_id, files = {name: entry for entry in entries for name in names(entry)}, [entry.file for entry in entries]
+    by_id, files = by_any_id(entries), [entry.file for entry in entries]
     authored.add_rulings(Ledger(Journal()), effects, unsent)
     for verdict in unsent.of(Verdict):
         if verdict.author is Authority.PERSON and not verdict.by and verdict.target in by_id:

@@ -1,4 +1,4 @@
-"""Writing files that other processes read."""
+"""Files that several processes share."""
 
 import os
 import sys
@@ -6,6 +6,8 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+
+from filelock import FileLock
 
 # Windows replaces no file that is open, and a hook keeps one open for up to two seconds.
 _TRIES, _PAUSE = 60, 0.05
@@ -25,3 +27,8 @@ def write_whole(path: Path, text: str) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def file_lock(home: Path, name: str, timeout: float = -1) -> FileLock:
+    """Among this machine's processes. `Database.lock` holds across machines."""
+    return FileLock(home / "locks" / f"{name}.lock", timeout=timeout)

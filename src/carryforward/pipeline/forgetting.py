@@ -18,10 +18,11 @@ from carryforward.pipeline.reading import reopen
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Project, Transcript
 from carryforward.records.claim import Scope
-from carryforward.records.entry import Entry, Ref
+from carryforward.records.entry import Entry, Ref, without_lines
 from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Declined, Request, Tombstone
 from carryforward.records.journal import Archived, Change
+from carryforward.records.registry import change_types
 from carryforward.records.session import Session
 from carryforward.store import archive, entries, tombstones
 from carryforward.text import squash, tokens
@@ -84,7 +85,7 @@ def of_session(space: Workspace, name: str) -> Plan:
     names = {str(Ref(one.name)) for one in doomed}
     return Plan(
         tombstone=tombstone((), ids, space.project.name, space.now()),
-        entries=[e for e in space.entries() if all(span.ref.partition("#")[0] in names for span in e.provenance)],
+        entries=[e for e in space.entries() if all(without_lines(span.ref) in names for span in e.provenance)],
         sessions=sorted(names),
         projects=[space.project.name],
         out_of_reach=sorted({one.source for one in doomed}),
@@ -145,7 +146,7 @@ def _survey(connection: Connection, project: Project, scrubber: Scrubber, plan: 
             _check_transcript(transcript, text, clean)
             plan.transcripts.append(str(Ref(transcript.name)))
             plan.out_of_reach.append(transcript.source)
-    kinds = {kind.__name__: kind for kind in Change.__subclasses__()}
+    kinds = change_types()
     for _, name, body in erasure.scrubbed_records(connection, project, scrubber):
         plan.records += 1
         try:

@@ -60,8 +60,8 @@ def _is_folder(path: PurePath) -> bool:
         return False
 
 
-def _is_shared(path: PurePath) -> bool:
-    """A home folder, or one above it, holds many projects: nothing belongs to it by being inside it."""
+def holds_many_projects(path: PurePath) -> bool:
+    """A home folder, or one above it: nothing belongs to it by being inside it."""
     return len(path.parts) <= 2 or Path.home().is_relative_to(path.as_posix())
 
 
@@ -74,7 +74,11 @@ class _Place:
         nearest = next((path for path in (self.path, *self.path.parents) if _is_folder(path)), None)
         self.gone = nearest != self.path
         self.repository = repository.find(Path(nearest)) if nearest else None
-        if self.repository and self.repository.worktrees[0] != self.path and _is_shared(self.repository.worktrees[0]):
+        if (
+            self.repository
+            and self.repository.worktrees[0] != self.path
+            and holds_many_projects(self.repository.worktrees[0])
+        ):
             self.repository = None  # dotfiles kept in git
         self.remote = self.repository.remote if self.repository else repository.plain_remote(remote)
         self.name = one_line((self.repository.worktrees[0] if self.repository else self.path).name) or "root"
@@ -94,7 +98,7 @@ class _Place:
             names = [f"{GIT}{self.repository.common}", *remote, f"{FOLDER}{self.repository.worktrees[0]}"]
         else:
             names = [f"{FOLDER}{self.path}", *remote]
-            names += [f"{FOLDER}{path}" for path in self.path.parents if not _is_shared(path)]
+            names += [f"{FOLDER}{path}" for path in self.path.parents if not holds_many_projects(path)]
         known = (self._holder(connection, name) for name in names)
         return next(filter(None, known), None) or self._moved(connection)
 

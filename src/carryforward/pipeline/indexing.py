@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from carryforward.index import catalog, shelves
 from carryforward.index.catalog import Catalog
+from carryforward.pipeline.files import file_lock
 from carryforward.pipeline.reading import reopen
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
@@ -48,7 +49,7 @@ def discard(space: Workspace) -> None:
 
 
 def _lock(space: Workspace) -> FileLock:
-    return FileLock(space.home / "locks" / f"{space.project.id}.search.lock")
+    return file_lock(space.home, f"{space.project.id}.search")
 
 
 def _current(space: Workspace) -> Catalog:

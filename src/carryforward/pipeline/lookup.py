@@ -22,7 +22,7 @@ def by_id(entries: Sequence[Entry], name: str) -> Entry | None:
     if len(name) < _SHORTEST_ID:
         return None
     found = [entry for entry in entries if entry.id == name] or [
-        entry for entry in entries if any(known.startswith(name) for known in (entry.id, *entry.aliases))
+        entry for entry in entries if any(known.startswith(name) for known in entry.ids)
     ]
     if len(found) > 1:
         raise CarryError(f"{name} fits several entries: {', '.join(entry.id for entry in found)}.")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import tomlkit
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from msgspec import Struct
 
 from carryforward import config, models
@@ -16,7 +16,7 @@ from carryforward.models.settings import TABLE, ModelSettings, Provider, setting
 from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
-from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.pipeline.metering import Metered
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.decode import decode
@@ -65,7 +65,7 @@ def review_if_enabled(
         return PassReport(failure=f"No model is set: give `provider` under [model] in {space.home / config.FILE}.")
     try:
         # Not the project's lock: ingests and hooks must not wait for a model.
-        with FileLock(space.home / "locks" / f"{space.project.id}.model.lock", timeout=0):
+        with file_lock(space.home, f"{space.project.id}.model", timeout=0):
             return _Run(space, settings, Metered(space, model)).run(approve)
     except Timeout:
         return PassReport(failure="A model is already reading this project's sessions.")

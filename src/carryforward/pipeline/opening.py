@@ -8,7 +8,7 @@ from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.digest import Highlight
-from carryforward.records.entry import Entry, Ref
+from carryforward.records.entry import Entry, Ref, without_lines
 from carryforward.records.errors import CarryError
 from carryforward.records.review import Review, theses
 from carryforward.records.session import Act, Event, Speaker
@@ -89,7 +89,7 @@ class OpenRef:
             entries=[
                 entry
                 for entry in self.space.entries()
-                if any(span.ref.partition("#")[0] == whole for span in entry.provenance)
+                if any(without_lines(span.ref) == whole for span in entry.provenance)
             ],
         )
 

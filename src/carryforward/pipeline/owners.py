@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from carryforward.records.archive import Transcript
 from carryforward.records.claim import Scope
-from carryforward.records.digest import Point, Statement
-from carryforward.records.entry import Entry, Ref, Span
+from carryforward.records.digest import Point
+from carryforward.records.entry import Entry, Ref, Span, without_lines
 from carryforward.records.history import History
 from carryforward.records.kinds import Tier
 
@@ -28,7 +28,7 @@ class Division:
     def __init__(self, history: History, written: Sequence[Point]) -> None:
         statements = [*history.statements, *(point.statements[0] for point in written)]
         # By its quote, since a sentence may give a second statement, about the project.
-        self._personal = {_place(one.span): one.span.by for one in statements if one.span.by and _of_a_person(one)}
+        self._personal = {_place(one.span): one.span.by for one in statements if one.span.by and one.is_personal}
         self._history, self._written = history, written
         self.project = self._share(None) if self._personal else Share(history, list(written))
         self.people = {person: self._share(person) for person in sorted(set(self._personal.values()))}
@@ -37,7 +37,7 @@ class Division:
         """Gives an owner to those of the project's entries that are not for teammates after all."""
         unshared = {str(Ref(one.name)): one.owner for one in transcripts if one.owner and not one.shared}
         for entry in entries if unshared or self._personal else ():
-            owners = {unshared.get(span.ref.partition("#")[0]) for span in entry.provenance}
+            owners = {unshared.get(without_lines(span.ref)) for span in entry.provenance}
             linked = entry.supersedes or entry.superseded_by or entry.conflicts_with or entry.kept
             # Scratch entries are many and end with their task: together they would be half of a private transcript.
             if len(owners) == 1 and (entry.scope is Scope.USER or (entry.tier is Tier.SCRATCH and not linked)):
@@ -57,10 +57,6 @@ class Division:
         ]
         written = [point for point in self._written if self._owner(point.statements[0].span) == person]
         return Share(History(sessions), written)
-
-
-def _of_a_person(statement: Statement) -> bool:
-    return bool(statement.claim and statement.claim.scope is Scope.USER)
 
 
 def _place(span: Span) -> tuple[str, str]:

@@ -10,7 +10,6 @@ from carryforward.distill.weights import Weights
 from carryforward.pipeline import reading
 from carryforward.pipeline.reading import Document
 from carryforward.records.archive import Transcript
-from carryforward.records.claim import Scope
 from carryforward.records.digest import Digest
 from carryforward.records.session import Problem, Session
 from carryforward.store import packing
@@ -52,7 +51,7 @@ def prepare(weights: str, path: Path) -> list[Prepared]:
 
 def is_personal(digest: Digest) -> bool:
     """Whether it says something of the person, which other projects will want."""
-    return any(one.claim and one.claim.scope is Scope.USER for one in digest.statements)
+    return any(one.is_personal for one in digest.statements)
 
 
 def _prepared(document: Document, weights: Weights) -> Prepared:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from filelock import FileLock
 from msgspec import Struct
 
 from carryforward import clients, config
@@ -16,7 +15,7 @@ from carryforward.hook import disk, place, table
 from carryforward.hook.shapes import Header, Opening
 from carryforward.measure.bill import MetricsSettings
 from carryforward.pipeline import briefing, finding, identity, mirroring, written
-from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.wrappers import MACHINE_OPENINGS, RELAYED_OPENINGS, STOCK_MESSAGES
 from carryforward.recall import cue
@@ -105,11 +104,11 @@ def _cue_weights(home: Path) -> CueWeights:
 def _publish_folders(space: Workspace) -> None:
     """Every project's folders, in one file."""
     known = {}
-    with FileLock(space.home / "locks" / "folders.lock"), space.database.reading() as connection:
+    with file_lock(space.home, "folders"), space.database.reading() as connection:
         for project in projects.every(connection):
             value = place.EXCLUDED if project.excluded else project.id
             for folder in projects.aliases_of(connection, project, identity.FOLDER):
-                known[(place.FOLDER if identity._is_shared(Path(folder)) else place.TREE) + folder] = value
+                known[(place.FOLDER if identity.holds_many_projects(Path(folder)) else place.TREE) + folder] = value
             for folder in projects.aliases_of(connection, project, identity.GIT):
                 known[place.GIT + folder] = value
         write_whole(space.home / disk.FOLDER_MAP, json.dumps(known))

@@ -20,7 +20,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.decode import decode
 from carryforward.readers.registry import readers
 from carryforward.records.archive import Transcript
-from carryforward.records.entry import Ref
+from carryforward.records.entry import Ref, by_any_id
 from carryforward.records.errors import CarryError, UnavailableError
 from carryforward.records.forgetting import Tombstone
 from carryforward.records.journal import Change, Journal
@@ -156,7 +156,7 @@ def _vetted(space: Workspace, change: Change) -> Change:
         return change
     if not isinstance(change, Write):
         raise ForbiddenError("This needs a person's token, and this one is an agent's.")
-    entries = {name: entry for entry in space.entries() for name in (entry.id, *entry.aliases)}
+    entries = by_any_id(space.entries())
     steps = tuple(replace(step, source=None) if isinstance(step, Add) else step for step in change.steps)
     return replace(change, steps=steps, held=change.held or holding.reason(steps, entries))
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward.records.archive import Project
-from carryforward.records.claim import Scope
 from carryforward.records.digest import Point, Statement
 from carryforward.records.journal import Archived, Journal, Restored
 from carryforward.store import derived, journal
@@ -20,7 +19,7 @@ def offer(connection: Connection, project: Project, points: Sequence[Point]) -> 
     """Puts the project's points about the person where the others find them. True if they have changed."""
     shared = []
     for point in points if not project.excluded else ():
-        if personal := [one for one in point.statements if one.claim and one.claim.scope is Scope.USER]:
+        if personal := [one for one in point.statements if one.is_personal]:
             shared.append(
                 Point(
                     statements=[_without_project(one) for one in personal],

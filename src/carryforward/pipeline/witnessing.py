@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -16,6 +16,7 @@ from carryforward.hook.shapes import Job
 from carryforward.pipeline.reading import Document
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.entry import Ref
+from carryforward.records.history import UNDATED
 from carryforward.records.kinds import Authority
 from carryforward.records.session import Call
 from carryforward.records.writing import Witnessed
@@ -54,7 +55,7 @@ def note_calls(connection: Connection, space: Workspace, name: str, document: Do
     for event, following in zip(events, [*events[1:], None], strict=True):
         ref = str(Ref(name, event.line))
         if event.call and ref not in known and (words := _words(event.call, signs)):
-            began = event.time or datetime.min.replace(tzinfo=UTC)
+            began = event.time or UNDATED
             ended = min(following.time, began + _LONGEST_CALL) if following and following.time else began
             writes.record(
                 connection,

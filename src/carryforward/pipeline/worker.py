@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from carryforward.hook import disk, log
 from carryforward.hook.jobs import FAILED, TAKEN, WAITING, Queue
 from carryforward.hook.shapes import Job, Outcome
-from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.records.errors import CarryError
 
 TRACEBACK = Path("cache", "worker-error.txt")
@@ -38,7 +38,7 @@ def _emptied(home: Path) -> dict[str, bool]:
     # The queue is looked at with the lock released: a worker that was started meanwhile has found it held, and left.
     while any(path.endswith(endings) for path in queue.files()):
         try:
-            with FileLock(home / "locks" / "worker.lock", timeout=0):
+            with file_lock(home, "worker", timeout=0):
                 for folder, jobs in _take([Path(path) for path in queue.files() if path.endswith(endings)]).items():
                     if _work(home, Path(folder), jobs):
                         done[folder] = done.get(folder) or any(job.get("ended") for job in jobs.values())

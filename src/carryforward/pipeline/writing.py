@@ -163,7 +163,7 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
     consolidate(space, alone=True)
     receipt.id = write.id
     entries = space.entries()
-    receipt.entry = next((one for one in entries if first.target in (one.id, *one.aliases)), None)
+    receipt.entry = next((one for one in entries if first.target in one.ids), None)
     if author.is_person and receipt.entry and receipt.entry.status is Status.ACTIVE:
         receipt.left_out = briefing.brief(space, entries).left_out.get(receipt.entry.id, "")
     receipt.path = receipt.entry.file if receipt.entry else receipt.path

@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from carryforward.gate.writes import RefusedError
 from carryforward.pipeline import withheld
 from carryforward.pipeline.workspace import Workspace
-from carryforward.records.claim import Scope
 from carryforward.records.digest import Point
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
@@ -34,7 +33,7 @@ def files(space: Workspace, known: Ledger | None = None) -> dict[str, str]:
 
 def with_other_projects(connection: Connection, space: Workspace, own: Ledger, points: Sequence[Point]) -> list[Effect]:
     """An entry about the person follows them everywhere, and so does what they did to it in any project."""
-    shared = {one.id for point in points for one in point.statements if one.claim and one.claim.scope is Scope.USER}
+    shared = {one.id for point in points for one in point.statements if one.is_personal}
     journals: dict[str, Journal] = defaultdict(Journal)
     for kind in RECORDS if shared else ():
         for project, change in journal.everywhere(connection, kind):

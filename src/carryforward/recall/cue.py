@@ -9,7 +9,7 @@ from carryforward.hook.shapes import Line
 from carryforward.recall import brief
 from carryforward.recall.fence import defused
 from carryforward.records.claim import On
-from carryforward.records.entry import Entry
+from carryforward.records.entry import Entry, without_lines
 from carryforward.records.kinds import Authority, Kind, Status
 from carryforward.text import shorten, tokens
 from carryforward.tree.reading import is_standing_order
@@ -48,7 +48,7 @@ def line_of(entry: Entry, loaded_by: Mapping[str, Collection[str]], session_of: 
         line["constraint"] = True
     if known_to := [client for client, names in loaded_by.items() if any(name in names for name in entry.held_in)]:
         line["known_to"] = known_to
-    if said_in := sorted({name for span in entry.provenance if (name := session_of.get(span.ref.partition("#")[0]))}):
+    if said_in := sorted({name for span in entry.provenance if (name := session_of.get(without_lines(span.ref)))}):
         line["said_in"] = said_in
     if days := [expiry.value for expiry in entry.expires_when if expiry.on is On.DATE]:
         line["until"] = min(days)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from carryforward.index.ranking import Match
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Entry, Ref
+from carryforward.records.entry import Entry, Ref, without_lines
 from carryforward.records.episode import Passage, Voice
 from carryforward.records.kinds import Status
 from carryforward.text import one_line, shorten
@@ -52,7 +52,7 @@ def hits(matches: Sequence[Match], truth: Truth, most: int, *, successors: bool 
     """With `successors`, what replaced a hit is brought in above it, though it may share no word with the query."""
     best: dict[tuple[str, int], Hit] = {}
     for hit in sorted(_scored(matches, truth, successors), key=lambda hit: -hit.score):
-        place = (hit.ref.partition("#")[0], hit.line)
+        place = (without_lines(hit.ref), hit.line)
         # One message is one hit, unless several entries came from it.
         if hit.entry and place in best and best[place].entry:
             place = (hit.entry, 0) if best[place].entry != hit.entry else place

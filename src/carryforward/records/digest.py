@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from carryforward.records.claim import Claim
+from carryforward.records.claim import Claim, Scope
 from carryforward.records.entry import Span
 from carryforward.records.kinds import Authority, Kind
 
@@ -47,6 +47,11 @@ class Statement(Struct, kw_only=True, omit_defaults=True):
     branch: str = ""
     files: tuple[str, ...] = ()  # changed in the work that followed it
     claim: Claim | None = None
+
+    @property
+    def is_personal(self) -> bool:
+        """It is about the person, and so follows them to every project."""
+        return self.claim is not None and self.claim.scope is Scope.USER
 
 
 class Highlight(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """An entry: one thing worth keeping, with the words that it rests on."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Self
 
@@ -30,6 +31,15 @@ class Ref(Struct, frozen=True):
     def __str__(self) -> str:
         lines = f"#L{self.first}" if self.first else ""
         return f"sessions/{self.name}{lines}" + (f"-L{self.last}" if self.last > self.first else "")
+
+
+def without_lines(ref: str) -> str:
+    """The ref of the whole transcript."""
+    return ref.partition("#")[0]
+
+
+def transcript_name(ref: str) -> str:
+    return without_lines(ref).removeprefix("sessions/")
 
 
 class Span(Struct, frozen=True):
@@ -76,6 +86,15 @@ class Entry(Struct, kw_only=True):
     owner: str | None = None  # on a team's server, the one person who may see it
 
     @property
+    def ids(self) -> tuple[str, ...]:
+        """Every id by which the journal, or a session, may know it."""
+        return self.id, *self.aliases
+
+    @property
     def said(self) -> datetime | None:
         """When its best quote was said."""
         return self.provenance[0].time if self.provenance else self.valid_from
+
+
+def by_any_id(entries: Iterable[Entry]) -> dict[str, Entry]:
+    return {name: entry for entry in entries for name in entry.ids}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from carryforward.records.digest import Digest, Statement
 
-_UNDATED = datetime.min.replace(tzinfo=UTC)
+UNDATED = datetime.min.replace(tzinfo=UTC)
 _NUMBER = re.compile(r"\d+")
 
 Moment = tuple[datetime, int, int]
@@ -16,7 +16,7 @@ Moment = tuple[datetime, int, int]
 
 def _order(digest: Digest) -> tuple[datetime, str, str]:
     # Padded, so that chat-2 comes before chat-10.
-    return digest.started or _UNDATED, _NUMBER.sub(lambda number: number[0].zfill(20), digest.source), digest.name
+    return digest.started or UNDATED, _NUMBER.sub(lambda number: number[0].zfill(20), digest.source), digest.name
 
 
 class History:
@@ -40,4 +40,4 @@ class History:
     def moment(self, statement: Statement) -> Moment:
         """Sorts statements by event time; sessions in parallel worktrees overlap."""
         number = self.index[statement.session]
-        return statement.span.time or self.sessions[number].started or _UNDATED, number, statement.position
+        return statement.span.time or self.sessions[number].started or UNDATED, number, statement.position

@@ -13,6 +13,15 @@ class Kind(StrEnum):
     FACT = "fact"
     GLOSSARY = "glossary"
 
+    @property
+    def is_meant_to_end(self) -> bool:
+        return self in (Kind.OPEN_LOOP, Kind.VOLATILE)
+
+    @property
+    def is_obeyed(self) -> bool:
+        """Then nobody repeats it, so silence does not show that it is unused."""
+        return self in (Kind.CONSTRAINT, Kind.REJECTED)
+
 
 class Authority(StrEnum):
     """Who stands behind the words, highest first."""

@@ -25,6 +25,19 @@ class Act(StrEnum):
     SUMMARY = "summary"  # written at compaction; it restates earlier turns
 
 
+# What is worth saying of a turn besides who spoke.
+ACT_LABELS = {
+    Act.ANSWER: "answers a question",
+    Act.REJECT: "rejects a tool call",
+    Act.INTERRUPT: "interrupts",
+    Act.PLAN: "plans",
+    Act.APPROVE: "approves the plan",
+    Act.TODO: "updates its to-do list",
+    Act.CALL: "calls a tool",
+    Act.SUMMARY: "summarises",
+}
+
+
 class Edit(Struct, frozen=True):
     """One replacement in a file. `old` is empty where the file was written whole."""
 

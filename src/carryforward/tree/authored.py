@@ -11,10 +11,10 @@ from carryforward.lifecycle.fading import FADES_AFTER
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.delivery import TriggersEdited
 from carryforward.records.digest import Form, Point, Statement
-from carryforward.records.entry import Entry, Span
+from carryforward.records.entry import Entry, Span, by_any_id
 from carryforward.records.forgetting import MARK
 from carryforward.records.journal import Archived, Journal, Opened, Restored, Verdict
-from carryforward.records.kinds import Authority, Kind, Status, Tier
+from carryforward.records.kinds import Authority, Status, Tier
 from carryforward.records.writing import Add, Amend, Keep, Restore, Retire
 from carryforward.terms import terms
 from carryforward.text import one_line, shorten
@@ -23,7 +23,6 @@ from carryforward.tree.ledger import RULINGS, Effect, Ledger, ruling_id
 
 LOG = "log/"  # begins the ref of words that were written, not said
 _AGENTS_CARRY_VALUE = 2.0
-_MEANT_TO_END = (Kind.OPEN_LOOP, Kind.VOLATILE)
 
 
 def points(effects: Sequence[Effect]) -> list[Point]:
@@ -61,7 +60,7 @@ def add_rulings(ledger: Ledger, effects: Sequence[Effect], journal: Journal) -> 
 
 def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Point], journal: Journal) -> None:
     """Applies the remaining steps, and gives every entry its place."""
-    by_id = {name: entry for entry in entries for name in (entry.id, *entry.aliases)}
+    by_id = by_any_id(entries)
     # The person may have said the same since an agent wrote it. Then the agent's changes no longer count.
     theirs = {by_id[s.id].id for p in said for s in p.statements if s.authority.has_person and s.id in by_id}
     restored = {by_id[one.target].id: one.time for one in journal.of(Restored) if one.target in by_id}
@@ -123,7 +122,7 @@ def _point(effect: Effect, step: Add, worth: float) -> Point:
     if step.key and step.key != claim.key:
         scope = Scope.USER if backed and step.key.startswith(f"{Scope.USER}.") else Scope.PROJECT
         claim = Claim(key=step.key, value=step.value or one_line(step.text).lower(), scope=scope)
-    marked = backed and step.kind not in _MEANT_TO_END
+    marked = backed and not step.kind.is_meant_to_end
     claim = replace(claim, marked=marked, standing=True, tentative=False, hedged=False, hearsay=False, argued=False)
     statement = Statement(
         id=step.target,
@@ -166,12 +165,12 @@ def _amend(entry: Entry, step: Amend, effect: Effect, worth: float) -> None:
         entry.authority = effect.authority
         if effect.authority.has_person:
             _value(entry, max(worth, entry.carry_value), _reason(effect))
-            tier = tier or (Tier.WORKING if entry.kind in _MEANT_TO_END else Tier.LONG_TERM)
+            tier = tier or (Tier.WORKING if entry.kind.is_meant_to_end else Tier.LONG_TERM)
     if step.carry_value is not None:
         _value(entry, step.carry_value, "you set it")
     if tier:
         faded = entry.status is Status.ARCHIVED and entry.valid_to is None and entry.fades_after is not None
-        if faded and tier is Tier.LONG_TERM and entry.kind not in _MEANT_TO_END:
+        if faded and tier is Tier.LONG_TERM and not entry.kind.is_meant_to_end:
             entry.status, entry.status_reason = Status.ACTIVE, ""
         entry.tier, entry.tier_reason, entry.fades_after = tier, _reason(effect), FADES_AFTER[tier]
 

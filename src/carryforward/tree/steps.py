@@ -10,7 +10,7 @@ from carryforward.distill.claims import conditions
 from carryforward.gate import paths, schemas, similar
 from carryforward.gate.faults import InvalidError
 from carryforward.gate.front_matter import Page
-from carryforward.records.entry import Entry
+from carryforward.records.entry import Entry, by_any_id
 from carryforward.records.kinds import Kind, Status, Tier
 from carryforward.records.writing import Add, Amend, Keep, Put, Restore, Retire, Step
 from carryforward.text import printable
@@ -28,7 +28,7 @@ class Planner:
     def __init__(self, entries: Sequence[Entry], files: Mapping[str, str], *, by_person: bool) -> None:
         self.entries, self.files, self._by_person = entries, files, by_person
         self.active = [entry for entry in entries if entry.status is Status.ACTIVE]
-        self.by_id = {name: entry for entry in entries for name in (entry.id, *entry.aliases)}
+        self.by_id = by_any_id(entries)
         self.by_file = {entry.file: entry for entry in entries if entry.file}
 
     def add(self, text: str, *, kind: str = "", key: str = "", folder: str = "", replaces: Sequence[str] = ()) -> Add:

@@ -18,8 +18,6 @@ from carryforward.tree import standing
 DUPLICATE, SURE_DUPLICATE = 0.7, 0.9  # overlaps
 SINKS_AFTER = 120  # sessions; entries of the lower tiers have faded by themselves long before
 _COMMONEST = 50  # a term that more entries have is no way to find a duplicate
-# These are meant to outlive what they name, and nobody repeats a rule that is obeyed.
-_OBEYED = (Kind.CONSTRAINT, Kind.REJECTED)
 _NAME = re.compile(r"(`?)([@\w][\w./@-]*\w)")
 _LIST_ITEM = re.compile(r"[-*+] (.+)")
 
@@ -69,7 +67,8 @@ def orphans(
     """Notes on files and dependencies that have gone since. Each name comes with the time at which it went."""
     for entry in entries:
         said = max((span.time for span in entry.provenance if span.time), default=None)
-        for quoted, name in _NAME.findall(entry.text) if said and entry.kind not in _OBEYED else ():
+        # A rule is meant to outlive what it names.
+        for quoted, name in _NAME.findall(entry.text) if said and not entry.kind.is_obeyed else ():
             went = files.get(name) or packages.get(name.lower())
             if went and said and went >= said.replace(microsecond=0):
                 why = f"{name} is gone" if name in files else f"{name} is no longer a dependency"
@@ -83,7 +82,7 @@ def untouched(entries: Sequence[Entry], history: History) -> Iterator[Chore]:
     worked = [digest.name for digest in history.sessions if digest.worked]
     idle = {name: len(worked) - number for number, name in enumerate(worked, 1)} | {"": len(worked)}
     for entry in entries:
-        settled = entry.tier is Tier.LONG_TERM and entry.kind not in _OBEYED and not entry.kept
+        settled = entry.tier is Tier.LONG_TERM and not entry.kind.is_obeyed and not entry.kept
         if settled and (sessions := idle.get(entry.last_used, 0)) >= SINKS_AFTER:
             why = f"nothing has used it for {count(sessions, 'session')}"
             yield Chore([Retire(target=entry.id, reason=why)], why)

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from carryforward.records.kinds import Authority, Kind
+from carryforward.records.kinds import Authority
 from carryforward.records.review import Evidence, Finding, Review
 
-# The agent's own account of its work is enough to update or close these.
-_STATES_OF_WORK = (Kind.OPEN_LOOP, Kind.VOLATILE)
 _RANK = list(Authority)
 
 
@@ -66,7 +64,8 @@ def sessions_of(finding: Finding) -> int:
 def _may_change(new: Finding, old: Finding) -> bool:
     if new.authority is Authority.HEARSAY:
         return old.authority is Authority.HEARSAY
-    return new.authority.has_person or not old.authority.has_person or old.kind in _STATES_OF_WORK
+    # The agent's own account of its work is enough to update or close a state of that work.
+    return new.authority.has_person or not old.authority.has_person or old.kind.is_meant_to_end
 
 
 def _updated(old: Finding, new: Finding) -> Finding:

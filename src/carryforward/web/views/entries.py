@@ -30,7 +30,7 @@ def has_own_cues(visit: Visit, one: Entry) -> bool:
     steps = (effect.step for effect in written.ledger(visit.space).effects)
     edits: list[Amend | TriggersEdited] = [step for step in steps if isinstance(step, Amend)]
     edits += visit.space.journal(TriggersEdited).of(TriggersEdited)
-    return any(edit.target in (one.id, *one.aliases) and edit.bring_when is not None for edit in edits)
+    return any(edit.target in one.ids and edit.bring_when is not None for edit in edits)
 
 
 def listing(visit: Visit) -> Response:

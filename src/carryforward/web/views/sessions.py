@@ -8,22 +8,14 @@ from starlette.responses import Response
 from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
-from carryforward.records.session import Act, Event
+from carryforward.records.entry import transcript_name
+from carryforward.records.session import ACT_LABELS, Act, Event
 from carryforward.store import archive, projects
 from carryforward.web import marks
 from carryforward.web.visit import NotFoundError, Visit
 
 _MOST_CALLS = 50  # in one fold
 _AROUND = 1500  # characters shown of a message, on each side of the marked words
-_ACTS = {
-    Act.ANSWER: "answers a question",
-    Act.REJECT: "rejects a tool call",
-    Act.INTERRUPT: "interrupts",
-    Act.PLAN: "plans",
-    Act.APPROVE: "approves the plan",
-    Act.TODO: "updates its to-do list",
-    Act.SUMMARY: "summarises",
-}
 
 
 @dataclass
@@ -54,8 +46,8 @@ def conversation(visit: Visit) -> Response:
         transcript=transcript,
         page=page,
         first=None if first is None else blocks[first],
-        kept=[entry for entry in visit.space.entries() if _session_of(entry.provenance[0].ref) == name],
-        acts=_ACTS,
+        kept=[entry for entry in visit.space.entries() if transcript_name(entry.provenance[0].ref) == name],
+        acts={act: label for act, label in ACT_LABELS.items() if act is not Act.CALL},
     )
 
 
@@ -104,7 +96,3 @@ def _clip(block: Block, *, whole: bool) -> None:
     if last:
         block.pieces[0] = (block.pieces[0][0][-_AROUND:], False)
     block.clipped = size - sum(len(text) for text, _ in block.pieces)
-
-
-def _session_of(ref: str) -> str:
-    return ref.removeprefix("sessions/").partition("#")[0]
