@@ -95,3 +95,11 @@ def test_a_merge_does_not_bring_back_a_forgotten_session(carry):
     assert carry("forget", "--session", ref, "--yes", "--project", "work").status == 0
     assert carry("projects", "merge", "old", "work").status == 0
     assert entries(carry, "work") == {}
+
+
+def test_a_merge_takes_in_an_edit_that_nothing_has_read_yet(carry):
+    carry("ingest", chat(1, LINT), "--project", "old")
+    index = Path(carry("path", "--project", "old").out.strip(), "INDEX.md")
+    index.write_text(index.read_text(encoding="utf-8").replace("\n- ", f"\n- {MONEY}\n- ", 1), encoding="utf-8")
+    assert carry("projects", "merge", "old", "work").status == 0
+    assert entries(carry, "work").keys() == {LINT, MONEY}

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from carryforward.pipeline import archiving, identity
+from carryforward.pipeline import archiving, identity, mirroring
 from carryforward.pipeline.consolidate import consolidate, rebuild
 from carryforward.pipeline.reading import Document, reopen
 from carryforward.pipeline.workspace import Workspace
@@ -78,6 +78,7 @@ def merge(source: Workspace, target: Workspace) -> None:
     with ExitStack() as locks:
         for space in sorted((source, target), key=lambda space: space.project.id):
             locks.enter_context(space.lock())
+        mirroring.absorb(source)  # its tree is about to go
         _move(source, target.project)
         for folder in (source.tree, source.cache):
             shutil.rmtree(folder, ignore_errors=True)
