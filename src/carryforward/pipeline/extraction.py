@@ -22,7 +22,7 @@ from carryforward.text import fingerprint
 _PACKAGE = Path(carryforward.__file__).parent
 SHIPPED_WEIGHTS = _PACKAGE / "distill" / "weights.json"
 # A change to any of these can change what is extracted.
-_EXTRACTING_PACKAGES = ("records", "readers", "distill")
+_EXTRACTING_CODE = ("records/**/*.py", "readers/**/*.py", "distill/**/*.py", "terms.py", "text.py", "automaton.py")
 
 
 class ScoringSettings(Struct, forbid_unknown_fields=True):
@@ -61,6 +61,6 @@ class Extractor:
 @cache
 def _code_version() -> str:
     """From the source itself: an install from git changes without a new version number."""
-    files = sorted(path for name in _EXTRACTING_PACKAGES for path in (_PACKAGE / name).rglob("*.py"))
+    files = sorted(path for pattern in _EXTRACTING_CODE for path in _PACKAGE.glob(pattern))
     files += [_PACKAGE / "terms.py", _PACKAGE / "text.py"]
     return fingerprint(carryforward.__version__, *(path.read_text(encoding="utf-8") for path in files))
