@@ -1,4 +1,5 @@
 import io
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -112,3 +113,15 @@ def test_a_models_retelling_goes_too(carry, home, monkeypatch, asked):
         assert "tamaracks" not in reads(carry) + carry("search", "twelve").out
     carry("forget", *["Larch Lane"] * (not asked), "--yes")
     assert not [word for word in (b"tamaracks", b"conifers", b"larch") if word in stored(home)]
+
+
+def test_words_that_wait_to_be_erased_stay_out_of_a_tree_that_a_cue_rebuilds(carry, logs, home):
+    carry("ingest", chat(3, FORGET))
+    shutil.rmtree(home / "cache")
+    carry("cue", "Where do I live?")
+    assert not [path for path in (home / "projects").rglob("*.md") if "Larch" in path.read_text(encoding="utf-8")]
+
+
+def test_why_shows_no_highlight_that_waits_to_be_erased(carry):
+    carry("ingest", chat(1, MONEY, agent("Done."), f"No, that is WRONG!! {OLD}"), chat(2, NEW), chat(3, FORGET))
+    assert "Larch" not in carry("why", "wrong lane").out

@@ -99,9 +99,7 @@ class Tree:
 
     @cached_property
     def _sessions(self) -> dict[str, Item]:
-        from carryforward.pipeline.extraction import Extractor
-
-        history = withheld.without(self._space, Extractor(self._space.home).history(self._space))
+        history = withheld.shown_history(self._space)
         return {item.path.partition("/")[2]: item for item in listing.sessions(history)}
 
     def _highlights(self, name: str) -> str:

@@ -11,7 +11,6 @@ from carryforward.hook.table import HEADER, Table
 from carryforward.hook.words import checksum, key, keys
 from carryforward.pipeline import briefing, withheld
 from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.pipeline.publish import publish, publish_table
 from carryforward.pipeline.workspace import Workspace
@@ -63,7 +62,7 @@ def _follow(space: Workspace) -> None:
     built = space.cache / f"{disk.TABLE}.seq"
     with file_lock(space.home, f"{space.project.id}.cues"):
         if not (space.cache / disk.TABLE).exists() or disk.read(str(built)) != latest:
-            publish_table(space, withheld.without(space, Extractor(space.home).history(space)), space.entries(), {})
+            publish_table(space, withheld.shown_history(space), space.entries(), {})
             write_whole(built, latest)
 
 
@@ -74,7 +73,7 @@ def _table(space: Workspace) -> Table:
     if table := Table.open(path):
         return table
     with space.lock():
-        publish(space, Extractor(space.home).history(space))
+        publish(space, withheld.shown_history(space))
         if table := Table.open(path):
             return table
     raise CarryError(f"{path} was written, but cannot be read.")

@@ -5,9 +5,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from carryforward.pipeline import briefing, deliveries, lookup
+from carryforward.pipeline import briefing, deliveries, lookup, withheld
 from carryforward.pipeline.deliveries import Delivery
-from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.digest import Highlight
 from carryforward.records.entry import Entry, Ref, Span, without_lines
@@ -36,7 +35,7 @@ def explain(space: Workspace, asked: str) -> Explanation:
     named = lookup.by_id(entries, asked)
     found = [named] if named else _best(entries, lambda entry: fit(entry.text, entry.provenance), _MEANT)
     if not found:
-        sessions = Extractor(space.home).history(space).sessions
+        sessions = withheld.shown_history(space).sessions
         loud = [highlight for digest in sessions for highlight in digest.highlights]
         near = _best(loud, lambda highlight: fit("", [highlight.span]), _NEAR)
         others = _best(entries, lambda entry: fit(entry.text, entry.provenance), _NEAR)[:_MOST_OTHERS]

@@ -49,6 +49,13 @@ def holds(entry: Entry, found: Callable[[str], bool]) -> bool:
     return found(entry.text) or any(found(span.quote) for span in entry.provenance)
 
 
+def shown_history(space: Workspace) -> History:
+    """The project's sessions, as any read may show them."""
+    from carryforward.pipeline.extraction import Extractor  # slow to import, and most reads need no history
+
+    return without(space, Extractor(space.home).history(space))
+
+
 def without(space: Workspace, history: History) -> History:
     """A turn or a highlight has only the start of the person's words, so it goes with any statement of its turn."""
     if not (pending := requests(space)):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from starlette.responses import Response
 
 from carryforward.pipeline import lookup, withheld
-from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.entry import transcript_name
 from carryforward.records.session import ACT_LABELS, Act, Event
@@ -29,7 +28,7 @@ class Block:
 
 
 def listing(visit: Visit) -> Response:
-    history = withheld.without(visit.space, Extractor(visit.space.home).history(visit.space))
+    history = withheld.shown_history(visit.space)
     return visit.render("sessions.html", page=visit.paged(history.sessions[::-1]))
 
 
