@@ -20,6 +20,7 @@ _MARKED, _STANDING = 0.4, 0.3
 _ERRAND = 0.18  # the most; too little for a line in the brief, however often it was asked
 # How hard stronger groups on the same topic hold one back. Twelve lines should be twelve topics.
 _CROWDING = 2.5
+_FEWEST_TERMS = 3
 _MOST_HELD = 0.8
 _LEAST_TO_HOLD = 0.1  # a group too weak to be carried holds nothing back
 
@@ -76,7 +77,8 @@ def _merged(alone: list[Group], statements: Sequence[Statement], links: Links) -
     for number in sorted(range(len(statements)), key=merit):
         statement, words = statements[number], squash(statements[number].text)
         alike = sorted(((link, other) for other, link in links[number].items() if other in placed), reverse=True)
-        same = (other for link, other in alike if link >= SAME and other in led_by)
+        leaders = ((link, other) for link, other in alike if other in led_by)
+        same = (other for link, other in leaders if link >= SAME or _in_short(statement, statements[other]))
         group = by_words.get(words) or next((led_by[n] for n in same if not differ(statement, statements[n])), None)
         if statement.authority is Authority.AGENT and (group or (alike and alike[0][0] >= ECHO)):
             # The agent may be repeating a brief. Only in the point's own session do its words add a span.
@@ -84,12 +86,21 @@ def _merged(alone: list[Group], statements: Sequence[Statement], links: Links) -
                 group.echoes.append(statement)
             continue
         if group and not (words in by_words and differ(statement, statements[group.numbers[0]])):
-            group.numbers.append(number)
+            first = statements[group.numbers[0]]
+            fuller = _in_short(first, statement) and len(statement.terms) > len(first.terms)
+            group.numbers.insert(0 if fuller and statement.stands_alone else len(group.numbers), number)
             group.worth = max(group.worth, alone[number].worth)
         else:
             led_by[number] = by_words[words] = alone[number]
         placed.add(number)
     return list(led_by.values())
+
+
+def _in_short(one: Statement, two: Statement) -> bool:
+    """A reminder in another session says a rule again in a few of its words."""
+    short, long = sorted((set(one.terms), set(two.terms)), key=len)
+    personal = one.authority.has_person and two.authority.has_person and not (one.errand or two.errand)
+    return personal and one.session != two.session and len(short) >= _FEWEST_TERMS and short <= long
 
 
 def _in_order(found: list[Group], statements: Sequence[Statement], links: Links) -> list[Group]:
