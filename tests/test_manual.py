@@ -1,0 +1,47 @@
+"""The manual's examples run and its lists are whole."""
+
+import re
+from pathlib import Path
+
+import carryforward
+from carryforward.cli import app
+from carryforward.readers.formats import neutral
+from carryforward.records.kinds import Authority, Kind, Status, Tier
+
+ROOT = Path(__file__).parent.parent
+FENCED = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def example(name, language):
+    [code] = [code for marked, code in FENCED.findall(page(name)) if marked == language]
+    return code
+
+
+def test_the_api_example_runs():
+    exec(example("api.md", "python"), names := {})
+    assert names["entry"].text == "Always use pnpm, because the lockfile is shared."
+
+
+def test_every_public_name_is_documented():
+    methods = [name for name in vars(carryforward.Memory) if not name.startswith("_")]
+    assert [name for name in [*carryforward.__all__, *methods] if f"`{name}" not in page("api.md")] == []
+
+
+def test_every_word_of_an_entrys_vocabularies_is_explained():
+    assert [word for word in [*Kind, *Authority, *Status, *Tier] if f"`{word}`" not in page("concepts.md")] == []
+
+
+def test_the_neutral_example_is_read_as_described():
+    session = neutral.read(example("formats.md", "jsonl"))
+    assert session.problems == []
+    assert [event.speaker for event in session.events] == ["person", "agent", "agent"]
+    assert any(event.call and event.call.failed for event in session.events)
+
+
+def test_the_table_of_commands_lists_them_all():
+    table = page("commands.md").partition("\n## ")[0]
+    assert [name for name in app.modules() if not re.search(rf"`carry {name}\b", table)] == []
