@@ -74,6 +74,14 @@ def test_an_archived_entry_stays_in_search_and_survives_a_rebuild_until_it_is_re
     assert "cents" in carry("brief").out
 
 
+def test_archiving_twice_is_one_change_so_one_undo_brings_it_back(carry, moved):
+    carry("archive", moved[""])
+    assert "retired already" in carry("archive", moved[""]).out
+    [change] = carry("review", "--log", "--json").json
+    carry("review", "--undo", change["id"])
+    assert "cents" in carry("brief").out
+
+
 def test_restoring_a_replaced_entry_takes_its_key_back(carry, moved):
     assert moved["pnpm"] in carry("restore", moved["npm"]).out
     assert texts(carry("list", "--json")) == {"Always use npm.", MONEY}

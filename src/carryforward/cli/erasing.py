@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from carryforward.pipeline.workspace import Workspace
 
 _MOST_LISTED = 12
-_ELSEWHERE = "Nor can it reach backups, exports, commits, or what was sent to a model's provider."
+_ELSEWHERE = "carry cannot reach backups, exports, commits, or what was sent to a model's provider."
 
 
 def show(plan: "Plan") -> None:
@@ -46,9 +46,9 @@ def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
 
 
 def report(plan: "Plan") -> None:
-    say(("Erased.", "green"), " If these files are read again, it stays out.")
+    say(("Erased.", "green"), " It stays out, even if a transcript that holds it is read again.")
     if plan.out_of_reach:
-        say("carry cannot reach the agent's own logs and your own files. These still have it, unless they are gone:")
+        say("These logs and files are not carry's to change. They still have it, unless they are gone:")
         for path in plan.out_of_reach:
             say(f"  {path}")
     paragraph(_ELSEWHERE, "dim")

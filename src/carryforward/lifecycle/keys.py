@@ -10,7 +10,7 @@ from carryforward.distill.claims import tools, wording
 from carryforward.lifecycle.draft import Draft, Said
 from carryforward.lifecycle.promotion import WORKING
 from carryforward.records.journal import Archived, Restored
-from carryforward.records.kinds import Kind, Status
+from carryforward.records.kinds import ARCHIVED_BY_HAND, Kind, Status
 from carryforward.text import fingerprint, shorten
 
 Ruling = Archived | Restored
@@ -51,7 +51,7 @@ class Slot:
         if isinstance(ruling, Archived):
             if self._release(draft):
                 draft.began = ruling.time if draft.status is Status.PROPOSED else draft.began
-                draft.end(Status.ARCHIVED, "you archived it", ruling.time)
+                draft.end(Status.ARCHIVED, ARCHIVED_BY_HAND, ruling.time)
             return
         for rival in self._rivals(draft):
             self._release(rival)

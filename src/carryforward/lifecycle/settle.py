@@ -20,7 +20,7 @@ from carryforward.records.entry import Entry
 from carryforward.records.forgetting import MARK
 from carryforward.records.history import History
 from carryforward.records.journal import Archived, Journal, Opened, Restored, Verdict
-from carryforward.records.kinds import Authority, Status
+from carryforward.records.kinds import ARCHIVED_BY_HAND, Authority, Status
 from carryforward.records.observed import Observed, Seen
 
 
@@ -116,7 +116,7 @@ def _hear(by_statement: dict[str, Draft], rulings: Sequence[Ruling], verdicts: S
         elif not any(said.statement.authority.has_person and said.moment[0] > ruling.time for said in draft.said):
             draft.restored = None
             if draft.active:
-                draft.end(Status.ARCHIVED, "you archived it", ruling.time)
+                draft.end(Status.ARCHIVED, ARCHIVED_BY_HAND, ruling.time)
 
 
 def _age(drafts: Sequence[Draft], work: Work, opened: dict[Draft, datetime]) -> None:

@@ -132,7 +132,8 @@ def log(space: Workspace) -> list[Logged]:
 def logged(space: Workspace, name: str) -> Logged:
     found = [one for one in log(space) if len(name) >= _SHORTEST_ID and one.id.startswith(name)]
     if len(found) != 1:
-        raise CarryError(f"No one change has the id {name}. `carry review --log` lists them.")
+        which = "More than one change has an id that begins" if found else "There is no change with the id"
+        raise CarryError(f"{which} {name}. `carry review --log` lists them.")
     return found[0]
 
 

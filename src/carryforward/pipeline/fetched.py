@@ -7,7 +7,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry, by_any_id
 from carryforward.records.journal import Archived, Journal, Verdict
-from carryforward.records.kinds import Authority, Status
+from carryforward.records.kinds import ARCHIVED_BY_HAND, Authority, Status
 from carryforward.records.team import Position
 from carryforward.records.writing import Amend, Write
 from carryforward.store import derived, journal
@@ -59,7 +59,7 @@ def _edit(entries: list[Entry], unsent: Journal) -> None:
             by_id[verdict.target].kept = verdict.keep
     for ruling in unsent.of(Archived):
         if ruling.author is Authority.PERSON and not ruling.by and (entry := by_id.get(ruling.target)):
-            entry.status, entry.status_reason, entry.valid_to = Status.ARCHIVED, "you archived it", ruling.time
+            entry.status, entry.status_reason, entry.valid_to = Status.ARCHIVED, ARCHIVED_BY_HAND, ruling.time
     if changed := [one for one in effects if isinstance(one.step, Amend)]:
         authored.amend(entries, changed, [], unsent)
         moved = {one.step.target for one in changed if isinstance(one.step, Amend) and one.step.file}

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+ARCHIVED_BY_HAND = "you archived it"  # the reason for that status
+
 
 class Kind(StrEnum):
     CONSTRAINT = "constraint"

@@ -6,7 +6,19 @@ from datetime import datetime
 from carryforward.gate import paths, similar
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Status
-from carryforward.records.writing import BY_FILE, BY_TENDING, Add, Amend, Keep, Put, Restore, Retire, Step, Write
+from carryforward.records.writing import (
+    BY_FILE,
+    BY_TENDING,
+    Add,
+    Amend,
+    Dismiss,
+    Keep,
+    Put,
+    Restore,
+    Retire,
+    Step,
+    Write,
+)
 from carryforward.text import count, shorten, squash
 from carryforward.tree import merging
 
@@ -105,6 +117,8 @@ def _title(step: Step, entries: Mapping[str, Entry]) -> str:
             return f'add the instruction "{shorten(added[0].lstrip("-* "), _TITLE)}"'
         return f"{'delete' if step.after is None else 'add' if step.before is None else 'change'} {step.target}"
     entry = entries.get(step.target)
+    if isinstance(step, Dismiss) and not entry:  # a highlight, whose id would tell the reader nothing
+        return 'take a line off "Do not carry"'
     text = getattr(step, "text", None) or (entry.text if entry else step.target)
     return f'{_verb(step)} "{shorten(text, _TITLE)}"'
 
@@ -117,7 +131,7 @@ def _verb(step: Step) -> str:
     if isinstance(step, Keep):
         return _VERBS[step.keep]
     if isinstance(step, Retire):
-        return "merge away" if step.into else "archive"
+        return "merge the duplicate" if step.into else "archive"
     return "restore" if isinstance(step, Restore) else "stop listing"
 
 

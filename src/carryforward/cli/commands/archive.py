@@ -7,7 +7,7 @@ import typer
 from carryforward.cli import authority
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import say
-from carryforward.records.kinds import Status
+from carryforward.records.kinds import ARCHIVED_BY_HAND, Status
 from carryforward.text import one_line
 
 
@@ -20,7 +20,8 @@ def command(
 
     with workspace(project) as space:
         entry = rulings.named(space, name)
-        if entry.status is Status.SUPERSEDED:
+        # One that only faded would come back at its next use, so archiving it still says something.
+        if entry.status is Status.SUPERSEDED or entry.status_reason == ARCHIVED_BY_HAND:
             return say(f"{entry.id} is retired already: {entry.status_reason}.")
         if entry.authority.has_person:
             authority.require_person("archive what they said or approved")

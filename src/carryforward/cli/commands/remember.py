@@ -7,7 +7,10 @@ import typer
 from carryforward.cli import authority
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
+from carryforward.gate.faults import InvalidError
 from carryforward.records.kinds import Kind
+
+_EXAMPLE = 'carry remember --kind fact --key staging.port --folder project/releases "Staging listens on 6432."'
 
 
 def command(
@@ -24,9 +27,12 @@ def command(
 
     with workspace(project) as space:
         author = authority.writer(space, "remember")
-        receipt = writing.remember(
-            space, " ".join(text), author, kind=kind, key=key, folder=folder, replaces=replaces or ()
-        )
+        try:
+            receipt = writing.remember(
+                space, " ".join(text), author, kind=kind, key=key, folder=folder, replaces=replaces or ()
+            )
+        except InvalidError as error:
+            raise InvalidError(error.field, error.cause, _EXAMPLE) from None
     if as_json:
         say_json(receipt)
     else:

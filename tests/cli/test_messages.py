@@ -1,0 +1,31 @@
+"""What commands say where two features meet."""
+
+import shlex
+from pathlib import Path
+
+from tests.chats import agent, chat
+from tests.rules import MONEY
+
+
+def test_the_example_in_a_refusal_by_remember_is_a_command_that_works(carry):
+    refused = carry("remember", "--key", "Bad Key", "Hello there.")
+    program, *arguments = shlex.split(refused.err.splitlines()[-1])
+    assert (refused.status, program, carry(*arguments).status) == (1, "carry", 0)
+
+
+def test_forgetting_what_was_in_no_file_speaks_of_none(carry):
+    carry("remember", "Never mail Zebulon directly.")
+    said = carry("forget", "Zebulon", "--yes").out
+    assert "cannot reach backups" in said and "files" not in said
+
+
+def test_an_unknown_change_is_said_to_be_unknown(carry):
+    assert "There is no change with the id zzzz" in carry("review", "--undo", "zzzz").err
+
+
+def test_the_log_does_not_name_a_dismissed_highlight_by_its_id(carry):
+    carry("ingest", chat(1, MONEY, agent("Done."), "No, that still didn't work"))
+    index = Path(carry("path").out.strip(), "INDEX.md")
+    lines = index.read_text(encoding="utf-8").splitlines(keepends=True)
+    index.write_text("".join(line for line in lines if "didn't work" not in line), encoding="utf-8")
+    assert 'take a line off "Do not carry"' in carry("review", "--log").out
