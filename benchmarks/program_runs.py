@@ -19,7 +19,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from carryforward.pipeline import finding, outcomes
+from carryforward.pipeline.reads import finding
+from carryforward.pipeline.results import outcomes
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes import assemble
 from carryforward.text import tokens

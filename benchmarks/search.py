@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from carryforward import Memory
-from carryforward.pipeline import indexing
+from carryforward.pipeline.reads import indexing
 
 LIMIT = 12  # times `python -c pass`
 QUERIES = ["flaky test", "why does the build fail in CI but pass on my machine", "src/index.ts"]

@@ -10,7 +10,7 @@ import httpx2
 import pytest
 import uvicorn
 
-from carryforward.pipeline import admitting
+from carryforward.pipeline.team import admitting
 from carryforward.records.team import Role
 from carryforward.server import logs, worker
 from carryforward.server.app import create

@@ -17,7 +17,7 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
-from carryforward.pipeline import finding
+from carryforward.pipeline.reads import finding
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.extractive import SHIPPED_WEIGHTS, Extractive
 from carryforward.recall.notes.material import Material

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from carryforward.pipeline import writing
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import writing
 from carryforward.records.kinds import Authority
 from carryforward.records.writing import Author
 from tests.chats import agent, chat

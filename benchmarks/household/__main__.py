@@ -20,7 +20,8 @@ from benchmarks.household.executors import Asking, Fixed
 from benchmarks.household.games import Game, Play
 from benchmarks.household.memories import Advisor, Metered
 from carryforward import CarryError, models
-from carryforward.pipeline import finding, outcomes, training
+from carryforward.pipeline.reads import finding
+from carryforward.pipeline.results import outcomes, training
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes.written import Written
 from carryforward.text import tokens

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from carryforward.index.question import Question
-from carryforward.pipeline import finding
+from carryforward.pipeline.reads import finding
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.material import Curator, Material

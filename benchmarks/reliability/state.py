@@ -10,7 +10,7 @@ import msgspec
 
 from benchmarks.reliability.faults import in_fork
 from carryforward import Memory
-from carryforward.pipeline import written
+from carryforward.pipeline.writes import write_log
 from carryforward.store import archive, journal
 from carryforward.store.database import FILE
 from carryforward.text import fingerprint
@@ -41,7 +41,7 @@ def _print_standing(home: Path) -> None:
             raise RuntimeError(verdict)
     with Memory("bookings", home) as memory:
         print(*(entry.text for entry in memory.entries() if entry.status == "active"), sep="\n")
-        print(*written.files(memory._space).items(), sep="\n")
+        print(*write_log.files(memory._space).items(), sep="\n")
 
 
 def _print_all(home: Path) -> None:

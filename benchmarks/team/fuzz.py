@@ -15,7 +15,7 @@ from cluster import Cluster
 from load import Client
 from processes import Process
 
-from carryforward.pipeline import admitting
+from carryforward.pipeline.team import admitting
 from carryforward.records.team import Role
 from carryforward.store.database import Database
 

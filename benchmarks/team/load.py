@@ -24,8 +24,8 @@ from cluster import Cluster
 from processes import Process
 from sqlalchemy import text
 
-from carryforward.pipeline import admitting
 from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.team import admitting
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.team import Role
 from carryforward.store import projects

@@ -13,7 +13,8 @@ from pathlib import Path
 from cluster import Cluster
 from sqlalchemy import text
 
-from carryforward.pipeline import admitting, finding, receiving
+from carryforward.pipeline.reads import finding
+from carryforward.pipeline.team import admitting, receiving
 from carryforward.records.team import Role, Upload
 from carryforward.server.worker import work_once
 from carryforward.store.database import Database

@@ -6,10 +6,11 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from carryforward.pipeline import briefing, cueing, outcomes
 from carryforward.pipeline.consolidate import rebuild, take_edits
 from carryforward.pipeline.ingest import ingest
 from carryforward.pipeline.model_pass import review_if_enabled
+from carryforward.pipeline.reads import briefing, cueing
+from carryforward.pipeline.results import outcomes
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.brief import Brief
 from carryforward.recall.cue import Cue
@@ -74,7 +75,7 @@ class Memory:
         file: str | None = None,
     ) -> "list[Hit]":
         """Entries and passages of transcripts, best first. Replaced ones are marked with what replaced them."""
-        from carryforward.pipeline import finding
+        from carryforward.pipeline.reads import finding
 
         found = finding.search(self._space, query, k, since=since, until=until, agent=agent, kind=kind, file=file)
         for message in found.messages:
@@ -83,7 +84,7 @@ class Memory:
 
     def note(self, task: str, budget: int = 1900) -> Note:
         """A hand-over for this task, of at most `budget` tokens, cut from past episodes and entries."""
-        from carryforward.pipeline import finding
+        from carryforward.pipeline.reads import finding
 
         return finding.note_as_configured(self._space, task, budget)
 

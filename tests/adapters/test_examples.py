@@ -2,7 +2,7 @@
 
 import asyncio
 
-from carryforward.pipeline import approval, writing
+from carryforward.pipeline.writes import approval, writing
 from tests.writers import SKILL, SKILL_PATH, active, change, holding
 
 NOTE, TEXT = "/memories/knowledge/testing/login.md", "The login test is flaky because Redis starts late."

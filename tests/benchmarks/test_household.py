@@ -5,7 +5,7 @@ from functools import partial
 from benchmarks.household import __main__ as household
 from benchmarks.household import memories
 from benchmarks.household.games import MOST_STEPS, Game, Turn
-from carryforward.pipeline import finding
+from carryforward.pipeline.reads import finding
 from carryforward.records.model import Reply
 
 PLACES = ["bin 1", "rack 1", "larder 1", "tray 1", "oven 1"]

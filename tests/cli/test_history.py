@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from carryforward.pipeline import briefing
+from carryforward.pipeline.reads import briefing
 from carryforward.pipeline.workspace import Workspace
 from tests.chats import agent, chat
 from tests.rules import MONEY

@@ -22,7 +22,7 @@ THEIRS = {
 
 @pytest.fixture(autouse=True)
 def no_agent_on_the_path(monkeypatch):
-    monkeypatch.setattr("carryforward.pipeline.installing.shutil.which", lambda *_, **__: None)
+    monkeypatch.setattr("carryforward.pipeline.upkeep.installing.shutil.which", lambda *_, **__: None)
 
 
 def snapshot():

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from carryforward.index.catalog import Catalog
-from carryforward.pipeline import finding, indexing
+from carryforward.pipeline.reads import finding, indexing
 from tests.chats import chat
 from tests.work import invoice_session, login_session
 

@@ -8,7 +8,8 @@ import pytest
 from carryforward import CarryError
 from carryforward.learn.executor import Program
 from carryforward.learn.verdict import is_held_back
-from carryforward.pipeline import finding, training
+from carryforward.pipeline.reads import finding
+from carryforward.pipeline.results import training
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.note import Note
 from tests.agents import Agent

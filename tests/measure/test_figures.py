@@ -4,10 +4,11 @@ from datetime import timedelta
 
 import pytest
 
-from carryforward.pipeline import measuring, writing
-from carryforward.pipeline.approval import undo
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.ingest import ingest
+from carryforward.pipeline.results import measuring
+from carryforward.pipeline.writes import writing
+from carryforward.pipeline.writes.approval import undo
 from carryforward.records.delivery import Delivered
 from carryforward.records.journal import Verdict
 from carryforward.records.kinds import Authority

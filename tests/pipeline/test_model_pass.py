@@ -5,8 +5,8 @@ import pytest
 from filelock import FileLock
 
 from carryforward.distill.points import points_of
-from carryforward.pipeline import forgetting
 from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.forget import forgetting
 from carryforward.pipeline.model_pass import review_if_enabled
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.journal import InstructionFiles, Verdict

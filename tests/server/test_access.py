@@ -7,7 +7,7 @@ import re
 import pytest
 
 from carryforward.gate.redaction import redact
-from carryforward.pipeline import admitting
+from carryforward.pipeline.team import admitting
 from carryforward.records.team import Role
 from carryforward.server import logs, reads
 from carryforward.server.api import OPERATIONS

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from carryforward import Memory
-from carryforward.pipeline import written
+from carryforward.pipeline.writes import write_log
 from carryforward.records.journal import Change
 from carryforward.store import journal
 from tests.chats import chat
@@ -60,7 +60,7 @@ def test_all_that_the_person_did_still_holds(old, rebuilt):
     assert [words for words in CARRIED if words not in brief] == []
     assert [words for words in NOT_CARRIED if words in brief] == []
     assert next(entry for entry in old.entries() if "6432" in entry.text).bring_when == ("pgbouncer",)
-    assert len(written.ledger(old._space).waiting) == 1
+    assert len(write_log.ledger(old._space).waiting) == 1
 
 
 def test_every_record_of_the_journal_can_be_read(old):

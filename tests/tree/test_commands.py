@@ -7,7 +7,8 @@ import pytest
 
 from carryforward import Memory
 from carryforward.cli.commands import review
-from carryforward.pipeline import approval, forgetting, writing
+from carryforward.pipeline.forget import forgetting
+from carryforward.pipeline.writes import approval, writing
 from carryforward.tree import proposals
 from tests.chats import chat
 from tests.writers import AGENT, SKILL, SKILL_PATH, briefed, holding

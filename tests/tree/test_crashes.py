@@ -2,8 +2,9 @@
 
 import pytest
 
-from carryforward.pipeline import consolidate, mirroring, written
+from carryforward.pipeline import consolidate
 from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.writes import mirroring, write_log
 from carryforward.tree.disk import Mirror
 from tests.chats import chat
 from tests.rules import LINT
@@ -48,4 +49,4 @@ def test_an_edit_takes_effect_once(memory, space, owner, step):
     write_whole(space.tree / "knowledge/rooms.md", "Room 7 has no projector.\n")
     dies(owner, step, memory.entries)
     assert [entry.text for entry in memory.entries()].count("Room 7 has no projector.") == 1
-    assert len(written.ledger(space).writes) == 1
+    assert len(write_log.ledger(space).writes) == 1

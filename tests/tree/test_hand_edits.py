@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from carryforward.pipeline import approval, forgetting, mirroring, writing
+from carryforward.pipeline.forget import forgetting
+from carryforward.pipeline.writes import approval, mirroring, writing
 from carryforward.tree.disk import Mirror
 from tests.chats import chat
 from tests.writers import SKILL, SKILL_PATH, active, briefed, change, holding, line_with

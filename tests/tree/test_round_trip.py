@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from carryforward import Memory
 from carryforward.gate import paths, schemas
 from carryforward.gate.faults import InvalidError
-from carryforward.pipeline import approval, writing
 from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.writes import approval, writing
 from carryforward.records.kinds import Kind
 from tests.chats import chat
 from tests.writers import SKILL_PATH

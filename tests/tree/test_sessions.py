@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from carryforward.pipeline import approval, writing
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import approval, writing
 from tests.agents import Agent, tell, work
 from tests.writers import AGENT, change, line_with
 

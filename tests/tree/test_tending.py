@@ -1,8 +1,8 @@
 from contextlib import closing
 from pathlib import Path
 
-from carryforward.pipeline import approval, tending, writing, written
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import approval, tending, write_log, writing
 from carryforward.tree import standing
 from carryforward.tree import tending as rules
 from tests.chats import chat
@@ -92,9 +92,9 @@ def test_instructions_over_their_budget_are_sent_to_tending(memory, space):
     lines = [f"- Rule {number}: keep module m{number} free of imports from the web layer." for number in range(32)]
     writing.save(space, "instructions/AGENTS.md", "\n".join([lines[0], *lines]))
     memory.ingest(chat(1, "Fix the typo."))
-    assert standing.overflow(written.files(space))
+    assert standing.overflow(write_log.files(space))
     approve_all(space)
-    files = written.files(space)
+    files = write_log.files(space)
     assert not standing.overflow(files)
     now = [*files["instructions/AGENTS.md"].splitlines(), *(f"- {text}" for text in active(memory))]
     assert sorted(now) == sorted(lines)

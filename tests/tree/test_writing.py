@@ -2,7 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from carryforward.gate.writes import RefusedError
-from carryforward.pipeline import approval, browsing, rulings, writing, written
+from carryforward.pipeline.reads import browsing
+from carryforward.pipeline.writes import approval, rulings, write_log, writing
 from carryforward.recall import cue
 from carryforward.records.writing import Author
 from tests.chats import chat
@@ -101,7 +102,7 @@ def test_a_rejected_proposal_does_not_come_back_until_the_rejection_is_undone(sp
 def test_the_person_approves_their_own_version(space):
     name = writing.save(space, SKILL_PATH, SKILL, AGENT).id
     approval.edit(space, name, approval.proposals(space)[0].text.replace("dist", "wheel"))
-    assert written.files(space) == {SKILL_PATH: SKILL.replace("dist", "wheel")}
+    assert write_log.files(space) == {SKILL_PATH: SKILL.replace("dist", "wheel")}
 
 
 def test_an_agent_cannot_settle_or_undo(space):

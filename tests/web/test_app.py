@@ -8,7 +8,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.testclient import TestClient
 
-from carryforward.pipeline import approval, writing
+from carryforward.pipeline.writes import approval, writing
 from carryforward.records.kinds import Authority
 from carryforward.records.writing import Author
 from carryforward.text import fingerprint

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from carryforward import extras
 from carryforward.memory import Memory
-from carryforward.pipeline.browsing import Tree
-from carryforward.pipeline.verbs import Verbs
+from carryforward.pipeline.reads.browsing import Tree
+from carryforward.pipeline.writes.verbs import Verbs
 from carryforward.records.errors import CarryError
 
 try:

@@ -6,8 +6,8 @@ from carryforward import extras
 from carryforward.gate import paths
 from carryforward.gate.faults import InvalidError
 from carryforward.memory import Memory
-from carryforward.pipeline.verbs import Verbs
-from carryforward.pipeline.writing import Receipt
+from carryforward.pipeline.writes.verbs import Verbs
+from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.errors import CarryError
 
 try:

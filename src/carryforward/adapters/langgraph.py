@@ -9,8 +9,8 @@ from carryforward import extras
 from carryforward.gate import paths, similar
 from carryforward.gate.faults import InvalidError
 from carryforward.memory import Memory
-from carryforward.pipeline import items, verbs
-from carryforward.pipeline.browsing import Tree
+from carryforward.pipeline.reads.browsing import Tree
+from carryforward.pipeline.writes import stored_values, verbs
 from carryforward.tree.disk import FOLDERS
 
 try:
@@ -55,7 +55,7 @@ class TreeStore(base.BaseStore):
     def _put(self, op: base.PutOp) -> None:
         path = "/".join([*op.namespace, op.key])
         if op.namespace[0] not in (*FOLDERS, paths.SESSIONS):
-            items.put(self._space, (op.namespace, op.key), op.value, verbs.agent(self._space, _DOOR))
+            stored_values.put(self._space, (op.namespace, op.key), op.value, verbs.agent(self._space, _DOOR))
         elif op.value is None:
             if self._files.tree().is_file(path):
                 self._files.delete(path)
@@ -74,7 +74,7 @@ class TreeStore(base.BaseStore):
         return sorted(found, key=lambda one: -(one.score or 0))[op.offset :][: op.limit]
 
     def _items(self, prefix: tuple[str, ...]) -> Iterator[base.Item]:
-        tree, stored = self._files.tree(), items.every(self._space)
+        tree, stored = self._files.tree(), stored_values.every(self._space)
         for (namespace, key), one in stored.items():
             if namespace[: len(prefix)] == prefix:
                 yield base.Item(

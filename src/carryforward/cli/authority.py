@@ -28,7 +28,7 @@ def author() -> Authority:
 
 
 def writer(space: "Workspace", door: str) -> Author:
-    from carryforward.pipeline import verbs
+    from carryforward.pipeline.writes import verbs
 
     return verbs.agent(space, door) if _sign() else Author(door=door)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from carryforward.text import count
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.moving import Moved
+    from carryforward.pipeline.upkeep.backups import Moved
 
 
 def copied(moved: "Moved") -> str:

@@ -12,7 +12,7 @@ from carryforward.records.errors import CarryError
 from carryforward.text import count, shorten
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.forgetting import Plan
+    from carryforward.pipeline.forget.forgetting import Plan
     from carryforward.pipeline.workspace import Workspace
 
 _MOST_LISTED = 12
@@ -30,7 +30,7 @@ def show(plan: "Plan") -> None:
 
 
 def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
-    from carryforward.pipeline import forgetting
+    from carryforward.pipeline.forget import forgetting
 
     require_person("erase")
     if space.link.exists():

@@ -6,8 +6,8 @@ from carryforward.cli import intake, model_pass, views
 from carryforward.cli.commands.install import offer_hooks
 from carryforward.cli.output import ask, interactive, say
 from carryforward.gate.paths import INDEX
-from carryforward.pipeline import briefing
 from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.reads import briefing
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import IngestReport
 from carryforward.records.entry import Entry

@@ -7,7 +7,7 @@ import typer
 from carryforward.cli.output import ask, interactive, say
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.installing import Plan
+    from carryforward.pipeline.upkeep.installing import Plan
 
 ClientsArgument = Annotated[
     list[str] | None,

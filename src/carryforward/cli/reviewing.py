@@ -11,8 +11,8 @@ from carryforward.records.writing import Author
 from carryforward.text import one_line
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.approval import Logged, Proposal
     from carryforward.pipeline.workspace import Workspace
+    from carryforward.pipeline.writes.approval import Logged, Proposal
 
 _COLOURS = {"+": "green", "-": "red", "@": "dim"}
 
@@ -44,7 +44,7 @@ def log_line(change: "Logged") -> None:
 
 def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
     """False where the person quit."""
-    from carryforward.pipeline import approval
+    from carryforward.pipeline.writes import approval
 
     for name in [one.id for one in waiting]:
         # Asked for anew, since the answer to one may have changed the next one's diff.
@@ -65,7 +65,7 @@ def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
 def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> bool:
     """Whether the person's version was approved."""
     from carryforward.gate.faults import InvalidError
-    from carryforward.pipeline import approval
+    from carryforward.pipeline.writes import approval
     from carryforward.readers.decode import decode
 
     with tempfile.TemporaryDirectory(dir=space.home) as folder:

@@ -6,7 +6,7 @@ from pathlib import Path
 from carryforward.cli.output import say, say_json, warn
 from carryforward.hook import disk
 from carryforward.index.filters import Filters
-from carryforward.pipeline import quick
+from carryforward.pipeline.reads import quick
 from carryforward.recall.fence import fenced
 from carryforward.recall.search import Hit, render
 

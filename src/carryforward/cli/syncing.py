@@ -9,7 +9,7 @@ from carryforward.laptop import exchange
 from carryforward.laptop import link as links
 from carryforward.laptop.exchange import Report
 from carryforward.laptop.link import Link
-from carryforward.pipeline import erasure
+from carryforward.pipeline.forget import erasure
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import CarryError
 from carryforward.records.team import Role

@@ -15,8 +15,8 @@ from carryforward.records.session import ACT_LABELS
 from carryforward.text import count, one_line, shorten
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.explain import Explanation
-    from carryforward.pipeline.opening import Excerpt, SessionRecord
+    from carryforward.pipeline.reads.excerpts import Excerpt, SessionRecord
+    from carryforward.pipeline.reads.explain import Explanation
 
 _WIDEST = 110
 _CONTEXT_LENGTH = 300

@@ -23,7 +23,7 @@ def run(home: Path) -> None:
 
 def _sync_all(home: Path) -> None:
     from carryforward.laptop import exchange
-    from carryforward.pipeline import erasure
+    from carryforward.pipeline.forget import erasure
     from carryforward.pipeline.workspace import Workspace
     from carryforward.records.errors import CarryError
     from carryforward.store import projects

@@ -10,9 +10,10 @@ from carryforward.laptop import link as links
 from carryforward.laptop.client import Client
 from carryforward.laptop.link import Link
 from carryforward.laptop.sending import Outbox, Sent
-from carryforward.pipeline import carrying, erasure
 from carryforward.pipeline.consolidate import consolidate, take_edits
-from carryforward.pipeline.fetched import Fetched
+from carryforward.pipeline.forget import erasure
+from carryforward.pipeline.team import wire
+from carryforward.pipeline.team.fetched import Fetched
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Tombstone
@@ -105,7 +106,7 @@ def _drop_fetched(space: Workspace) -> None:
     with space.database.writing() as connection:
         derived.put(connection, space.project, Fetched, [])
         for seq, kind, body in journal.rows(connection, space.project):
-            if kind != Tombstone.__name__ and carrying.packed(kind, body).body.get("by"):
+            if kind != Tombstone.__name__ and wire.packed(kind, body).body.get("by"):
                 journal.rewrite(connection, seq, None)
 
 

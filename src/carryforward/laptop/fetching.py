@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from carryforward.gate import writes
 from carryforward.gate.scrubbing import Scrubber
 from carryforward.laptop.client import Client
-from carryforward.pipeline import carrying, fetched, withheld
-from carryforward.pipeline.fetched import Fetched
+from carryforward.pipeline.forget import withheld
+from carryforward.pipeline.team import fetched, wire
+from carryforward.pipeline.team.fetched import Fetched
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
@@ -34,8 +35,8 @@ def fetch(space: Workspace, client: Client, sent: set[str], last_sent: int, pati
             return False
         stones = [*tombstones.of(connection, space.project), *tombstones.due(connection, space.home)]
         rows = journal.rows(connection, space.project) if news.records else []
-        known = {carrying.identity(carrying.packed(kind, body)) for _, kind, body in rows if kind in carrying.KINDS}
-        fresh = [record for record in news.records if carrying.identity(record) not in known]
+        known = {wire.identity(wire.packed(kind, body)) for _, kind, body in rows if kind in wire.KINDS}
+        fresh = [record for record in news.records if wire.identity(record) not in known]
         for change in map(_safe, fresh):
             if isinstance(change, Tombstone):
                 if all(change.id != stone.id for stone in stones):
@@ -54,10 +55,10 @@ def fetch(space: Workspace, client: Client, sent: set[str], last_sent: int, pati
 def _safe(record: Record) -> Change | None:
     """One from a newer version is passed over. Its effect on the entries comes with them."""
     with suppress(CarryError):
-        return carrying.unpacked(record)
+        return wire.unpacked(record)
     return None
 
 
 def _placed(entry: Entry) -> Entry:
     """Its file is written on this machine, so its path is not taken on trust."""
-    return entry if carrying.is_safe(entry.file) else replace(entry, file="")
+    return entry if wire.is_safe(entry.file) else replace(entry, file="")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from carryforward.laptop import link as links
 from carryforward.laptop.exchange import unsent
-from carryforward.pipeline.doctor import Finding
+from carryforward.pipeline.upkeep.doctor import Finding
 from carryforward.pipeline.workspace import Workspace
 from carryforward.text import count
 

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from sqlalchemy import Row
 
 from carryforward.laptop.link import Link
-from carryforward.pipeline import carrying, fetched, written
+from carryforward.pipeline.team import fetched, wire
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import write_log
 from carryforward.records.claim import Scope
 from carryforward.records.forgetting import Tombstone
 from carryforward.records.journal import Journal
@@ -18,7 +19,7 @@ from carryforward.records.writing import Witnessed, Write
 
 def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[tuple[int, Record]]:
     """Each with the number up to which the journal is sent once it is."""
-    packed = [(row.seq, carrying.packed(row.type, row.body)) for row in rows if row.type != Tombstone.__name__]
+    packed = [(row.seq, wire.packed(row.type, row.body)) for row in rows if row.type != Tombstone.__name__]
     own = [(seq, record) for seq, record in packed if not record.body.get("by")]  # the others came from the server
     if link.token.agent:
         own = [(seq, record) for seq, record in own if record.type == Write.__name__]
@@ -34,11 +35,11 @@ def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[
 
 def _witnesses(space: Workspace) -> Iterator[Record]:
     """That an agent made an edit, without its tool call: that is part of a private transcript."""
-    ledger = written.ledger(space)
+    ledger = write_log.ledger(space)
     for write in ledger.writes:
         if not write.by and (call := ledger.witness(write)) and not call.by:
             moment = write.saved or write.time
-            yield carrying.packed(*Journal.row(replace(call, time=moment, ended=moment, wrote="", removed="")))
+            yield wire.packed(*Journal.row(replace(call, time=moment, ended=moment, wrote="", removed="")))
 
 
 def _personal_and_unknown(space: Workspace) -> set[str]:

@@ -12,7 +12,7 @@ from carryforward.laptop import link as links
 from carryforward.laptop import outgoing
 from carryforward.laptop.client import Client, RefusedError
 from carryforward.laptop.link import Link
-from carryforward.pipeline import carrying
+from carryforward.pipeline.team import wire
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Ref
@@ -44,7 +44,7 @@ class Outbox:
             known = [one for one in archive.every(connection, space.project) if one.name in self._last]
             # The server takes the revision that it got last for the live one.
             self._transcripts = sorted(known, key=lambda one: (one.live, self._last[one.name]))
-            self._rows = journal.since(connection, space.project, link.journal, carrying.KINDS)
+            self._rows = journal.since(connection, space.project, link.journal, wire.KINDS)
         if not link.token.role.covers(Role.WRITE):
             self._stones, self._transcripts, self._rows = [], [], []
         self._records = list(outgoing.records(space, link, self._rows)) if self._rows else []
@@ -56,7 +56,7 @@ class Outbox:
         """Tombstones go first, so that the server's copy of a transcript is the same as ours again."""
         space, link = self._space, self._link
         for stone in self._stones:
-            self._push(client, [carrying.packed(*Journal.row(stone))], sent)
+            self._push(client, [wire.packed(*Journal.row(stone))], sent)
             link.tombstones.append(stone.id)
             links.save(space, link)
         for number, transcript in enumerate(self._transcripts, 1):

@@ -7,7 +7,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from carryforward.index.filters import KINDS
-from carryforward.pipeline import finding, outcomes
+from carryforward.pipeline.reads import finding
+from carryforward.pipeline.results import outcomes
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.fence import fenced
 from carryforward.recall.notes.assemble import LEAST_BUDGET

@@ -6,8 +6,8 @@ from typing import Annotated
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from carryforward.pipeline import verbs, writing
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import verbs, writing
 from carryforward.records.kinds import Kind
 from carryforward.tree import listing
 

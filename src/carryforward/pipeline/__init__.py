@@ -1,1 +1,1 @@
-"""Runs the stages in order: ingest, consolidate, rebuild."""
+"""Runs the stages against a store. Here: ingest, consolidate and publish. The folders hold every other job."""

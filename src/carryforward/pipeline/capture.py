@@ -9,13 +9,13 @@ from carryforward.clients import claude
 from carryforward.gate.redaction import redact
 from carryforward.hook import disk
 from carryforward.hook.shapes import Job
-from carryforward.pipeline import deliveries, indexing
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.ingest import ingest
 from carryforward.pipeline.model_pass import review_if_enabled
 from carryforward.pipeline.publish import HookSettings
 from carryforward.pipeline.reading import source_of
+from carryforward.pipeline.reads import deliveries, indexing
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers import opencode_db
 from carryforward.store import archive

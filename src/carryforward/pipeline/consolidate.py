@@ -10,24 +10,17 @@ from msgspec.structs import replace
 from carryforward.distill.points import points_of
 from carryforward.distill.triggers import add_triggers
 from carryforward.gate import writes
-from carryforward.lifecycle import requests
+from carryforward.lifecycle import requests, subjects
 from carryforward.lifecycle.settle import settle
 from carryforward.measure import feedback
-from carryforward.pipeline import (
-    fetched,
-    freshness,
-    identity,
-    mirroring,
-    observing,
-    owners,
-    parallel,
-    sharing,
-    withheld,
-    written,
-)
+from carryforward.pipeline import freshness, identity, parallel, user_scope
+from carryforward.pipeline.checkout import observing
 from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.publish import publish
+from carryforward.pipeline.team import fetched, owners
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import mirroring, write_log
 from carryforward.records.archive import Project
 from carryforward.records.digest import Point, Statement
 from carryforward.records.entry import Entry
@@ -37,7 +30,7 @@ from carryforward.records.journal import Journal
 from carryforward.records.review import Review
 from carryforward.store import archive, derived, digests, jobs, projects
 from carryforward.store.database import Database
-from carryforward.tree import authored, subjects
+from carryforward.tree import authored
 from carryforward.tree.disk import Mirror
 from carryforward.tree.ledger import Ledger
 
@@ -158,10 +151,10 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], list[Statement], b
     if folder and (observed := observing.branches_and_files(space, folder, statements)):
         journal.add(observed)
     with space.database.writing() as connection:
-        personal = sharing.offer(connection, space.project, points)
-        points = [*points, *sharing.visiting(connection, space.project, points, journal)]
-        effects = written.with_other_projects(connection, space, ledger, points)
-        written.save_horizon(connection, space, history)
+        personal = user_scope.offer(connection, space.project, points)
+        points = [*points, *user_scope.visiting(connection, space.project, points, journal)]
+        effects = write_log.with_other_projects(connection, space, ledger, points)
+        write_log.save_horizon(connection, space, history)
         transcripts = archive.every(connection, space.project)
     authored.add_rulings(ledger, effects, journal)
 

@@ -8,7 +8,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from carryforward.pipeline import quick
+from carryforward.pipeline.reads import quick
 from carryforward.recall.fence import unfenced
 from carryforward.records.note import BUDGET, Note
 
@@ -23,7 +23,7 @@ def first_note(home: Path, folder: Path, task: str, room: int) -> tuple[str, lis
 
 
 def _from_the_store(home: Path, folder: Path, task: str, budget: int) -> Note:
-    from carryforward.pipeline import finding
+    from carryforward.pipeline.reads import finding
     from carryforward.pipeline.workspace import Workspace
 
     with closing(Workspace.open(home=home, folder=folder)) as space:

@@ -17,10 +17,12 @@ from carryforward import config
 from carryforward.hook import disk
 from carryforward.lifecycle.dates import end_of
 from carryforward.lifecycle.expiry import stated
-from carryforward.pipeline import fetched, identity, observing
+from carryforward.pipeline import identity
+from carryforward.pipeline.checkout import observing
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.publish import HookSettings
+from carryforward.pipeline.team import fetched
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.claim import On
 from carryforward.records.digest import Point, Statement

@@ -8,14 +8,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from carryforward.hook import disk
-from carryforward.pipeline import archiving, erasure, freshness, identity, parallel, reading, tending, witnessing
+from carryforward.pipeline import archiving, freshness, identity, parallel, reading
 from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate_all
 from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.forget import erasure
 from carryforward.pipeline.preparing import Facts, Prepared, is_personal, prepare
 from carryforward.pipeline.reading import Document
 from carryforward.pipeline.seen import Seen, stamp_of
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import tending, witnessing
 from carryforward.records.archive import IngestReport, Project
 from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Problem

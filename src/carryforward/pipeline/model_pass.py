@@ -13,11 +13,12 @@ from carryforward.distill.review.condense import Stretch, condense
 from carryforward.distill.review.findings import Findings
 from carryforward.gate import writes
 from carryforward.models.settings import TABLE, ModelSettings, Provider, settings_of
-from carryforward.pipeline import lookup, withheld
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.files import file_lock, write_whole
+from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.metering import Metered
+from carryforward.pipeline.reads import lookup
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.decode import decode
 from carryforward.records.digest import Digest

@@ -14,9 +14,11 @@ from carryforward.gate import paths
 from carryforward.hook import disk, place, table
 from carryforward.hook.shapes import Header, Opening
 from carryforward.measure.bill import MetricsSettings
-from carryforward.pipeline import briefing, finding, identity, mirroring, written
+from carryforward.pipeline import identity
 from carryforward.pipeline.files import file_lock, write_whole
+from carryforward.pipeline.reads import briefing, finding
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import mirroring, write_log
 from carryforward.readers.wrappers import MACHINE_OPENINGS, RELAYED_OPENINGS, STOCK_MESSAGES
 from carryforward.recall import cue
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
@@ -62,7 +64,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
             control=config.section(space.home, "metrics", MetricsSettings).control,
         ),
     }
-    journal, ledger = space.journal(InstructionFiles, TriggersEdited), written.ledger(space)
+    journal, ledger = space.journal(InstructionFiles, TriggersEdited), write_log.ledger(space)
     authored.add_rulings(ledger, ledger.effects, journal)
     observed = journal.latest(InstructionFiles)
     loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in clients.LIVE.items()}

@@ -61,7 +61,7 @@ class Workspace:
             space = cls(path, database, identity.of_name(database, project), named=True)
         if database.shared or (path / tombstones.FOLDER).exists():
             # Before anything is read, since the database may have come back from a backup.
-            from carryforward.pipeline import erasure
+            from carryforward.pipeline.forget import erasure
 
             erasure.catch_up(space)
         return space

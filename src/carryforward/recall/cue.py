@@ -12,7 +12,7 @@ from carryforward.records.claim import On
 from carryforward.records.entry import Entry, without_lines
 from carryforward.records.kinds import Authority, Kind, Status
 from carryforward.text import shorten, tokens
-from carryforward.tree.reading import is_standing_order
+from carryforward.tree.classifying import is_standing_order
 
 # An agent may tell the next one what it found, but not what to do.
 _OBSERVATIONS = (Kind.FACT, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)

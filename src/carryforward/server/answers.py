@@ -9,8 +9,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from carryforward.pipeline.admitting import UnknownTokenError
-from carryforward.pipeline.receiving import MismatchError
+from carryforward.pipeline.team.admitting import UnknownTokenError
+from carryforward.pipeline.team.receiving import MismatchError
 from carryforward.records.errors import CarryError, UnavailableError
 from carryforward.records.team import ForbiddenError
 from carryforward.server import logs

@@ -1,6 +1,6 @@
 """The routes of the JSON API, and who may use each."""
 
-from carryforward.pipeline.writing import Receipt
+from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.team import Role
 from carryforward.server import reads, writes
 from carryforward.server.operation import Operation

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from carryforward import config
-from carryforward.pipeline import admitting
+from carryforward.pipeline.team import admitting
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.kinds import Authority
 from carryforward.records.team import ForbiddenError, Role, Token

@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
-from carryforward.pipeline import receiving
+from carryforward.pipeline.team import receiving
 from carryforward.records.errors import CarryError
 from carryforward.records.team import Role
 from carryforward.server import answers, limits

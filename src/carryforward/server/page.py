@@ -9,7 +9,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from carryforward.pipeline.admitting import UnknownTokenError
+from carryforward.pipeline.team.admitting import UnknownTokenError
 from carryforward.records.team import ForbiddenError, Role, Token
 from carryforward.records.writing import Author
 from carryforward.server import limits

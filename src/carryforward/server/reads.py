@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from carryforward.pipeline import briefing, browsing, cueing, finding, outcomes
+from carryforward.pipeline.reads import briefing, browsing, cueing, finding
+from carryforward.pipeline.results import outcomes
 from carryforward.recall.notes.assemble import LEAST_BUDGET
 from carryforward.recall.search import Hit
 from carryforward.records.entry import Entry

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from carryforward.pipeline import erasure
 from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.forget import erasure
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import UnavailableError
 from carryforward.server import logs

@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from carryforward.pipeline import approval, forgetting, receiving, rulings, writing
-from carryforward.pipeline.approval import Logged, Proposal
-from carryforward.pipeline.receiving import Taken
-from carryforward.pipeline.rulings import Conflict
-from carryforward.pipeline.writing import Receipt
+from carryforward.pipeline.forget import forgetting
+from carryforward.pipeline.team import receiving
+from carryforward.pipeline.team.receiving import Taken
+from carryforward.pipeline.writes import approval, rulings, writing
+from carryforward.pipeline.writes.approval import Logged, Proposal
+from carryforward.pipeline.writes.rulings import Conflict
+from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.errors import CarryError
 from carryforward.records.kinds import Kind, Status
 from carryforward.records.team import News, Position, Record, Refused, Upload

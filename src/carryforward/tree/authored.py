@@ -18,7 +18,7 @@ from carryforward.records.kinds import Authority, Status, Tier
 from carryforward.records.writing import Add, Amend, Keep, Restore, Retire
 from carryforward.terms import terms
 from carryforward.text import one_line, shorten
-from carryforward.tree import places, reading
+from carryforward.tree import classifying, places
 from carryforward.tree.ledger import RULINGS, Effect, Ledger, ruling_id
 
 LOG = "log/"  # begins the ref of words that were written, not said
@@ -116,7 +116,7 @@ def _point(effect: Effect, step: Add, worth: float) -> Point:
     backed = effect.authority.has_person
     # An approval ranks as the person's own word, or it could not replace what they had said.
     authority = Authority.PERSON if backed else effect.authority
-    claim = reading.claim_of(step.text)
+    claim = classifying.claim_of(step.text)
     if step.data or (not backed and claim.scope is Scope.USER):  # "I" in anybody else's words is not the person
         claim = Claim()
     if step.key and step.key != claim.key:

@@ -14,7 +14,7 @@ from carryforward.records.entry import Entry, by_any_id
 from carryforward.records.kinds import Kind, Status, Tier
 from carryforward.records.writing import Add, Amend, Keep, Put, Restore, Retire, Step
 from carryforward.text import printable
-from carryforward.tree import entry_file, places, reading
+from carryforward.tree import classifying, entry_file, places
 
 _KEEP = {word: keep for keep, word in entry_file.CARRY.items()}
 
@@ -38,7 +38,7 @@ class Planner:
         step = Add(
             target=secrets.token_hex(5),
             text=page.body,
-            kind=self._kind(page.body, fields.kind or reading.kind_of(page.body)),
+            kind=self._kind(page.body, fields.kind or classifying.kind_of(page.body)),
             key=fields.key or "",
         )
         if folder := paths.plain(folder).removeprefix(paths.KNOWLEDGE).strip("/"):
@@ -49,7 +49,7 @@ class Planner:
 
     def holders(self, step: Add) -> list[Entry]:
         """The entries that its key holds now."""
-        key = step.key or reading.claim_of(step.text).key
+        key = step.key or classifying.claim_of(step.text).key
         return [entry for entry in self.active if key and entry.key == key]
 
     def moment(self, steps: Sequence[Step], now: datetime) -> datetime:
@@ -68,10 +68,10 @@ class Planner:
         """The same entry in other words; or, where the words change what it says, a new one in its place."""
         text = cleaned(text).strip()
         schemas.entry_fields(Page({}, text))
-        claim = reading.claim_of(text)
+        claim = classifying.claim_of(text)
         on_topic = similar.overlap(entry.text, text) > 0 or claim.key == entry.key is not None
         value_stays = entry.value in text.lower() or entry.value not in entry.text.lower()
-        same_claim = reading.claim_of(entry.text)
+        same_claim = classifying.claim_of(entry.text)
         same_claim_made = (claim.key, claim.value, claim.negated) == (
             same_claim.key,
             same_claim.value,
@@ -159,14 +159,14 @@ class Planner:
         return [*steps, Keep(target=target, keep=_KEEP[str(given["carry"])])] if "carry" in given else steps
 
     def _rivals(self, step: Add) -> list[Entry]:
-        claim = reading.claim_of(step.text)
+        claim = classifying.claim_of(step.text)
         if step.key and step.key != claim.key:
             return self.holders(step)
         return [] if claim.many or claim.negated else [one for one in self.holders(step) if one.value != claim.value]
 
     def _kind(self, text: str, kind: Kind) -> Kind:
-        is_order = reading.is_standing_order if kind is Kind.OPEN_LOOP else reading.is_order
-        disguised = not self._by_person and kind not in reading.DIRECTIVES and is_order(text)
+        is_order = classifying.is_standing_order if kind is Kind.OPEN_LOOP else classifying.is_order
+        disguised = not self._by_person and kind not in classifying.DIRECTIVES and is_order(text)
         return Kind.CONSTRAINT if disguised else kind
 
     def _named(self, name: str) -> Entry:

@@ -14,7 +14,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from carryforward.gate.faults import InvalidError
-from carryforward.pipeline.browsing import MissingError
+from carryforward.pipeline.reads.browsing import MissingError
 from carryforward.records.errors import CarryError
 from carryforward.records.team import ForbiddenError
 from carryforward.web.views import asking, brief, changes, entries, metrics, review, sessions, tree

@@ -9,8 +9,9 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from carryforward.pipeline import approval, rulings, withheld
+from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import approval, rulings
 from carryforward.records.errors import CarryError
 from carryforward.records.writing import Author
 from carryforward.web import rendering

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from carryforward import CarryError
-from carryforward.pipeline import finding
+from carryforward.pipeline.reads import finding
 from carryforward.records.note import NoteDelivered, NoteRewarded
 from carryforward.text import tokens
 from tests.chats import agent, chat

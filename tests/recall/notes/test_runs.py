@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from carryforward.pipeline import finding
+from carryforward.pipeline.reads import finding
 from carryforward.recall.notes import assemble, picked
 from carryforward.records.model import ModelError, Reply
 from carryforward.text import tokens

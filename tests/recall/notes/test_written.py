@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from carryforward.pipeline import finding
+from carryforward.pipeline.reads import finding
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.written import Written
 from carryforward.records.model import ModelError, Reply

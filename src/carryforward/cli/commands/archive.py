@@ -16,7 +16,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Retire an entry. Search and notes still reach it, and `carry restore` brings it back."""
-    from carryforward.pipeline import rulings
+    from carryforward.pipeline.writes import rulings
 
     with workspace(project) as space:
         entry = rulings.named(space, name)

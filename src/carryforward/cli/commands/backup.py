@@ -18,10 +18,10 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Save the memory of all projects to one file, or restore it from one."""
-    from carryforward.pipeline import moving
+    from carryforward.pipeline.upkeep import backups
 
     if replace:
         require_person("overwrite a memory")
     path = file.expanduser().absolute()
-    moved = moving.restore(path, replace=replace) if restore else moving.back_up(path)
+    moved = backups.restore(path, replace=replace) if restore else backups.back_up(path)
     return say_json(moved) if as_json else say(copied(moved))

@@ -21,7 +21,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Print what a hook would add to a prompt, or edit when an entry is brought up."""
-    from carryforward.pipeline import cueing, lookup
+    from carryforward.pipeline.reads import cueing, lookup
 
     editing = bring_when is not None or do_not_bring_when is not None
     if (words is None) == (entry is None) or (editing and entry is None):

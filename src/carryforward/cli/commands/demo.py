@@ -17,9 +17,9 @@ EXAMPLE = Path(__file__).parents[1] / "example"
 def command(as_json: JsonOption = False) -> None:
     """Show the brief of an example history. Nothing of yours is read or changed."""
     from carryforward.gate.paths import INDEX
-    from carryforward.pipeline import briefing
-    from carryforward.pipeline.explain import explain
     from carryforward.pipeline.ingest import ingest
+    from carryforward.pipeline.reads import briefing
+    from carryforward.pipeline.reads.explain import explain
     from carryforward.pipeline.workspace import Workspace
 
     with _throwaway_home() as home, closing(Workspace.open("bookings", home)) as space:

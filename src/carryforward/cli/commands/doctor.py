@@ -13,7 +13,7 @@ from carryforward.text import one_line
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     """Check the hooks, capture, the queue, the store and the index. Exits with 1 if something needs fixing."""
     from carryforward.laptop import health
-    from carryforward.pipeline.doctor import examine
+    from carryforward.pipeline.upkeep.doctor import examine
 
     findings = examine(Path(config.default_home()), project, team=health.team)
     if as_json:

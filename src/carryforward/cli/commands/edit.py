@@ -21,8 +21,8 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Open INDEX.md, an entry or another file of the tree in your editor."""
-    from carryforward.pipeline import approval, edits
     from carryforward.pipeline.consolidate import consolidate
+    from carryforward.pipeline.writes import approval, file_edits
     from carryforward.tree.disk import Mirror
 
     with workspace(project) as space:
@@ -33,7 +33,7 @@ def command(
         while True:
             editor.edit(space.tree / path)
             with space.lock():
-                edits.absorb(space, [path], authority.writer(space, "edit"))
+                file_edits.absorb(space, [path], authority.writer(space, "edit"))
             consolidate(space, everywhere=True)
             known = Mirror(space.tree).manifest.files.get(path)
             if not (known and known.problem):
@@ -49,7 +49,7 @@ def command(
 
 
 def _file(space: "Workspace", name: str) -> str:
-    from carryforward.pipeline import rulings
+    from carryforward.pipeline.writes import rulings
 
     if name.strip("/") == paths.INSTRUCTIONS:
         return paths.AGENTS

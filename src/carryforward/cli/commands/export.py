@@ -21,7 +21,8 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Write this project's whole memory as plain files; or only the brief, for agents that have no hooks."""
-    from carryforward.pipeline import bundles, instruction_files
+    from carryforward.pipeline.checkout import instruction_files
+    from carryforward.pipeline.upkeep import bundles
 
     if not agents_md:
         if not path:

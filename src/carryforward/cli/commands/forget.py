@@ -21,7 +21,7 @@ def command(
 
     With nothing named, erases what you asked in a conversation to have forgotten.
     """
-    from carryforward.pipeline import forgetting, withheld
+    from carryforward.pipeline.forget import forgetting, withheld
 
     if words is not None and session is not None:
         raise CarryError("Give either words or --session, not both.")

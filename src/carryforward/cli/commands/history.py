@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Show every value that a key has had, oldest first, and when each held."""
     from carryforward.lifecycle import timeline
-    from carryforward.pipeline import lookup
+    from carryforward.pipeline.reads import lookup
 
     with workspace(project) as space:
         entries = space.entries()

@@ -21,7 +21,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Take in an exported memory, or the rules of a CLAUDE.md, an AGENTS.md or Cursor as your own words."""
-    from carryforward.pipeline import bundles, instruction_files
+    from carryforward.pipeline.checkout import instruction_files
+    from carryforward.pipeline.upkeep import bundles
 
     require_person("import rules as their own")
     with workspace(project) as space:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def command(clients: ClientsArgument = None, yes: YesOption = False, dry_run: DryRunOption = False) -> None:
     """Add the hooks and the MCP server to your agents' own settings. Nothing is written in a repository."""
-    from carryforward.pipeline import installing
+    from carryforward.pipeline.upkeep import installing
 
     if not (names := clients or installing.present()):
         raise CarryError("No agent with hooks was found here. Name one: claude, codex, gemini or opencode.")
@@ -25,7 +25,7 @@ def command(clients: ClientsArgument = None, yes: YesOption = False, dry_run: Dr
 def offer_hooks(space: "Workspace") -> None:
     """The last step of `carry init`. It changes nothing unless the person says so."""
     from carryforward.clients import LIVE
-    from carryforward.pipeline import installing
+    from carryforward.pipeline.upkeep import installing
 
     if not (names := [name for name in installing.present() if not installing.installed(name)]):
         return
@@ -38,7 +38,7 @@ def offer_hooks(space: "Workspace") -> None:
 
 def _install(home: Path, names: Sequence[str], *, yes: bool, dry_run: bool) -> None:
     from carryforward.clients import LIVE
-    from carryforward.pipeline import installing
+    from carryforward.pipeline.upkeep import installing
 
     plan = installing.plan_install(names)
     if any(plan.values()):

@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Measure whether sessions catch up faster, from transcripts and what was delivered. No model is used."""
     from carryforward.cli import metric_views
-    from carryforward.pipeline import measuring
+    from carryforward.pipeline.results import measuring
 
     if replay and figure:
         raise CarryError("Give a figure or --replay, not both.")

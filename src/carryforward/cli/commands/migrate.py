@@ -22,11 +22,11 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Copy this machine's memory into the PostgreSQL database that CARRY_DATABASE_URL names, or back."""
-    from carryforward.pipeline import moving
+    from carryforward.pipeline.upkeep import backups
 
     if replace:
         require_person("overwrite a memory")
-    moved = moving.migrate(to_postgres=to is Engine.POSTGRES, replace=replace)
+    moved = backups.migrate(to_postgres=to is Engine.POSTGRES, replace=replace)
     if as_json:
         return say_json(moved)
     say(copied(moved))

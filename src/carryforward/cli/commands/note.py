@@ -15,7 +15,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Write a hand-over for a task: what holds, what worked and failed before, and where to start."""
-    from carryforward.pipeline import finding, outcomes
+    from carryforward.pipeline.reads import finding
+    from carryforward.pipeline.results import outcomes
 
     with workspace(project) as space:
         note = finding.note_as_configured(space, " ".join(task), budget)

@@ -23,7 +23,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Keep one thing for later sessions. Run by an agent, it has the agent's authority."""
-    from carryforward.pipeline import writing
+    from carryforward.pipeline.writes import writing
 
     with workspace(project) as space:
         author = authority.writer(space, "remember")

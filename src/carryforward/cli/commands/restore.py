@@ -16,7 +16,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Make an archived, replaced or proposed entry active. It takes its key from whatever holds it now."""
-    from carryforward.pipeline import rulings
+    from carryforward.pipeline.writes import rulings
 
     require_person("restore an entry")
     with workspace(project) as space:

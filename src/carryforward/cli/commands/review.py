@@ -14,8 +14,8 @@ from carryforward.records.forgetting import Request
 from carryforward.records.kinds import Authority
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.rulings import Conflict
     from carryforward.pipeline.workspace import Workspace
+    from carryforward.pipeline.writes.rulings import Conflict
 
 _NOTHING = "Nothing waits for review."
 
@@ -53,7 +53,7 @@ def command(
 
 
 def _act(space: "Workspace", action: str, names: list[str], as_json: bool) -> None:
-    from carryforward.pipeline import approval
+    from carryforward.pipeline.writes import approval
 
     names = [approval.logged(space, name).id for name in names] or [one.id for one in approval.proposals(space)]
     if action in ("approve", "reject"):
@@ -75,7 +75,7 @@ def _act(space: "Workspace", action: str, names: list[str], as_json: bool) -> No
 
 
 def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
-    from carryforward.pipeline import approval
+    from carryforward.pipeline.writes import approval
 
     changes = [approval.logged(space, name) for name in names] or approval.log(space)
     if as_json:
@@ -87,7 +87,8 @@ def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
 
 
 def _queue(space: "Workspace", as_json: bool) -> None:
-    from carryforward.pipeline import approval, rulings, withheld
+    from carryforward.pipeline.forget import withheld
+    from carryforward.pipeline.writes import approval, rulings
 
     asking = interactive() and authority.author() is Authority.PERSON
     proposals, conflicts, requests = (
@@ -115,7 +116,7 @@ def _queue(space: "Workspace", as_json: bool) -> None:
 
 
 def _conflict(space: "Workspace", conflict: "Conflict", asking: bool) -> None:
-    from carryforward.pipeline import rulings
+    from carryforward.pipeline.writes import rulings
 
     new = conflict.challenger
     say((f"Conflict over {new.key}" if new.key else "Conflict", "yellow"))
@@ -131,7 +132,7 @@ def _conflict(space: "Workspace", conflict: "Conflict", asking: bool) -> None:
 
 
 def _request(space: "Workspace", request: Request, asking: bool) -> None:
-    from carryforward.pipeline import forgetting
+    from carryforward.pipeline.forget import forgetting
 
     say(("A request to forget", "yellow"), f", in {request.span.ref}. Its words are withheld until you settle it.")
     if not asking:

@@ -30,8 +30,8 @@ def command(
 
     A ref without line numbers gives the session's highlights.
     """
-    from carryforward.pipeline import lookup
-    from carryforward.pipeline.opening import OpenRef
+    from carryforward.pipeline.reads import lookup
+    from carryforward.pipeline.reads.excerpts import OpenRef
 
     def put(data: T, view: Callable[[T], None]) -> None:
         (say_json if as_json else view)(data)
@@ -64,7 +64,8 @@ def command(
 def _from_tree(space: "Workspace", path: str, as_json: bool) -> None:
     """A file or a folder; or the change of the log that an entry cites."""
     from carryforward.cli import reviewing
-    from carryforward.pipeline import approval, browsing
+    from carryforward.pipeline.reads import browsing
+    from carryforward.pipeline.writes import approval
     from carryforward.tree import authored, listing
 
     if path.startswith(authored.LOG):

@@ -18,7 +18,7 @@ def overview(context: typer.Context, as_json: JsonOption = False) -> None:
     """List, create and revoke the tokens of a team's server."""
     if context.invoked_subcommand:
         return
-    from carryforward.pipeline import admitting
+    from carryforward.pipeline.team import admitting
 
     with store() as (_, database):
         found = admitting.every(database)
@@ -39,7 +39,7 @@ def create(
     agent: Annotated[bool, typer.Option("--agent", help="For an agent, which never speaks as a person.")] = False,
 ) -> None:
     """Print a new token. Only its hash is stored, so it cannot be shown again."""
-    from carryforward.pipeline import admitting
+    from carryforward.pipeline.team import admitting
 
     require_person("make a token")
     with store() as (_, database):
@@ -51,7 +51,7 @@ def create(
 @command.command()
 def revoke(name: Annotated[str, typer.Argument(metavar="ID_OR_PERSON")]) -> None:
     """End one token, or all of a person's, at once on every replica."""
-    from carryforward.pipeline import admitting
+    from carryforward.pipeline.team import admitting
 
     with store() as (_, database):
         found = admitting.revoke(database, name)

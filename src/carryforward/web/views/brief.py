@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from carryforward import config
-from carryforward.pipeline import briefing
+from carryforward.pipeline.reads import briefing
 from carryforward.recall.brief import HEADINGS, MOST_TOKENS, BriefSettings
 from carryforward.records.kinds import Kind, Status, Tier
 from carryforward.text import tokens

@@ -2,8 +2,8 @@
 
 from starlette.responses import Response
 
-from carryforward.pipeline import rulings, writing
-from carryforward.pipeline.writing import Receipt
+from carryforward.pipeline.writes import rulings, writing
+from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.errors import CarryError
 from carryforward.records.writing import Amend, Restore, Step
 from carryforward.text import fingerprint, one_line

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from starlette.responses import Response
 
 from carryforward.lifecycle import timeline as lineage
-from carryforward.pipeline import briefing, lookup, written
-from carryforward.pipeline.explain import explain
+from carryforward.pipeline.reads import briefing, lookup
+from carryforward.pipeline.reads.explain import explain
+from carryforward.pipeline.writes import write_log
 from carryforward.records.delivery import TriggersEdited
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Kind, Status
@@ -27,7 +28,7 @@ def named(visit: Visit) -> Entry:
 
 def has_own_cues(visit: Visit, one: Entry) -> bool:
     """Whether somebody wrote its `bring_when`, so that each item fires by itself."""
-    steps = (effect.step for effect in written.ledger(visit.space).effects)
+    steps = (effect.step for effect in write_log.ledger(visit.space).effects)
     edits: list[Amend | TriggersEdited] = [step for step in steps if isinstance(step, Amend)]
     edits += visit.space.journal(TriggersEdited).of(TriggersEdited)
     return any(edit.target in one.ids and edit.bring_when is not None for edit in edits)

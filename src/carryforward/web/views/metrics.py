@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from carryforward.measure.report import ESTIMATES, RATES, TITLES
-from carryforward.pipeline import measuring
+from carryforward.pipeline.results import measuring
 from carryforward.web import charts
 from carryforward.web.visit import NotFoundError, Visit
 

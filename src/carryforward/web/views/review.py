@@ -3,7 +3,8 @@
 from starlette.responses import Response
 
 from carryforward.gate.writes import RefusedError
-from carryforward.pipeline import approval, rulings, withheld, writing
+from carryforward.pipeline.forget import withheld
+from carryforward.pipeline.writes import approval, rulings, writing
 from carryforward.records.errors import CarryError
 from carryforward.records.team import ForbiddenError
 from carryforward.records.writing import Restore, Retire, Step

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from starlette.responses import Response
 
-from carryforward.pipeline import lookup, withheld
+from carryforward.pipeline.forget import withheld
+from carryforward.pipeline.reads import lookup
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.entry import transcript_name
 from carryforward.records.session import ACT_LABELS, Act, Event

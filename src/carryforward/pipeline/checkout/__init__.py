@@ -1,0 +1,1 @@
+"""The person's repository: what is observed of it, and its instruction files."""

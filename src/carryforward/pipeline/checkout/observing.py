@@ -1,0 +1,53 @@
+"""Writes what has changed in the repository to the journal, so that entries can be derived without it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from carryforward import repository
+from carryforward.gate.redaction import redact
+from carryforward.gate.scrubbing import Scrubber
+from carryforward.lifecycle.expiry import stated
+from carryforward.pipeline.checkout.branches import Branches
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.claim import On
+from carryforward.records.digest import Statement
+from carryforward.records.journal import InstructionFiles
+from carryforward.records.kinds import Authority
+from carryforward.records.observed import Observed, Seen
+from carryforward.store import tombstones
+
+
+def instruction_files(space: Workspace, folder: Path) -> None:
+    with space.database.reading() as connection:
+        scrubber = Scrubber(tombstones.of(connection, space.project))
+    files = {name: scrubber.scrub(redact(text)) for name, text in repository.instruction_files(folder).items()}
+    known = space.journal(InstructionFiles).latest(InstructionFiles)
+    if files != (known.files if known else {}):
+        space.record(InstructionFiles(time=space.now(), author=Authority.HEARSAY, files=files))
+
+
+def branches_and_files(space: Workspace, folder: Path, statements: Sequence[Statement]) -> Observed | None:
+    """Those that the statements depend on. Gives the new record, if anything had changed."""
+    seen, now = Seen.of(space.journal(Observed).of(Observed)), space.now()
+    ends = {end for statement in statements for end in stated(statement)}
+    worked_on = {statement.branch for statement in statements} - {""}
+    branches = {}
+    if names := worked_on | {end.value for end in ends if end.on is On.BRANCH}:
+        here = Branches(folder)
+        for name in sorted(names):
+            # A name that only words have given may be mistyped, or somebody else's branch.
+            existed = name in worked_on or name in seen.branches or name in here.tips
+            if here.trunks and existed:
+                branches[name] = here.state(name, seen.branches.get(name), now)
+    watched = {end.value for end in ends if end.on is On.FILE_CHANGED}
+    files = {}
+    for path in sorted(watched | {end.value for end in ends if end.on is On.FILE_GONE}):
+        known = seen.files.get(path)
+        if (file := repository.file_state(folder, path, known, now, changes=path in watched)) != known:
+            files[path] = file
+    branches = {name: state for name, state in branches.items() if state != seen.branches.get(name)}
+    if not branches and not files:
+        return None
+    record = Observed(time=now, author=Authority.HEARSAY, branches=branches, files=files)
+    space.record(record)
+    return record

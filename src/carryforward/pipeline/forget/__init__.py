@@ -1,0 +1,1 @@
+"""Forgetting: words are withheld at once, and erased when the person confirms."""

@@ -1,0 +1,1 @@
+"""Whether the memory helped: metrics, rewards, and training on them."""

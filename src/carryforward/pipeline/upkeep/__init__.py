@@ -1,0 +1,1 @@
+"""Looking after an installation: hooks, health, projects, exports and backups."""

@@ -1,0 +1,165 @@
+"""Checks of each part that memory depends on. To add one, write a function and list it at the end."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from carryforward.clients import LIVE
+from carryforward.hook import disk
+from carryforward.hook.jobs import Queue
+from carryforward.hook.shapes import Outcome
+from carryforward.hook.table import Table
+from carryforward.pipeline.reads import finding
+from carryforward.pipeline.upkeep import installing, tree_checks
+from carryforward.pipeline.workspace import Workspace
+from carryforward.readers.registry import broken_plugins
+from carryforward.records.errors import CarryError
+from carryforward.store import projects, sources
+from carryforward.text import count
+
+_LEAST_FREE_BYTES = 100 * 2**20
+_MOST_FILES = 5
+
+
+class Finding(Struct):
+    check: str
+    ok: bool
+    detail: str
+    fix: str = ""
+
+
+def examine(home: Path, project: str | None, **more: Callable[[Workspace], Iterator[Finding]]) -> list[Finding]:
+    """A check that cannot run is itself a finding, and the others go on."""
+    findings = [found for name, check in OF_THE_MACHINE.items() for found in _tried(name, partial(check, home))]
+    try:
+        space = Workspace.open(project, home)
+    except (CarryError, OSError) as error:
+        return [*findings, Finding("store", False, str(error), _STORE_FIX)]
+    with closing(space):
+        return findings + [
+            found for name, check in (OF_THE_PROJECT | more).items() for found in _tried(name, partial(check, space))
+        ]
+
+
+def _tried(name: str, check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
+    try:
+        yield from check()
+    except (CarryError, OSError) as error:
+        yield Finding(name, False, str(error), "Mend that, and run `carry doctor` again.")
+
+
+def _hooks(name: str, _home: Path) -> Iterator[Finding]:
+    client, check = LIVE[name], f"{name} hooks"
+    if name not in installing.present():
+        return
+    if not installing.installed(name):
+        # Having an agent is no promise to use it, so this is a fault only where no agent has hooks.
+        others = any(_has_hooks(other) for other in LIVE)
+        yield Finding(check, others, f"not installed in {client.TITLE}", f"Run `carry install {name}`.")
+    elif installing.plan_install([name])[name]:
+        detail = "some are missing, or start another copy of carry or use another CARRY_HOME"
+        yield Finding(check, False, detail, f"Run `carry install {name}`.")
+    elif obstacle := client.obstacle():
+        yield Finding(check, False, f"installed, but {client.TITLE} will not run them", obstacle)
+    else:
+        yield Finding(check, True, "installed")
+
+
+def _has_hooks(name: str) -> bool:
+    try:
+        return installing.installed(name)
+    except (CarryError, OSError):
+        return False  # its own check says why
+
+
+def _capture(home: Path) -> Iterator[Finding]:
+    if not installing.present():
+        yield Finding(
+            "hooks", True, "no agent with hooks is here", "Use `carry ingest` and `carry export --agents-md`."
+        )
+    if Path(disk.pause_file(str(home))).exists():
+        yield Finding("capture", False, "paused", "Run `carry resume`.")
+    outcomes: dict[str, Outcome | None] = {name: disk.load(disk.outcome_file(str(home), name)) for name in LIVE}
+    for name, outcome in outcomes.items():
+        if outcome:
+            when = f"{datetime.fromtimestamp(outcome['captured']):%Y-%m-%d %H:%M}" if outcome["captured"] else "never"
+            detail = f"last captured {when}" + f"; the latest try failed: {outcome['error']}" * bool(outcome["error"])
+            fix = _FORMAT_FIX if outcome["unread"] else "Mend that. The next session tries again."
+            yield Finding(f"{name} capture", not outcome["error"], detail, fix if outcome["error"] else "")
+    if (after := disk.load(disk.outcome_file(str(home), disk.FOLLOW_UP))) and after["error"]:
+        yield Finding("after capture", False, after["error"], "Mend that. It is tried again when a session ends.")
+    if not any(outcomes.values()):
+        yield Finding("capture", True, "no hook has captured a session yet")
+
+
+def _queue(home: Path) -> Iterator[Finding]:
+    queue = Queue(str(home))
+    if stuck := queue.stuck():
+        queue.start_worker()
+        fix = "A worker has just been started. If this stays, mend what the checks of capture and the store report."
+        yield Finding("queue", False, f"{count(len(stuck), 'job')} failed or waited too long", fix)
+    else:
+        yield Finding("queue", True, f"{count(len(queue.files()), 'job')} waiting")
+
+
+def _formats(space: Workspace) -> Iterator[Finding]:
+    for failure in broken_plugins():
+        yield Finding("readers", False, failure, "Upgrade or uninstall the package that provides it.")
+    with space.database.reading() as connection:
+        problems = [problem for problem in sources.troubled(connection, space.project) if Path(problem.source).exists()]
+    if not problems:
+        yield Finding("formats", True, "every transcript was read")
+        return
+    listed = "; ".join(map(str, problems[:_MOST_FILES]))
+    yield Finding("formats", False, f"{count(len(problems), 'file')} not fully read: {listed}", _FORMAT_FIX)
+
+
+def _store(space: Workspace) -> Iterator[Finding]:
+    with space.database.reading() as connection:
+        sqlite = connection.dialect.name == "sqlite"
+        verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() if sqlite else "ok"
+        sessions, entries = projects.sizes(connection).get(space.project.id, (0, 0))
+    if verdict != "ok":
+        yield Finding("store", False, f"damaged: {verdict}", _STORE_FIX)
+    elif shutil.disk_usage(space.home).free < _LEAST_FREE_BYTES:
+        yield Finding("store", False, f"the disk that holds {space.home} is nearly full", "Free some space.")
+    else:
+        held = f"{count(sessions, 'session')} and {count(entries, 'entry', 'entries')} in project {space.project.name}"
+        yield Finding("store", True, held, "" if sessions else "`carry init` reads this project's history.")
+    if sessions and not Table.open(str(space.cache / disk.TABLE)):
+        yield Finding("cue index", False, "missing or damaged", "Run `carry rebuild`, or open a session.")
+    elif sessions:
+        yield Finding("cue index", True, "built")
+
+
+def _search_index(space: Workspace) -> Iterator[Finding]:
+    ok, detail = finding.index_health(space)
+    yield Finding("search index", ok, detail, "" if ok else f"Mend that. {space.cache} can be deleted at any time.")
+
+
+def _of_tree(
+    name: str, check: Callable[[Workspace], Iterator[tree_checks.Verdict]], space: Workspace
+) -> Iterator[Finding]:
+    return (Finding(name, *verdict) for verdict in check(space))
+
+
+_STORE_FIX = "Restore the home from a backup. Or move it aside, and `carry init` reads what the agents still have."
+_FORMAT_FIX = "The agent may have changed its format. Upgrade carryforward, then run `carry ingest` to read them again."
+
+OF_THE_MACHINE: dict[str, Callable[[Path], Iterator[Finding]]] = {
+    **{f"{name} hooks": partial(_hooks, name) for name in LIVE},
+    "capture": _capture,
+    "queue": _queue,
+}
+OF_THE_PROJECT: dict[str, Callable[[Workspace], Iterator[Finding]]] = {
+    "formats": _formats,
+    "store": _store,
+    "search index": _search_index,
+    "tree": partial(_of_tree, "tree", tree_checks.files),
+    "writes": partial(_of_tree, "writes", tree_checks.writes),
+}

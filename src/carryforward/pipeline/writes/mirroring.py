@@ -1,0 +1,58 @@
+"""Writes the tree to disk."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import msgspec
+
+from carryforward.gate import paths
+from carryforward.pipeline.reads import briefing
+from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import write_log
+from carryforward.recall.index_page import index_page
+from carryforward.records.entry import Entry
+from carryforward.records.history import History
+from carryforward.text import fingerprint
+from carryforward.tree import entry_file, index_file, listing, standing
+from carryforward.tree.disk import Mirror
+
+_MOST_SESSIONS = 100
+_ON_DEMAND = "\nThese are rendered on demand: `carry show sessions/NAME/highlights.md`, or transcript.md.\n"
+
+
+def publish(space: Workspace, entries: Sequence[Entry], history: History) -> dict[str, str]:
+    """Gives the stamps by which a hook can tell that a file has been edited."""
+    mirror, ledger = Mirror(space.tree), write_log.ledger(space)
+    files = write_log.files(space, ledger)
+    page = index_page(briefing.brief(space, entries, ledger=ledger), entries, history, ledger.dismissed)
+    index = index_file.parse(page)
+    mirror.note_revision(index.revision, index.base())
+    sessions = listing.page(paths.SESSIONS, listing.sessions(history)[:_MOST_SESSIONS]) + _ON_DEMAND
+    texts = {paths.INDEX: page, f"{paths.SESSIONS}/{paths.LISTING}": sessions}
+    for folder, items in listing.folders(entries, files).items():
+        if folder and paths.is_listing(path := f"{folder}/{paths.LISTING}"):
+            texts[path] = listing.page(folder, items)
+    texts |= files | {paths.AGENTS: standing.with_revision(files.get(paths.AGENTS, ""))}
+    wanted: dict[str, tuple[str, Callable[[], str]]] = {
+        path: (fingerprint(text), partial(str, text)) for path, text in texts.items()
+    }
+    for entry in (entry for entry in entries if entry.file):
+        signature = fingerprint(msgspec.json.encode(entry_file.fields(entry)).decode())
+        wanted[entry.file] = signature, partial(entry_file.render, entry)
+    mirror.publish(wanted)
+    return mirror.watched()
+
+
+def absorb(space: Workspace) -> None:
+    if Mirror(space.tree).changed():
+        from carryforward.pipeline.writes import (
+            file_edits,
+        )  # the schemas are slow to import, and mostly nothing was edited
+
+        file_edits.absorb(space)
+
+
+def clear(space: Workspace) -> None:
+    """Removes every file that holds no unread edit. Forgetting needs it, since even a name can hold the words."""
+    if space.tree.is_dir():
+        Mirror(space.tree).publish({})

@@ -1,0 +1,109 @@
+"""Keeps a memory small. What is safe is done, as a change that can be undone; the rest is proposed."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from carryforward import models
+from carryforward.gate import holding
+from carryforward.pipeline.checkout import departures
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.metering import Metered
+from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import write_log
+from carryforward.records.entry import Entry
+from carryforward.records.kinds import Authority
+from carryforward.records.model import ModelError
+from carryforward.records.writing import BY_TENDING, Add, Author, Write
+from carryforward.tree import generalising, proposals, tending
+from carryforward.tree.ledger import Ledger
+from carryforward.tree.tending import Chore
+
+_TENDING = Author(Authority.AGENT, door=BY_TENDING)
+_NOT_SAFE = "tending is not sure of it"
+
+
+class Report(Struct):
+    done: list[str] = []  # ids in the log
+    proposed: list[str] = []
+    postponed: int = 0  # proposals for which the queue had no room
+    failure: str = ""  # of the model
+
+
+def after_ingest(space: Workspace) -> None:
+    """The safe steps. Extraction merges what it finds, so only what was written can have made a duplicate."""
+    known = write_log.ledger(space)
+    added = {one.step.target for one in known.effects if isinstance(one.step, Add)}
+    chores = list(tending.over_budget(known.files))
+    entries = _tended(space, known)
+    found = list(tending.duplicates(entries, added)) if added else []
+    if notes := [entry for entry in entries if not holding.is_backed(entry)]:
+        gone = departures.of(space)
+        found += tending.orphans(notes, gone.files, gone.packages)
+    if chores := chores + [chore for chore in found if chore.safe]:
+        _carry_out(space, chores)
+
+
+def tend(space: Workspace) -> Report:
+    consolidate(space)  # which is where entries fade
+    known = write_log.ledger(space)
+    entries, gone, failure = _tended(space, known), departures.of(space), ""
+    chores = [
+        *tending.over_budget(known.files),
+        *tending.duplicates(entries, {entry.id for entry in entries}),
+        *tending.orphans(entries, gone.files, gone.packages),
+    ]
+    if model := models.configured(space.home):
+        busy = _touched(chores)
+        try:
+            chores += generalising.general_rules([one for one in entries if one.id not in busy], Metered(space, model))
+        except ModelError as error:
+            failure = str(error)
+    busy = _touched(chores)
+    chores += tending.untouched([one for one in entries if one.id not in busy], Extractor(space.home).history(space))
+    report = _carry_out(space, chores)
+    report.failure = failure
+    return report
+
+
+def _tended(space: Workspace, known: Ledger) -> list[Entry]:
+    """Not what a program has stored: it expects to find each of its keys again."""
+    stored = {one.step.target for one in known.effects if isinstance(one.step, Add) and one.step.data}
+    return [entry for entry in space.entries() if entry.file and entry.id not in stored]
+
+
+def _touched(chores: Iterable[Chore]) -> set[str]:
+    steps = [step for chore in chores for step in chore.steps]
+    return {name for step in steps for name in (step.target, *(step.replaces if isinstance(step, Add) else ()))}
+
+
+def _carry_out(space: Workspace, chores: Sequence[Chore]) -> Report:
+    """Nothing is done twice: what the person has undone or rejected stays so. Only what has lapsed is asked again."""
+    report, fresh = Report(), list[Write]()
+    with space.lock():
+        known = write_log.ledger(space)
+        queued = {write.id for write in write_log.queue(space, known)}
+        lapsed = {write.id for write in known.waiting} - queued
+        earlier = [write for write in known.writes if write.door == BY_TENDING and write.id not in lapsed]
+        asked = {_subject(write) for write in earlier}
+        for chore in chores:
+            write = write_log.new(space, chore.steps, _TENDING, chore.why, "" if chore.safe else _NOT_SAFE)
+            if _subject(write) in asked:
+                continue
+            asked.add(_subject(write))
+            if chore.safe or len(queued) + len(report.proposed) < proposals.MOST_WAITING:
+                fresh.append(write)
+                (report.done if chore.safe else report.proposed).append(write.id)
+            else:
+                report.postponed += 1
+        space.record(*fresh)
+    if report.done:
+        consolidate(space)
+    return report
+
+
+def _subject(write: Write) -> tuple[str, ...]:
+    """Whatever words a model finds this time, a rule for the same cases is the same proposal."""
+    step = write.steps[0]
+    return step.replaces if isinstance(step, Add) else (step.target, getattr(step, "before", ""))
