@@ -78,6 +78,10 @@ def collect() -> None:
     for module in pkgutil.walk_packages([str(_PACKAGE)], "carryforward."):
         if not any(part in module.name for part in ("__main__", ".adapters.")):
             import_module(module.name)
+    for rule in import_module("carryforward.gate.secret_patterns").RULES:  # these wait until they are asked for
+        _ = rule.pattern, rule.more
+    for trait in import_module("carryforward.distill.claims.traits").TRAITS:
+        _ = trait.pattern
     for path in _PACKAGE.rglob("*.py"):
         _read_uses(path)
 

@@ -34,7 +34,9 @@ def _run(arguments: list[str]) -> int:
     import gc
 
     # Importing makes a great many objects, and the collector would go through them again and again.
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     from carryforward.cli.app import run
 
-    return run(arguments)
+    status = run(arguments)
+    gc.freeze()  # nor at the exit
+    return status

@@ -8,6 +8,7 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from carryforward.gate import secret_values as values
 from carryforward.gate.possessive import compile_pattern
@@ -15,20 +16,28 @@ from carryforward.gate.possessive import compile_pattern
 Check = Callable[[re.Match[bytes]], bool]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rule:
     """One kind of secret. `pattern` is tried where an anchor starts, in any letter case; `more` takes further lines."""
 
     kind: str
     anchors: frozenset[str]
-    pattern: re.Pattern[bytes]
+    source: str
     is_secret: Check | None
-    more: re.Pattern[bytes] | None
+    source_of_more: str
+
+    # Compiled when first needed: most never are, and compiling them all would delay every command.
+    @cached_property
+    def pattern(self) -> re.Pattern[bytes]:
+        return compile_pattern(self.source.encode())
+
+    @cached_property
+    def more(self) -> re.Pattern[bytes] | None:
+        return compile_pattern(self.source_of_more.encode()) if self.source_of_more else None
 
 
 def _rule(kind: str, anchors: Iterable[str], pattern: str, is_secret: Check | None = None, more: str = "") -> Rule:
-    further = compile_pattern(more.encode()) if more else None
-    return Rule(kind, frozenset(anchors), compile_pattern(pattern.encode()), is_secret, further)
+    return Rule(kind, frozenset(anchors), pattern, is_secret, more)
 
 
 # The start of a word, also right after `\n`, `\u003e`, `%20` or a terminal's colour code, but not inside an escape.

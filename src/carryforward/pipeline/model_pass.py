@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-import tomlkit
 from filelock import Timeout
 from msgspec import Struct
 
 from carryforward import config, models
-from carryforward.distill.review import batch, ranking, reading
+from carryforward.distill.review import batch
 from carryforward.distill.review.condense import Stretch, condense
 from carryforward.distill.review.findings import Findings
 from carryforward.gate import writes
@@ -74,6 +73,8 @@ def review_if_enabled(
 
 def save_choice(home: Path, provider: Provider | None) -> None:
     """Switches the pass on with this provider, or off. The rest of the file stays as it is."""
+    import tomlkit
+
     path = (home / config.FILE).resolve()
     document = tomlkit.parse(decode(path.read_bytes()) if path.exists() and path.stat().st_size else "")
     choice = {"provider": provider.value, "review": True} if provider else {"review": False}
@@ -138,6 +139,8 @@ class _Run:
             yield from stretches
 
     def _read(self, group: list[Stretch]) -> None:
+        from carryforward.distill.review import reading  # slow to import, and mostly no model is on
+
         journal = self.space.journal(Review)
         shown = batch.Batch(group, Findings(journal.of(Review)).current, theses(journal), self.settings.batch_tokens)
         outcome = reading.read(shown, self._ask, self.space.now())
@@ -152,6 +155,8 @@ class _Run:
             raise ModelError(outcome.failure)
 
     def _rank(self) -> None:
+        from carryforward.distill.review import ranking
+
         journal = self.space.journal(Review, Ranking)
         findings = ranking.candidates(Findings(journal.of(Review)).current, self.settings.batch_tokens)
         if ranking.is_due(findings, journal.latest(Ranking)):
