@@ -136,3 +136,9 @@ def test_of_a_long_answer_only_the_sentences_that_bear_on_the_task_are_quoted(me
     text = memory.note("The thumbnail cache is stale again", 200).text
     assert "“The thumbnail cache is stale because its key leaves out the image's width.”" in text
     assert "tidy the imports" not in text
+
+
+def test_a_small_budget_keeps_the_advice_and_does_not_repeat_a_heading(shop):
+    text = shop.note(ROUNDING, 900).text
+    assert "Look first at `shop/invoice.py`" in text
+    assert text.count("The invoice export rounds totals wrongly") == 1

@@ -9,7 +9,7 @@ import msgspec
 
 from carryforward.recall.notes import runs, wording
 from carryforward.recall.notes.features import features
-from carryforward.recall.notes.lines import Line, candidates
+from carryforward.recall.notes.lines import Line, Role, candidates, placed
 from carryforward.recall.notes.material import Draft, Material
 from carryforward.recall.notes.wording import Frame
 from carryforward.records.entry import Entry
@@ -17,7 +17,7 @@ from carryforward.records.errors import CarryError
 from carryforward.text import tokens
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
-_FOR_FRAMES = 0.16  # of the budget
+_FOR_FRAMES, _FOR_MORE_FRAMES = 0.16, 0.1  # of the budget: for the advice and one frame, and for those with others
 _SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
 _MOST_OF_A_MESSAGE = 4
 _SHORTEST_LINE, _LONGEST_HEADING = 24, 12  # tokens
@@ -59,7 +59,7 @@ class Extractive:
         rated = [row for row in self.scored(material) if row[0] > 0]
         cut = runs.cut(material, self._score, budget / 2 if rated else budget)
         page.frames, totals = cut.frames, cut.totals
-        page.frame_leads(budget * _FOR_FRAMES + tokens(wording.body([], cut.frames, [])))
+        page.frame_leads()
         for _, line, found in rated:
             if page.room < _SHORTEST_LINE:
                 break
@@ -91,12 +91,13 @@ class _Page:
         self.to_do: list[str] = []
         self.lines: list[Line] = []
 
-    def frame_leads(self, most: float) -> None:
-        withheld = self.material.truth.withheld
+    def frame_leads(self) -> None:
+        withheld, taken = self.material.truth.withheld, tokens(self._body())
         advice = [line for line in wording.advice(self.material) if not withheld(line)]
         for lead in self.material.leads:
             made = wording.frame(lead, self.material)
             made.opening, made.closing = ([t for t in part if not withheld(t)] for part in (made.opening, made.closing))
+            most = taken + self.budget * (_FOR_MORE_FRAMES if self.to_do else _FOR_FRAMES)
             # Talk with no work in it has no story to frame, and programs' runs are framed already.
             if lead.steps and lead.reward is None and tokens(wording.body([], [*self.frames, made], advice)) <= most:
                 if not self.to_do or self.material.closeness[lead.id] >= _FRAMED:
@@ -110,6 +111,8 @@ class _Page:
         beside = [other for other in self.lines if other.ref == line.ref]
         if len(beside) >= _MOST_OF_A_MESSAGE or tokens(line.words) > self.room:
             return False
+        if line.role is not Role.HOLDS and any(line.words in made.heading for made in self.frames):
+            return False
         if self._widened(line, beside):
             return True
         if beside and line.quote and not (line := _without(line, beside)).quote:
@@ -118,7 +121,7 @@ class _Page:
             return False
         if self.material.truth.withheld(line.words):
             return False
-        self.lines.append(line)
+        self.lines.append(placed(line, self.material))
         self.room -= tokens(line.text) + _LONGEST_HEADING
         self.is_measured = False
         if self.room < _SHORTEST_LINE and self._measure() < 0:
@@ -133,6 +136,7 @@ class _Page:
         inside = [one for one in beside if one.label == line.label and one.quote and one.quote in line.quote]
         if not inside or tokens(line.text) > self._measure() or self.material.truth.withheld(line.words):
             return False
+        line = placed(line, self.material)
         self.lines = [line if one is inside[0] else one for one in self.lines if one is inside[0] or one not in inside]
         self.is_measured = False
         self._measure()

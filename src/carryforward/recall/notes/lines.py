@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -37,7 +37,9 @@ _AUTHORS = {
 _ASIDE = re.compile(r"(?:(?:Now|First|Next),? l|L)et me (?!know)")
 _UNMATCHED_ENTRIES = 150  # of the highest carry value, which can matter to a task without sharing a word with it
 _AGENT_MATCHES = 120  # further down, only entries and the person's words are worth a look
+_SURE_VALUE = 1.2  # the carry value from which the brief, too, gives an entry
 _FEWEST_LETTERS = 8
+_OPENING = 24  # letters that place a quote which runs on into the next passage
 _MOST_FILES = 3
 _LONGEST_REASON = 60
 
@@ -60,6 +62,7 @@ class Line:
     rank: int | None = None
     piece: int = 0  # which of its passage's
     is_last: bool = True
+    place: tuple[int, int] | None = None  # its passage's position, and how far into that it starts
     source_score: float = 0.0  # for an entry, that of the best passage that it rests on
     around: tuple[str, str] = ("", "")  # an entry's own words, before and after the quote
 
@@ -114,6 +117,17 @@ def candidates(material: Material) -> list[Line]:
     return [*said, *(line for lead in material.leads for line in _of_work(lead))]
 
 
+def placed(line: Line, material: Material) -> Line:
+    """With where in its message the quote stands, if that can be told."""
+    quote = squash(line.quote.partition("…")[0])
+    passages = [line.item] if isinstance(line.item, Passage) else material.passages_at(line.ref)
+    for start in (quote, quote[:_OPENING]):
+        for passage in passages:
+            if start and (at := squash(passage.text).find(start)) >= 0:
+                return replace(line, place=(passage.position, at))
+    return line
+
+
 def code(text: str) -> str:
     text = one_line(text)
     return f"`` {text} ``" if "`" in text else f"`{text}`"
@@ -128,7 +142,7 @@ def _of_entry(entry: Entry, material: Material) -> list[Line]:
         return []
     span = entry.provenance[0]
     role, label = Role.FOUND if entry.authority is Authority.AGENT else Role.SAID, _AUTHORS[entry.authority]
-    if entry.status is Status.ACTIVE and entry.tier is not Tier.SCRATCH and entry.authority.has_person:
+    if _holds(entry):
         role, label = Role.HOLDS, _LABELS[entry.kind]
     elif entry.status is Status.ARCHIVED and (entry.valid_to or entry.kind is Kind.OPEN_LOOP):
         # One that only faded from disuse may well be true still.
@@ -140,7 +154,7 @@ def _of_entry(entry: Entry, material: Material) -> list[Line]:
     if squash(text) in squash(quote):
         # A keyed entry is often one clause of a sentence whose other clauses have been replaced.
         quote = text if entry.key and entry.status is Status.ACTIVE and _is_shared(entry, material.truth) else quote
-    elif material.was_said(span.ref, text):
+    elif any(text in plain(passage.text) for passage in material.passages_at(span.ref)):
         quote = text
     elif (at := text.find(quote)) >= 0:
         around = text[:at], text[at + len(quote) :]
@@ -151,6 +165,15 @@ def _of_entry(entry: Entry, material: Material) -> list[Line]:
     if entry.authority is Authority.ACCEPTED and around[0].startswith(label):
         label = ""
     return [Line(entry, role, label, quote, span.ref, material.episode_at(span.ref), around=around)]
+
+
+def _holds(entry: Entry) -> bool:
+    """To call it a rule or a decision is a claim of ours. A doubtful one is given as no more than said."""
+    if entry.status is not Status.ACTIVE or entry.tier is Tier.SCRATCH or not entry.authority.has_person:
+        return False
+    if entry.kept or entry.key or entry.kind is Kind.OPEN_LOOP:
+        return True
+    return entry.stands_alone and entry.carry_value >= _SURE_VALUE and not entry.text.endswith(("?", "？"))
 
 
 def _is_aside(line: Line) -> bool:

@@ -15,7 +15,6 @@ from carryforward.index.filters import Filters
 from carryforward.index.question import Question, ask
 from carryforward.index.ranking import Match, Ranking
 from carryforward.index.shelves import Shelves
-from carryforward.recall.notes.pieces import plain
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry, Ref
 from carryforward.records.episode import Episode, Passage, Voice
@@ -70,9 +69,9 @@ class Material:
         best = [match.item for match in self.matches[:_JUDGED]]
         return max((self.question.share(words.topic(item.text)) for item in best), default=0.0)
 
-    def was_said(self, ref: str, text: str) -> bool:
-        """Whether these very words are known to stand there."""
-        return any(text in plain(passage.text) for passage in self._passages.get(ref, ()))
+    def passages_at(self, ref: str) -> list[Passage]:
+        """Those of a message that are at hand, which may not be all."""
+        return self._passages.get(ref, [])
 
     @cached_property
     def _passages(self) -> dict[str, list[Passage]]:

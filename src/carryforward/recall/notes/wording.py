@@ -114,11 +114,11 @@ def _title(episode: Episode, material: Material) -> str:
 
 
 def _in_order(lines: list[Line]) -> list[str]:
-    """Passages of one message share a line."""
+    """Quotes from one message share a line, where their order is known."""
     joined: list[Line] = []
     for line in sorted(lines, key=_moment):
         last = joined[-1] if joined else None
-        if last and line.quote and last.quote and _source(last) == _source(line):
+        if last and line.place and last.place and _source(last) == _source(line):
             quote = last.quote + (" " if _follows(line, last) else " … ") + line.quote
             joined[-1] = replace(line, quote=quote)
         else:
@@ -131,10 +131,12 @@ def _source(line: Line) -> tuple[str, str, object]:
 
 
 def _follows(line: Line, other: Line) -> bool:
-    (_, position, piece), (_, before, earlier) = _moment(line), _moment(other)
-    return (position, piece) == (before, earlier + 1) or ((position, piece) == (before + 1, 0) and other.is_last)
+    if not (isinstance(line.item, Passage) and isinstance(other.item, Passage)):
+        return False
+    step = line.item.position - other.item.position
+    return (step, line.piece) == (0, other.piece + 1) or ((step, line.piece) == (1, 0) and other.is_last)
 
 
-def _moment(line: Line) -> tuple[int, int, int]:
+def _moment(line: Line) -> tuple[int, tuple[int, int]]:
     ref = Ref.parse(line.ref)
-    return ref.first if ref else 0, line.item.position if isinstance(line.item, Passage) else -2, line.piece
+    return ref.first if ref else 0, line.place or (-1, 0)
