@@ -19,7 +19,7 @@ from carryforward.text import tokens
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 _FOR_FRAMES, _FOR_MORE_FRAMES = 0.16, 0.1  # of the budget: for the advice and one frame, and for those with others
 _SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
-_MOST_OF_A_MESSAGE = 4
+_MOST_OF_A_MESSAGE = 6
 _SHORTEST_LINE, _LONGEST_HEADING = 24, 12  # tokens
 _FRAMED = 0.85  # the closeness that earns a frame
 
