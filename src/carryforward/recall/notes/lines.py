@@ -35,6 +35,7 @@ _AUTHORS = {
 }
 # The agent talking to itself as it works.
 _ASIDE = re.compile(r"(?:(?:Now|First|Next),? l|L)et me (?!know)")
+_OPENER = re.compile(r"^\w{1,16}, ")  # "However, ", which an entry's text leaves out
 _UNMATCHED_ENTRIES = 150  # of the highest carry value, which can matter to a task without sharing a word with it
 _AGENT_MATCHES = 120  # further down, only entries and the person's words are worth a look
 _SURE_VALUE = 1.2  # the carry value from which the brief, too, gives an entry
@@ -156,8 +157,9 @@ def _of_entry(entry: Entry, material: Material) -> list[Line]:
         quote = text if entry.key and entry.status is Status.ACTIVE and _is_shared(entry, material.truth) else quote
     elif any(text in plain(passage.text) for passage in material.passages_at(span.ref)):
         quote = text
-    elif (at := text.find(quote)) >= 0:
-        around = text[:at], text[at + len(quote) :]
+    elif kept := next((part for part in (quote, _OPENER.sub("", quote)) if part and part in text), None):
+        before, _, after = text.partition(kept)
+        quote, around = kept, (before, after)
     elif squash(quote) in squash(text) or _is_shared(entry, material.truth):
         label, quote = f"{label}: {text}", ""
     else:

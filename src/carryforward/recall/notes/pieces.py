@@ -8,7 +8,7 @@ from carryforward.text import one_line
 # Layout that means nothing once a passage is on one line.
 _MARKUP = re.compile(r"^[ \t]{0,8}(?:#{1,6} |[-=|: ]{3,200}$)", re.MULTILINE)
 _BOLD = re.compile(r"\*\*([^*\n]{1,200})\*\*")
-_BREAK = re.compile(r"(?<=[^\d\s][.!?]) (?=[A-Z`\"'(])|(?<=[。！？])|\n")
+_BREAK = re.compile(r"(?<=[^\d\s][.!?])(?<!e\.g\.)(?<!i\.e\.) (?=[A-Z`\"'(])|(?<=[。！？])|\n")
 _BULLET = re.compile(r"(?:[-*•>]|\d\d?[.)]) ")
 _WHOLE_TURN = 320  # characters: a person's short turn makes sense only whole
 _SHORTEST = 50  # bytes

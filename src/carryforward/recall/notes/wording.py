@@ -118,7 +118,7 @@ def _in_order(lines: list[Line]) -> list[str]:
     joined: list[Line] = []
     for line in sorted(lines, key=_moment):
         last = joined[-1] if joined else None
-        if last and line.place and last.place and _source(last) == _source(line):
+        if last and line.place and last.place and not last.around[1] and _source(last) == _source(line):
             quote = last.quote + (" " if _follows(line, last) else " … ") + line.quote
             joined[-1] = replace(line, quote=quote)
         else:
@@ -126,8 +126,8 @@ def _in_order(lines: list[Line]) -> list[str]:
     return [line.text for line in joined]
 
 
-def _source(line: Line) -> tuple[str, str, object]:
-    return line.ref, line.label, any(line.around) and line.item
+def _source(line: Line) -> tuple[str, str, str]:
+    return line.ref, line.label, line.around[0]
 
 
 def _follows(line: Line, other: Line) -> bool:
