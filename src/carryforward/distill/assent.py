@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from carryforward.distill.cues import folded, phrases
 from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.salience import is_acknowledgement
 from carryforward.distill.sentences import Sentence
+from carryforward.terms import terms
 
 _YES = phrases(
     """^yes, ^yeah, ^yep, ^yup, ^y, ^sure, ^agreed, ^agree, ^i agree, ^approved, ^sounds good, ^sounds great,
@@ -33,6 +35,26 @@ _INLINE_OPTION = re.compile(
 )
 _OPENING = 120
 _CLOSING_SENTENCES = 4
+
+# For `confirms`. These are wider, since they only check what a model has found, and find nothing by themselves.
+_ANY_YES = phrases(
+    """yes, yep, yeah, yup, ^ya, ^y, ^sure, agree*, approved, correct, exactly, lgtm, makes sense, sounds good,
+    sounds great, sounds right, looks good, good idea, youre right, you are right, go ahead, go for it, go with,
+    proceed, do it, do that, do this, do both, do all, please do, i like, recommend*, your suggestion*, first one,
+    second one, third one, the latter, the former, ^si, sí, vale, dale, oui, ^ja, ^sim, да, はい, お願い,
+    それで, 進めて, いいです, 了解, ^好, 可以, 同意, ^对, ^對, 採用, 采用, ^네, 좋"""
+)
+# These accept only what they go on to name: "ok, now fix the footer" accepts nothing about the database.
+_GO_ON = phrases("ok, okay, fine, good, great, perfect, lets, let us, i prefer, implement*, apply, fix, add, して, 修")
+_REFUSAL = phrases(
+    """^no, ^nope, ^nah, ^not, ^never, ^dont, ^do not, ^stop, ^wait, ^why, lets not, not ok*, not good, not sure,
+    not correct, not fine, disagree, dont agree, dont like, dont do, dont go, いいえ, 違, やめ, しないで, 不要,
+    不好, 不对, 不對, 不可以, 不同意"""
+)
+# "2" or "B." at the start of a reply, or "option 2" anywhere in it.
+_ANY_CHOICE = re.compile(r"(?:^\W{0,2}|(?:option|approach|案) ?)(\d(?![0-9a-z])|[a-e](?=$|[.,):]))|option ([a-e])\b")
+# A line of the agent's that begins an option.
+_OPTION_LINE = re.compile(r"^[\W_]{0,8}(?:(?:option|approach|方?案) ?([\da-e])\b|([\da-e])[.):])", re.MULTILINE)
 
 
 def accepted(turn: str, message: str, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -71,3 +93,17 @@ def _option(label: str, message: str, sentences: Sequence[Sentence]) -> list[Sen
         return inline[-1:]
     on_row = [sentence for sentence in sentences if sentence.row == max(rows)[1] and not sentence.code]
     return [sentence for sentence in on_row if len(sentence.text) > len("**Option 1.**")][:1]
+
+
+def confirms(words: str, proposal: str, message: str) -> bool:
+    """Whether the person's words agree to this sentence of the agent's message, as a model claims."""
+    text = folded(words).strip()
+    if _REFUSAL.search(text) or text.endswith(("?", "？")):
+        return False
+    if chosen := {number or letter for number, letter in _ANY_CHOICE.findall(text)}:
+        before = message[: message.find(proposal) + len(proposal)]
+        options = [named or bare for named, bare in _OPTION_LINE.findall(before.casefold())]
+        return not options or options[-1] in chosen or any(f"option {one}" in folded(proposal) for one in chosen)
+    if _ANY_YES.search(text) or is_acknowledgement(text):
+        return True
+    return bool(_GO_ON.search(text) and set(terms(text)) & set(terms(proposal)))

@@ -31,6 +31,7 @@ _LINKS_AND_CODE = re.compile(r"`[^`\n]{1,200}`|\]\([^)\s]{1,300}\)|https?://\S+|
 _PHONE_OR_DATE = re.compile(r"\b(?:is|now|me on|me at|until|till|through|by) \+?\d[\d ()-]{6,18}\d")
 _SHORTEST_ECHO = 30  # letters; anything shorter can be the same by chance
 _PRINTED_RUN = 3
+_LONGEST_TYPED = 1200  # characters; a longer turn that is laid out as a document is one
 
 
 def typed(sentences: Sequence[Sentence], agent_said: str) -> list[Sentence]:
@@ -79,3 +80,15 @@ def _is_printed(sentence: Sentence) -> bool:
 def _is_echo(sentence: Sentence, agent_said: str) -> bool:
     flat = squash(sentence.text)
     return len(flat) >= _SHORTEST_ECHO and flat in agent_said
+
+
+def pasted_rows(parts: Sequence[Sentence]) -> set[int]:
+    """The lines of a person's turn that they did not type."""
+    found = {part.row for part in parts} - {part.row for part in typed(parts, agent_said="")}
+    laid_out = [part.row for part in parts if part.heading or part.text.startswith("**")]
+    if len(laid_out) > 1 and sum(len(part.text) for part in parts) > _LONGEST_TYPED:
+        # People type before a paste, and sometimes one plain line after it.
+        last = parts[-1]
+        end = last.row if last.item or last.indented or last.row == laid_out[-1] else last.row - 1
+        found.update(range(laid_out[0], end + 1))
+    return found

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from carryforward.distill import sentences
 from carryforward.distill.cues import folded, phrases
-from carryforward.distill.review.speakers import pasted_rows
+from carryforward.distill.pasted import pasted_rows
 from carryforward.distill.sentences import Sentence
 from carryforward.records.digest import Digest
 from carryforward.records.session import Act, Event, Session, Speaker

@@ -5,8 +5,9 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from carryforward.distill import sentences
+from carryforward.distill.assent import confirms
+from carryforward.distill.pasted import pasted_rows
 from carryforward.distill.review.condense import Line
-from carryforward.distill.review.speakers import accepts, pasted_rows
 from carryforward.records.digest import Digest, Form
 from carryforward.records.entry import Ref, Span
 from carryforward.records.kinds import Authority
@@ -50,7 +51,7 @@ def _assent(proposal: Event, proposed: str, reply: Event, claimed: str, digest: 
     if reply.act is Act.REJECT or proposal.act is Act.TODO:
         return None
     words, pasted = _locate(claimed, reply) or ("", True)
-    if pasted or not accepts(reply.text if reply.act is Act.ANSWER else words, proposed, proposal.text):
+    if pasted or not confirms(reply.text if reply.act is Act.ANSWER else words, proposed, proposal.text):
         return None
     return _span(reply, words, digest)
 
