@@ -25,7 +25,7 @@ END = "SessionEnd"
 TURN_ENDS = ("Stop", "AfterAgent", END)
 # Gemini's PreCompress is left out: it fires before every request, whether or not anything is compressed.
 BEFORE_COMPACTION = "PreCompact"
-NOTE_OFF, NOTE_POINTER, NOTE_WHOLE = "off", "pointer", "whole"
+NOTE_OFF, NOTE_WHOLE = "off", "whole"  # any other setting gives a pointer
 _NOTE_WRITER = "carryforward.pipeline.first_note"
 _NOTE_SECONDS = 2
 

@@ -1,6 +1,6 @@
 """Derives a project's entries from its archive and its journal."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -127,7 +127,7 @@ def _derive(space: Workspace) -> tuple[list[Entry], bool]:
             derived.put(connection, space.project, Request, asked)
         pending = withheld.requests(space)
         if pending:
-            entries = _without(entries, withheld.scrubber(space, pending).finds)
+            entries = withheld.entries_without(entries, withheld.scrubber(space, pending).finds)
         with space.database.writing() as connection:
             writes.commit(connection, space.project, entries)
         if inputs:  # a replica keeps no tree
@@ -172,23 +172,3 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], list[Statement], b
         taken = {entry.id for entry in entries}
         entries += [replace(one, owner=person) for one in entries_of(own, share.history) if one.id not in taken]
     return history, entries, statements, personal
-
-
-def _without(entries: list[Entry], found: Callable[[str], bool]) -> list[Entry]:
-    """No other entry points at a withheld one, or quotes it as the reason for its own end."""
-    gone = {entry.id for entry in entries if withheld.holds(entry, found)}
-    return [
-        replace(
-            entry,
-            supersedes=tuple(name for name in entry.supersedes if name not in gone),
-            conflicts_with=tuple(name for name in entry.conflicts_with if name not in gone),
-            superseded_by=None if entry.superseded_by in gone else entry.superseded_by,
-            status_reason=(
-                "it gave way to something that you asked to forget"
-                if entry.status_reason and gone & {entry.superseded_by, *entry.conflicts_with}
-                else entry.status_reason
-            ),
-        )
-        for entry in entries
-        if entry.id not in gone
-    ]

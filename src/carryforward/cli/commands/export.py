@@ -21,7 +21,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Write this project's whole memory as plain files; or only the brief, for agents that have no hooks."""
-    from carryforward.pipeline.checkout import instruction_files
+    from carryforward.pipeline.checkout.export_brief import export_brief
     from carryforward.pipeline.upkeep import bundles
 
     if not agents_md:
@@ -33,5 +33,5 @@ def command(
         return
     path = path or repository.top(Path.cwd()) / "AGENTS.md"
     with workspace(project) as space:
-        brief = instruction_files.export_brief(space, path)
+        brief = export_brief(space, path)
     say(f"Wrote {count(len(brief.items), 'entry', 'entries')} to {path}. Run this again to bring it up to date.")

@@ -21,7 +21,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Take in an exported memory, or the rules of a CLAUDE.md, an AGENTS.md or Cursor as your own words."""
-    from carryforward.pipeline.checkout import instruction_files
+    from carryforward.pipeline.checkout.import_rules import import_rules, usual_files
     from carryforward.pipeline.upkeep import bundles
 
     require_person("import rules as their own")
@@ -35,7 +35,7 @@ def command(
             else:
                 say(f"Added {moved}.")
             return
-        found = instruction_files.import_rules(space, paths or instruction_files.usual_files(Path.cwd()))
+        found = import_rules(space, paths or usual_files(Path.cwd()))
     if not found:
         raise CarryError("No CLAUDE.md, AGENTS.md, GEMINI.md or Cursor rules were found. Name a file.")
     if as_json:

@@ -75,3 +75,23 @@ def without(space: Workspace, history: History) -> History:
         )
         for digest in history.sessions
     )
+
+
+def entries_without(entries: list[Entry], found: Callable[[str], bool]) -> list[Entry]:
+    """No other entry points at a withheld one, or quotes it as the reason for its own end."""
+    gone = {entry.id for entry in entries if holds(entry, found)}
+    return [
+        replace(
+            entry,
+            supersedes=tuple(name for name in entry.supersedes if name not in gone),
+            conflicts_with=tuple(name for name in entry.conflicts_with if name not in gone),
+            superseded_by=None if entry.superseded_by in gone else entry.superseded_by,
+            status_reason=(
+                "it gave way to something that you asked to forget"
+                if entry.status_reason and gone & {entry.superseded_by, *entry.conflicts_with}
+                else entry.status_reason
+            ),
+        )
+        for entry in entries
+        if entry.id not in gone
+    ]

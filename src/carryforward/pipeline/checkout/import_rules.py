@@ -1,21 +1,18 @@
-"""Takes rules in from the files that agents load, and writes the brief into one for agents that have no hooks."""
+"""Takes rules in from the files that agents load."""
 
 import re
 from datetime import UTC, datetime
 from pathlib import Path
 
 from carryforward import repository
-from carryforward.clients.settings import File
 from carryforward.gate.redaction import redact
 from carryforward.pipeline import archiving
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.reading import Document, reopen, source_of
-from carryforward.pipeline.reads import briefing
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.decode import decode
 from carryforward.readers.formats import instructions
-from carryforward.recall.brief import Brief
 from carryforward.records.archive import Transcript
 from carryforward.records.delivery import TriggersEdited
 from carryforward.records.entry import Entry
@@ -23,9 +20,6 @@ from carryforward.records.errors import CarryError, UnreadableError
 from carryforward.store import digests
 from carryforward.text import fingerprint
 
-BEGIN = "<!-- carryforward:begin Written by `carry export --agents-md`, which replaces this block. -->"
-END = "<!-- carryforward:end -->"
-_MARK = re.compile(r"<!-- carryforward:(begin|end)\b[^\n]{0,200}?-->")
 _USUAL_FILES = (*repository.INSTRUCTION_FILES, ".cursorrules", ".cursor/rules")
 _RULE_FILES = (".md", ".mdc")
 _LARGEST_FILE = 2**20
@@ -58,26 +52,6 @@ def import_rules(space: Workspace, paths: list[Path]) -> dict[str, list[Entry]]:
         space.record(*narrowed)
         found = _by_source(consolidate(space), documents)
     return found
-
-
-def export_brief(space: Workspace, path: Path) -> Brief:
-    """All that is outside the block stays as it is, to the byte."""
-    file, brief = File(path), briefing.brief(space, space.entries(), [path.name])
-    text = file.before or ""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    lines = [BEGIN, *brief.text.replace("<!--", "‹!--").splitlines(), END]
-    marks = list(_MARK.finditer(text))
-    if [mark[1] for mark in marks] == ["begin", "end"]:
-        file.after = text[: marks[0].start()] + newline.join(lines) + text[marks[1].end() :]
-    elif marks:
-        line = text.count("\n", 0, marks[-1].start()) + 1
-        raise CarryError(f"{path}:{line}: there should be one carryforward:begin, then one carryforward:end.")
-    else:
-        gap = "" if not text else newline if text.endswith("\n") else newline * 2
-        file.after = text + gap + newline.join(lines) + newline
-    if file.changed:
-        file.save()
-    return brief
 
 
 def _files_at(path: Path) -> list[Path]:
