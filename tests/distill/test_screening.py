@@ -2,8 +2,8 @@ import random
 import re
 
 from carryforward.distill.claims.traits import TRAITS
-from carryforward.distill.cues import phrases
 from carryforward.distill.screening import Screen
+from carryforward.distill.word_lists import phrases
 
 PATTERNS = [r"ab(?:c|d)+", r"(?:ab|ac)d?", r"(?i)\bis(?:a|)b", r"(?:ab)?c", r"a(?=bc)|d{2}", r"(?<!ab)cd", "日本|ab.c"]
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.salience import is_acknowledgement
 from carryforward.distill.sentences import Sentence
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.terms import terms
 
 _YES = phrases(

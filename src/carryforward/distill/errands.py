@@ -5,8 +5,8 @@ In a brief such a line reads as an order, and the next session might carry it ou
 
 import re
 
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.word_lists import folded, phrases
 
 GIT_CHORE = re.compile(
     r"\b(?:create|open|make|fix|merge|push|commit|pull|rebase|close|ame?mend)\b.{0,25}"

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from heapq import nlargest
 from pathlib import PureWindowsPath
 
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.likeness import Likeness
 from carryforward.distill.signals import Signals
 from carryforward.distill.weights import Linear, chance, log_odds
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.digest import Statement
 from carryforward.records.history import History
 from carryforward.records.kinds import Authority, Kind

@@ -11,8 +11,8 @@ from carryforward.distill.errands import is_errand
 from carryforward.distill.exchanges import Exchange, exchanges
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.signals import Context, signals
+from carryforward.distill.standalone import tidy, without_errands, worded
 from carryforward.distill.weights import Weights, chance
-from carryforward.distill.wording import tidy, without_errands, worded
 from carryforward.records.archive import Transcript
 from carryforward.records.digest import Digest, Form, Highlight, Statement, Turn
 from carryforward.records.entry import Ref, Span

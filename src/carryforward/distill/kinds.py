@@ -1,8 +1,8 @@
 """Which kind of entry a statement would make."""
 
 from carryforward.distill.candidates import Candidate
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.screening import Screen
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.digest import Form
 from carryforward.records.kinds import Kind
 

@@ -3,7 +3,7 @@
 Phrases are lower case and have no apostrophes. `^` is the start of the sentence, after any opening filler.
 """
 
-from carryforward.distill.cues import Families
+from carryforward.distill.word_lists import Families
 
 _LISTINGS = {
     # It holds every time.

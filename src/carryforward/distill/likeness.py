@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from carryforward.distill.cues import folded, phrases, words
 from carryforward.distill.signals import Signals
+from carryforward.distill.word_lists import folded, phrases, words
 from carryforward.records.digest import Statement
 from carryforward.terms import stem
 

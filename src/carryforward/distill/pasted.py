@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.sentences import Sentence
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.text import squash
 
 # Lines that a program printed, or that are a program.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from carryforward.distill.cues import folded, phrases
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.session import Act, Edit, Event, Speaker
 from carryforward.terms import terms
 

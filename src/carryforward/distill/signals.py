@@ -8,15 +8,15 @@ from itertools import pairwise
 from operator import attrgetter
 
 from carryforward.distill.candidates import Candidate
-from carryforward.distill.cues import folded, words
 from carryforward.distill.errands import GIT_CHORE
 from carryforward.distill.exchanges import Exchange
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
-from carryforward.distill.pointers import POINTS_AT_WORK
+from carryforward.distill.references import POINTS_AT_WORK
 from carryforward.distill.screening import Screen
 from carryforward.distill.sentences import LONGEST_MESSAGE
-from carryforward.distill.wording import without_errands
+from carryforward.distill.standalone import without_errands
+from carryforward.distill.word_lists import folded, words
 from carryforward.records.digest import Form
 from carryforward.terms import terms
 from carryforward.text import tokens

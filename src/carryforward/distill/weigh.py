@@ -6,8 +6,8 @@ from carryforward.distill import reasons
 from carryforward.distill.evidence import Evidence
 from carryforward.distill.grouping import groups
 from carryforward.distill.held import Instructions
+from carryforward.distill.standalone import with_setting
 from carryforward.distill.weights import Weights, chance
-from carryforward.distill.wording import with_setting
 from carryforward.records.digest import Form, Point, Statement
 from carryforward.records.history import History
 from carryforward.records.journal import InstructionFiles, Journal

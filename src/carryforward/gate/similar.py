@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.likeness import texts_differ
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.entry import Entry
 from carryforward.terms import terms
 from carryforward.text import one_line

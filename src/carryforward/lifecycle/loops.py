@@ -4,7 +4,7 @@ import math
 
 from carryforward.distill import sentences
 from carryforward.distill.claims import wording
-from carryforward.distill.cues import phrases
+from carryforward.distill.word_lists import phrases
 from carryforward.lifecycle.draft import Draft
 from carryforward.lifecycle.use import Work
 from carryforward.records.digest import Turn

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from carryforward.distill.claims import changes, wording
-from carryforward.distill.cues import folded, phrases
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.lifecycle.draft import Draft
 from carryforward.records.kinds import Kind, Status
 from carryforward.terms import terms

@@ -10,8 +10,8 @@ from pathlib import PureWindowsPath
 from msgspec import Struct
 
 from carryforward.distill import sentences
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.salience import CORRECTION
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.readers.calls import WRITE_TOOLS, tool_key
 from carryforward.records.entry import Ref, Span
 from carryforward.records.session import Act, Call, Edit, Event, Session, Speaker

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from carryforward.distill.triggers import edited, topic_words
 from carryforward.distill.weights import chance, log_odds
-from carryforward.measure.carrying import Carried
+from carryforward.measure.hits_and_misses import Carried
 from carryforward.measure.restatements import Restatement, restatements
 from carryforward.records.delivery import Delivered
 from carryforward.records.digest import Digest

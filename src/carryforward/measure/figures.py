@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from carryforward.measure import compare
 from carryforward.measure.bill import MetricsSettings, bill
-from carryforward.measure.carrying import Carried, Topics
 from carryforward.measure.effort import Effort
 from carryforward.measure.fixes import fixes
+from carryforward.measure.hits_and_misses import Carried, Topics
 from carryforward.measure.recovery import recovery
 from carryforward.measure.relitigation import Relitigation
 from carryforward.measure.report import (

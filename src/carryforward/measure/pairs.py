@@ -9,10 +9,10 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import pairwise
 
-from carryforward.distill.cues import words
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.likeness import concerns_in
 from carryforward.distill.weights import log_odds
+from carryforward.distill.word_lists import words
 from carryforward.records.digest import Digest, Statement
 from carryforward.records.history import History
 from carryforward.records.kinds import Authority

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from carryforward.distill import claims
-from carryforward.distill.cues import folded, phrases
-from carryforward.measure.carrying import Topics, in_force
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.measure.effort import Step
+from carryforward.measure.hits_and_misses import Topics, in_force
 from carryforward.measure.report import Evidence
 from carryforward.records.entry import Entry, transcript_name
 from carryforward.records.history import History

@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.likeness import differ
 from carryforward.distill.weights import Linear, chance
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.measure.pairs import Pair, pairs
 from carryforward.records.digest import Statement
 from carryforward.records.history import History

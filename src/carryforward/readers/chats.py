@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from carryforward.readers.identity import digest
+from carryforward.readers.content_ids import digest
 from carryforward.readers.jsontext import Document, Item, json_document
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, first_text, record_at, records_at, text_at

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from carryforward.distill import sentences
-from carryforward.distill.cues import folded, phrases
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.entry import Entry
 from carryforward.terms import terms
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from carryforward.distill import claims, sentences
 from carryforward.distill.claims import conditions
-from carryforward.distill.cues import folded, phrases
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 

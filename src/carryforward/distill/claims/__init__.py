@@ -18,8 +18,8 @@ from carryforward.distill.claims import (
     wording,
 )
 from carryforward.distill.claims.markers import Binds
-from carryforward.distill.cues import phrases
 from carryforward.distill.sentences import Sentence
+from carryforward.distill.word_lists import phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from carryforward.distill.claims import wording
-from carryforward.distill.cues import folded, phrases
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.terms import terms
 
 _KEEP = phrases("""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from carryforward.distill.claims.wording import says, slug
-from carryforward.distill.cues import phrases
 from carryforward.distill.screening import Screen
+from carryforward.distill.word_lists import phrases
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from carryforward.distill.claims import tools, wording
 from carryforward.distill.claims.traits import ANSWER_STYLES, EVERYDAY_WORDS, PLACES, TRAITS, Trait
-from carryforward.distill.cues import phrases
 from carryforward.distill.screening import Screen
+from carryforward.distill.word_lists import phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 

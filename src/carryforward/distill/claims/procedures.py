@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from carryforward.distill.claims import wording
-from carryforward.distill.cues import phrases
 from carryforward.distill.screening import Screen
 from carryforward.distill.sentences import Sentence
+from carryforward.distill.word_lists import phrases
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 from carryforward.terms import STOP_WORDS

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from carryforward.distill.cues import words
 from carryforward.distill.screening import Screen
+from carryforward.distill.word_lists import words
 from carryforward.records.session import Call
 
 _WEB_TOOL = re.compile(r"fetch|web|brows|http|url|navigate|scrape", re.IGNORECASE)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from carryforward.distill.claims import wording
 from carryforward.distill.claims.families import EVERYDAY, MEMBERS, Family
-from carryforward.distill.cues import phrases
+from carryforward.distill.word_lists import phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 from carryforward.terms import STOP_WORDS, terms

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from carryforward.distill.cues import phrases
+from carryforward.distill.word_lists import phrases
 
 _NOT_A_NAME = "January|February|March|April|June|July|August|September|October|November|December|\\w+day|I|The|PR|CI"
 _WORD = rf"(?!(?:{_NOT_A_NAME})\b)[A-ZÀ-Þ][\w&-]{{1,30}}"

@@ -2,7 +2,7 @@
 
 import re
 
-from carryforward.distill.cues import folded, phrases
+from carryforward.distill.word_lists import folded, phrases
 
 # Something was otherwise before.
 CHANGE = phrases("""

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from carryforward.distill import sentences
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.pasted import pasted_rows
 from carryforward.distill.sentences import Sentence
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.digest import Digest
 from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.text import one_line, shorten, squash, tokens

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from carryforward.readers.calls import make_call
-from carryforward.readers.identity import with_content_ids
+from carryforward.readers.content_ids import with_content_ids
 from carryforward.readers.jsontext import HEAD
 from carryforward.readers.plaintext import SLASH_COMMAND, Passage, agent_says, plain, prompt_events
 from carryforward.readers.times import parse_time

@@ -2,8 +2,8 @@
 
 import re
 
+from carryforward.readers.content_ids import with_content_ids
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.identity import with_content_ids
 from carryforward.readers.jsontext import head_records, json_lines
 from carryforward.readers.values import Record, dig, first_text, records_at, text_at, text_of, texts_of
 from carryforward.records.session import Problem, Session

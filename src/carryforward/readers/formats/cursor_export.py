@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from itertools import pairwise
 
-from carryforward.readers.identity import with_content_ids
+from carryforward.readers.content_ids import with_content_ids
 from carryforward.readers.jsontext import HEAD
 from carryforward.readers.plaintext import Passage, agent_says, plain, prompt_events, rows_of
 from carryforward.readers.times import parse_time

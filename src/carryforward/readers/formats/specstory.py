@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from itertools import groupby
 
-from carryforward.readers.identity import with_content_ids
+from carryforward.readers.content_ids import with_content_ids
 from carryforward.readers.jsontext import HEAD
 from carryforward.readers.plaintext import Passage, agent_says, prompt_events, rows_of
 from carryforward.readers.specstory_calls import call_events, is_call

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from carryforward.readers import screen
 from carryforward.readers.calls import make_call, tool_key
-from carryforward.readers.identity import with_content_ids
+from carryforward.readers.content_ids import with_content_ids
 from carryforward.readers.jsontext import HEAD
 from carryforward.readers.plaintext import Passage, agent_says, diff_edits, plain, prompt_events
 from carryforward.readers.screen import RESULT, Kind

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from carryforward.readers.content_ids import digest, squashed
 from carryforward.readers.formats.cline.sent import sent_events
 from carryforward.readers.formats.cline.shown import shown_events
-from carryforward.readers.identity import digest, squashed
 from carryforward.readers.jsontext import HEAD, json_document
 from carryforward.readers.values import dig, text_at
 from carryforward.records.session import Event, Session, Speaker

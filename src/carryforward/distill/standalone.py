@@ -6,11 +6,11 @@ from pathlib import PureWindowsPath
 
 from carryforward.distill import sentences
 from carryforward.distill.candidates import Candidate
-from carryforward.distill.cues import folded, phrases
 from carryforward.distill.errands import is_errand
 from carryforward.distill.lexicon import FAMILIES
-from carryforward.distill.pointers import ONE_OF_MANY, POINTS_AT_LIST, POINTS_AT_WORK, dangles, may_lean
+from carryforward.distill.references import ONE_OF_MANY, POINTS_AT_LIST, POINTS_AT_WORK, dangles, may_lean
 from carryforward.distill.sentences import Sentence
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.records.digest import Form, Statement
 from carryforward.terms import terms
 from carryforward.text import one_line, tokens

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from carryforward.distill.cues import folded, phrases
+from carryforward.distill.word_lists import folded, phrases
 from carryforward.terms import terms
 
 # Words that point at something in an earlier sentence.
