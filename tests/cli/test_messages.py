@@ -1,9 +1,12 @@
 """What commands say where two features meet."""
 
+import json
+import os
 import shlex
 from pathlib import Path
 
 from tests.chats import agent, chat
+from tests.repositories import repository, worked_in
 from tests.rules import MONEY
 
 
@@ -29,3 +32,31 @@ def test_the_log_does_not_name_a_dismissed_highlight_by_its_id(carry):
     lines = index.read_text(encoding="utf-8").splitlines(keepends=True)
     index.write_text("".join(line for line in lines if "didn't work" not in line), encoding="utf-8")
     assert 'take a line off "Do not carry"' in carry("review", "--log").out
+
+
+def formats_are_fine(carry):
+    return next(row["ok"] for row in carry("doctor", "--json").json if row["check"] == "formats")
+
+
+def test_a_stray_file_that_was_named_to_ingest_is_no_fault(carry):
+    Path("README.md").write_text("Hello.\n", encoding="utf-8")
+    assert carry("ingest", "README.md").status == 1
+    assert formats_are_fine(carry)
+
+
+def test_a_session_in_which_nobody_spoke_is_no_fault_until_all_the_latest_are_so(carry):
+    folder = repository(Path.cwd())
+    os.utime(worked_in(folder, "spoken", MONEY), (1, 1))
+    verdicts = []
+    for name in "abc":
+        worked_in(folder, name, "<system-reminder>Nothing.</system-reminder>")
+        assert "no human turn" in carry("ingest").err
+        verdicts.append(formats_are_fine(carry))
+    assert verdicts == [True, True, False]
+
+
+def test_an_agents_own_log_in_no_known_format_is_a_fault(carry):
+    log = worked_in(repository(Path.cwd()), "one", MONEY)
+    log.write_text(json.dumps({"kind": "something new", "cwd": str(Path.cwd())}) + "\n", encoding="utf-8")
+    carry("ingest")
+    assert not formats_are_fine(carry)

@@ -9,21 +9,26 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from carryforward.clients import LIVE
+from carryforward.clients import LIVE, history_of
 from carryforward.hook import disk
 from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import Outcome
 from carryforward.hook.table import Table
+from carryforward.pipeline import identity
+from carryforward.pipeline.ingest import NO_HUMAN_TURN
+from carryforward.pipeline.reading import source_of
 from carryforward.pipeline.reads import finding
 from carryforward.pipeline.upkeep import installing, tree_checks
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.registry import broken_plugins
 from carryforward.records.errors import CarryError
+from carryforward.records.session import Problem
 from carryforward.store import projects, sources
 from carryforward.text import count
 
 _LEAST_FREE_BYTES = 100 * 2**20
 _MOST_FILES = 5
+_SILENT_IN_A_ROW = 3
 
 
 class Finding(Struct):
@@ -115,8 +120,20 @@ def _formats(space: Workspace) -> Iterator[Finding]:
     if not problems:
         yield Finding("formats", True, "every transcript was read")
         return
-    listed = "; ".join(map(str, problems[:_MOST_FILES]))
-    yield Finding("formats", False, f"{count(len(problems), 'file')} not fully read: {listed}", _FORMAT_FIX)
+    faults = _signs_of_a_new_format(space, problems)
+    shown = faults or problems
+    detail = f"{count(len(shown), 'file')} not fully read: {'; '.join(map(str, shown[:_MOST_FILES]))}"
+    yield Finding("formats", not faults, detail, _FORMAT_FIX if faults else "")
+
+
+def _signs_of_a_new_format(space: Workspace, problems: list[Problem]) -> list[Problem]:
+    """A stray file that was once named to `ingest` is none. Nor is a session that was opened and left, unless all the
+    latest look so."""
+    history = history_of(identity.folders(space.database, space.project))
+    names = [source_of(path) for path in sorted(history, key=lambda path: path.stat().st_mtime)]
+    silent = {problem.source for problem in problems if problem.cause == NO_HUMAN_TURN}
+    suspect = set(names) if silent.issuperset(names[-_SILENT_IN_A_ROW:]) else set(names) - silent
+    return [problem for problem in problems if problem.source in suspect]
 
 
 def _store(space: Workspace) -> Iterator[Finding]:
