@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 from msgspec.structs import replace
 
-from carryforward.pipeline import finding
+from carryforward.pipeline.reads import finding
 from carryforward.recall.notes import lines, wording
 from tests.chats import chat
 
