@@ -63,6 +63,11 @@ def test_a_choice_that_was_argued_down_becomes_a_rejected_path():
         assert all(entry.kind != "rejected" for entry in lived("We use Jest.", later))
 
 
+def test_a_rejected_path_does_not_go_on_recommending_a_choice_that_was_replaced():
+    entries = lived("We use Jest.", "We switched to Vitest because Jest was too slow.", "We've moved to Mocha.")
+    assert {entry.text for entry in active(entries)} == {"Do not go back to jest.", "We've moved to Mocha."}
+
+
 @pytest.mark.parametrize(
     ("first", "later"),
     [

@@ -64,6 +64,7 @@ class Draft:
     last_used: str = ""
     kept: bool | None = None
     rejects: str = ""  # the value that its statement argued down, where it stands for that rejected path
+    in_favour_of: "Draft | None" = None  # the choice that the same statement made
 
     @property
     def id(self) -> str:

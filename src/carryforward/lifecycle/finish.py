@@ -42,7 +42,7 @@ def _entry(draft: Draft, replaced: list[str]) -> Entry:
         id=draft.id,
         aliases=tuple(statement.id for statement in statements[1:]),
         kind=draft.kind,
-        text=f"Do not go back to {draft.rejects}. {draft.text}" if draft.rejects else draft.text,
+        text=_text(draft),
         provenance=tuple(dict.fromkeys(span for one in ranked for span in (one.span, one.assent) if span)),
         authority=_authority(draft),
         salience=loudest.salience,
@@ -76,6 +76,13 @@ def _key(draft: Draft) -> str | None:
     """What a single-valued key must not be is a set of its own."""
     claim = draft.claim
     return claim.key.replace(".", ".not_", 1) if claim.key and claim.negated and not claim.many else claim.key
+
+
+def _text(draft: Draft) -> str:
+    """A rejected path quotes the choice that ended it only for as long as that choice holds."""
+    if not draft.in_favour_of:
+        return draft.text
+    return f"Do not go back to {draft.rejects}." + (f" {draft.text}" if draft.in_favour_of.active else "")
 
 
 def _authority(draft: Draft) -> Authority:

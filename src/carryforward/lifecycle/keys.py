@@ -106,7 +106,7 @@ class Slot:
             blamed = tools.named_in(said.statement.text) - {said.claim.value}
             argued_down = said.claim.argued and (not blamed or any(_related(rival.claim.value, one) for one in blamed))
             if argued_down and not (refines or rival.claim.negated or draft.claim.negated):
-                self._reject(rival, said)
+                self._reject(rival, draft, said)
         if not draft.claim.negated and not draft.claim.many:
             self._overrule(self.waiting, draft, said)
 
@@ -121,10 +121,11 @@ class Slot:
             draft.give_way(winner, said)
             draft.began = draft.ended  # it never held
 
-    def _reject(self, old: Draft, said: Said) -> None:
+    def _reject(self, old: Draft, new: Draft, said: Said) -> None:
         statement = replace(said.statement, id=_rejection_id(said))
         claim = replace(said.claim, value=old.claim.value, negated=True, kind=Kind.REJECTED)
         rejected = Draft([Said(said.moment, statement, said.point, claim)], claim, rejects=old.claim.value)
+        rejected.in_favour_of = new
         self.drafts.append(rejected)
         self.refused.append(rejected)
 
