@@ -5,6 +5,7 @@ only if the product never hands it a long text. Exits with 1 if any is left.
 """
 
 import ast
+import gc
 import os
 import pkgutil
 import re
@@ -14,6 +15,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import suppress
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 
@@ -64,6 +66,8 @@ def _watching(name: str):
         caller = sys._getframe(1)
         if not caller.f_code.co_filename.startswith(str(_PACKAGE)):
             return real(pattern, *given, **named, **({"flags": flags} if flags else {}))
+        if caller.f_code.co_name == "compile_pattern":
+            caller = caller.f_back
         place = f"{Path(caller.f_code.co_filename).relative_to(_PACKAGE)}:{caller.f_lineno}"
         watched = watch(pattern, flags or sum(given[before_flags:]), place)
         return watched if name == "compile" else getattr(watched, name)(*given[:before_flags], **named)
@@ -84,6 +88,13 @@ def collect() -> None:
         _ = trait.pattern
     for path in _PACKAGE.rglob("*.py"):
         _read_uses(path)
+    # Rules and traits compile theirs at first use. The former are only ever matched where an anchor was found.
+    for rule in import_module("carryforward.gate.secret_patterns").RULES:
+        for watched in filter(None, (rule.pattern, rule.more)):
+            watched.methods.add("match")
+    for holder in gc.get_objects():
+        if isinstance(vars(type(holder)).get("pattern"), cached_property):
+            _ = holder.pattern
 
 
 def _read_uses(path: Path) -> None:
@@ -127,15 +138,15 @@ def seconds(watched: Watched, methods: set[str], text: str) -> float:
 
 
 def worst_text(watched: Watched, methods: set[str]) -> str:
-    """One on which four times the text takes over eight times as long, and over a microsecond a character."""
+    """One on which four times the text takes over eight times as long, twice over."""
     sizes = (pumps.texts(watched.compiled, size) for size in (SMALL, LARGE, 4 * LARGE))
     for small, large, huge in zip(*sizes, strict=True):
         first = seconds(watched, methods, small)
         if first > 0.25:
             return large
         # Asked again with a longer text, since a repeat with a bound of some hundreds looks quadratic at first.
-        second = seconds(watched, methods, large) if first > SMALL / 4e6 else 0
-        if second > max(8 * first, LARGE / 1e6) and seconds(watched, methods, huge) > min(8 * second, 0.25):
+        second = seconds(watched, methods, large) if first > SMALL / 1e7 else 0
+        if second > 8 * first and seconds(watched, methods, huge) > min(8 * second, 0.25):
             return large
     return ""
 

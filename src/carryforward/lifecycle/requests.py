@@ -55,7 +55,7 @@ def _phrases(entry: Entry) -> Iterator[str]:
         yield from (part for part in parts if tokens(part) >= _SHORTEST_PART and topic.intersection(terms(part)))
     value = entry.value.partition(",")[0]
     if entry.scope is Scope.USER and value and value in entry.text.lower():
-        if entry.key in _NAMING_KEYS or re.search(r"\d.* |\d{5}", value):
+        if entry.key in _NAMING_KEYS or re.search(r"\d.{0,100} |\d{5}", value):
             yield value
         if entry.key == "user.address":
             yield value.partition(" ")[2]  # the street without its number
