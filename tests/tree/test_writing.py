@@ -84,9 +84,11 @@ def test_instructions_are_approved_in_any_order_and_each_can_be_undone(space):
     approval.approve(space, [second])
     assert "\n+- Use bullet points." in approval.proposals(space)[0].diff
     approval.approve(space, [first])
-    assert browsing.read_file(space, "instructions/AGENTS.md") == "- Be brief.\n- Cite files.\n- Use bullet points.\n"
+    assert (
+        browsing.Tree(space).read_file("instructions/AGENTS.md") == "- Be brief.\n- Cite files.\n- Use bullet points.\n"
+    )
     approval.undo(space, second)
-    assert browsing.read_file(space, "instructions/AGENTS.md") == "- Be brief.\n- Use bullet points.\n"
+    assert browsing.Tree(space).read_file("instructions/AGENTS.md") == "- Be brief.\n- Use bullet points.\n"
 
 
 def test_a_rejected_proposal_does_not_come_back_until_the_rejection_is_undone(space):
@@ -134,13 +136,15 @@ def test_every_change_can_be_undone_and_so_can_an_undoing(memory, space):
 def test_the_tree_can_be_walked_from_the_top(memory, space):
     memory.ingest(chat(1, RULE))
     path = "knowledge"
-    while (item := browsing.list_folder(space, path)[0]).is_folder:
+    while (item := browsing.Tree(space).list_folder(path)[0]).is_folder:
         assert "main branch" in item.summary
         path = item.path
     assert path == "knowledge/project/git/constraints"
-    assert browsing.read_file(space, item.path).endswith(f"---\n{RULE}\n")
-    [session] = browsing.list_folder(space, "sessions")
-    assert all(RULE in browsing.read_file(space, one.path) for one in browsing.list_folder(space, session.path))
+    assert browsing.Tree(space).read_file(item.path).endswith(f"---\n{RULE}\n")
+    [session] = browsing.Tree(space).list_folder("sessions")
+    assert all(
+        RULE in browsing.Tree(space).read_file(one.path) for one in browsing.Tree(space).list_folder(session.path)
+    )
 
 
 def test_an_edit_wins_over_a_transcript_whose_clock_ran_ahead(memory, space):

@@ -14,11 +14,9 @@ from carryforward.store.schema import entries
 _DECODER = msgspec.json.Decoder(Entry)
 
 
-def every(connection: Connection, project: Project, *, key: str | None = None) -> list[Entry]:
+def every(connection: Connection, project: Project) -> list[Entry]:
     """Highest carry value first."""
     query = select(entries.c.body).where(entries.c.project == project.id, seats.visible_entries(connection))
-    if key is not None:
-        query = query.where(entries.c.key == key)
     found = [_DECODER.decode(body) for body in connection.scalars(query)]
     return sorted(found, key=lambda entry: (-entry.carry_value, entry.id))
 

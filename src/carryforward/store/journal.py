@@ -63,7 +63,7 @@ def extent(
 
 
 def rows(connection: Connection, project: Project) -> list[tuple[int, str, str]]:
-    """The number, type and body of every record, known to this version or not. Only for forgetting."""
+    """The number, type and body of every record, known to this version or not."""
     query = select(journal.c.seq, journal.c.type, journal.c.body).where(journal.c.project == project.id)
     query = query.where(seats.visible_records(connection))
     return [(row.seq, row.type, row.body) for row in connection.execute(query)]

@@ -24,15 +24,6 @@ class MissingError(CarryError):
     """The tree has no such file or folder."""
 
 
-def list_folder(space: Workspace, path: str = "") -> list[Item]:
-    """Folders first. The top is the empty path."""
-    return Tree(space).list_folder(path)
-
-
-def read_file(space: Workspace, path: str) -> str:
-    return Tree(space).read_file(path)
-
-
 class Tree:
     """As it is at the first read."""
 
@@ -59,6 +50,7 @@ class Tree:
         )
 
     def list_folder(self, path: str) -> list[Item]:
+        """Folders first. The top is the empty path."""
         if not self.is_folder(path := paths.plain(path)):
             raise self._missing(path)
         if path == paths.SESSIONS:

@@ -36,16 +36,11 @@ def with_index(space: Workspace, read: Callable[[Catalog], T]) -> T:
         if not shelves.is_damage(error):
             raise
     try:
-        discard(space)
+        with _lock(space):
+            catalog.discard(folder(space))
         return read(_current(space))
     except OSError as error:
         raise CarryError(f"The search index in {folder(space)} cannot be written: {error}") from error
-
-
-def discard(space: Workspace) -> None:
-    """A deleted document stays in tantivy's files until they are merged, so forgetting has to call this."""
-    with _lock(space):
-        catalog.discard(folder(space))
 
 
 def _lock(space: Workspace) -> FileLock:
