@@ -123,8 +123,8 @@ def _warm_up() -> None:
     """So that no fork pays for imports or for compiling patterns."""
     import_module("ruamel.yaml")
     for package in (pipeline, commands):
-        for module in pkgutil.iter_modules(package.__path__):
-            import_module(f"{package.__name__}.{module.name}")
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
     with redirect_stdout(StringIO()):
         run(["demo"])
     gc.freeze()
