@@ -25,6 +25,15 @@ def logs(carry):
     return files
 
 
+def test_what_was_decided_about_another_sentence_of_the_same_turn_survives(carry):
+    carry("ingest", chat(1, f"{OLD} {MONEY}"))
+    carry("archive", next(entry["id"] for entry in carry("list", "--json").json if entry["text"] == MONEY))
+    carry("forget", "12 Larch Lane", "--yes")
+    assert [(entry["text"], entry["status"]) for entry in carry("list", "--all", "--json").json] == [
+        (MONEY, "archived")
+    ]
+
+
 def reads(carry):
     ref = next(entry for entry in carry("list", "--json").json if entry["text"] == MONEY)["provenance"][0]["ref"]
     whole = ref.partition("#")[0]

@@ -1,7 +1,6 @@
 """What commands say where two features meet."""
 
 import json
-import os
 import shlex
 from pathlib import Path
 
@@ -44,15 +43,15 @@ def test_a_stray_file_that_was_named_to_ingest_is_no_fault(carry):
     assert formats_are_fine(carry)
 
 
-def test_a_session_in_which_nobody_spoke_is_no_fault_until_all_the_latest_are_so(carry):
-    folder = repository(Path.cwd())
-    os.utime(worked_in(folder, "spoken", MONEY), (1, 1))
+def test_a_session_in_which_nobody_spoke_is_a_fault_only_if_the_agent_answered(carry):
+    log = worked_in(repository(Path.cwd()), "one", "<system-reminder>Nothing.</system-reminder>")
+    opening, answer = log.read_text(encoding="utf-8").splitlines(keepends=True)
     verdicts = []
-    for name in "abc":
-        worked_in(folder, name, "<system-reminder>Nothing.</system-reminder>")
+    for text in (opening, opening + answer):
+        log.write_text(text, encoding="utf-8")
         assert "no human turn" in carry("ingest").err
         verdicts.append(formats_are_fine(carry))
-    assert verdicts == [True, True, False]
+    assert verdicts == [True, False]
 
 
 def test_an_agents_own_log_in_no_known_format_is_a_fault(carry):

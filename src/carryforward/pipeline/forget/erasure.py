@@ -19,7 +19,9 @@ from carryforward.gate import writes
 from carryforward.gate.scrubbing import Scrubber
 from carryforward.hook import disk
 from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.files import file_lock, write_whole
+from carryforward.pipeline.forget import bystanders
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring
 from carryforward.records.archive import Project
@@ -74,6 +76,7 @@ def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
 
 def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> None:
     scrubber, spaces = Scrubber([stone]), [space.on(project) for project in reached]
+    extractor = Extractor(space.home)
     with ExitStack() as locks:
         for one in sorted(spaces, key=lambda one: one.project.id):
             locks.enter_context(one.lock())
@@ -81,7 +84,7 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
         with space.database.writing() as connection:
             in_use = projects.sizes(connection)
             for project in reached:
-                _erase_rows(connection, project, scrubber)
+                _erase_rows(connection, project, scrubber, extractor)
         _erase_files(space.home, spaces, scrubber)
     for one in spaces:
         if one.project.id in in_use:
@@ -91,8 +94,9 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
         journal.append(connection, reached[0], stone)
 
 
-def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber) -> None:
+def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber, extractor: Extractor) -> None:
     removed, touched = [], set()
+    renamed: dict[str, str] = {}
     for transcript in archive.every(connection, project):
         if scrubber.bars(transcript.session_id):
             archive.remove(connection, project, transcript)
@@ -101,6 +105,8 @@ def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber) ->
             archive.write(connection, project, transcript, clean, text)
             digests.drop(connection, transcript)
             touched.add(transcript.name)
+            renamed |= bystanders.new_ids(extractor, transcript, text, clean)
+    bystanders.follow(connection, project, renamed)
     for seq, _, body in journal.rows(connection, project) if removed else ():
         if any(f'"{name}"' in body or f"sessions/{name}" in body for name in removed):
             journal.rewrite(connection, seq, None)

@@ -33,9 +33,14 @@ def brief(
     return build(entries, config.section(space.home, "brief", BriefSettings), loaded, warning, orders)
 
 
+def unheard_lately(history: History) -> list[str]:
+    """The files of recent sessions in which the agent answered, yet nobody was found speaking to it."""
+    return [digest.source for digest in history.sessions[-_RECENT_SESSIONS:] if digest.unheard]
+
+
 def save_warning(space: Workspace, history: History) -> None:
     """An agent that changes its format would otherwise just stop being remembered, with nobody the wiser."""
-    unheard = sum(digest.unheard for digest in history.sessions[-_RECENT_SESSIONS:])
+    unheard = len(unheard_lately(history))
     warnings = [
         (unheard, f"Warning: no human turn could be read in {count(unheard, 'recent session')}; run `carry doctor`."),
         # Not its name or its fault, which are words that nobody has approved.

@@ -15,9 +15,11 @@ from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import Outcome
 from carryforward.hook.table import Table
 from carryforward.pipeline import identity
+from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.ingest import NO_HUMAN_TURN
 from carryforward.pipeline.reading import source_of
 from carryforward.pipeline.reads import finding
+from carryforward.pipeline.reads.briefing import unheard_lately
 from carryforward.pipeline.upkeep import installing, tree_checks
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.registry import broken_plugins
@@ -28,7 +30,6 @@ from carryforward.text import count
 
 _LEAST_FREE_BYTES = 100 * 2**20
 _MOST_FILES = 5
-_SILENT_IN_A_ROW = 3
 
 
 class Finding(Struct):
@@ -127,12 +128,10 @@ def _formats(space: Workspace) -> Iterator[Finding]:
 
 
 def _signs_of_a_new_format(space: Workspace, problems: list[Problem]) -> list[Problem]:
-    """A stray file that was once named to `ingest` is none. Nor is a session that was opened and left, unless all the
-    latest look so."""
-    history = history_of(identity.folders(space.database, space.project))
-    names = [source_of(path) for path in sorted(history, key=lambda path: path.stat().st_mtime)]
-    silent = {problem.source for problem in problems if problem.cause == NO_HUMAN_TURN}
-    suspect = set(names) if silent.issuperset(names[-_SILENT_IN_A_ROW:]) else set(names) - silent
+    """A stray file that was once named to `ingest` is none. Nor is a session that was opened and left."""
+    suspect = set(map(source_of, history_of(identity.folders(space.database, space.project))))
+    if silent := {problem.source for problem in problems if problem.cause == NO_HUMAN_TURN}:
+        suspect = (suspect - silent).union(unheard_lately(Extractor(space.home).history(space)))
     return [problem for problem in problems if problem.source in suspect]
 
 

@@ -1,0 +1,38 @@
+"""Keeps what was decided about the statements that stood beside erased words.
+
+Where a format gives a turn no id, the turn is known by its words. Erasing some of them then gives its other statements
+new ids, and the journal would point at nothing: a line that was archived or dropped would come back.
+"""
+
+import re
+from collections.abc import Mapping
+
+from sqlalchemy import Connection
+
+from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.reading import reopen
+from carryforward.records.archive import Project, Transcript
+from carryforward.records.errors import CarryError
+from carryforward.store import journal
+
+_ID = re.compile(r'(?<=")[0-9a-f]+(?=")')
+
+
+def new_ids(extractor: Extractor, transcript: Transcript, text: str, clean: str) -> dict[str, str]:
+    """By old id, for the statements whose own words are as they were."""
+
+    def ids(version: str) -> dict[tuple[str, str, str], str]:
+        statements = extractor.digest(transcript, reopen(transcript, version)).statements
+        return {(one.span.ref, one.span.quote, one.claim.text if one.claim else ""): one.id for one in statements}
+
+    try:
+        before, after = ids(text), ids(clean)
+    except CarryError:  # its reader is gone, which must not stop the erasure
+        return {}
+    return {old: after[words] for words, old in before.items() if after.get(words, old) != old}
+
+
+def follow(connection: Connection, project: Project, renamed: Mapping[str, str]) -> None:
+    for seq, _, body in journal.rows(connection, project) if renamed else ():
+        if (changed := _ID.sub(lambda found: renamed.get(found[0], found[0]), body)) != body:
+            journal.rewrite(connection, seq, changed)
