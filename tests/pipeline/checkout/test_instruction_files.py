@@ -111,6 +111,15 @@ def test_the_exported_block_is_neither_imported_nor_taken_for_the_repositorys_ow
     assert "pnpm" in carry("brief").out
 
 
+def test_export_leaves_what_is_about_the_person_out_of_the_repository(carry):
+    carry("ingest", chat(1, PNPM))
+    carry("remember", "My address is 12 Larch Lane.")
+    assert "Larch" in carry("brief").out
+    carry("export", "--agents-md")
+    text = Path("AGENTS.md").read_text(encoding="utf-8")
+    assert "pnpm" in text and "Larch" not in text
+
+
 def test_a_block_with_no_end_is_left_alone(carry):
     path = write("AGENTS.md", "<!-- carryforward:begin -->\nOurs.\n")
     done = carry("export", "--agents-md")

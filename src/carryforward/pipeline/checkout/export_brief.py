@@ -7,6 +7,7 @@ from carryforward.clients.settings import File
 from carryforward.pipeline.reads import briefing
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.brief import Brief
+from carryforward.records.claim import Scope
 from carryforward.records.errors import CarryError
 
 BEGIN = "<!-- carryforward:begin Written by `carry export --agents-md`, which replaces this block. -->"
@@ -16,7 +17,9 @@ _MARK = re.compile(r"<!-- carryforward:(begin|end)\b[^\n]{0,200}?-->")
 
 def export_brief(space: Workspace, path: Path) -> Brief:
     """All that is outside the block stays as it is, to the byte."""
-    file, brief = File(path), briefing.brief(space, space.entries(), [path.name])
+    # The file is likely to be committed, so what is about the person stays out of it.
+    entries = [entry for entry in space.entries() if entry.scope is Scope.PROJECT]
+    file, brief = File(path), briefing.brief(space, entries, [path.name])
     text = file.before or ""
     newline = "\r\n" if "\r\n" in text else "\n"
     lines = [BEGIN, *brief.text.replace("<!--", "‹!--").splitlines(), END]
