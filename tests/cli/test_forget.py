@@ -2,6 +2,7 @@ import io
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import zstandard
@@ -32,6 +33,16 @@ def test_what_was_decided_about_another_sentence_of_the_same_turn_survives(carry
     assert [(entry["text"], entry["status"]) for entry in carry("list", "--all", "--json").json] == [
         (MONEY, "archived")
     ]
+
+
+def test_the_name_of_a_forgotten_entrys_file_goes_too(carry, home):
+    carry("remember", MONEY)
+    Path(carry("path").out.strip(), "knowledge/project/larch.md").write_text(
+        "Larch Lane has no lift.", encoding="utf-8"
+    )
+    carry("list")
+    assert carry("forget", "Larch Lane", "--yes").status == 0
+    assert b"larch" not in stored(home)
 
 
 def reads(carry):

@@ -26,7 +26,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring
 from carryforward.records.archive import Project
 from carryforward.records.errors import CarryError
-from carryforward.records.forgetting import Tombstone
+from carryforward.records.forgetting import MARK, Tombstone
 from carryforward.records.journal import Change, Journal
 from carryforward.records.review import Ranking, Review
 from carryforward.store import archive, database, derived, digests, jobs, journal, projects, seats, tombstones
@@ -65,7 +65,12 @@ def scrubbed_records(connection: Connection, project: Project, scrubber: Scrubbe
     """Each journal record that holds the words, of whatever type, with its new body."""
     for seq, kind, body in journal.rows(connection, project):
         if kind != Tombstone.__name__ and scrubber.finds(body):
-            yield seq, kind, json.dumps(scrubber.scrub_data(json.loads(body)), ensure_ascii=False)
+            record = scrubber.scrub_data(json.loads(body))
+            for step in record.get("steps", ()):
+                # A file is named after some of its words, which no trace of the whole phrase would find.
+                if step.get("step") == "add" and MARK in step["text"]:
+                    step.pop("file", None)
+            yield seq, kind, json.dumps(record, ensure_ascii=False)
 
 
 def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
