@@ -163,6 +163,8 @@ def main() -> int:
     by_place = defaultdict(set)  # those that one line compiles are used alike
     for watched in WATCHED.values():
         by_place[watched.place] |= watched.methods
+    for watched in (one for one in WATCHED.values() if one.longest < 0):
+        watched.longest = max(one.longest for one in WATCHED.values() if one.place == watched.place)
     slow = {one: text for one in WATCHED.values() if (text := worst_text(one, one.methods or by_place[one.place]))}
     exposed = [one for one in slow if not 0 <= one.longest <= SHORT]
     for one in sorted(slow, key=lambda one: (one in exposed, one.place)):

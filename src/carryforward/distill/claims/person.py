@@ -53,6 +53,7 @@ _SOMEBODY_ELSE = re.compile(
 _MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
 _SCREEN = Screen(trait.shape for trait in TRAITS)
 _MORE = re.compile(r",? (?:and|or) |, ")
+_LONGEST_SEARCHED = 2_000  # characters, since the pattern for a name is slower than linear
 
 
 def find(text: str) -> list[Claim]:
@@ -73,7 +74,7 @@ def everyday_words(key: str) -> tuple[str, ...]:
 
 
 def _claims(trait: Trait, text: str) -> Iterator[Claim]:
-    found = trait.pattern.search(text)
+    found = trait.pattern.search(text, 0, _LONGEST_SEARCHED)
     if not found or (trait.loose and len(text.split()) > SHORT_SENTENCE):
         return
     if _SOMEBODY_ELSE.search(text[: found.start()]) and not _MYSELF.search(found[0]):
