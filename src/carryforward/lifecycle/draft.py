@@ -95,11 +95,11 @@ class Draft:
     def best(self) -> Said:
         """The statement that words it. Ask only once no more can join."""
 
-        def merit(said: Said) -> tuple[bool, int, float, bool]:
-            exact = said.claim.value == self.claim.value
-            # What the person accepted may word it as well as what they said.
-            rank = min(said.rank, _RANKS[Authority.ACCEPTED])
-            return exact, rank, said.point.carry_value, said.statement is said.point.statements[0]
+        def merit(said: Said) -> tuple[bool, int, bool, int, float, bool]:
+            exact, first = said.claim.value == self.claim.value, said.statement is said.point.statements[0]
+            # The person's own words beat what they accepted, if they can be read alone.
+            fit = first or (said.statement.stands_alone and not said.statement.errand)
+            return exact, min(said.rank, _RANKS[Authority.ACCEPTED]), fit, said.rank, said.point.carry_value, first
 
         return max(self.said, key=merit)
 
