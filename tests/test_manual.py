@@ -1,7 +1,9 @@
-"""The manual's examples run and its lists are whole."""
+"""The manual's examples run, its links lead somewhere, and its lists are whole."""
 
 import re
 from pathlib import Path
+
+import pytest
 
 import carryforward
 from carryforward.cli import app
@@ -19,6 +21,15 @@ def page(name):
 def example(name, language):
     [code] = [code for marked, code in FENCED.findall(page(name)) if marked == language]
     return code
+
+
+def prose(path):
+    return FENCED.sub("", path.read_text(encoding="utf-8"))
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_the_api_example_runs():
@@ -45,3 +56,11 @@ def test_the_neutral_example_is_read_as_described():
 def test_the_table_of_commands_lists_them_all():
     table = page("commands.md").partition("\n## ")[0]
     assert [name for name in app.modules() if not re.search(rf"`carry {name}\b", table)] == []
+
+
+@pytest.mark.parametrize("path", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(path)):
+        target = path.parent / name if name else path
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
