@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -39,12 +39,13 @@ def run(words: Sequence[str], prompt: str, timeout: float, folder: str | None = 
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         given.write(prompt.encode("utf-8", "replace"))
         given.seek(0)
-        with _ending_in_order():
+        with _ending_in_order() as started:
             try:
                 child = subprocess.Popen(words, stdin=given, stdout=out, stderr=err, cwd=folder, start_new_session=True)
             except OSError as error:
                 raise ModelError(f"`{name}` could not be started: {error.strerror}.") from None
             try:
+                started()
                 status = child.wait(timeout)
             except subprocess.TimeoutExpired:
                 raise ModelError(f"`{name}` gave no answer in {timeout:g} seconds (`timeout` under [model]).") from None
@@ -71,15 +72,33 @@ def _end_group(child: subprocess.Popen[bytes]) -> None:
 
 
 @contextmanager
-def _ending_in_order() -> Iterator[None]:
-    """The child has a session of its own, so a signal that ends us would not reach it unless we unwind first."""
+def _ending_in_order() -> Iterator[Callable[[], None]]:
+    """The child has a session of its own, so a signal that ends us would not reach it unless we unwind first.
+
+    A signal waits until the yielded function is called: unwinding from inside `Popen` would lose the child.
+    """
+    received: list[int] = []
+    may_unwind = False
+
+    def handle(number: int, _frame: object) -> None:
+        received.append(number)
+        if may_unwind:
+            sys.exit(128 + number)
+
+    def started() -> None:
+        nonlocal may_unwind
+        may_unwind = True
+        if received:
+            sys.exit(128 + received[0])
+
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     may_handle = threading.current_thread() is threading.main_thread()
     taken = [number for number in numbers if may_handle and signal.getsignal(number) is signal.SIG_DFL]
     for number in taken:
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+        signal.signal(number, handle)
     try:
-        yield
+        yield started
     finally:
         for number in taken:
             signal.signal(number, signal.SIG_DFL)
+        started()  # where the child could not be started
