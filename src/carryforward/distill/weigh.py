@@ -13,7 +13,7 @@ from carryforward.records.history import History
 from carryforward.records.journal import InstructionFiles, Journal
 from carryforward.text import count, shorten
 
-LEAST_CONFIDENCE = 0.1  # below it there is no entry
+LEAST_CONFIDENCE = 0.15  # below it there is no entry
 _CROWDED = 0.25
 
 
