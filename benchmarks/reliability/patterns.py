@@ -80,7 +80,8 @@ def collect() -> None:
     for name in ("compile", *_METHODS):
         setattr(re, name, _watching(name))
     for module in pkgutil.walk_packages([str(_PACKAGE)], "carryforward."):
-        if not any(part in module.name for part in ("__main__", ".adapters.")):
+        # Those that need an extra have no patterns.
+        if not any(part in module.name for part in ("__main__", ".adapters.", ".meaning")):
             import_module(module.name)
     for rule in import_module("carryforward.gate.secret_patterns").RULES:  # these wait until they are asked for
         _ = rule.pattern, rule.more
