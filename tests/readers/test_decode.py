@@ -28,7 +28,7 @@ def test_text_is_recovered(data, text):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (gzip.compress(b"{}"), "unpack"),
+        (gzip.compress(b"{}", mtime=0), "unpack"),
         (b"SQLite format 3\0", "export"),
         (random.Random(1).randbytes(4000), "binary"),
         (bytes(100), "binary"),
