@@ -64,3 +64,11 @@ def test_it_is_known_by_content(running, path, tmp_path):
     assert not any(map(opencode_db.is_database, [path, tmp_path / "opencode.db", tmp_path / "none", tmp_path]))
     with pytest.raises(UnreadableError, match="could not be read"):
         list(opencode_db.split(tmp_path / "opencode.db"))
+
+
+def test_a_headless_run_is_known_as_it_is_in_an_export(running, path):
+    say(running, "ses_1", '"Use cents."')
+    running.execute("ALTER TABLE session ADD COLUMN permission")
+    running.execute("UPDATE session SET permission = ?", (json.dumps([{"permission": "question", "action": "deny"}]),))
+    session = read(dict(opencode_db.split(path))["ses_1"])
+    assert (session.scripted, typed(session)) == (True, ["Use cents."])

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from carryforward.readers.jsontext import json_value
-from carryforward.readers.values import Record, record_at
+from carryforward.readers.values import Record, record_at, records_at
 from carryforward.records.errors import UnreadableError
 
 MAGIC = b"SQLite format 3\0"
@@ -65,6 +65,7 @@ def _info(session: Record) -> Record:
         "title": session["title"],
         "time": {"created": session["time_created"]},
         "revert": _record(session.get("revert")),
+        "permission": records_at(json_value(_text(session.get("permission")))),  # tells a headless run
     }
     return {name: value for name, value in info.items() if value}
 
@@ -89,8 +90,12 @@ def _messages(database: sqlite3.Connection, session_id: str) -> list[Record]:
 
 def _record(stored: object) -> Record:
     """A value that is not a JSON object is kept as text, so that it still reaches the archive."""
-    text = stored.decode("utf-8", "replace") if isinstance(stored, bytes) else str(stored or "")
+    text = _text(stored)
     return record_at(json_value(text)) or ({"unread": text} if text else {})
+
+
+def _text(stored: object) -> str:
+    return stored.decode("utf-8", "replace") if isinstance(stored, bytes) else str(stored or "")
 
 
 def _json(value: Record) -> str:
