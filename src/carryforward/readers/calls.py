@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from collections.abc import Iterable
+from itertools import groupby
 
 from carryforward.readers.jsontext import json_value
 from carryforward.readers.values import Record, first_text, list_at, records_at
@@ -79,6 +81,17 @@ def clipped(output: str) -> str:
     return f"{output[:OUTPUT_EDGE]}\n…\n{output[-OUTPUT_EDGE:]}"
 
 
+def diff_edits(file: str, rows: Iterable[str]) -> tuple[Edit, ...]:
+    """One edit for each run of lines that start with "-" or "+"."""
+    runs = groupby(rows, lambda row: row.startswith(("-", "+")) and not row.startswith(("--- ", "+++ ")))
+    return tuple(_hunk_edit(file, list(run)) for is_hunk, run in runs if is_hunk)
+
+
+def _hunk_edit(file: str, hunk: list[str]) -> Edit:
+    old, new = ("\n".join(row[1:] for row in hunk if row[0] == sign) for sign in "-+")
+    return Edit(file, old, new)
+
+
 def _command_line(given: Record) -> str:
     words = [word for word in list_at(given, "command") or list_at(given, "cmd") if isinstance(word, str)]
     if len(words) == 3 and words[1] in ("-c", "-lc", "-Command"):
@@ -96,8 +109,7 @@ def _add_patch(call: Call, patch: str) -> None:
             hunk.append(line)
             continue
         if hunk:
-            old, new = ("\n".join(row[1:] for row in hunk if row[0] == sign) for sign in "-+")
-            edits.append(Edit(files[-1], old, new))
+            edits.append(_hunk_edit(files[-1], hunk))
             hunk = []
         if header := PATCH_FILE.match(line):
             files.append(header[1].strip())

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from carryforward.readers.content_ids import digest
+from carryforward.readers.content_ids import content_id
 from carryforward.readers.jsontext import Document, Item, json_document
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, first_text, record_at, records_at, text_at
@@ -47,7 +47,7 @@ def split_export(text: str, key: str) -> Iterator[tuple[str, str]]:
             fields[UNREAD] = f"line {export.problems[0].line} of the export: {export.problems[0].cause}"
         messages = _messages(conversation, key)
         head, *rows = (json.dumps(value, ensure_ascii=False) for value in ({**fields, key: []}, *messages))
-        label = first_text(fields, CONVERSATION_ID) or digest(messages[:1])
+        label = first_text(fields, CONVERSATION_ID) or content_id(messages[:1])
         yield label, "\n".join([head.removesuffix("]}"), ",\n".join(rows), "]}\n"])
 
 

@@ -15,7 +15,7 @@ def squashed(text: str) -> str:
     return alphanumeric(text).casefold() or "".join(text.split())
 
 
-def digest(*parts: object) -> str:
+def content_id(*parts: object) -> str:
     return blake2b("\0".join(map(str, parts)).encode("utf-8", "replace"), digest_size=12).hexdigest()
 
 
@@ -33,16 +33,16 @@ def with_content_ids(events: list[Event], *, redraws: bool = False, salt: object
     seen, since_turn = Counter[str](), Counter[str]()
     kept = []
     for event, key, says in zip(events, keys, spoken, strict=True):
-        name = digest(
+        name = content_id(
             salt, event.speaker, event.act, key, event.time, "" if says and len(key) >= DISTINCTIVE else before
         )
         if says:
             since_turn.clear()
         else:
             since_turn[name] += 1
-            name = digest(name, since_turn[name])
+            name = content_id(name, since_turn[name])
         seen[name] += 1
-        event.id = name if redraws or seen[name] == 1 else digest(name, seen[name])
+        event.id = name if redraws or seen[name] == 1 else content_id(name, seen[name])
         if event.id != name or seen[name] == 1:
             kept.append(event)
         if says:

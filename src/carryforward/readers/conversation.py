@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from carryforward.readers import dialogue
 from carryforward.readers.calls import arguments_of, clipped, make_call, tool_key
-from carryforward.readers.values import Record, text_at
+from carryforward.readers.values import Record, text_at, text_of
 from carryforward.readers.wrappers import INTERRUPTED, SUMMARY_OPENINGS, relayed_text, typed_text, without_recalled
 from carryforward.records.session import Act, Event, Speaker
 
@@ -137,6 +137,24 @@ class Conversation:
             if not text_at(call.arguments, "plan"):
                 self.plan(place, text_at(details, "plan"))
             self.add(place, Speaker.PERSON, Act.APPROVE)
+
+    def finished_call(
+        self,
+        place: Place,
+        name: str,
+        arguments: object,
+        output: str,
+        failed: bool,
+        details: object = None,
+        ran: bool = False,
+    ) -> None:
+        """A call that is logged in one record with its result."""
+        self.call(place, "", name, arguments)
+        self.result(place, self.take(""), output, failed, details, ran)
+
+    def result_block(self, place: Place, call: Pending | None, block: Record) -> None:
+        """A `tool_result` block, as Anthropic's API has it."""
+        self.result(place, call, text_of(block.get("content")), bool(block.get("is_error")))
 
     def _answers(self, place: Place, call: Pending, output: str, details: object) -> None:
         both = structs.replace(place, line=call.place.line)

@@ -15,11 +15,14 @@ from carryforward.records.session import Problem
 
 T = TypeVar("T")
 
-HEAD = 64_000
+HEAD = 64_000  # characters, which is all that a `sniff` looks at
+HEAD_RECORDS = 20
 CUT_OFF = "the file is cut off here; what came before was read"
 # The parsers stop at Python's own limit, which is higher on every version.
 TOO_DEEP = "the JSON is nested too deeply (the limit is 500 levels)"
 SPACE = re.compile(r"\s*")
+LIST_START = re.compile(r"\s*\[\s*\{")
+MESSAGES = re.compile(r'"messages"\s*:\s*\[')
 # What may stand above a document that was copied or piped: a code fence, comments, OpenCode's line of progress.
 PREAMBLE = re.compile(r"\s*+(?:(?:```|//|#|Exporting session)[^\n{]*+\s*+){0,5}")
 # JavaScript cuts strings in the middle of an emoji, which leaves an escape that stands for no character.
@@ -43,15 +46,15 @@ class Document(Struct):
     problems: list[Problem] = []
 
 
-def head_records(text: str, count: int = 20) -> list[Record]:
+def head_records(text: str) -> list[Record]:
     """The first few whole JSON Lines records, for `sniff`. A line that is broken or runs past the head is skipped."""
-    return _records_in(text[:HEAD], count)
+    return _records_in(text[:HEAD])
 
 
 @lru_cache(maxsize=1)  # most readers ask, one after the other
-def _records_in(head: str, count: int) -> list[Record]:
-    lines = [line for line in head.lstrip().split("\n", 4 * count)[: 4 * count] if "{" in line]
-    return [record for _, record in islice(json_lines("\n".join(lines), []), count)]
+def _records_in(head: str) -> list[Record]:
+    lines = [line for line in head.lstrip().split("\n", 4 * HEAD_RECORDS)[: 4 * HEAD_RECORDS] if "{" in line]
+    return [record for _, record in islice(json_lines("\n".join(lines), []), HEAD_RECORDS)]
 
 
 def sniff_lines(text: str, own_start: re.Pattern[str], sureness: Callable[[Record], float]) -> float:

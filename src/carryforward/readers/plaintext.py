@@ -1,14 +1,13 @@
 """What the readers of Markdown and terminal text share."""
 
 import re
-from collections.abc import Iterable
 from typing import Self
 
 from msgspec import Struct
 
 from carryforward.readers.conversation import Conversation, Place
 from carryforward.readers.wrappers import CLIENT_COMMANDS, without_recalled
-from carryforward.records.session import Act, Edit, Event, Speaker
+from carryforward.records.session import Act, Event, Speaker
 
 # A slash command as it is typed or echoed. A path has a second slash where this has a space.
 SLASH_COMMAND = re.compile(r"/([a-z][\w:-]{0,60})(?: is running…)?(?:\s+|$)")
@@ -77,17 +76,3 @@ def without_command(text: str) -> str:
 
 def is_button(text: str) -> bool:
     return text.startswith(BUTTONS) and "\n" not in text
-
-
-def diff_edits(file: str, rows: Iterable[str]) -> tuple[Edit, ...]:
-    """One edit for each run of lines that start with "-" or "+"."""
-    edits = []
-    run: list[str] = []
-    for row in [*rows, ""]:
-        if row.startswith(("-", "+")) and not row.startswith(("--- ", "+++ ")):
-            run.append(row)
-        elif run:
-            old, new = ("\n".join(line[1:] for line in run if line[0] == sign) for sign in "-+")
-            edits.append(Edit(file, old, new))
-            run = []
-    return tuple(edits)

@@ -1,18 +1,17 @@
 """Finds the reader for a text: the built-in ones, and those of other packages."""
 
 import pkgutil
-import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module, metadata
 from typing import Protocol, cast, runtime_checkable
 
 from carryforward.readers import formats
+from carryforward.readers.jsontext import LIST_START
 from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Session
 
 ENTRY_POINT = "carryforward.readers"
-_LIST_OF_RECORDS = re.compile(r"\s*\[\s*\{")
 _ONE_A_LINE = "if it is an agent's log made into one JSON list, give it one record a line again (`jq -c '.[]'`)"
 
 
@@ -62,6 +61,6 @@ def reader_for(text: str) -> Reader:
         raise UnreadableError("the file is empty")
     sureness, name = max((reader.sniff(text), name) for name, reader in readers().items())
     if sureness <= 0:
-        hint = [_ONE_A_LINE] if _LIST_OF_RECORDS.match(text) else []
+        hint = [_ONE_A_LINE] if LIST_START.match(text) else []
         raise UnreadableError("; ".join(["not a transcript in any known format", *hint, *broken_plugins()]), line=1)
     return readers()[name]

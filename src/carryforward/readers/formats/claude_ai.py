@@ -50,6 +50,6 @@ def _add(talk: Conversation, place: Place, message: Record) -> None:
             if block.get("type") == "tool_use":
                 talk.call(place, name, name, block.get("input"))
             elif block.get("type") == "tool_result":
-                talk.result(place, talk.take(name), text_of(block.get("content")), bool(block.get("is_error")))
+                talk.result_block(place, talk.take(name), block)
             else:
                 talk.reply(place, INLINE.sub("", text_of(block)))

@@ -105,7 +105,7 @@ class _Rollout:
         # A fork replays its parent's turns at new times, so ids come from the turn's id and its prompt. Where turns
         # have no id, the original session's id and every prompt so far stand in. A subagent's events get none, or
         # its copy of a turn could be kept in the place of the person's own.
-        self.digest = "" if self.is_subagent else text_at(meta, "forked_from_id") or self.id
+        self.prompt_id = "" if self.is_subagent else text_at(meta, "forked_from_id") or self.id
         self.prompt_starts: list[int] = []
         self.in_review = False
 
@@ -117,7 +117,7 @@ class _Rollout:
             self.cwd = self.cwd or text_at(payload, "cwd")
         if self.is_replayed():
             return
-        place = Place(line, line, self.digest, parse_time(record.get("timestamp")), branch=self.branch)
+        place = Place(line, line, self.prompt_id, parse_time(record.get("timestamp")), branch=self.branch)
         if envelope == "event_msg":
             self.event(place, payload)
         elif envelope == "compacted":
@@ -146,9 +146,8 @@ class _Rollout:
             self.reply(place, reply)
         elif not self.has_calls and dig(payload, "item", "type") == "CommandExecution":
             item = record_at(payload, "item")
-            self.talk.call(place, "", "shell", item)
             output = first_text(item, ("aggregated_output", "stdout", "stderr"))
-            self.talk.result(place, self.talk.take(""), output, bool(item.get("exit_code")), ran=True)
+            self.talk.finished_call(place, "shell", item, output, bool(item.get("exit_code")), ran=True)
         elif kind == "turn_aborted" and payload.get("reason") in (None, "interrupted"):
             self.talk.interrupt(place)
         elif kind in ("entered_review_mode", "exited_review_mode", "task_complete"):
@@ -174,9 +173,9 @@ class _Rollout:
         blocks = [block.split(REQUEST_HEADING, 1)[-1] for block in blocks]
         if typed := "".join(map(typed_text, blocks)):
             self.prompt_starts.append(len(self.talk.events))
-            if self.digest:
-                origin = self.turn if TIMED_ID.match(self.turn) else self.digest
-                place.id = self.digest = hashlib.sha256(f"{origin}{typed}".encode()).hexdigest()[:32]
+            if self.prompt_id:
+                origin = self.turn if TIMED_ID.match(self.turn) else self.prompt_id
+                place.id = self.prompt_id = hashlib.sha256(f"{origin}{typed}".encode()).hexdigest()[:32]
         if self.in_review:
             self.talk.machine(place, typed)
         elif typed == APPROVAL and any(event.act is Act.PLAN for event in self.talk.events[-3:]):

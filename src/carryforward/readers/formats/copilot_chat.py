@@ -135,7 +135,6 @@ def _add_call(talk: Conversation, place: Place, part: Record) -> None:
         paths = [text_at(uri, "path") for uri in record_at(part, "invocationMessage", "uris").values()]
         arguments = {"path": paths[0]} if paths else {"about": text_at(part, "invocationMessage", "value")}
     failed = denied or bool(dig(part, "resultDetails", "isError") or dig(details, "terminalCommandState", "exitCode"))
-    talk.call(place, "", name, arguments)
-    talk.result(place, talk.take(""), text_at(details, "terminalCommandOutput", "text"), failed)
+    talk.finished_call(place, name, arguments, text_at(details, "terminalCommandOutput", "text"), failed)
     if denied:
         talk.add(place, Speaker.PERSON, Act.REJECT)

@@ -41,7 +41,7 @@ def read(text: str) -> Session:
                 talk.call(place, text_at(block, "id"), text_at(block, "name"), block.get("input"))
             elif block.get("type") in RESULTS:
                 call = talk.take(first_text(block, ("tool_use_id", "id"))) or talk.take("")
-                talk.result(place, call, text_of(block.get("content")), bool(block.get("is_error")))
+                talk.result_block(place, call, block)
     return Session(format=NAME, events=with_content_ids(talk.events), problems=problems)
 
 

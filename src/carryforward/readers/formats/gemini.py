@@ -2,8 +2,18 @@
 
 import re
 
+from carryforward.readers.chats import UNIQUE_LENGTH
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.jsontext import HEAD, Document, Item, document_start, head_records, json_document, json_lines
+from carryforward.readers.jsontext import (
+    HEAD,
+    MESSAGES,
+    Document,
+    Item,
+    document_start,
+    head_records,
+    json_document,
+    json_lines,
+)
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, list_at, record_at, records_at, text_at, text_of
 from carryforward.records.session import Session
@@ -11,7 +21,6 @@ from carryforward.records.session import Session
 NAME = "gemini"
 
 OWN_MARK = re.compile(r'"projectHash"\s*:|"type"\s*:\s*"gemini"')
-MESSAGES = re.compile(r'"messages"\s*:\s*\[')
 # The files that a prompt names with @ are pasted in after this line.
 PASTED_FILES = "--- Content from referenced files ---"
 # Notes that the client writes in the person's seat after a shell escape, or to pass on the editor's state.
@@ -38,8 +47,7 @@ def read(text: str) -> Session:
     talk = Conversation(has_person=not is_subagent)
     for item in chat.items:
         message_id = text_at(item.value, "id")
-        # An id as short as "m1" is unique only within its session.
-        lasting_id = message_id if len(message_id) >= 16 else ""
+        lasting_id = message_id if len(message_id) >= UNIQUE_LENGTH else ""
         place = Place(item.line, item.end_line, lasting_id, parse_time(dig(item.value, "timestamp")))
         _add_message(talk, place, record_at(item.value))
     return Session(
@@ -127,5 +135,5 @@ def _add_call(talk: Conversation, place: Place, call: Record) -> None:
     responses = (dig(part, "functionResponse", "response") for part in list_at(call, "result"))
     output = "\n".join(first_text(response, ("error", "output")) for response in responses)
     failed = call.get("status") in ("error", "cancelled") or bool(EXIT_CODE.search(output[-300:]))
-    talk.call(place, "", text_at(call, "name"), call.get("args"))
-    talk.result(place, talk.take(""), output, failed, ran=call.get("status") != "cancelled")
+    ran = call.get("status") != "cancelled"
+    talk.finished_call(place, text_at(call, "name"), call.get("args"), output, failed, ran=ran)

@@ -20,6 +20,8 @@ NOT_PROSE = ("|", "![", "[![", "<", "@")
 # Under a heading that begins so, an item means the opposite of what it says.
 FORBIDDING = ("never", "don't", "don’t", "dont", "do not", "avoid", "forbidden", "prohibited", "anti-pattern", "禁止")
 LONGEST_COMMAND = 200
+# Depths that lie above those of list items, which are their indents.
+HEADING, PARAGRAPH = -2, -1
 
 
 def sniff(text: str) -> float:
@@ -35,20 +37,21 @@ def read(text: str) -> Session:
 def rules(text: str) -> Iterator[tuple[Passage, str]]:
     """Each paragraph and list item, with the words that lead into it where it makes no sense without them."""
     rows = rows_of(text)
-    leads: list[tuple[int, Passage, str]] = []  # each with its depth: a heading's is -2, and a paragraph's -1
+    leads: list[tuple[int, Passage, str]] = []  # each with its depth
     for block in _blocks(rows):
         first = block.rows[0].lstrip()
         item, code = ITEM.match(first), first.startswith(FENCES)
         words = " ".join(row.strip().lstrip("> ") for row in block.rows)[item.end() if item else 0 :]
-        depth = len(block.rows[0]) - len(first) if item else -2 if first.startswith("#") else -1
+        depth = len(block.rows[0]) - len(first) if item else HEADING if first.startswith("#") else PARAGRAPH
         if code:
             words = "; ".join(row.strip() for row in block.rows[1:-1] if row.strip())
-            words = f"`{words}`" if leads and leads[-1][0] > -2 and 0 < len(words) <= LONGEST_COMMAND else ""
+            words = f"`{words}`" if leads and leads[-1][0] > HEADING and 0 < len(words) <= LONGEST_COMMAND else ""
         else:
             leads = [lead for lead in leads if lead[0] < depth]
         bare = words.strip("#*_ ")
-        if depth == -2:
-            leads += [(depth, block, f"{bare.rstrip(':')}:")] * bare.casefold().lstrip("❌🚫⛔ ").startswith(FORBIDDING)
+        if depth == HEADING:
+            if bare.casefold().lstrip("❌🚫⛔ ").startswith(FORBIDDING):
+                leads.append((depth, block, f"{bare.rstrip(':')}:"))
         elif bare.endswith((":", "：")):
             leads.append((depth, block, words))
         elif any(map(str.isalpha, words)) and not (first.startswith(NOT_PROSE) and not item):

@@ -3,7 +3,17 @@
 import re
 
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.jsontext import HEAD, Document, Item, document_start, head_records, json_document, json_lines
+from carryforward.readers.jsontext import (
+    HEAD,
+    LIST_START,
+    MESSAGES,
+    Document,
+    Item,
+    document_start,
+    head_records,
+    json_document,
+    json_lines,
+)
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, record_at, records_at, text_at, text_of, texts_of
 from carryforward.records.session import Problem, Session
@@ -17,8 +27,6 @@ AGENT_ROLES = ("assistant", "ai", "agent", "model", "bot")
 TOOL_ROLES = ("tool", "function")
 MACHINE_ROLES = ("system", "developer")
 TIME_FIELDS = ("timestamp", "time", "created_at", "ts", "date")
-LIST_START = re.compile(r"\[\s*\{")
-MESSAGES = re.compile(r'"messages"\s*:\s*\[')
 ROLE = re.compile(r'"role"\s*:\s*"', re.IGNORECASE)
 # For a first message that is longer than the head: only plain fields come before its content.
 LONG_START = re.compile(r'\{(?:\s*"\w+"\s*:\s*(?:"[^"\n]*"|[\w.]+)\s*,){0,8}\s*"content"\s*:')
@@ -80,8 +88,7 @@ def _add_message(talk: Conversation, place: Place, message: Record) -> str | Non
             return 'a message needs a "content" that is text or a list of blocks'
         for block in records_at(content):
             if block.get("type") == "tool_result":
-                call = talk.take(text_at(block, "tool_use_id"))
-                talk.result(place, call, text_of(block.get("content")), bool(block.get("is_error")))
+                talk.result_block(place, talk.take(text_at(block, "tool_use_id")), block)
         talk.prompt(place, *texts_of(content))
     elif role in AGENT_ROLES:
         _add_reply(talk, place, message)

@@ -83,8 +83,9 @@ def _add_reply(talk: Conversation, place: Place, parts: list[Record]) -> None:
         if part.get("type") == "tool":
             state = record_at(part, "state")
             failed = state.get("status") == "error" or bool(dig(state, "metadata", "exit"))
-            talk.call(place, "", text_at(part, "tool"), state.get("input"))
             output, ran = first_text(state, ("error", "output")), "error" not in state
-            talk.result(place, talk.take(""), output, failed, state.get("metadata"), ran)
+            talk.finished_call(
+                place, text_at(part, "tool"), state.get("input"), output, failed, state.get("metadata"), ran
+            )
         elif not part.get("synthetic"):
             talk.reply(place, text_of(part))

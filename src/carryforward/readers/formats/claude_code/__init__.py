@@ -2,7 +2,7 @@
 
 import re
 
-from carryforward.readers.formats.claude_code.log import DECODER, Entry, live_entries
+from carryforward.readers.formats.claude_code.log import DECODER, LogEntry, live_entries
 from carryforward.readers.formats.claude_code.turns import events_of
 from carryforward.readers.jsontext import sniff_lines, typed_lines
 from carryforward.readers.times import parse_time
@@ -48,7 +48,7 @@ def _sureness(record: Record) -> float:
     return 0.5 if kind in OWN_TYPES or {"sessionId", "uuid"} <= record.keys() else 0
 
 
-def _session_id(entries: list[Entry], is_subagent: bool) -> str:
+def _session_id(entries: list[LogEntry], is_subagent: bool) -> str:
     # A resumed log begins with records copied from the earlier session, and a subagent logs its parent's id.
     own = next((entry.session_id for entry in reversed(entries) if entry.session_id), "")
     return f"{entries[0].agent_id or entries[0].uuid}-{own}" if is_subagent else own

@@ -14,7 +14,7 @@ class Message(Struct, gc=False):
     model: Any = None
 
 
-class Entry(Struct, rename="camel", gc=False):
+class LogEntry(Struct, rename="camel", gc=False):
     """The fields that we use. The decoder skips the rest, which is most of a log's bytes."""
 
     type: Any = None
@@ -54,8 +54,8 @@ class Entry(Struct, rename="camel", gc=False):
         return bool(self.is_meta) or self.prompt_source == "system" or not is_human(self.origin)
 
 
-Numbered = tuple[int, Entry]
-DECODER = msgspec.json.Decoder(Entry)
+Numbered = tuple[int, LogEntry]
+DECODER = msgspec.json.Decoder(LogEntry)
 
 
 def is_human(origin: object) -> bool:
@@ -86,11 +86,11 @@ def live_entries(entries: list[Numbered]) -> list[Numbered]:
     return live
 
 
-def _is_first(line: int, entry: Entry, first: Numbered) -> bool:
+def _is_first(line: int, entry: LogEntry, first: Numbered) -> bool:
     return line == first[0] or entry.body != first[1].body
 
 
-def _parent(entry: Entry) -> str | None:
+def _parent(entry: LogEntry) -> str | None:
     return entry.parent_uuid or entry.logical_parent_uuid
 
 
@@ -122,7 +122,7 @@ def _last_turns(entries: list[Numbered]) -> dict[str | None, int]:
     return last_line
 
 
-def _is_prompt(entry: Entry) -> bool:
+def _is_prompt(entry: LogEntry) -> bool:
     if entry.type != "user" or entry.is_sidechain or entry.is_machine_made:
         return False
     if isinstance(entry.body, list) and any(dig(block, "type") == "tool_result" for block in entry.body):

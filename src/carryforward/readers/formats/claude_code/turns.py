@@ -7,7 +7,7 @@ from msgspec import structs
 
 from carryforward.readers import dialogue
 from carryforward.readers.conversation import Conversation, Pending, Place
-from carryforward.readers.formats.claude_code.log import Entry, Message, Numbered, is_human
+from carryforward.readers.formats.claude_code.log import LogEntry, Message, Numbered, is_human
 from carryforward.readers.jsontext import json_value
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, text_at, text_of, texts_of
@@ -39,7 +39,7 @@ class _Turns:
         self.tasks: dict[str, tuple[str, str]] = {}
         self.tasks_since = 0
 
-    def take(self, line: int, entry: Entry) -> None:
+    def take(self, line: int, entry: LogEntry) -> None:
         self.branch = entry.git_branch or self.branch
         aside = bool(entry.is_sidechain) and not self.is_subagent
         place = Place(line, line, entry.uuid or "", parse_time(entry.timestamp), branch=self.branch, aside=aside)
@@ -61,7 +61,7 @@ class _Turns:
             events.pop()
         return events
 
-    def assistant(self, place: Place, entry: Entry) -> None:
+    def assistant(self, place: Place, entry: LogEntry) -> None:
         if entry.is_api_error_message or (isinstance(entry.message, Message) and entry.message.model == NO_MODEL):
             return
         for block in entry.body if isinstance(entry.body, list) else [entry.body]:
@@ -70,7 +70,7 @@ class _Turns:
             else:
                 self.talk.reply(place, text_of(block))
 
-    def user(self, place: Place, entry: Entry) -> None:
+    def user(self, place: Place, entry: LogEntry) -> None:
         for block in entry.body if isinstance(entry.body, list) else ():
             if dig(block, "type") == "tool_result":
                 self.result(place, entry, block)
@@ -85,7 +85,7 @@ class _Turns:
         else:
             self.prompt(place, texts)
 
-    def result(self, place: Place, entry: Entry, block: Record) -> None:
+    def result(self, place: Place, entry: LogEntry, block: Record) -> None:
         call = self.talk.take(text_at(block, "tool_use_id"), entry.made_in or "")
         output, failed, details = text_of(block.get("content")), bool(block.get("is_error")), None
         if call and call.tool in dialogue.QUESTION_TOOLS | dialogue.PLAN_TOOLS:
@@ -109,7 +109,7 @@ class _Turns:
             since_first_item = structs.replace(place, line=self.tasks_since)
             self.talk.add(since_first_item, Speaker.AGENT, Act.TODO, dialogue.checklist(self.tasks.values()))
 
-    def queue(self, place: Place, entry: Entry) -> None:
+    def queue(self, place: Place, entry: LogEntry) -> None:
         """Text typed while the agent works. Some versions log it nowhere else; others again when it is delivered."""
         if not (text := typed_text(text_of(entry.content))):
             return

@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 
-from carryforward.readers.content_ids import digest, squashed
+from carryforward.readers.content_ids import content_id, squashed
 from carryforward.readers.formats.cline.sent import sent_events
 from carryforward.readers.formats.cline.shown import shown_events
-from carryforward.readers.jsontext import HEAD, json_document
+from carryforward.readers.jsontext import HEAD, LIST_START, json_document
 from carryforward.readers.values import dig, text_at
 from carryforward.records.session import Event, Session, Speaker
 
 NAME = "cline"
 
-LIST_START = re.compile(r"\s*\[\s*\{")
 SHOWN = (re.compile(r'"type"\s*:\s*"(?:say|ask)"'), re.compile(r'"(?:say|ask)"\s*:\s*"'))
 SENT = re.compile(r'"(?:text|content)"\s*:\s*"<(?:task|user_message)>')
 # Cline's CLI keeps the messages that it sent in an object of this shape.
@@ -50,6 +49,6 @@ def _give_ids(events: list[Event], session_id: str) -> None:
     task = next((key for event, key in zip(events, keys, strict=True) if event.speaker is Speaker.PERSON), "")
     seen = Counter[str]()
     for event, key in zip(events, keys, strict=True):
-        name = digest(NAME, session_id or task, event.speaker, key)
+        name = content_id(NAME, session_id or task, event.speaker, key)
         seen[name] += 1
-        event.id = digest(name, seen[name])
+        event.id = content_id(name, seen[name])

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from textwrap import dedent
 
-from carryforward.readers import screen
-from carryforward.readers.calls import make_call, tool_key
+from carryforward.readers.calls import diff_edits, make_call, tool_key
 from carryforward.readers.content_ids import with_content_ids
+from carryforward.readers.formats.terminal import screen
+from carryforward.readers.formats.terminal.screen import RESULT, Kind
 from carryforward.readers.jsontext import HEAD
-from carryforward.readers.plaintext import Passage, agent_says, diff_edits, plain, prompt_events
-from carryforward.readers.screen import RESULT, Kind
+from carryforward.readers.plaintext import Passage, agent_says, plain, prompt_events
 from carryforward.records.session import Act, Event, Session, Speaker
 
 NAME = "terminal"

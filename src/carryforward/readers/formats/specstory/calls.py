@@ -3,8 +3,8 @@
 import re
 
 from carryforward.readers import dialogue
-from carryforward.readers.calls import SHELL_TOOLS, make_call, tool_key
-from carryforward.readers.plaintext import Passage, agent_says, diff_edits
+from carryforward.readers.calls import PATCH_START, SHELL_TOOLS, diff_edits, make_call, tool_key
+from carryforward.readers.plaintext import Passage, agent_says
 from carryforward.readers.wrappers import typed_text
 from carryforward.records.session import Act, Call, Event, Speaker
 
@@ -111,7 +111,7 @@ def _call(name: str, prose: str, code: list[tuple[str, str]], refused: bool) -> 
         inline = INLINE_CODE.search(prose)
         command = next((body for language, body in code if language == "bash"), inline[1] if inline else "")
         return make_call(name, {"command": command}, output, failed)
-    if "*** Begin Patch" in diff:
+    if PATCH_START in diff:
         return make_call("apply_patch", diff, output, failed)
     if name == "tool" and (EDITED in prose or PATH_IN_OUTPUT.search(output[:1000])):
         name = "edit_file"

@@ -6,9 +6,9 @@ from datetime import datetime
 from itertools import groupby
 
 from carryforward.readers.content_ids import with_content_ids
+from carryforward.readers.formats.specstory.calls import call_events, is_call
 from carryforward.readers.jsontext import HEAD
 from carryforward.readers.plaintext import Passage, agent_says, prompt_events, rows_of
-from carryforward.readers.specstory_calls import call_events, is_call
 from carryforward.readers.times import parse_time
 from carryforward.records.session import Act, Event, Session, Speaker
 
