@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from carryforward.pipeline.reads import finding
+from carryforward.pipeline.reads import curators, finding
 from carryforward.pipeline.results import outcomes
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes import assemble
@@ -65,7 +65,7 @@ def shopping(data: Path) -> Iterator[Run]:
 def texts(space: Workspace, task: str) -> dict[str, str]:
     material = finding.material(space, task)
     whole = [passage.text for episode in material.runs[:EPISODES] for passage in material.passages[episode.id]]
-    note = assemble.write(finding.extractive(space), material, finding.BUDGET)
+    note = assemble.write(curators.extractive(space), material, finding.BUDGET)
     return {"note": note.text, "three raw episodes": "\n".join(whole)}
 
 

@@ -20,7 +20,7 @@ from benchmarks.household.executors import Asking, Fixed
 from benchmarks.household.games import Game, Play
 from benchmarks.household.memories import Advisor, Metered
 from carryforward import CarryError, models
-from carryforward.pipeline.reads import finding
+from carryforward.pipeline.reads import curators, finding
 from carryforward.pipeline.results import outcomes, training
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes.written import Written
@@ -70,8 +70,8 @@ def trained(space: Workspace, practice: list[Game], playing: Playing) -> Iterato
     for name, train in ways.items():
         result = train(space)
         print(f"{name}: {result.verdict or result.lacking} {result.changes}", flush=True)
-        yield name, partial(memories.note, finding.extractive(space))
-        finding.weights_file(space).unlink(missing_ok=True)
+        yield name, partial(memories.note, curators.extractive(space))
+        curators.weights_file(space).unlink(missing_ok=True)
 
 
 def measure(
@@ -124,7 +124,7 @@ def main() -> None:
         meter = Metered(model) if given.curator == "model" else None
         tests = games.solvable(given.data, given.split, given.only)
         remember(space, games.solvable(given.data, "valid_train", given.episodes), playing, given.keep)
-        advisors = memories.advisors(space, Written(meter) if meter else finding.extractive(space))
+        advisors = memories.advisors(space, Written(meter) if meter else curators.extractive(space))
         if given.train:
             advisors |= trained(space, games.solvable(given.data, "valid_seen", given.train), playing)
         print(f"{len(tests)} games of {given.split}, at most {games.MOST_STEPS} steps each. Means for a game:")

@@ -5,7 +5,7 @@ from functools import partial
 from benchmarks.household import __main__ as household
 from benchmarks.household import memories
 from benchmarks.household.games import MOST_STEPS, Game, Turn
-from carryforward.pipeline.reads import finding
+from carryforward.pipeline.reads import curators
 from carryforward.records.model import Reply
 
 PLACES = ["bin 1", "rack 1", "larder 1", "tray 1", "oven 1"]
@@ -41,7 +41,7 @@ def test_the_fixed_executor_explores_without_a_note_and_follows_one():
 def test_each_memory_is_played_and_no_episodes_is_no_memory(memory):
     space = memory._space
     household.remember(space, [Kitchen("pie")], household.play, None)
-    advisors = memories.advisors(space, finding.extractive(space))
+    advisors = memories.advisors(space, curators.extractive(space))
     scores = household.measure(space, [Kitchen("bun")], advisors, household.play, None)
     steps = {name.strip(): rows[0][1] for name, rows in scores.items()}
     assert steps.pop("no episodes") == steps["no memory"]

@@ -8,7 +8,7 @@ import pytest
 from carryforward import CarryError
 from carryforward.learn.executor import Program
 from carryforward.learn.verdict import is_held_back
-from carryforward.pipeline.reads import finding
+from carryforward.pipeline.reads import curators
 from carryforward.pipeline.results import training
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.note import Note
@@ -46,12 +46,12 @@ def test_with_too_few_rewards_it_says_what_is_lacking(carry):
 
 
 def test_winning_weights_are_used_and_their_rewards_are_not_used_twice(memory, carry):
-    path = finding.weights_file(memory._space)
+    path = curators.weights_file(memory._space)
     path.parent.mkdir()
     path.write_text('{"narration": 1}', encoding="utf-8")
     reward_fixes(memory)
     assert "The new weights won" in carry(*TRAIN).out
-    assert finding.extractive(memory._space).weights["fixed_error"] == 1
+    assert curators.extractive(memory._space).weights["fixed_error"] == 1
     assert "since the last training" in carry(*TRAIN, "--json").json["lacking"]
 
 
@@ -68,7 +68,7 @@ def test_weights_that_do_not_win_are_not_kept(deploys, carry):
     assert "the old weights stay" in carry(*TRAIN).out
     result = carry(*TRAIN, "--executor", python("print('log\\n0.5')"), "--rounds", 1, "--notes", 2)
     assert "Mean reward: 0.500 with the old weights, 0.500 with the new." in result.out
-    assert not finding.weights_file(deploys._space).exists()
+    assert not curators.weights_file(deploys._space).exists()
 
 
 def test_a_task_is_not_shown_its_own_later_run(deploys):
@@ -117,6 +117,6 @@ def test_the_task_of_a_note_that_a_hook_gave_is_trained_on(monkeypatch):
     task = "The websocket test of the gateway is flaky again."
     assert "heartbeat" in Agent("noted").turn(task, reply="This time the websocket port was taken.")
     with closing(Workspace.open()) as space:
-        text = training._exercises(space)[task].note(finding.extractive(space)).text
+        text = training._exercises(space)[task].note(curators.extractive(space)).text
     assert "heartbeat" in text
     assert "port was taken" not in text

@@ -32,7 +32,7 @@ def apply(entries: Sequence[Entry], history: History, journal: Journal) -> None:
     steps = (effect.step for effect in Ledger(journal).effects)
     named = {step.target for step in steps if isinstance(step, Amend) and step.carry_value is not None}
     set_by_hand = {carried.by_id[name].id for name in named & carried.by_id.keys()}
-    for entry, shift, why in (*_misses(entries, history, journal, carried), *_edits(entries)):
+    for entry, shift, why in (*_misses(entries, history, journal, carried), *_pins_and_drops(entries)):
         if entry.id not in set_by_hand:
             entry.carry_value = round(5 * chance(log_odds(entry.carry_value / 5) + shift), 2)
             entry.reasons = entry.reasons | {"carry_value": (why, *entry.reasons.get("carry_value", ()))}
@@ -67,7 +67,7 @@ def _words_that_should_have_cued(session: Digest, one: Restatement) -> list[str]
     return [*topic_words(one.again.text), *task]
 
 
-def _edits(entries: Sequence[Entry]) -> Iterator[_Move]:
+def _pins_and_drops(entries: Sequence[Entry]) -> Iterator[_Move]:
     dropped = [(entry, set(terms(entry.text))) for entry in entries if entry.kept is False]
     for entry in entries:
         if entry.kept is not None:

@@ -27,7 +27,7 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("cue_weights.json")
 # Where a word was found: in the entry's triggers, in the rest of its turn, in the turns before, or in the reply.
 OWN, TURN, BEFORE, REPLY = "own", "turn", "before", "reply"
 _TURNS_BEFORE = 2
-_COMMON = 0.3  # the share of its weight that a word keeps if it is common anywhere
+_KEPT_IF_COMMON = 0.3  # the share of its weight that a word keeps if it is common anywhere
 _STOP_KEYS = frozenset(map(key, STOP_WORDS))
 _LEAST_TEXTS = 30  # in a younger project, no word is known to be rare
 # A word that more entries have tells none of them apart, and reading them all would slow the hook.
@@ -47,13 +47,13 @@ class CueIndex:
         """`entries` are those that can be cued."""
         self._entries, self._history = entries, history
         self._turns = {digest.name: digest.turns for digest in history.sessions}
-        self._lines = {name: [_line(turn.span.ref) for turn in turns] for name, turns in self._turns.items()}
+        self._lines = {name: [_first_line(turn.span.ref) for turn in turns] for name, turns in self._turns.items()}
         self._said = {turn.event: _keys_of(turn) for turns in self._turns.values() for turn in turns}
         self._own = {entry.id: _own_keys(entry) for entry in entries}
         texts = [*self._said.values(), *self._own.values()]
         counts, size = Counter(word for text in texts for word in text), len(texts) + _LEAST_TEXTS
         self._rarity = {word: math.log(size / (1 + count), size) for word, count in counts.items()}
-        self._weights = self._rarity | {word: self._rarity.get(word, 1.0) * _COMMON for word in COMMON}
+        self._weights = self._rarity | {word: self._rarity.get(word, 1.0) * _KEPT_IF_COMMON for word in COMMON}
 
     def entry_rows(self, written: Collection[str], weights: CueWeights) -> dict[str, object]:
         """`written` names the entries whose triggers are the person's own, each of which fires by itself."""
@@ -142,7 +142,7 @@ def _keys_of(turn: Turn) -> set[str]:
     return topic_keys(turn.span.quote) | set(map(stem, turn.terms))
 
 
-def _line(ref: str) -> int:
+def _first_line(ref: str) -> int:
     return found.first if (found := Ref.parse(ref)) else 0
 
 

@@ -59,7 +59,7 @@ class Mirror:
         except (OSError, msgspec.DecodeError):
             self.manifest = Manifest()
         if self.manifest.unfinished:
-            self._own_up(self.manifest.unfinished)
+            self._adopt_unfinished(self.manifest.unfinished)
 
     def behind(self) -> bool:
         """Whether there are edits to take in, or a run was cut short before it had published."""
@@ -119,7 +119,7 @@ class Mirror:
             path.with_suffix(".new").write_bytes(data)
             path.with_suffix(".new").replace(path)
 
-    def _own_up(self, intent: Intent) -> None:
+    def _adopt_unfinished(self, intent: Intent) -> None:
         for path in intent.removals:
             if not self.stamp(path):
                 self.manifest.files.pop(path, None)

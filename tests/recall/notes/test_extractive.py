@@ -4,7 +4,8 @@ import re
 import pytest
 
 from carryforward import CarryError
-from carryforward.pipeline.reads import finding
+from carryforward.pipeline.forget.withheld import shown_history
+from carryforward.pipeline.reads import curators, finding
 from carryforward.records.note import NoteDelivered, NoteRewarded
 from carryforward.text import tokens
 from tests.chats import agent, chat
@@ -79,7 +80,7 @@ def test_a_tools_words_and_our_own_are_not_handed_over(memory):
 
 
 def test_a_project_can_have_its_own_weights(shop):
-    path = finding.weights_file(shop._space)
+    path = curators.weights_file(shop._space)
     path.parent.mkdir()
     path.write_text(json.dumps({"fixed_error": 1}), encoding="utf-8-sig")
     note = shop.note(ROUNDING)
@@ -121,7 +122,7 @@ def test_a_programs_episode_is_handed_over_with_its_reward_and_makes_no_rule(mem
 
 def test_pointers_name_the_prompts_that_set_a_task(shop):
     shop.ingest([chat(9, "yes please", "Try that again with the other staging database host")])
-    tasks = [pointer.task for pointer in finding.episode_pointers(shop._space)]
+    tasks = [pointer.task for pointer in finding.episode_pointers(shop._space, shown_history(shop._space))]
     assert "The invoice export rounds totals wrongly for orders with a discount." in tasks
     assert not [task for task in tasks if task.startswith(("yes", "Try"))]
 

@@ -1,26 +1,19 @@
 """Search and notes for a project."""
 
 from datetime import datetime
-from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
-from carryforward import config, extras, models
+from carryforward import config, extras
 from carryforward.index.filters import Filters, Moment
 from carryforward.index.question import ask
 from carryforward.index.ranking import Ranking, rank
 from carryforward.index.shelves import Shelves
-from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.forget.withheld import withheld
-from carryforward.pipeline.metering import Metered
-from carryforward.pipeline.reads import indexing
+from carryforward.pipeline.reads import curators, indexing
 from carryforward.pipeline.workspace import Workspace
-from carryforward.recall.notes import assemble, picked
-from carryforward.recall.notes.extractive import Extractive, of_project
-from carryforward.recall.notes.extractive import weights_file as own_weights
+from carryforward.recall.notes import assemble
 from carryforward.recall.notes.material import Material, gather
-from carryforward.recall.notes.written import Written
 from carryforward.recall.pointers import Pointer, pointers
 from carryforward.recall.search import Hit, SearchSettings, candidates_for, hits
 from carryforward.recall.truth import Truth
@@ -29,10 +22,6 @@ from carryforward.records.history import History
 from carryforward.records.model import ModelError
 from carryforward.records.note import BUDGET, Note
 from carryforward.text import count
-
-
-class NoteSettings(Struct, forbid_unknown_fields=True):
-    curator: Literal["extractive", "model", "trained"] = "extractive"
 
 
 class Found(Struct):
@@ -62,18 +51,18 @@ def search(
 
 def note(space: Workspace, task: str, budget: int = BUDGET) -> Note:
     """With no model of any kind, whatever the settings say, so that a hook can afford it."""
-    return assemble.write(extractive(space), material(space, task), budget)
+    return assemble.write(curators.extractive(space), material(space, task), budget)
 
 
 def note_as_configured(space: Workspace, task: str, budget: int = BUDGET) -> Note:
     finder = _Finder(space, config.section(space.home, "search", SearchSettings))
     found, made = finder.material(task), None
-    if (name := config.section(space.home, "notes", NoteSettings).curator) != "extractive":
-        try:
-            made = assemble.write(_trained(space) if name == "trained" else _written(space), found, budget)
-        except ModelError as error:
-            finder.messages.append(f"{error} This is the extractive note.")
-    made = made or assemble.write(extractive(space), found, budget)
+    try:
+        if curator := curators.with_model(space):
+            made = assemble.write(curator, found, budget)
+    except ModelError as error:
+        finder.messages.append(f"{error} This is the extractive note.")
+    made = made or assemble.write(curators.extractive(space), found, budget)
     made.messages = finder.messages
     return made
 
@@ -83,23 +72,9 @@ def material(space: Workspace, task: str, before: datetime | None = None) -> Mat
     return _Finder(space, SearchSettings()).material(task, before)
 
 
-def model_folder(space: Workspace) -> Path:
-    """Where `carry train --model` puts the project's curator."""
-    return weights_file(space).with_suffix(".model")
-
-
-def weights_file(space: Workspace) -> Path:
-    """Where a project keeps its own weights for the extractive curator, if it has any."""
-    return own_weights(space.home, space.project.id)
-
-
-def extractive(space: Workspace) -> Extractive:
-    return of_project(space.home, space.project.id)
-
-
-def episode_pointers(space: Workspace, history: History | None = None) -> list[Pointer]:
+def episode_pointers(space: Workspace, history: History) -> list[Pointer]:
     """From the cached digests and not from the index, so that consolidation does not have to build that."""
-    return pointers(history or Extractor(space.home).history(space), _truth(space))
+    return pointers(history, _truth(space))
 
 
 def index_health(space: Workspace) -> tuple[bool, str]:
@@ -147,20 +122,6 @@ class _Finder:
         if waiting:
             self.messages.append(f"Not embedded yet: {count(waiting, 'older passage')}. Each search does more.")
         return alike
-
-
-def _written(space: Workspace) -> Written:
-    if (model := models.configured(space.home)) is None:
-        raise ModelError("No model is set under [model].")
-    return Written(Metered(space, model))
-
-
-def _trained(space: Workspace) -> picked.Picked:
-    from carryforward.models.local import Local
-
-    if not model_folder(space).is_dir():
-        raise ModelError("This project has no trained model; `carry train --model` makes one.")
-    return picked.Picked(Local.load(str(model_folder(space)), picked.OPENING))
 
 
 def _truth(space: Workspace) -> Truth:

@@ -15,7 +15,7 @@ from carryforward.learn.fitting import Trial, Weights
 from carryforward.learn.practice import Course, Executor, Exercise
 from carryforward.learn.verdict import FEWEST_TASKS, Verdict, is_held_back
 from carryforward.pipeline.files import write_whole
-from carryforward.pipeline.reads import finding, lookup
+from carryforward.pipeline.reads import curators, finding, lookup
 from carryforward.pipeline.workspace import Workspace
 from carryforward.recall.notes.extractive import Extractive
 from carryforward.records.delivery import Delivered
@@ -39,7 +39,7 @@ class Trained(Struct, kw_only=True):
 def from_rewards(space: Workspace) -> Trained:
     """Rewards from before the present weights were kept have moved them once, and are not used again."""
     journal = space.journal(NoteDelivered, NoteRewarded, CuratorTrained)
-    last = journal.latest(CuratorTrained) if finding.weights_file(space).exists() else None
+    last = journal.latest(CuratorTrained) if curators.weights_file(space).exists() else None
     rewards = defaultdict(list)
     for given in journal.of(NoteRewarded):
         if not last or given.time > last.time:
@@ -53,7 +53,7 @@ def from_rewards(space: Workspace) -> Trained:
     what = "a rewarded extractive note" + (" since the last training" if last else "")
     if lacking := _lacking({trial.task for trial in trials}, what, FEWEST_TASKS):
         return Trained(lacking=lacking)
-    return _keep_if_won(space, *fitting.from_records(finding.extractive(space).weights, trials))
+    return _keep_if_won(space, *fitting.from_records(curators.extractive(space).weights, trials))
 
 
 def with_executor(
@@ -74,7 +74,7 @@ def with_executor(
     course = Course(fitted, held, executor, rounds, notes, progress)
     if model:
         return _train_model(space, model, course)
-    return _keep_if_won(space, *practice.practise(finding.extractive(space).weights, course))
+    return _keep_if_won(space, *practice.practise(curators.extractive(space).weights, course))
 
 
 def _exercises(space: Workspace) -> dict[str, Exercise]:
@@ -112,7 +112,7 @@ def _lacking(tasks: set[str], what: str, fewest: int) -> str:
 def _keep_if_won(space: Workspace, weights: Weights, verdict: Verdict) -> Trained:
     if not verdict.won:
         return Trained(verdict=verdict)
-    old, path = finding.extractive(space).weights, finding.weights_file(space)
+    old, path = curators.extractive(space).weights, curators.weights_file(space)
     write_whole(path, json.dumps(weights, indent=2) + "\n")
     space.record(CuratorTrained(time=space.now(), weights=weights))
     changes = {name: round(value - old.get(name, 0), 3) for name, value in weights.items() if value != old.get(name, 0)}
@@ -122,10 +122,10 @@ def _keep_if_won(space: Workspace, weights: Weights, verdict: Verdict) -> Traine
 def _train_model(space: Workspace, name: str, course: Course) -> Trained:
     from carryforward.learn import grpo
 
-    folder = finding.model_folder(space)
+    folder = curators.model_folder(space)
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
-    verdict = grpo.train(name, finding.extractive(space), course, partial)
+    verdict = grpo.train(name, curators.extractive(space), course, partial)
     if folder.exists() and not verdict.won:
         # The one that is there may be in use, and may be better.
         shutil.rmtree(folder := folder.with_suffix(".runner-up"), ignore_errors=True)

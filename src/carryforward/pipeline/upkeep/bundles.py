@@ -16,7 +16,7 @@ from carryforward.pipeline import archiving, identity
 from carryforward.pipeline.consolidate import rebuild
 from carryforward.pipeline.forget import erasure, withheld
 from carryforward.pipeline.reading import Document, reopen
-from carryforward.pipeline.reads import finding
+from carryforward.pipeline.reads import curators
 from carryforward.pipeline.reads.browsing import Tree
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
@@ -106,7 +106,7 @@ def export(space: Workspace, folder: Path) -> Moved:
             _write(folder / item.path, tree.read_file(item.path))
     _write(folder / JOURNAL, "".join(f'{{"type":"{kind}","body":{body}}}\n' for _, kind, body in rows))
     _write(folder / ENTRIES, "".join(msgspec.json.encode(entry).decode() + "\n" for entry in tree.entries))
-    if (weights := finding.weights_file(space)).exists():
+    if (weights := curators.weights_file(space)).exists():
         shutil.copyfile(weights, folder / WEIGHTS)
     contents = msgspec.json.encode(Contents(_FORMAT, space.project.name, known, stones, aliases))
     _write(folder / CONTENTS, msgspec.json.format(contents).decode() + "\n")  # last: without it, this is no export
@@ -128,7 +128,7 @@ def _restore(space: Workspace, folder: Path) -> Moved:
         if stone.id.isalnum() and stone.id not in {one.id for one in known}:
             tombstones.save(space.home, msgspec.structs.replace(stone, project=space.project.name))
     erasure.catch_up(space)
-    if (folder / WEIGHTS).is_file() and not (weights := finding.weights_file(space)).exists():
+    if (folder / WEIGHTS).is_file() and not (weights := curators.weights_file(space)).exists():
         _write(weights, _read(folder / WEIGHTS))
     return Moved(sessions, added, sum(entry.id not in before for entry in rebuild(space)))
 

@@ -1,4 +1,4 @@
-"""Writes the tree to disk."""
+"""Keeps the tree on disk in step with the store, in both directions."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -45,9 +45,8 @@ def publish(space: Workspace, entries: Sequence[Entry], history: History) -> dic
 
 def absorb(space: Workspace) -> None:
     if Mirror(space.tree).changed():
-        from carryforward.pipeline.writes import (
-            file_edits,
-        )  # the schemas are slow to import, and mostly nothing was edited
+        # The schemas are slow to import, and mostly nothing was edited.
+        from carryforward.pipeline.writes import file_edits
 
         file_edits.absorb(space)
 

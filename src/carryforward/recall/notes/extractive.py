@@ -71,13 +71,13 @@ class Extractive:
         return math.fsum(self.weights.get(name, 0) * value for name, value in found.items())
 
 
-def weights_file(home: Path, project: str) -> Path:
+def own_weights(home: Path, project: str) -> Path:
     """Where the project with this id keeps its own weights, if it has any."""
     return home / "curators" / f"{project}.json"
 
 
 def of_project(home: Path, project: str) -> Extractive:
-    own = weights_file(home, project)
+    own = own_weights(home, project)
     return Extractive.load(own if own.exists() else SHIPPED_WEIGHTS)
 
 
