@@ -1,19 +1,26 @@
 import os
+import subprocess
 import sys
 
 import anyio
 from mcp import Client, StdioServerParameters
 
+from carryforward.mcp.server import build
+from carryforward.recall.notes.assemble import LEAST_BUDGET
 from carryforward.records.note import NoteDelivered
 from tests.work import invoice_session
 
 
+def connect():
+    arguments = ["-m", "carryforward", "mcp", "--project", "shop"]
+    return Client(StdioServerParameters(command=sys.executable, args=arguments, env={**os.environ}))
+
+
 def test_the_real_client_searches_and_gets_a_note_from_the_real_command(memory):
     memory.ingest([invoice_session()])
-    arguments = ["-m", "carryforward", "mcp", "--project", "shop"]
 
     async def session():
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments, env={**os.environ})) as client:
+        async with connect() as client:
             return (
                 (await client.list_tools()).tools,
                 await client.call_tool("search", {"query": "currency symbol", "kind": "agent"}),
@@ -29,3 +36,29 @@ def test_the_real_client_searches_and_gets_a_note_from_the_real_command(memory):
     assert [one.task for one in memory._space.journal().of(NoteDelivered)] == ["Invoice totals are rounded wrongly"]
     assert refused.is_error
     assert "Write it as 2026-06-21" in refused.content[0].text
+
+
+def test_the_tools_are_listed_before_the_store_is_opened_and_a_failed_opening_is_tried_again(home):
+    home.touch()
+
+    async def session():
+        async with connect() as client:
+            tools, refused = (await client.list_tools()).tools, await client.call_tool("view", {})
+            home.unlink()
+            return tools, refused, await client.call_tool("view", {})
+
+    tools, refused, viewed = anyio.run(session)
+    assert len(tools) == 8
+    assert refused.is_error and "cannot hold the memory" in refused.content[0].text
+    assert not viewed.is_error
+
+
+def test_describing_the_tools_imports_neither_the_pipeline_nor_the_store():
+    program = "import sys; from carryforward.mcp.server import build; build(None); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"carryforward.pipeline", "sqlalchemy"}.intersection(loaded)
+
+
+def test_the_least_budget_that_is_offered_is_the_least_that_a_note_takes():
+    note = next(tool for tool in anyio.run(build(None).list_tools) if tool.name == "note")
+    assert note.input_schema["properties"]["budget"]["minimum"] == LEAST_BUDGET

@@ -8,7 +8,7 @@ from tests.writers import SKILL, SKILL_PATH, active
 
 def call(memory, *calls):
     async def session():
-        async with Client(build(memory._space)) as client:
+        async with Client(build(lambda: memory._space)) as client:
             return [await client.call_tool(name, arguments) for name, arguments in calls]
 
     return [(result.is_error, result.content[0].text) for result in anyio.run(session)]

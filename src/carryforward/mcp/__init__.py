@@ -1,1 +1,5 @@
-"""The MCP server. A module here offers tools through `tools(space)`, and is named in `server.TOOL_MODULES`."""
+"""The MCP server.
+
+A client starts it with each session, and may go on without its tools if it is slow to list them. So nothing here
+imports the pipeline, or opens the store, until a tool is called.
+"""

@@ -1,26 +1,20 @@
-"""The tools `search` and `note`. Their docstrings and fields are what the model reads."""
+"""The tools `search`, `note` and `view`. Their docstrings and fields are what the model reads."""
 
-from collections.abc import Callable
 from typing import Annotated
 
-from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from carryforward.index.filters import KINDS
-from carryforward.pipeline.reads import finding
-from carryforward.pipeline.results import outcomes
-from carryforward.pipeline.workspace import Workspace
+from carryforward.mcp.tool import DOOR, READS, GetWorkspace, Tool
 from carryforward.recall.fence import fenced
-from carryforward.recall.notes.assemble import LEAST_BUDGET
-from carryforward.recall.search import render
 from carryforward.records.note import BUDGET
 
-_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _MOST_HITS = 50
-_MOST_TOKENS = 8000
+_FEWEST_TOKENS, _MOST_TOKENS = 50, 8000
+_PAGE = 30_000  # characters
 
 
-def tools(space: Workspace) -> list[tuple[Callable[..., str], ToolAnnotations]]:
+def tools(workspace: GetWorkspace) -> list[Tool]:
     def search(
         query: Annotated[
             str, Field(description="Plain words, an identifier, a path or an error message. No operators.")
@@ -38,20 +32,51 @@ def tools(space: Workspace) -> list[tuple[Callable[..., str], ToolAnnotations]]:
         topic. Each hit says who spoke, when and where. One marked [superseded] is no longer true, and shows what
         replaced it.
         """
-        found = finding.search(space, query, k, since=since, until=until, agent=agent, kind=kind, file=file)
+        from carryforward.pipeline.reads import finding
+        from carryforward.recall.search import render
+
+        found = finding.search(workspace(), query, k, since=since, until=until, agent=agent, kind=kind, file=file)
         return "\n".join([fenced(render(found.hits)), *found.messages])
 
     def note(
         task: Annotated[str, Field(description="The task in the person's words, with any error text and file names.")],
-        budget: Annotated[int, Field(description="The most tokens.", ge=LEAST_BUDGET, le=_MOST_TOKENS)] = BUDGET,
+        budget: Annotated[int, Field(description="The most tokens.", ge=_FEWEST_TOKENS, le=_MOST_TOKENS)] = BUDGET,
     ) -> str:
         """Get a hand-over for the task that you are about to start, cut from this project's earlier sessions.
 
         It gives the rules and decisions that bear on the task, the closest earlier work with its files, what worked
         and what failed, and where to start. It says so when nothing is relevant. Call it once a task, before exploring.
         """
+        from carryforward.pipeline.reads import finding
+        from carryforward.pipeline.results import outcomes
+
+        space = workspace()
         made = finding.note_as_configured(space, task, budget)
         outcomes.record_delivery(space, made)
         return "\n".join([made.text, *made.messages])
 
-    return [(search, _READS), (note, _READS)]
+    def view(
+        path: Annotated[str, Field(description="A folder or a file of the memory. By default, its top.")] = "",
+        line: Annotated[int, Field(description="The first line to give, for a long file.", ge=1)] = 1,
+    ) -> str:
+        """Read a file of the memory, or list a folder with one line for each thing in it.
+
+        Walk down knowledge/ to see what is known of a topic, and read skills/NAME/SKILL.md before using a skill.
+        """
+        from carryforward.pipeline.writes.verbs import Verbs
+        from carryforward.tree import listing
+
+        files = Verbs(workspace(), DOOR)
+        tree = files.tree()
+        return _page(listing.lines(tree.list_folder(path)) if tree.is_folder(path) else files.read(path), line)
+
+    return [(tool, READS) for tool in (search, note, view)]
+
+
+def _page(text: str, line: int) -> str:
+    rest = "\n".join(text.split("\n")[line - 1 :])
+    if len(rest) <= _PAGE:
+        return rest
+    shown = rest[:_PAGE].rpartition("\n")[0] or rest[:_PAGE]
+    following = line + shown.count("\n") + 1
+    return f"{shown}\n[More follows, from line {following}.]"

@@ -1,16 +1,15 @@
 """Builds the server."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
-from typing import ParamSpec
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
 
 from carryforward import __version__
 from carryforward.mcp import reads, writes
-from carryforward.pipeline.workspace import Workspace
+from carryforward.mcp.tool import GetWorkspace
 from carryforward.records.errors import CarryError
 
 INSTRUCTIONS = """\
@@ -27,34 +26,25 @@ skills/NAME/SKILL.md. Instructions, skills and changes to the person's entries w
 
 Subtract: a small memory is a useful one. `edit` an entry rather than add one beside it, turn several special cases \
 into one rule with `replaces`, and `delete` what you find to be wrong."""
-TOOL_MODULES = (reads, writes)
-P = ParamSpec("P")
-Tool = tuple[Callable[..., str], ToolAnnotations]
+# What a call runs inside. It is told whether the tool only reads.
+Guard = Callable[[bool], AbstractContextManager[object]]
 
 
-def build(space: Workspace) -> MCPServer:
-    return serving(tools(space))
-
-
-def tools(space: Workspace) -> list[Tool]:
-    return [tool for module in TOOL_MODULES for tool in module.tools(space)]
-
-
-def serving(offered: Iterable[Tool]) -> MCPServer:
+def build(workspace: GetWorkspace, guard: Guard = nullcontext) -> MCPServer:
     server = MCPServer("carryforward", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for tool, hints in offered:
-        server.add_tool(_explaining(tool), annotations=hints, structured_output=False)
+    for tool, hints in [*reads.tools(workspace), *writes.tools(workspace)]:
+        server.add_tool(_guarded(tool, guard, bool(hints.read_only_hint)), annotations=hints, structured_output=False)
     return server
 
 
-def _explaining(tool: Callable[P, str]) -> Callable[P, str]:
-    """The SDK hides the message of any other exception, and the model needs it to mend its call."""
-
+def _guarded(tool: Callable[..., str], guard: Guard, only_reads: bool) -> Callable[..., str]:
     @wraps(tool)
-    def call(*arguments: P.args, **named: P.kwargs) -> str:
+    def call(**arguments: object) -> str:
         try:
-            return tool(*arguments, **named)
+            with guard(only_reads):
+                return tool(**arguments)
         except (CarryError, OSError) as error:
+            # The SDK hides the message of any other exception, and the model needs it to mend its call.
             raise ToolError(str(error)) from error
 
     return call

@@ -1,11 +1,26 @@
 """`carry mcp`."""
 
+import threading
+from contextlib import ExitStack, nullcontext
+from functools import cache
+from typing import TYPE_CHECKING
+
 from carryforward.cli.options import ProjectOption, workspace
+
+if TYPE_CHECKING:
+    from carryforward.pipeline.workspace import Workspace
 
 
 def command(project: ProjectOption = None) -> None:
     """Serve this project's memory to an agent, over MCP on standard input and output."""
     from carryforward.mcp.server import build
 
-    with workspace(project) as space:
-        build(space).run()
+    with ExitStack() as closing:
+        opened, lock = cache(lambda: closing.enter_context(workspace(project))), threading.Lock()
+
+        def open_once() -> "Workspace":
+            with lock:  # an agent may make its first calls side by side
+                return opened()
+
+        # Opened before the tool runs too, so that two threads never import the store's libraries at once.
+        build(open_once, lambda _: nullcontext(open_once())).run()
