@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import signal
@@ -43,6 +44,10 @@ def test_a_command_gets_the_prompt_and_the_schema_and_no_shell_reads_either(mode
     reply = model(command="cat").ask("色 $(touch made)", SCHEMA)
     assert reply.text.startswith("色 $(touch made)") and '"colour"' in reply.text
     assert reply.input_tokens > 0 and not Path("made").exists()
+
+
+def test_a_quote_at_the_end_of_an_argument_is_kept(model):
+    assert model(command="""echo 'Answer "briefly"'""").ask("hello").text == 'Answer "briefly"'
 
 
 @pytest.mark.parametrize(
@@ -152,3 +157,11 @@ def test_a_server_is_sent_the_schema_and_never_the_vendors_key(model, server, mo
     server.status, server.body = 400, {"error": {"message": "context too long"}}
     with pytest.raises(ModelError, match="context too long"):
         remote.ask("Which one?")
+
+
+def test_a_server_can_be_asked_from_a_program_that_runs_an_event_loop(model, server):
+    async def program():
+        return model(provider="openai", name="small", url=server.url).ask("Which one?")
+
+    server.body = BODIES["openai"]
+    assert asyncio.run(program()).text == RED

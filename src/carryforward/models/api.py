@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -24,7 +26,7 @@ class Api:
         if not self.settings.name:
             raise ModelError("Set `name` under [model] to the model that the server should use.")
         try:
-            return asyncio.run(asyncio.wait_for(self._ask(prompt, schema), self.settings.timeout))
+            return _run(asyncio.wait_for(self._ask(prompt, schema), self.settings.timeout))
         except ImportError:
             raise ModelError(extras.needed("api", by="An API model")) from None
         except TimeoutError:
@@ -69,3 +71,13 @@ class Api:
         from pydantic_ai.providers.openai import OpenAIProvider
 
         return OpenAIChatModel(self.settings.name, provider=OpenAIProvider(base_url=url, api_key=key))
+
+
+def _run(call: Coroutine[None, None, Reply]) -> Reply:
+    """A notebook or an async program already runs a loop on this thread, and a thread can have only one."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(call)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, call).result()

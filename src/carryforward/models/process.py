@@ -23,7 +23,7 @@ _COMPLAINT = 300  # characters from the end of what a failed program printed
 def program(command: str) -> list[str]:
     """A command line as words, the first an absolute path. No shell reads it."""
     try:
-        first, *rest = [word.strip('"') for word in shlex.split(command, posix=os.name == "posix")]
+        first, *rest = _words(command)
     except ValueError:
         raise ModelError(f"Set `command` under [model] to a command line; {command!r} is not one.") from None
     found = shutil.which(os.path.expanduser(first))  # noqa: PTH111 (Path would drop a leading "./")
@@ -55,6 +55,12 @@ def run(words: Sequence[str], prompt: str, timeout: float, folder: str | None = 
             complaint = one_line(_text(err) or _text(out))[-_COMPLAINT:]
             raise ModelError(f"`{name}` failed with status {status}" + (f": {complaint}" if complaint else "."))
         return _text(out)
+
+
+def _words(command: str) -> list[str]:
+    if os.name == "posix":
+        return shlex.split(command)
+    return [word.strip('"') for word in shlex.split(command, posix=False)]  # which keeps backslashes, and quotes too
 
 
 def _text(file: IO[bytes]) -> str:
