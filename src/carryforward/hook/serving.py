@@ -35,13 +35,13 @@ class Answer:
         lines = [line for line in lines if line["text"] not in dropped]
         self._give(log.BRIEF, wording.without(self._opening["text"], dropped), lines, "carried", behind=behind)
         if standing := self._opening.get("standing"):
-            self._log.put({"read": log.STANDING, "time": time.time(), "wording": {"": checksum(standing)}})
+            self._log_standing(standing)
 
     def rest_of_brief(self, *, behind: bool) -> None:
         """For a session that still has its opening, or that opened before the brief was ready."""
         if not self._log.items(log.BRIEF) and not self._log.last(log.PROMPT):
             return self.brief(behind=behind)
-        self.standing()
+        self._new_standing()
         held = self._held()
         lines = [line for line in self._briefed() if self._now.allows(line) and not self._has(line, held)]
         text = wording.block(wording.LATE, [line["text"] for line in lines])
@@ -54,38 +54,17 @@ class Answer:
             self._log.add(log.SUBAGENT, {line["id"]: [] for line in lines})
         self.parts.append(self._opening.get("standing", ""))
 
-    def standing(self) -> None:
-        """The instructions and skills, where they have changed since the session was given them."""
-        standing, given = self._opening.get("standing", ""), self._log.last(log.STANDING)
-        if (
-            standing
-            and not (given and given["wording"][""] == checksum(standing))
-            and len(standing.encode()) < self.room()
-        ):
-            self.parts.append(standing)
-            self._log.put({"read": log.STANDING, "time": time.time(), "wording": {"": checksum(standing)}})
-
     def retractions(self) -> None:
         """Says which of the lines that the session was given have been retired or reworded since."""
-        texts: dict[str, str] = {}
-        current: dict[str, int] = {}
-        names: dict[str, list[int]] = {}
-        for name, given in self._log.believed().items():
-            line = matching.line_of(self._table, name)
-            if not line or checksum(line["text"]) == given:
-                continue
-            if line.get("retired"):
-                texts[line["id"]], names[name] = line["text"], []
-            elif not self._said_here(line) and line["id"] == name:
-                texts[name], names[name] = f"- Now reads: {line['text'].removeprefix('- ')}", []
-                current[name] = checksum(line["text"])
-        while texts and len((text := wording.block(wording.CHANGED, [*texts.values()])).encode()) > self.room() // 2:
-            name = texts.popitem()[0]  # the next prompt takes it
-            names.pop(name, None), current.pop(name, None)
-        if texts:
-            self.parts.append(text)
-            self.notices.append(wording.notice("corrected", len(texts)))
-            self._log.put({"read": log.RETRACTION, "time": time.time(), "items": names, "wording": current})
+        changed = self._changed()
+        while changed and len(_corrections(changed).encode()) > self.room() // 2:
+            changed.popitem()  # the next prompt takes it
+        if changed:
+            self.parts.append(_corrections(changed))
+            self.notices.append(wording.notice("corrected", len({line["id"] for line in changed.values()})))
+            names: dict[str, list[int]] = {name: [] for name in changed}
+            reworded = {name: checksum(line["text"]) for name, line in changed.items() if not line.get("retired")}
+            self._log.put({"read": log.RETRACTION, "time": time.time(), "items": names, "wording": reworded})
 
     def cues(self) -> None:
         held = self._held()
@@ -110,6 +89,27 @@ class Answer:
             self.has_note = True
             self.notices.append("added a note on past work")
             self._log.add(log.NOTE, {ref: [] for ref in refs})
+
+    def _changed(self) -> dict[str, Line]:
+        """Each line as it is now, by the id under which it was given. It may have been merged into another since."""
+        return {
+            name: line
+            for name, given in self._log.believed().items()
+            if (line := matching.line_of(self._table, name))
+            and checksum(line["text"]) != given
+            and (line.get("retired") or (line["id"] == name and not self._said_here(line)))
+        }
+
+    def _new_standing(self) -> None:
+        """Gives the instructions and skills, where they have changed since the session was given them."""
+        standing, given = self._opening.get("standing", ""), self._log.last(log.STANDING)
+        known = given and given["wording"][""] == checksum(standing)
+        if standing and not known and len(standing.encode()) < self.room():
+            self.parts.append(standing)
+            self._log_standing(standing)
+
+    def _log_standing(self, standing: str) -> None:
+        self._log.put({"read": log.STANDING, "time": time.time(), "wording": {"": checksum(standing)}})
 
     def _briefed(self) -> list[Line]:
         return [line for name in self._opening["ids"] if (line := matching.line_of(self._table, name))]
@@ -142,3 +142,11 @@ class Answer:
         items = fired or {line["id"]: [] for line in lines}
         worded = {line["id"]: checksum(line["text"]) for line in lines}
         self._log.put({"read": read, "time": time.time(), "items": items, "wording": worded, "behind": behind})
+
+
+def _corrections(changed: dict[str, Line]) -> str:
+    texts = {
+        line["id"]: line["text"] if line.get("retired") else f"- Now reads: {line['text'].removeprefix('- ')}"
+        for line in changed.values()
+    }
+    return wording.block(wording.CHANGED, [*texts.values()])

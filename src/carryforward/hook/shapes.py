@@ -59,7 +59,7 @@ class Job(TypedDict):
 class Given(TypedDict):
     """A line of a session's log. It holds no words: those stay in the store, where forgetting reaches them."""
 
-    read: str  # brief, subagent, cue, retraction, pointer or note; or a mark: prompt, compacted, journaled
+    read: str  # one of the reads and marks that `log` names
     time: float
     items: NotRequired[dict[str, list[int]]]  # each entry's id or episode's ref, and checksums of what triggered it
     wording: NotRequired[dict[str, int]]  # a checksum of each line as it was given
