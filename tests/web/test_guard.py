@@ -5,6 +5,7 @@ from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 
 from carryforward.web.guard import Guard
+from carryforward.web.listening import listen
 
 OWN = "http://127.0.0.1:8800"
 
@@ -54,3 +55,10 @@ def test_a_port_in_use_is_a_clear_error(carry):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = carry("ui", "--port", taken.getsockname()[1])
     assert (result.status, "cannot be used" in result.err) == (1, True)
+
+
+def test_an_answers_body_does_not_wait_for_its_headers_to_be_acknowledged():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -1,13 +1,13 @@
 """Starts a replica or a worker, and stops it cleanly."""
 
 import signal
-import socket
 import threading
 from pathlib import Path
 
 from carryforward.records.errors import CarryError
 from carryforward.server import logs, worker
 from carryforward.store.database import Database
+from carryforward.web.listening import listen
 
 
 def serve(home: Path, database: Database, host: str, port: int, *, with_worker: bool) -> None:
@@ -17,11 +17,9 @@ def serve(home: Path, database: Database, host: str, port: int, *, with_worker: 
 
     app = create(home, database)
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = listen(host, port)
     except OSError as error:
         raise CarryError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
-    # Connections inherit it. Without, each answer's body waits 40 ms for the client to acknowledge its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     logs.start()
     for task in [worker.follow, *[worker.work] * with_worker]:
         # Whatever one is doing when we exit is in a transaction, and stays queued.

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import socket
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,18 +9,18 @@ from functools import partial
 import uvicorn
 from starlette.requests import Request
 
-from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.consolidate import take_edits
 from carryforward.records.errors import CarryError
-from carryforward.tree.disk import Mirror
 from carryforward.web.app import build
 from carryforward.web.guard import HOST, Guard
+from carryforward.web.listening import listen
 from carryforward.web.visit import Visitor
 
 
 def serve(visitor: Visitor, port: int, ready: Callable[[str], None]) -> None:
     """Until it is interrupted. `ready` is given the address. With port 0, any free one is taken."""
     try:
-        listener = socket.create_server((HOST, port))
+        listener = listen(HOST, port)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise CarryError(f"Port {port} cannot be used: {cause}. Give another, or leave --port out.") from None
@@ -39,6 +38,5 @@ def serve(visitor: Visitor, port: int, ready: Callable[[str], None]) -> None:
 def _up_to_date(visitor: Visitor, _: Request) -> Visitor:
     """The person may have saved a file of the tree since the last request. A fault will show in the view itself."""
     with suppress(CarryError, OSError):
-        if Mirror(visitor.space.tree).behind():
-            consolidate(visitor.space)
+        take_edits(visitor.space)
     return visitor
