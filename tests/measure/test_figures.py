@@ -8,7 +8,7 @@ from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.ingest import ingest
 from carryforward.pipeline.results import measuring
 from carryforward.pipeline.writes import writing
-from carryforward.pipeline.writes.approval import undo
+from carryforward.pipeline.writes.undo_log import undo
 from carryforward.records.delivery import Delivered
 from carryforward.records.journal import Verdict
 from carryforward.records.kinds import Authority

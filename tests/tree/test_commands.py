@@ -8,7 +8,7 @@ import pytest
 from carryforward import Memory
 from carryforward.cli.commands import review
 from carryforward.pipeline.forget import forgetting
-from carryforward.pipeline.writes import approval, writing
+from carryforward.pipeline.writes import approval, undo_log, writing
 from carryforward.tree import proposals
 from tests.chats import chat
 from tests.writers import AGENT, SKILL, SKILL_PATH, briefed, holding
@@ -84,7 +84,7 @@ def test_the_queue_is_capped_and_old_proposals_lapse(memory, space, monkeypatch)
     assert [one.id for one in approval.proposals(space)] == [names[3], names[1]]
     memory.ingest([chat(day, "Fix the typo.") for day in (30_000, 30_001)])
     assert not approval.proposals(space)
-    assert {one.state for one in approval.log(space)} == {"lapsed"}
+    assert {one.state for one in undo_log.every(space)} == {"lapsed"}
     approval.approve(space, names[:1])
     assert "Mention tests." in memory.brief().text
 
@@ -111,7 +111,7 @@ def test_export_and_import_lose_nothing(memory, space, shop, monkeypatch, tmp_pa
     with Memory("shop") as other:
         other.ingest(secret)
         assert (other.entries(), other.brief()) == (memory.entries(), memory.brief())
-        assert approval.log(other._space) == approval.log(space)
+        assert undo_log.every(other._space) == undo_log.every(space)
         assert approval.proposals(other._space) == approval.proposals(space)
 
 

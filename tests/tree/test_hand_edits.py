@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from carryforward.pipeline.forget import forgetting
-from carryforward.pipeline.writes import approval, mirroring, writing
+from carryforward.pipeline.writes import mirroring, undo_log, writing
 from carryforward.tree.disk import Mirror
 from tests.chats import chat
 from tests.writers import SKILL, SKILL_PATH, active, briefed, change, holding, line_with
@@ -131,7 +131,7 @@ def test_a_deleted_tree_is_written_anew(memory, space, index):
     shutil.rmtree(space.tree / "knowledge")
     index.unlink()
     assert briefed(memory) == [PNPM, RULE]
-    assert not approval.log(space)
+    assert not undo_log.every(space)
     assert all((space.tree / entry.file).exists() for entry in memory.brief().items)
 
 

@@ -13,7 +13,7 @@ from carryforward import Memory
 from carryforward.gate import paths, schemas
 from carryforward.gate.faults import InvalidError
 from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.writes import approval, writing
+from carryforward.pipeline.writes import undo_log, writing
 from carryforward.records.kinds import Kind
 from tests.chats import chat
 from tests.writers import SKILL_PATH
@@ -95,10 +95,10 @@ def test_files_that_become_rows_come_back_the_same(wanted, line):
                 old.body,
             )
 
-        changes = approval.log(memory._space)
+        changes = undo_log.every(memory._space)
         for path, text in published.items():
             (top / path).write_text(text, encoding="utf-8")
-        assert (memory.entries(), files_of(top), approval.log(memory._space)) == (rows, published, changes)
+        assert (memory.entries(), files_of(top), undo_log.every(memory._space)) == (rows, published, changes)
 
 
 def test_however_files_are_saved_they_read_the_same(memory, space):

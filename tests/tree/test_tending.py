@@ -2,7 +2,7 @@ from contextlib import closing
 from pathlib import Path
 
 from carryforward.pipeline.workspace import Workspace
-from carryforward.pipeline.writes import approval, tending, write_log, writing
+from carryforward.pipeline.writes import approval, tending, undo_log, write_log, writing
 from carryforward.tree import standing
 from carryforward.tree import tending as rules
 from tests.chats import chat
@@ -23,7 +23,7 @@ def test_an_ingest_merges_an_agents_duplicate_but_not_again_once_that_is_undone(
     memory.ingest(chat(1, "Fix the typo."))
     assert len(active(memory)) == 3
     assert set(others) < set(active(memory))
-    approval.undo(space, approval.log(space)[0].id)
+    undo_log.undo(space, undo_log.every(space)[0].id)
     memory.ingest(chat(2, "Fix the footer."))
     assert len(active(memory)) == 4
 

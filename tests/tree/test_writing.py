@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from carryforward.gate.writes import RefusedError
 from carryforward.pipeline.reads import browsing
-from carryforward.pipeline.writes import approval, rulings, write_log, writing
+from carryforward.pipeline.writes import approval, rulings, undo_log, write_log, writing
 from carryforward.recall import cue
 from carryforward.records.writing import Author
 from tests.chats import chat
@@ -20,7 +20,7 @@ def test_what_the_person_writes_is_carried_and_survives_a_rebuild(memory, space)
     memory.rebuild()
     assert receipt.path == "knowledge/billing/invoices/invoices-numbered-per-tenant.md"
     assert [entry.text for entry in memory.brief().items] == ["Invoices are numbered per tenant."]
-    assert approval.log(space)[0].author.name == "ana"
+    assert undo_log.every(space)[0].author.name == "ana"
     assert writing.remember(space, "invoices are numbered per tenant").outcome == "unchanged"
 
 
@@ -87,7 +87,7 @@ def test_instructions_are_approved_in_any_order_and_each_can_be_undone(space):
     assert (
         browsing.Tree(space).read_file("instructions/AGENTS.md") == "- Be brief.\n- Cite files.\n- Use bullet points.\n"
     )
-    approval.undo(space, second)
+    undo_log.undo(space, second)
     assert browsing.Tree(space).read_file("instructions/AGENTS.md") == "- Be brief.\n- Use bullet points.\n"
 
 
@@ -97,7 +97,7 @@ def test_a_rejected_proposal_does_not_come_back_until_the_rejection_is_undone(sp
     with pytest.raises(RefusedError, match="rejected this before"):
         writing.instruct(space, "In summaries, use bullet points!", AGENT)
     assert not approval.proposals(space)
-    approval.undo(space, next(one.id for one in approval.log(space) if one.title.startswith("reject")))
+    undo_log.undo(space, next(one.id for one in undo_log.every(space) if one.title.startswith("reject")))
     assert len(approval.proposals(space)) == 1
 
 
@@ -115,7 +115,7 @@ def test_an_agent_cannot_settle_or_undo(space):
     with pytest.raises(RefusedError):
         approval.edit(space, name, "- Anything.", AGENT)
     with pytest.raises(RefusedError):
-        approval.undo(space, name, AGENT)
+        undo_log.undo(space, name, AGENT)
 
 
 def test_every_change_can_be_undone_and_so_can_an_undoing(memory, space):
@@ -125,11 +125,11 @@ def test_every_change_can_be_undone_and_so_can_an_undoing(memory, space):
     writing.keep(space, holding(memory, "yarn").id, False)
     rulings.archive(space, holding(memory, "main branch"))
     after = memory.entries()
-    for change in approval.log(space):
-        approval.undo(space, change.id)
+    for change in undo_log.every(space):
+        undo_log.undo(space, change.id)
     assert memory.entries() == before
-    for change in approval.log(space)[:3]:
-        approval.undo(space, change.id)
+    for change in undo_log.every(space)[:3]:
+        undo_log.undo(space, change.id)
     assert memory.entries() == after
 
 

@@ -12,7 +12,8 @@ from carryforward.text import one_line
 
 if TYPE_CHECKING:
     from carryforward.pipeline.workspace import Workspace
-    from carryforward.pipeline.writes.approval import Logged, Proposal
+    from carryforward.pipeline.writes.approval import Proposal
+    from carryforward.pipeline.writes.undo_log import Logged
 
 _COLOURS = {"+": "green", "-": "red", "@": "dim"}
 

@@ -9,7 +9,7 @@ from carryforward.records.entry import Entry
 from carryforward.records.journal import Archived, Journal, Verdict
 from carryforward.records.kinds import Authority
 from carryforward.records.writing import Add, Amend, Keep, Retire, Step
-from carryforward.tree.ledger import Ledger, ruling_id
+from carryforward.tree.ledger import Ledger, ruling_id, ruling_step
 
 
 class Fix(Struct, frozen=True):
@@ -37,10 +37,7 @@ def _steps(journal: Journal) -> Iterator[tuple[datetime, Step]]:
     rulings: list[Verdict | Archived] = [*journal.of(Verdict), *journal.of(Archived)]
     for ruling in rulings:
         if ruling.author is Authority.PERSON and ruling_id(ruling) not in ledger.undone:
-            if isinstance(ruling, Verdict):
-                yield ruling.time, Keep(target=ruling.target, keep=ruling.keep)
-            else:
-                yield ruling.time, Retire(target=ruling.target)
+            yield ruling.time, ruling_step(ruling)
 
 
 def _verb(step: Step) -> str:

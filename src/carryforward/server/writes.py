@@ -7,9 +7,10 @@ from msgspec import Meta, Struct
 from carryforward.pipeline.forget import forgetting
 from carryforward.pipeline.team import receiving
 from carryforward.pipeline.team.receiving import Taken
-from carryforward.pipeline.writes import approval, rulings, writing
-from carryforward.pipeline.writes.approval import Logged, Proposal
+from carryforward.pipeline.writes import approval, rulings, undo_log, writing
+from carryforward.pipeline.writes.approval import Proposal
 from carryforward.pipeline.writes.rulings import Conflict
+from carryforward.pipeline.writes.undo_log import Logged
 from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.errors import CarryError
 from carryforward.records.kinds import Kind, Status
@@ -120,7 +121,7 @@ def decide(caller: Caller, body: Decision) -> Waiting:
 
 def log(caller: Caller) -> list[Logged]:
     """Every deliberate change with its author, newest first."""
-    return approval.log(caller.space)
+    return undo_log.every(caller.space)
 
 
 def forget(caller: Caller, body: Erasure) -> Erased:

@@ -12,9 +12,12 @@ from carryforward.records.writing import (
     BY_FILE,
     Add,
     Amend,
+    Author,
     Dismiss,
     Keep,
     Put,
+    Restore,
+    Retire,
     Settled,
     Step,
     Undone,
@@ -44,6 +47,13 @@ def ruling_id(ruling: Archived | Restored | Verdict) -> str:
     return fingerprint(type(ruling).__name__, ruling.time.isoformat(), ruling.target, length=8)
 
 
+def ruling_step(ruling: Archived | Restored | Verdict) -> Step:
+    """The step of a write that does the same."""
+    if isinstance(ruling, Verdict):
+        return Keep(target=ruling.target, keep=ruling.keep)
+    return (Retire if isinstance(ruling, Archived) else Restore)(target=ruling.target)
+
+
 class Ledger:
     def __init__(self, journal: Journal) -> None:
         self.undone: set[str] = set()
@@ -59,6 +69,12 @@ class Ledger:
         """The tool call that made this edit of a file. Its transcript may have come long after the edit."""
         calls = self._witnessed if write.door == BY_FILE else ()
         return next((call for call in calls if _made(call, write)), None)
+
+    def author_of(self, write: Write) -> Author:
+        """An agent, whatever the write says, where a transcript shows one making it."""
+        if call := self.witness(write):
+            return Author(Authority.AGENT, write.by, write.door, call.session)
+        return Author(write.author, write.by, write.door, write.session)
 
     def why_held(self, write: Write) -> str:
         return write.held or ("a transcript shows an agent making this edit" if self.witness(write) else "")

@@ -22,13 +22,13 @@ def command(
 ) -> None:
     """Open INDEX.md, an entry or another file of the tree in your editor."""
     from carryforward.pipeline.consolidate import consolidate
-    from carryforward.pipeline.writes import approval, file_edits
+    from carryforward.pipeline.writes import file_edits, undo_log
     from carryforward.tree.disk import Mirror
 
     with workspace(project) as space:
         if not (space.tree / paths.INDEX).exists():
             consolidate(space)
-        path, earlier = _file(space, name), {change.id for change in approval.log(space)}
+        path, earlier = _file(space, name), {change.id for change in undo_log.every(space)}
         (space.tree / path).parent.mkdir(parents=True, exist_ok=True)
         while True:
             editor.edit(space.tree / path)
@@ -42,7 +42,7 @@ def command(
                 warn(f"{known.problem}.")
             if not interactive() or ask("Edit it again? [Y/n]", "yn", "y") != "y":
                 raise CarryError(f"{known.problem}. The file is left as it is, and its last good version is used.")
-        changes = [change for change in approval.log(space) if change.id not in earlier]
+        changes = [change for change in undo_log.every(space) if change.id not in earlier]
     for change in reversed(changes):
         reviewing.log_line(change)
     say("`carry review --undo ID` takes a change back." if changes else "Nothing changed.")

@@ -53,20 +53,20 @@ def command(
 
 
 def _act(space: "Workspace", action: str, names: list[str], as_json: bool) -> None:
-    from carryforward.pipeline.writes import approval
+    from carryforward.pipeline.writes import approval, undo_log
 
-    names = [approval.logged(space, name).id for name in names] or [one.id for one in approval.proposals(space)]
+    names = [undo_log.named(space, name).id for name in names] or [one.id for one in approval.proposals(space)]
     if action in ("approve", "reject"):
         (approval.approve if action == "approve" else approval.reject)(space, names)
     for name in names:
         if action == "undo":
-            approval.undo(space, name)
+            undo_log.undo(space, name)
         elif action == "edit":
             shown = next((one for one in approval.proposals(space) if one.id == name and one.text), None)
             if not shown:
                 raise CarryError(f"{name} is not a waiting proposal with words to edit.")
             reviewing.edit(space, shown, asking=interactive())
-    changes = [change for change in approval.log(space) if change.id in names]
+    changes = [change for change in undo_log.every(space) if change.id in names]
     if as_json:
         return say_json(changes)
     for change in changes:
@@ -75,9 +75,9 @@ def _act(space: "Workspace", action: str, names: list[str], as_json: bool) -> No
 
 
 def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
-    from carryforward.pipeline.writes import approval
+    from carryforward.pipeline.writes import undo_log
 
-    changes = [approval.logged(space, name) for name in names] or approval.log(space)
+    changes = [undo_log.named(space, name) for name in names] or undo_log.every(space)
     if as_json:
         return say_json(changes)
     for change in changes:

@@ -65,11 +65,11 @@ def _from_tree(space: "Workspace", path: str, as_json: bool) -> None:
     """A file or a folder; or the change of the log that an entry cites."""
     from carryforward.cli import reviewing
     from carryforward.pipeline.reads import browsing
-    from carryforward.pipeline.writes import approval
+    from carryforward.pipeline.writes import undo_log
     from carryforward.tree import authored, listing
 
     if path.startswith(authored.LOG):
-        change = approval.logged(space, path.removeprefix(authored.LOG))
+        change = undo_log.named(space, path.removeprefix(authored.LOG))
         if as_json:
             return say_json(change)
         reviewing.log_line(change)

@@ -8,11 +8,11 @@ from carryforward.text import count
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     """Merge duplicates, and retire what is gone or unused. What is not plainly safe is proposed for review."""
-    from carryforward.pipeline.writes import approval, tending
+    from carryforward.pipeline.writes import tending, undo_log
 
     with workspace(project) as space:
         report = tending.tend(space)
-        logged = {change.id: change for change in approval.log(space)}
+        logged = {change.id: change for change in undo_log.every(space)}
     done, proposed = ([logged[name] for name in names if name in logged] for names in (report.done, report.proposed))
     if report.failure:
         warn(f"carry: the model's step was left out: {report.failure}")

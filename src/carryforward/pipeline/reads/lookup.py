@@ -17,6 +17,10 @@ from carryforward.store import archive
 _SHORTEST_ID = 4
 
 
+def abbreviates(name: str, whole_id: str) -> bool:
+    return len(name) >= _SHORTEST_ID and whole_id.startswith(name)
+
+
 def by_id(entries: Sequence[Entry], name: str) -> Entry | None:
     """By its id, an id that it has absorbed, or the start of either."""
     if len(name) < _SHORTEST_ID:

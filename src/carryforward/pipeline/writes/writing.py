@@ -171,6 +171,11 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
     return receipt
 
 
+def require_person(author: Author) -> None:
+    if not author.is_person:
+        raise RefusedError("Only the person can approve, reject or undo.")
+
+
 def _offer(space: Workspace, step: Add, write: Write, author: Author) -> None:
     """An agent's directive reaches no session by itself, so the person is asked. They approve these very words."""
     offer = write_log.new(

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from carryforward.gate.writes import RefusedError
 from carryforward.pipeline.forget import withheld
-from carryforward.pipeline.writes import approval, rulings, writing
+from carryforward.pipeline.writes import approval, rulings, undo_log, writing
 from carryforward.records.errors import CarryError
 from carryforward.records.team import ForbiddenError
 from carryforward.records.writing import Restore, Retire, Step
@@ -58,11 +58,11 @@ def settle(visit: Visit) -> Response:
 
 
 def log(visit: Visit) -> Response:
-    return visit.render("log.html", page=visit.paged(approval.log(visit.space)), rows=diffs.rows)
+    return visit.render("log.html", page=visit.paged(undo_log.every(visit.space)), rows=diffs.rows)
 
 
 def undo(visit: Visit) -> Response:
-    approval.undo(visit.space, visit.part("id"), visit.visitor.author)
+    undo_log.undo(visit.space, visit.part("id"), visit.visitor.author)
     # The entry whose page this was may have come with the change, and gone with it.
     gone = visit.came_from.removeprefix("/entries/") not in {entry.id for entry in visit.space.entries()}
     return visit.done("undone", to="/" if visit.came_from.startswith("/entries/") and gone else "")
