@@ -3,8 +3,7 @@ from pathlib import Path
 
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import approval, tending, undo_log, write_log, writing
-from carryforward.tree import standing
-from carryforward.tree import tending as rules
+from carryforward.tree import chores, standing
 from tests.chats import chat
 from tests.repositories import git, repository
 from tests.scripted_model import ScriptedModel
@@ -65,7 +64,7 @@ def test_notes_on_files_and_dependencies_that_are_gone_are_retired():
 
 
 def test_what_has_lain_untouched_is_proposed_but_never_a_rule(memory, space, monkeypatch):
-    monkeypatch.setattr(rules, "SINKS_AFTER", 2)
+    monkeypatch.setattr(chores, "SINKS_AFTER", 2)
     writing.remember(space, "Invoices are numbered per tenant.")
     writing.remember(space, "Never commit directly to the main branch.")
     memory.ingest([chat(day, "Fix the typo.") for day in (30_000, 30_001)])

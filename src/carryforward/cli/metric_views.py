@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from carryforward.cli.output import say
 from carryforward.cli.views import paragraph
-from carryforward.measure import wording
+from carryforward.measure import captions
 from carryforward.measure.replay import Repeat, Replay
 from carryforward.measure.report import ESTIMATES, RATES, TITLES, Comparison, Report, SessionFigures
 from carryforward.records.entry import Span
@@ -18,7 +18,7 @@ _COLUMNS = ("Session", "Group", "Tokens", "Minutes", "Corrections", "Reopened", 
 
 def report(shown: Report) -> None:
     if not shown.sessions:
-        return paragraph(wording.NO_SESSIONS)
+        return paragraph(captions.NO_SESSIONS)
     for name in TITLES:
         _heading(shown, name)
     _comparison("Trend", shown.trend)
@@ -37,7 +37,7 @@ def figure(shown: Report, name: str) -> None:
         return _table([("Session", "Injected", "Transcript"), *rows], left=1)
     for session in shown.sessions:
         if evidence := session.evidence(name):
-            cost = f"  {wording.cost(session.recovery)}" if name == "recovery" and session.recovery else ""
+            cost = f"  {captions.cost(session.recovery)}" if name == "recovery" and session.recovery else ""
             say((session.ref, "cyan"), cost)
             for one in evidence:
                 paragraph(one.what + (f" ({one.entry})" if one.entry else ""), first="  - ")
@@ -48,14 +48,14 @@ def figure(shown: Report, name: str) -> None:
 
 def replay(shown: Replay) -> None:
     _erase_progress()
-    paragraph(wording.replayed(shown), "bold")
+    paragraph(captions.replayed(shown), "bold")
     _repeats(shown.repeats)
     if shown.possible:
         say()
-        paragraph(wording.POSSIBLE, "bold")
+        paragraph(captions.POSSIBLE, "bold")
         _repeats(shown.possible)
     say()
-    paragraph(" ".join([wording.AT_LEAST, *[wording.NO_SAVING] * bool(shown.repeats or shown.possible)]), "dim")
+    paragraph(" ".join([captions.AT_LEAST, *[captions.NO_SAVING] * bool(shown.repeats or shown.possible)]), "dim")
 
 
 def _repeats(found: Sequence[Repeat]) -> None:
@@ -80,25 +80,25 @@ def _erase_progress() -> None:
 
 
 def _heading(shown: Report, name: str) -> None:
-    value, basis = wording.headline(shown, name)
+    value, basis = captions.headline(shown, name)
     say((f"{TITLES[name]}: ", "bold"), (value, "cyan"), f" ({basis}{'; an estimate' * (name in ESTIMATES)})")
     paragraph(shown.definitions[name], "dim", "  ")
     if name == "missed":
-        paragraph(wording.AT_LEAST, "dim", "  ")
-    for line in wording.bill_lines(shown.bill) if name == "bill" else ():
+        paragraph(captions.AT_LEAST, "dim", "  ")
+    for line in captions.bill_lines(shown.bill) if name == "bill" else ():
         paragraph(line, first="  ")
     say()
 
 
 def _comparison(title: str, shown: Comparison | None) -> None:
     say((title, "bold"))
-    paragraph(shown.verdict if shown else wording.CONTROL_OFF, first="  ")
+    paragraph(shown.verdict if shown else captions.CONTROL_OFF, first="  ")
     if shown and shown.differences:
         rows = [
             (
                 one.figure,
-                *(f"{wording.number(mean)} (n={size})" for mean, size in zip(one.means, one.sizes, strict=True)),
-                wording.interval(one),
+                *(f"{captions.number(mean)} (n={size})" for mean, size in zip(one.means, one.sizes, strict=True)),
+                captions.interval(one),
             )
             for one in shown.differences
         ]
@@ -110,7 +110,7 @@ def _row(session: SessionFigures) -> tuple[str, ...]:
     cost = session.recovery
     recovery = (cost.tokens, cost.minutes, cost.corrections) if cost else (None, None, None)
     counts = [len(session.evidence(name)) for name in RATES]
-    cells = ("-" if value is None else wording.number(value) for value in (*recovery, *counts))
+    cells = ("-" if value is None else captions.number(value) for value in (*recovery, *counts))
     return session.ref.removeprefix("sessions/"), session.group, *cells
 
 

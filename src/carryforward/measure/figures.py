@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from carryforward.measure import compare
 from carryforward.measure.bill import MetricsSettings, bill
 from carryforward.measure.effort import Effort
-from carryforward.measure.fixes import fixes
+from carryforward.measure.hand_edits import hand_edits
 from carryforward.measure.hits_and_misses import Carried, Topics
 from carryforward.measure.recovery import recovery
 from carryforward.measure.relitigation import Relitigation
@@ -47,7 +47,7 @@ def report(
     worked = [digest for digest in history.sessions if digest.worked]
     measuring = _Measuring(history, entries, journal)
     sessions = [measuring.session(digest, efforts[digest.name]) for digest in worked]
-    _add_fixes(sessions, journal, measuring.carried, {entry.id for entry in brief.items})
+    _add_hand_edits(sessions, journal, measuring.carried, {entry.id for entry in brief.items})
     return Report(
         recovery=_typical(sessions),
         rates={name: _rate(name, sessions) for name in RATES},
@@ -104,13 +104,15 @@ class _Measuring:
         )
 
 
-def _add_fixes(sessions: Sequence[SessionFigures], journal: Journal, carried: Carried, brief: Collection[str]) -> None:
+def _add_hand_edits(
+    sessions: Sequence[SessionFigures], journal: Journal, carried: Carried, brief: Collection[str]
+) -> None:
     """Each counts for the latest session that had begun."""
     starts = [one.started.timestamp() if one.started else float("-inf") for one in sessions]
-    for fix in fixes(journal, carried.by_id, {*carried.briefed, *brief}) if sessions else ():
-        span = replace(fix.entry.provenance[0], time=fix.time)
-        session = sessions[max(0, bisect_right(starts, fix.time.timestamp()) - 1)]
-        session.edits.append(Evidence(f"you {fix.what} it", span, entry=fix.entry.id))
+    for edit in hand_edits(journal, carried.by_id, {*carried.briefed, *brief}) if sessions else ():
+        span = replace(edit.entry.provenance[0], time=edit.time)
+        session = sessions[max(0, bisect_right(starts, edit.time.timestamp()) - 1)]
+        session.edits.append(Evidence(f"you {edit.what} it", span, entry=edit.entry.id))
 
 
 def _typical(sessions: Sequence[SessionFigures]) -> Typical:

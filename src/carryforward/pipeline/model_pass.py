@@ -128,7 +128,7 @@ class _Run:
     def _stretches(self, waiting: Sequence[Digest], read: set[str], room: int) -> Iterator[Stretch]:
         seen = set(read)
         for digest in waiting:
-            session = lookup.transcript(self.space, digest.name)[2]
+            session = lookup.transcript(self.space, digest.name).session
             stretches = condense(session, digest, seen, room)
             events = [event for event in _events_of(digest) if event not in seen]
             if not stretches:

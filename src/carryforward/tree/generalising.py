@@ -10,7 +10,7 @@ from carryforward.records.kinds import Kind
 from carryforward.records.model import Model, ModelError
 from carryforward.records.writing import Add
 from carryforward.text import fingerprint, one_line, shorten
-from carryforward.tree.tending import Chore, alike
+from carryforward.tree.chores import Chore, alike
 
 FEWEST_CASES = 3
 _RELATED = 0.35  # an overlap

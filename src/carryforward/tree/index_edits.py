@@ -12,7 +12,7 @@ from carryforward.records.writing import Add, Amend, Dismiss, Keep, Step
 from carryforward.text import one_line
 from carryforward.tree.disk import Shown
 from carryforward.tree.index_file import LEFT_OUT, PROSE, Index, Line
-from carryforward.tree.steps import Planner
+from carryforward.tree.planner import Planner
 
 
 class IndexEdits:

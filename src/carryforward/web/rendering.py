@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from carryforward.measure import wording
+from carryforward.measure import captions
 from carryforward.text import count, fingerprint, printable, shorten
 from carryforward.web import marks
 
@@ -40,10 +40,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"count": count, "shorten": shorten, "day": _day, "number": wording.number}
+    environment.filters |= {"count": count, "shorten": shorten, "day": _day, "number": captions.number}
     environment.filters |= {"seen": fingerprint, "source": marks.address, "sentence": _sentence, "pieces": marks.code}
     environment.filters["conversation"] = marks.conversation
-    environment.globals |= {"notices": NOTICES, "wording": wording}
+    environment.globals |= {"notices": NOTICES, "captions": captions}
     return environment
 
 

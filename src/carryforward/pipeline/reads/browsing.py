@@ -105,7 +105,7 @@ class Tree:
 
     def _transcript(self, name: str) -> str:
         parts = []
-        for event in lookup.transcript(self._space, name)[2].events:
+        for event in lookup.transcript(self._space, name).session.events:
             call = event.call if event.act is Act.CALL else None
             words = shorten(f"{call.name}: {call.command}", _CALL_LENGTH) if call else event.words
             parts.append(

@@ -72,7 +72,7 @@ def retire_disputed(space: Workspace, session: str) -> bool:
         return False
     entries = {name: entry for entry in space.entries() for name in entry.ids if name in since}
     given_at = [(since[name], entry) for name, entry in entries.items()]
-    found = [change for known in held for change in _disputes(lookup.transcript(space, known.name)[2], given_at)]
+    found = [change for known in held for change in _disputes(lookup.transcript(space, known.name).session, given_at)]
     recorded = {(change.target, change.time) for change in space.journal(Archived).of(Archived)}
     fresh = [change for change in found if (change.target, change.time) not in recorded]
     space.record(*fresh)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.reading import reopen
@@ -15,6 +16,12 @@ from carryforward.records.session import Session
 from carryforward.store import archive
 
 _SHORTEST_ID = 4
+
+
+class Reopened(NamedTuple):
+    transcript: Transcript
+    text: str
+    session: Session
 
 
 def abbreviates(name: str, whole_id: str) -> bool:
@@ -33,8 +40,8 @@ def by_id(entries: Sequence[Entry], name: str) -> Entry | None:
     return found[0] if found else None
 
 
-def transcript(space: Workspace, name: str) -> tuple[Transcript, str, Session]:
-    """An archived transcript, its text, and the session in it. Words that the person asked to forget are left out."""
+def transcript(space: Workspace, name: str) -> Reopened:
+    """An archived transcript. Words that the person asked to forget are left out."""
     with space.database.reading() as connection:
         found = archive.named(connection, space.project, name)
         if found is None:
@@ -42,7 +49,7 @@ def transcript(space: Workspace, name: str) -> tuple[Transcript, str, Session]:
             raise CarryError(f"Project {space.project.name} has no sessions/{name}." + theirs * space.link.exists())
         text = archive.text_of(connection, found)
     text = withheld.masked(space, text)
-    return found, text, reopen(found, text)
+    return Reopened(found, text, reopen(found, text))
 
 
 def count_as_use(space: Workspace, opened: Sequence[Entry], author: Authority) -> None:

@@ -49,7 +49,7 @@ def _effort(space: Workspace, digest: Digest, version: str) -> Effort:
     """A transcript that grows has another digest by the end of the turn."""
 
     def read() -> Effort:
-        return effort(lookup.transcript(space, digest.name)[2], digest.name, digest.source)
+        return effort(lookup.transcript(space, digest.name).session, digest.name, digest.source)
 
     return _cached(space, digest.name, Effort, (version, digest), read)
 

@@ -94,7 +94,7 @@ def _first_prompts(space: Workspace) -> Iterator[tuple[datetime, str, int]]:
     for given in noted[-_MOST_TASKS:]:
         with space.database.reading() as connection:
             held = [known for known in archive.every(connection, space.project, session_id=given.session) if known.live]
-        events = lookup.transcript(space, held[0].name)[2].events if held else []
+        events = lookup.transcript(space, held[0].name).session.events if held else []
         if prompt := next((event for event in events if event.speaker is Speaker.PERSON), None):
             yield min(given.time, prompt.time or given.time) - _MOMENT, prompt.words, BUDGET
 

@@ -25,7 +25,7 @@ from carryforward.text import fingerprint
 from carryforward.tree import index_file, listing, merging, standing
 from carryforward.tree.disk import FOLDERS, NOT_A_FILE, Intent, Known, Mirror
 from carryforward.tree.index_edits import IndexEdits
-from carryforward.tree.steps import Planner, cleaned
+from carryforward.tree.planner import Planner, cleaned
 
 _LARGEST = 2**20
 _BEING_SAVED = 2  # seconds for which an empty file may be an editor's first step

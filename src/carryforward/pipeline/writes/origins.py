@@ -9,7 +9,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Ref, Span
 from carryforward.records.errors import CarryError
-from carryforward.records.session import Event, Session, Speaker
+from carryforward.records.session import Event, Speaker
 from carryforward.records.writing import BY_TENDING, Put, Witnessed, Write
 from carryforward.store import archive
 from carryforward.text import shorten, squash
@@ -24,7 +24,7 @@ _QUOTE, _SHORTEST_SIGN = 300, 15  # characters
 class Sessions:
     def __init__(self, space: Workspace) -> None:
         self._space = space
-        self._opened: dict[str, tuple[str, Session]] = {}
+        self._opened: dict[str, lookup.Reopened] = {}
 
     def behind(self, write: Write, call: Witnessed | None) -> tuple[Span | None, str]:
         """The span that prompted it, and a warning where that is not the person's."""
@@ -51,7 +51,7 @@ class Sessions:
 
     def _first_line_with(self, transcript: Transcript, words: str) -> int:
         """An event has only the start and the end of a long output. The archive has all of it."""
-        wanted, lines = squash(words), self._opened[transcript.name][0].split("\n")
+        wanted, lines = squash(words), self._opened[transcript.name].text.split("\n")
         found = (number for number, line in enumerate(lines, 1) if wanted in squash(line))
         return next(found, 0) if len(wanted) >= _SHORTEST_SIGN else 0
 
@@ -68,10 +68,11 @@ class Sessions:
         for transcript in named[-1:] or begun[:_MOST_SESSIONS]:
             try:
                 if transcript.name not in self._opened:
-                    self._opened[transcript.name] = lookup.transcript(self._space, transcript.name)[1:]
+                    self._opened[transcript.name] = lookup.transcript(self._space, transcript.name)
             except CarryError:
                 continue
-            events = [one for one in self._opened[transcript.name][1].events if not one.time or one.time <= write.time]
+            session = self._opened[transcript.name].session
+            events = [one for one in session.events if not one.time or one.time <= write.time]
             if named or any(one.time and write.time - one.time <= _LONGEST_GAP for one in events):
                 return transcript, events
         return None

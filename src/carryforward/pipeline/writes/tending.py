@@ -16,9 +16,9 @@ from carryforward.records.entry import Entry
 from carryforward.records.kinds import Authority
 from carryforward.records.model import ModelError
 from carryforward.records.writing import BY_TENDING, Add, Author, Write
-from carryforward.tree import generalising, proposals, tending
+from carryforward.tree import generalising, proposals
+from carryforward.tree.chores import Chore, duplicates, orphans, over_budget, untouched
 from carryforward.tree.ledger import Ledger
-from carryforward.tree.tending import Chore
 
 _TENDING = Author(Authority.AGENT, door=BY_TENDING)
 _NOT_SAFE = "tending is not sure of it"
@@ -35,12 +35,12 @@ def after_ingest(space: Workspace) -> None:
     """The safe steps. Extraction merges what it finds, so only what was written can have made a duplicate."""
     known = write_log.ledger(space)
     added = {one.step.target for one in known.effects if isinstance(one.step, Add)}
-    chores = list(tending.over_budget(known.files))
+    chores = list(over_budget(known.files))
     entries = _tended(space, known)
-    found = list(tending.duplicates(entries, added)) if added else []
+    found = list(duplicates(entries, added)) if added else []
     if notes := [entry for entry in entries if not holding.is_backed(entry)]:
         gone = departures.of(space)
-        found += tending.orphans(notes, gone.files, gone.packages)
+        found += orphans(notes, gone.files, gone.packages)
     if chores := chores + [chore for chore in found if chore.safe]:
         _carry_out(space, chores)
 
@@ -50,9 +50,9 @@ def tend(space: Workspace) -> Report:
     known = write_log.ledger(space)
     entries, gone, failure = _tended(space, known), departures.of(space), ""
     chores = [
-        *tending.over_budget(known.files),
-        *tending.duplicates(entries, {entry.id for entry in entries}),
-        *tending.orphans(entries, gone.files, gone.packages),
+        *over_budget(known.files),
+        *duplicates(entries, {entry.id for entry in entries}),
+        *orphans(entries, gone.files, gone.packages),
     ]
     if model := models.configured(space.home):
         busy = _touched(chores)
@@ -61,7 +61,7 @@ def tend(space: Workspace) -> Report:
         except ModelError as error:
             failure = str(error)
     busy = _touched(chores)
-    chores += tending.untouched([one for one in entries if one.id not in busy], Extractor(space.home).history(space))
+    chores += untouched([one for one in entries if one.id not in busy], Extractor(space.home).history(space))
     report = _carry_out(space, chores)
     report.failure = failure
     return report

@@ -15,7 +15,7 @@ from carryforward.records.journal import Opened
 from carryforward.records.kinds import Authority
 from carryforward.records.writing import Amend, Author, Step
 from carryforward.text import count, shorten
-from carryforward.tree.steps import Planner
+from carryforward.tree.planner import Planner
 
 
 def agent(space: Workspace, door: str) -> Author:

@@ -20,7 +20,7 @@ from carryforward.records.kinds import Status
 from carryforward.records.writing import PERSON, Add, Amend, Author, Keep, Retire, Step, Write
 from carryforward.text import one_line, shorten
 from carryforward.tree import classifying
-from carryforward.tree.steps import Planner, cleaned
+from carryforward.tree.planner import Planner, cleaned
 
 INSTRUCTION = "instruction"  # stands in for a kind
 _EXAMPLE = 'text "Staging listens on 6432.", kind "fact", key "staging.port", folder "project/releases"'

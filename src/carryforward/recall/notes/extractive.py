@@ -7,11 +7,11 @@ from typing import Self
 
 import msgspec
 
-from carryforward.recall.notes import runs, wording
+from carryforward.recall.notes import layout, runs
 from carryforward.recall.notes.features import features
+from carryforward.recall.notes.layout import Frame
 from carryforward.recall.notes.lines import Line, Role, candidates, placed
 from carryforward.recall.notes.material import Draft, Material
-from carryforward.recall.notes.wording import Frame
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.text import tokens
@@ -93,13 +93,13 @@ class _Page:
 
     def frame_leads(self) -> None:
         withheld, taken = self.material.truth.withheld, tokens(self._body())
-        advice = [line for line in wording.advice(self.material) if not withheld(line)]
+        advice = [line for line in layout.advice(self.material) if not withheld(line)]
         for lead in self.material.leads:
-            made = wording.frame(lead, self.material)
+            made = layout.frame(lead, self.material)
             made.opening, made.closing = ([t for t in part if not withheld(t)] for part in (made.opening, made.closing))
             most = taken + self.budget * (_FOR_MORE_FRAMES if self.to_do else _FOR_FRAMES)
             # Talk with no work in it has no story to frame, and programs' runs are framed already.
-            if lead.steps and lead.reward is None and tokens(wording.body([], [*self.frames, made], advice)) <= most:
+            if lead.steps and lead.reward is None and tokens(layout.body([], [*self.frames, made], advice)) <= most:
                 if not self.to_do or self.material.closeness[lead.id] >= _FRAMED:
                     self.frames.append(made)
                 self.to_do = advice
@@ -158,7 +158,7 @@ class _Page:
         return Draft(self._body(), refs, episodes, sources, totals)
 
     def _body(self) -> str:
-        return wording.body(self.lines, self.frames, self.to_do)
+        return layout.body(self.lines, self.frames, self.to_do)
 
 
 def _without(line: Line, others: list[Line]) -> Line:

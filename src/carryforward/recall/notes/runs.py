@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from msgspec import structs
 
 from carryforward.index import words
-from carryforward.recall.notes import wording
+from carryforward.recall.notes import layout
+from carryforward.recall.notes.layout import Frame
 from carryforward.recall.notes.lines import code
 from carryforward.recall.notes.material import Material
-from carryforward.recall.notes.wording import Frame
 from carryforward.records.episode import Episode, Passage, Voice
 from carryforward.text import one_line, shorten, tokens
 
@@ -77,7 +77,7 @@ def cut(material: Material, score: Score, budget: float) -> Cut:
         steps = _best(_of_steps(run, runs, material), score)[:_MOST_STEPS]
         results = _best(_of_results(run, quoted, material), score)[:_MOST_RESULTS]
         frame = _frame(run, steps, results, material)
-        while (steps or results) and tokens(wording.body([], [*made.frames, frame], [])) > budget:
+        while (steps or results) and tokens(layout.body([], [*made.frames, frame], [])) > budget:
             (results or steps).pop()
             frame = _frame(run, steps, results, material)
         if steps or results:
@@ -171,7 +171,7 @@ def _best(described: dict[int, Features], score: Score) -> list[tuple[int, Featu
 
 def _frame(run: _Run, steps: list[tuple[int, Features]], results: list[tuple[int, Features]], of: Material) -> Frame:
     """The outcome comes first, so that nobody follows the steps of a run that failed."""
-    made = wording.frame(run.episode, of)
+    made = layout.frame(run.episode, of)
     kept = {place for place, _ in steps}
     shown = [
         code(move.action) if place in kept else "…"

@@ -8,10 +8,10 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from carryforward.recall.notes.layout import TO_DO, frame
 from carryforward.recall.notes.lines import candidates
 from carryforward.recall.notes.material import Draft, Material
 from carryforward.recall.notes.pieces import plain
-from carryforward.recall.notes.wording import TO_DO, frame
 from carryforward.records.entry import Entry
 from carryforward.records.episode import Episode, Passage, Voice
 from carryforward.records.model import Model, ModelError, Schema

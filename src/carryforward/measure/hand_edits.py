@@ -12,23 +12,23 @@ from carryforward.records.writing import Add, Amend, Keep, Retire, Step
 from carryforward.tree.ledger import Ledger, ruling_id, ruling_step
 
 
-class Fix(Struct, frozen=True):
+class HandEdit(Struct, frozen=True):
     time: datetime
     what: str
     entry: Entry
 
 
-def fixes(journal: Journal, by_id: Mapping[str, Entry], briefed: Collection[str]) -> list[Fix]:
+def hand_edits(journal: Journal, by_id: Mapping[str, Entry], briefed: Collection[str]) -> list[HandEdit]:
     """Oldest first, without what was undone. A pin or a drop always counts; other changes only to `briefed` entries."""
-    found: dict[tuple[datetime, str], Fix] = {}
+    found: dict[tuple[datetime, str], HandEdit] = {}
     for time, step in _steps(journal):
         if not (entry := by_id.get(step.target)) or not (what := _verb(step)):
             continue
         replaced = [by_id[name].id for name in step.replaces if name in by_id] if isinstance(step, Add) else []
         if isinstance(step, Keep) or any(name in briefed for name in (entry.id, *replaced)):
-            # A line that is added and pinned in one go is one fix.
-            found.setdefault((time, entry.id), Fix(time, what, entry))
-    return sorted(found.values(), key=lambda fix: fix.time)
+            # A line that is added and pinned in one go is one edit.
+            found.setdefault((time, entry.id), HandEdit(time, what, entry))
+    return sorted(found.values(), key=lambda edit: edit.time)
 
 
 def _steps(journal: Journal) -> Iterator[tuple[datetime, Step]]:

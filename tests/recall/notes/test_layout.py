@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from carryforward.pipeline.reads import finding
-from carryforward.recall.notes import lines, wording
+from carryforward.recall.notes import layout, lines
 from tests.chats import chat
 
 FIRST = "Always use integer cents for the money in invoices."
@@ -23,11 +23,11 @@ def rules(material):
 
 def test_quotes_from_one_message_are_joined_in_its_order(material):
     for chosen in permutations(lines.placed(line, material) for line in rules(material)):
-        assert f"“{FIRST} … {SECOND}”" in wording.body(chosen, [], [])
+        assert f"“{FIRST} … {SECOND}”" in layout.body(chosen, [], [])
 
 
 def test_quotes_whose_order_is_not_known_stay_apart(material):
-    body = wording.body(rules(material), [], [])
+    body = layout.body(rules(material), [], [])
     assert f"“{FIRST}”" in body
     assert f"“{SECOND}”" in body
 
