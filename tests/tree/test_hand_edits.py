@@ -3,8 +3,9 @@ import shutil
 import pytest
 
 from carryforward.pipeline.forget import forgetting
-from carryforward.pipeline.writes import mirroring, undo_log, writing
+from carryforward.pipeline.writes import mirroring, rulings, undo_log, writing
 from carryforward.tree.disk import Mirror
+from carryforward.tree.index_file import IN_CONFLICT
 from tests.chats import chat
 from tests.writers import SKILL, SKILL_PATH, active, briefed, change, holding, line_with
 
@@ -169,3 +170,17 @@ def test_a_heading_under_do_not_carry_carries_nothing(memory, index):
     change(index, "# Do not carry\n", "# Do\u00a0not carry\n\n## Maybe later\n")
     assert briefed(memory) == [PNPM, RULE]
     assert not memory.brief().warning
+
+
+def test_a_line_in_conflict_is_marked_until_review_and_the_mark_is_no_edit(memory, space):
+    postgres, index = "We use Postgres.", space.tree / "INDEX.md"
+    memory.ingest(chat(1, postgres))
+    assert IN_CONFLICT not in memory.brief().text
+    memory.ingest(chat(2, "We also use MongoDB."))
+    [line] = [line for line in memory.brief().text.split("\n") if "Postgres" in line]
+    assert line.endswith(IN_CONFLICT) and IN_CONFLICT in line_with(index, "We use Postgres. (")
+    change(index, "We use Postgres. (", "We use Postgres, with care. (")
+    assert briefed(memory) == ["We use Postgres, with care."]
+    [conflict] = rulings.conflicts(memory.entries())
+    rulings.archive(space, conflict.challenger)
+    assert IN_CONFLICT not in memory.brief().text

@@ -10,6 +10,7 @@ from carryforward.recall.fence import fenced
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import count, one_line, tokens
+from carryforward.tree.index_file import IN_CONFLICT
 
 MOST_TOKENS = 1200
 MOST_BYTES = 9000
@@ -74,7 +75,8 @@ def body(brief: Brief, *, ids: bool = False) -> str:
 
 def line(entry: Entry, *, ids: bool = False) -> str:
     day = f"{entry.said:%Y-%m-%d}, " if entry.said else ""
-    return f"- {one_line(entry.text)} ({day}{entry.provenance[0].ref})" + (f" <!-- {entry.id} -->" if ids else "")
+    mark = f" {IN_CONFLICT}" if entry.conflicts_with else ""
+    return f"- {one_line(entry.text)} ({day}{entry.provenance[0].ref}){mark}" + (f" <!-- {entry.id} -->" if ids else "")
 
 
 def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> str | None:

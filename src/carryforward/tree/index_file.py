@@ -10,6 +10,7 @@ from carryforward.tree.disk import Shown
 
 LEFT_OUT, PROSE = "do not carry", "prose"
 FOOTER = '<!-- Reword, delete or add lines, or move them to or from "Do not carry". Revision {} -->'
+IN_CONFLICT = "[in conflict, not yet reviewed]"
 _EXAMPLE = "# Brief\n\n- Never commit to main.\n\n# Do not carry\n"
 _REVISION = re.compile(r"<!--.{0,200}\bRevision (\w{1,64})\s{0,20}-->")
 _ITEM = re.compile(r"\s*+(?:[-*+•–]|\d{1,3}[.)])(?:\s++(.*)|$)")
@@ -31,8 +32,8 @@ class Line:
 
     @property
     def text(self) -> str:
-        """Without its id, its citation, or why it was left out."""
-        bare = _ID.sub(" ", self.raw)
+        """Without its id, its citation, our mark, or why it was left out."""
+        bare = _ID.sub(" ", self.raw).replace(IN_CONFLICT, " ")
         return one_line(" ".join(filter(None, cited.groups())) if (cited := _CITATION.match(bare)) else bare)
 
     @property
