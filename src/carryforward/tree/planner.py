@@ -41,10 +41,9 @@ class Planner:
             kind=self._kind(page.body, fields.kind or classifying.kind_of(page.body)),
             key=fields.key or "",
         )
-        if folder := paths.plain(folder).removeprefix(paths.KNOWLEDGE).strip("/"):
-            step = replace(
-                step, file=paths.writable(f"{paths.KNOWLEDGE}/{folder}/{places.name(step.text, step.target)}")
-            )
+        if folder := f"{paths.plain(folder)}/".removeprefix(f"{paths.KNOWLEDGE}/").strip("/"):
+            name = places.name(step.text, step.target)
+            step = replace(step, file=paths.writable(f"{paths.KNOWLEDGE}/{folder}/{name}"))
         return replace(step, replaces=tuple(dict.fromkeys(one.id for one in (*replaced, *self._rivals(step)))))
 
     def holders(self, step: Add) -> list[Entry]:
