@@ -1,5 +1,8 @@
+import json
 from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import approval, tending, undo_log, write_log, writing
@@ -85,6 +88,17 @@ def test_a_model_turns_special_cases_into_one_rule(memory, space, monkeypatch):
     assert active(memory) == sorted(cases)
     approve_all(space)
     assert active(memory) == [rule]
+
+
+@pytest.mark.parametrize("around", ["<think>Perhaps {one} rule.</think>\nJSON", "JSON\nI put {field} aside."])
+def test_a_general_rule_is_found_among_the_models_other_words(space, monkeypatch, around):
+    names = [
+        writing.remember(space, f"Never log the customer {one}.").entry.id for one in ("email", "phone", "address")
+    ]
+    answer = json.dumps({"rules": [{"rule": "Never log a customer's personal data.", "cases": names}]})
+    ScriptedModel(monkeypatch).will_say(around.replace("JSON", answer))
+    report = tending.tend(space)
+    assert (report.failure, len(report.proposed)) == ("", 1)
 
 
 def test_instructions_over_their_budget_are_sent_to_tending(memory, space):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec import Struct
 
+from carryforward.distill.review.replies import json_in
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Kind
 from carryforward.records.model import Model, ModelError
@@ -53,8 +54,8 @@ def general_rules(entries: Sequence[Entry], model: Model) -> Iterator[Chore]:
     listed = "\n\n".join("\n".join(f"{one.id}: {shorten(one.text, _LONGEST_RULE)}" for one in pile) for pile in piles)
     reply = model.ask(_PROMPT.format(fewest=FEWEST_CASES, piles=listed), _SCHEMA).text
     try:
-        answer = msgspec.json.decode(reply[reply.find("{") : reply.rfind("}") + 1], type=_Answer)
-    except msgspec.DecodeError as error:
+        answer = msgspec.convert(json_in(reply), _Answer)
+    except ValueError as error:
         raise ModelError(f"its answer was not the JSON that was asked for ({error})") from None
     offered = {entry.id: entry for pile in piles for entry in pile}
     for rule in answer.rules:

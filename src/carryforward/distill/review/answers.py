@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from carryforward.distill.review.replies import json_in
 from carryforward.records.kinds import Kind
 from carryforward.records.model import Schema
 from carryforward.text import one_line
@@ -91,12 +92,8 @@ def checked(form: type[F], given: object) -> F:
 
 
 def parsed(form: type[F], text: str) -> F:
-    """Models put JSON in fences, and talk before and after it."""
-    body = text.rpartition("</think>")[2] if text.lstrip().startswith("<think>") else text
-    start = body.find("{", max(0, body.find("```json\n")))
-    if start < 0:
-        raise FaultError("it holds no JSON object")
     try:
-        return checked(form, json.JSONDecoder(strict=False).raw_decode(body, start)[0])
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise FaultError(f"it is not valid JSON ({error})") from None
+        given = json_in(text)
+    except ValueError as error:
+        raise FaultError(str(error)) from None
+    return checked(form, given)

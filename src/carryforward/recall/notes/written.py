@@ -1,6 +1,5 @@
 """The curator that is a model. It reads the episodes themselves, and only lines whose quotes check out are kept."""
 
-import json
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from carryforward.distill.review.replies import json_in
 from carryforward.recall.notes.layout import TO_DO, frame
 from carryforward.recall.notes.lines import candidates
 from carryforward.recall.notes.material import Draft, Material
@@ -118,12 +118,9 @@ def checked(answer: str, material: Material, budget: int) -> Draft:
 
 
 def _parsed(answer: str) -> list[_Said]:
-    """Models put JSON in fences, and talk before and after it."""
-    body = answer.rpartition("</think>")[2]
     try:
-        value, _ = json.JSONDecoder(strict=False).raw_decode(body, body.index("{"))
-        return msgspec.convert(value, _Answer).lines
-    except (ValueError, RecursionError) as error:
+        return msgspec.convert(json_in(answer), _Answer).lines
+    except ValueError as error:
         raise ModelError(f"The model's note is not the JSON that was asked for: {error}.") from None
 
 
