@@ -6,7 +6,7 @@ import re
 from carryforward.index import words
 from carryforward.recall.notes.lines import Line, Role
 from carryforward.recall.notes.material import Material
-from carryforward.records.entry import Entry
+from carryforward.records.entry import Entry, without_lines
 from carryforward.records.episode import Fix, Passage, Voice
 from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import tokens
@@ -81,7 +81,7 @@ def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
         "salience": entry.salience / 5,
         "keyed": entry.key is not None,
         "rule": entry.kind is Kind.CONSTRAINT,
-        "repeated": math.log(len({span.ref.partition("#")[0] for span in entry.provenance})),
+        "repeated": math.log(len({without_lines(span.ref) for span in entry.provenance})),
         "carry_value": entry.carry_value / 5,
         "entry_of_person": entry.authority.has_person,
         "hearsay": entry.authority is Authority.HEARSAY,

@@ -10,7 +10,7 @@ from carryforward.index import words
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import pieces, plain, unbulleted
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Entry, Ref
+from carryforward.records.entry import Entry, Ref, without_lines
 from carryforward.records.episode import Episode, Fix, Passage, Step, Voice
 from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import one_line, shorten, squash
@@ -73,7 +73,7 @@ class Line:
 
     @property
     def session(self) -> str:
-        return self.ref.partition("#")[0]
+        return without_lines(self.ref)
 
     @cached_property
     def terms(self) -> set[str]:

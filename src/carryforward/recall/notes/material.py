@@ -16,7 +16,7 @@ from carryforward.index.question import Question, ask
 from carryforward.index.ranking import Match, Ranking
 from carryforward.index.shelves import Shelves
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Entry, Ref
+from carryforward.records.entry import Entry, Ref, without_lines
 from carryforward.records.episode import Episode, Passage, Voice
 from carryforward.text import printable, shorten
 
@@ -25,7 +25,7 @@ _BEST_PASSAGE = 0.3  # what it adds to its episode's closeness
 # A text bears on the task where it covers this much of it, or has this many of its terms.
 _COVERS, _MANY_TERMS = 0.3, 3
 _FAMILIAR = 0.5  # where the best texts together cover this much, one term fewer will do
-_TELLING, _CLOSEST, _RELATED_TERMS = 12, 5, 60  # matches, episodes, and how many of their terms are taken
+_BEST_MATCHES, _CLOSEST, _RELATED_TERMS = 12, 5, 60  # matches, episodes, and how many of their terms are taken
 MOST_LEADS = 3
 _MOST_RUNS = 10
 _CANDIDATES = 200
@@ -59,8 +59,7 @@ class Material:
     def session_closeness(self) -> dict[str, float]:
         """That of its closest episode, by the session's ref."""
         return {
-            name.partition("#")[0]: self.closeness[name]
-            for name in sorted(self.closeness, key=self.closeness.__getitem__)
+            without_lines(name): self.closeness[name] for name in sorted(self.closeness, key=self.closeness.__getitem__)
         }
 
     @cached_property
@@ -146,10 +145,10 @@ def gather(
         leads=leads,
         passages={episode.id: ranking.passages_of(index, episode) for episode in (*leads, *runs)},
         runs=runs,
-        related=_telling(
-            index, question, ((dict.fromkeys(words.topic(m.item.text), 1), m.score) for m in matches[:_TELLING])
+        related=_related_terms(
+            index, question, ((dict.fromkeys(words.topic(m.item.text), 1), m.score) for m in matches[:_BEST_MATCHES])
         ),
-        worked_with=_telling(index, question, ((e.terms, closeness[e.id] ** 2) for e in closest[:_CLOSEST])),
+        worked_with=_related_terms(index, question, ((e.terms, closeness[e.id] ** 2) for e in closest[:_CLOSEST])),
     )
 
 
@@ -165,7 +164,9 @@ def _closeness(found: Ranking, matches: list[Match]) -> dict[str, float]:
     return {name: score / top for name, score in scores.items()}
 
 
-def _telling(index: Shelves, question: Question, texts: Iterable[tuple[dict[str, int], float]]) -> dict[str, float]:
+def _related_terms(
+    index: Shelves, question: Question, texts: Iterable[tuple[dict[str, int], float]]
+) -> dict[str, float]:
     """Of texts, each as its terms' counts and its weight. A rule is often worded like the work, not like the task."""
     weights: dict[str, float] = defaultdict(float)
     for counts, weight in texts:

@@ -4,13 +4,15 @@ A small model cannot copy quotes and refs into JSON, and would learn nothing whi
 quotes are ours, so all that it learns goes into the choice.
 """
 
-import json
 import re
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+import msgspec
+
 from carryforward.recall.notes import written
 from carryforward.recall.notes.material import Draft, Material
+from carryforward.recall.notes.rows import Row, entry_rows, episode_rows
 from carryforward.records.model import Model, ModelError
 from carryforward.text import shorten, tokens
 
@@ -65,12 +67,12 @@ def checked(answer: str, material: Material, budget: int) -> Draft:
             lines.append({"section": section, "text": text, "quote": row.text[:_LONGEST_ROW], "ref": row.ref})
     if not lines:
         raise ModelError("The trained curator named no row of the record.")
-    return written.checked(json.dumps({"lines": lines}), material, budget)
+    return written.checked(msgspec.convert(lines, list[written.Said]), material, budget)
 
 
-def _rows(material: Material) -> list[written.Row]:
+def _rows(material: Material) -> list[Row]:
     """As many as fit, in order. Each part gives from its start and its end, where the task and the result are."""
-    parts = [written.entry_rows(material), *(written.episode_rows(lead, material) for lead in material.leads)]
+    parts = [entry_rows(material), *(episode_rows(lead, material) for lead in material.leads)]
     inward = [chain.from_iterable(zip(part, reversed(part), strict=True)) for part in parts]
     kept, room = set(), _RECORD_TOKENS
     for row in chain.from_iterable(zip_longest(*inward)):

@@ -169,9 +169,11 @@ def _best(described: dict[int, Features], score: Score) -> list[tuple[int, Featu
     return sorted((pair for pair in described.items() if score(pair[1]) > 0), key=lambda pair: -score(pair[1]))
 
 
-def _frame(run: _Run, steps: list[tuple[int, Features]], results: list[tuple[int, Features]], of: Material) -> Frame:
+def _frame(
+    run: _Run, steps: list[tuple[int, Features]], results: list[tuple[int, Features]], material: Material
+) -> Frame:
     """The outcome comes first, so that nobody follows the steps of a run that failed."""
-    made = layout.frame(run.episode, of)
+    made = layout.frame(run.episode, material)
     kept = {place for place, _ in steps}
     shown = [
         code(move.action) if place in kept else "…"
@@ -180,9 +182,8 @@ def _frame(run: _Run, steps: list[tuple[int, Features]], results: list[tuple[int
     ]
     lines = [f"- Steps: {' → '.join(shown)} ({run.episode.ref})"] if kept else []
     for move in (run.moves[place] for place, _ in sorted(results, key=lambda pair: pair[0])):
-        lines.append(
-            f"- {code(move.action)} {'failed with' if move.refused else 'showed'} “{_quote(move, of)}” ({move.ref})"
-        )
+        verb = "failed with" if move.refused else "showed"
+        lines.append(f"- {code(move.action)} {verb} “{_quote(move, material)}” ({move.ref})")
     made.opening, made.closing = made.closing + lines, []
     return made
 

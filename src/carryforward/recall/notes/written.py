@@ -9,13 +9,12 @@ from msgspec import Struct
 
 from carryforward.distill.review.replies import json_in
 from carryforward.recall.notes.layout import TO_DO, frame
-from carryforward.recall.notes.lines import candidates
 from carryforward.recall.notes.material import Draft, Material
 from carryforward.recall.notes.pieces import plain
-from carryforward.records.entry import Entry
-from carryforward.records.episode import Episode, Passage, Voice
+from carryforward.recall.notes.rows import SPEAKERS, Row, entry_rows, episode_rows
+from carryforward.records.episode import Voice
 from carryforward.records.model import Model, ModelError, Schema
-from carryforward.text import one_line, shorten, squash, tokens
+from carryforward.text import shorten, squash, tokens
 
 PROMPT = """\
 A colleague is about to start the task below. Write their hand-over from the record of earlier work that follows it.
@@ -36,18 +35,14 @@ Put the most useful line first, and stay under {words} words.
 </record>
 """
 _HEADINGS = {"relevant": "## Relevant here", "worked": "## What worked", "failed": "## What failed", "do": TO_DO}
-_SPEAKERS = {Voice.PERSON: "the person", Voice.AGENT: "the agent", Voice.TOOL: "a tool", Voice.MACHINE: "machine text"}
-_EPISODE_TOKENS = 4000
-_ENTRY_TOKENS = 1000
 _LONGEST_TASK = 8000
-_LONGEST_CALL = 400
 _LONGEST_TEXT = 400
 _FEWEST_LETTERS = 8  # bytes of a quote; fewer would be found anywhere
 _CODE = re.compile(r"`([^`]{1,200})`")
 _CLOSING_TAG = re.compile(r"<(?=/?(?:task|record)>)")
 
 
-class _Said(Struct):
+class Said(Struct):
     section: Literal["relevant", "worked", "failed", "do"]
     text: str
     quote: str
@@ -55,25 +50,11 @@ class _Said(Struct):
 
 
 class _Answer(Struct):
-    lines: list[_Said]
+    lines: list[Said]
 
 
 _SCHEMA: Schema = msgspec.json.schema(_Answer)
 _SCHEMA |= _SCHEMA["$defs"].pop(_SCHEMA.pop("$ref").rpartition("/")[2])
-
-
-@dataclass(frozen=True)
-class Row:
-    """One quotable piece of the record."""
-
-    ref: str
-    speaker: str
-    text: str
-    source: str
-    episode: Episode | None = None
-
-    def __str__(self) -> str:
-        return f"[{self.ref}] {self.speaker}: {self.text}"
 
 
 @dataclass(frozen=True)
@@ -84,7 +65,7 @@ class Written:
     def curate(self, material: Material, budget: int) -> Draft:
         if not material.relevant:
             return Draft("")
-        return checked(self.model.ask(prompt(material, budget), _SCHEMA).text, material, budget)
+        return checked(_parsed(self.model.ask(prompt(material, budget), _SCHEMA).text), material, budget)
 
 
 def prompt(material: Material, budget: int) -> str:
@@ -96,9 +77,8 @@ def prompt(material: Material, budget: int) -> str:
     return PROMPT.format(words=budget // 3, task=task, record=record)
 
 
-def checked(answer: str, material: Material, budget: int) -> Draft:
+def checked(said: list[Said], material: Material, budget: int) -> Draft:
     """The lines of a model's answer that quote the record truly, as far as the budget goes."""
-    said = _parsed(answer)
     rows = entry_rows(material) + [row for episode in material.leads for row in episode_rows(episode, material)]
     known = squash(material.question.text + "".join(row.text for row in rows))
     kept: list[tuple[str, str, Row]] = []
@@ -106,7 +86,7 @@ def checked(answer: str, material: Material, budget: int) -> Draft:
         row, quote = _located(line, rows)
         invented = any(squash(name) not in known for name in _CODE.findall(line.text))
         # A tool's words may show what happened, but no advice may rest on them alone.
-        obeys_tool = row and line.section == "do" and row.speaker == _SPEAKERS[Voice.TOOL] and not _was_rewarded(row)
+        obeys_tool = row and line.section == "do" and row.speaker == SPEAKERS[Voice.TOOL] and not _was_rewarded(row)
         if row and not (invented or obeys_tool or material.truth.withheld(line.text)):
             text = "- " + f"{shorten(line.text, _LONGEST_TEXT)} From {row.speaker}: “{quote}” ({row.ref})".lstrip()
             if tokens(_body([*kept, (line.section, text, row)])) <= budget:
@@ -117,14 +97,14 @@ def checked(answer: str, material: Material, budget: int) -> Draft:
     return Draft(_body(kept), [row.ref for _, _, row in kept], episodes, [row.source for _, _, row in kept])
 
 
-def _parsed(answer: str) -> list[_Said]:
+def _parsed(answer: str) -> list[Said]:
     try:
         return msgspec.convert(json_in(answer), _Answer).lines
     except ValueError as error:
         raise ModelError(f"The model's note is not the JSON that was asked for: {error}.") from None
 
 
-def _located(line: _Said, rows: list[Row]) -> tuple[Row | None, str]:
+def _located(line: Said, rows: list[Row]) -> tuple[Row | None, str]:
     quote = plain(line.quote).strip('“”"')
     cited = [row for row in rows if row.ref == line.ref.strip("[]() ")]
     whole = " ".join(row.text for row in cited)
@@ -140,36 +120,3 @@ def _was_rewarded(row: Row) -> bool:
 def _body(kept: list[tuple[str, str, Row]]) -> str:
     sections = {heading: [text for at, text, _ in kept if at == name] for name, heading in _HEADINGS.items()}
     return "\n\n".join("\n".join([heading, *dict.fromkeys(lines)]) for heading, lines in sections.items() if lines)
-
-
-def entry_rows(material: Material) -> list[Row]:
-    rows, room = [], _ENTRY_TOKENS
-    for line in candidates(material):
-        if isinstance(entry := line.item, Entry) and line.score and not material.truth.withheld(entry.text):
-            row = Row(
-                line.ref, f"a {entry.status} entry ({entry.authority})", plain(entry.text), entry.provenance[0].source
-            )
-            if (room := room - tokens(str(row))) >= 0:
-                rows.append(row)
-    return rows
-
-
-def episode_rows(episode: Episode, material: Material) -> list[Row]:
-    """All of it where it fits. Otherwise what matches the task, then the person's turns, the answers, and the rest."""
-    scores = {
-        m.item.position: m.score
-        for m in material.matches
-        if isinstance(m.item, Passage) and m.item.episode == episode.id
-    }
-    passages = material.passages[episode.id]
-    rows, room = {}, _EPISODE_TOKENS
-    for passage in sorted(
-        passages, key=lambda p: (-scores.get(p.position, 0), p.voice is not Voice.PERSON, not p.closing)
-    ):
-        text = plain(material.truth.still_true(passage.ref, passage.text, passage.time))
-        text = one_line(text[:_LONGEST_CALL]) if passage.voice is Voice.TOOL else text
-        row = Row(str(passage.ref), _SPEAKERS[passage.voice], text, passage.source, episode)
-        if text and tokens(str(row)) <= room and not material.truth.withheld(passage.text):
-            rows[passage.position] = row
-            room -= tokens(str(row))
-    return [rows[position] for position in sorted(rows)]
