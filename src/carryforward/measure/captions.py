@@ -29,9 +29,8 @@ def headline(report: Report, figure: str) -> tuple[str, str]:
     if figure == "bill":
         bill = report.bill
         spent = bill.injected + bill.model_input + bill.model_output
-        return count(
-            spent, "token"
-        ), f"{count(bill.sessions, 'session')} served, {count(bill.model_calls, 'model call')}"
+        basis = f"{count(bill.sessions, 'session')} served, {count(bill.model_calls, 'model call')}"
+        return count(spent, "token"), basis
     return _rate(report.rates[figure])
 
 

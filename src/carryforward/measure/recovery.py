@@ -10,7 +10,7 @@ def recovery(steps: Sequence[Step], timed: bool, restating: Collection[str]) -> 
     """`restating` has the turns that say something again. None where the agent changed no file."""
     if not any(step.work for step in steps):
         return None
-    cost = Recovery(tokens=0, minutes=0.0 if timed else None, corrections=0, stood=False)
+    cost = Recovery(tokens=0, minutes=None, corrections=0, stood=False)
     minutes = 0.0
     for step in steps:
         again = step.event in restating

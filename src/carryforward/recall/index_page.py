@@ -31,7 +31,7 @@ def highlight_id(span: Span) -> str:
     return fingerprint(span.ref, span.quote)
 
 
-def _is_chosen(entry: Entry) -> bool:
+def _is_always_listed(entry: Entry) -> bool:
     """Dropped; or pinned and yet left out, which must not look as if the line had been lost."""
     return entry.kept is False or (entry.kept is True and entry.status is Status.ACTIVE)
 
@@ -43,8 +43,8 @@ def _left_out(brief: Brief, entries: Sequence[Entry], history: History) -> list[
         for entry in entries
         if entry.id in brief.left_out
     ]
-    dropped = [row for entry, row in outside if _is_chosen(entry)]
-    loud = [(entry.salience, row) for entry, row in outside if not _is_chosen(entry) and entry.salience >= _LOUD]
+    listed = [row for entry, row in outside if _is_always_listed(entry)]
+    loud = [(entry.salience, row) for entry, row in outside if not _is_always_listed(entry) and entry.salience >= _LOUD]
     cited = {span.ref for entry in entries for span in entry.provenance}
     loud += [
         (one.salience, ("", one.span.quote, one.span, f"{one.reasons[0]}, but {_NOT_AN_ENTRY}"))
@@ -57,4 +57,4 @@ def _left_out(brief: Brief, entries: Sequence[Entry], history: History) -> list[
         distinct.setdefault(squash(text), (name or highlight_id(span), text, span, why))
         if len(distinct) == _MOST_LEFT_OUT:
             break
-    return dropped + list(distinct.values())
+    return listed + list(distinct.values())

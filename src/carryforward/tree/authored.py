@@ -26,7 +26,7 @@ _AGENTS_CARRY_VALUE = 2.0
 
 
 def points(effects: Sequence[Effect]) -> list[Point]:
-    worth = _worth(effects)
+    worth = _carry_values(effects)
     return [_point(one, one.step, worth[n]) for n, one in enumerate(effects) if isinstance(one.step, Add)]
 
 
@@ -65,7 +65,7 @@ def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Po
     theirs = {by_id[s.id].id for p in said for s in p.statements if s.authority.has_person and s.id in by_id}
     restored = {by_id[one.target].id: one.time for one in journal.of(Restored) if one.target in by_id}
     files, chosen = {entry.id: places.default(entry) for entry in entries}, set()
-    for effect, worth in zip(effects, _worth(effects), strict=True):
+    for effect, worth in zip(effects, _carry_values(effects), strict=True):
         step, entry, backed = effect.step, by_id.get(effect.step.target), effect.authority.has_person
         if entry is None:
             continue
@@ -98,7 +98,7 @@ def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Po
     places.assign(entries, files, chosen)
 
 
-def _worth(effects: Sequence[Effect]) -> list[float]:
+def _carry_values(effects: Sequence[Effect]) -> list[float]:
     """What the person wrote outranks nearly all that was extracted, and the later of two writes the earlier."""
     found, count = [], 0
     for effect in effects:
@@ -164,10 +164,10 @@ def _amend(entry: Entry, step: Amend, effect: Effect, worth: float) -> None:
         entry.text, entry.stands_alone, entry.held_in = step.text, True, ()
         entry.authority = effect.authority
         if effect.authority.has_person:
-            _value(entry, max(worth, entry.carry_value), _reason(effect))
+            _set_carry_value(entry, max(worth, entry.carry_value), _reason(effect))
             tier = tier or (Tier.WORKING if entry.kind.is_meant_to_end else Tier.LONG_TERM)
     if step.carry_value is not None:
-        _value(entry, step.carry_value, "you set it")
+        _set_carry_value(entry, step.carry_value, "you set it")
     if tier:
         faded = entry.status is Status.ARCHIVED and entry.valid_to is None and entry.fades_after is not None
         if faded and tier is Tier.LONG_TERM and not entry.kind.is_meant_to_end:
@@ -175,7 +175,7 @@ def _amend(entry: Entry, step: Amend, effect: Effect, worth: float) -> None:
         entry.tier, entry.tier_reason, entry.fades_after = tier, _reason(effect), FADES_AFTER[tier]
 
 
-def _value(entry: Entry, value: float, reason: str) -> None:
+def _set_carry_value(entry: Entry, value: float, reason: str) -> None:
     entry.carry_value, entry.reasons = value, entry.reasons | {"carry_value": (reason,)}
 
 

@@ -77,10 +77,8 @@ class IndexEdits:
         return [*steps, Amend(target=target, kind=kind)] if kind and kind is not entry.kind else steps
 
     def _new(self, line: Line, text: str = "", said: Span | None = None) -> list[Step]:
-        step, carried = (
-            self._plan.add(text or line.text, kind=self._kinds.get(line.section, "")),
-            line.section != LEFT_OUT,
-        )
+        step = self._plan.add(text or line.text, kind=self._kinds.get(line.section, ""))
+        carried = line.section != LEFT_OUT
         if twin := self._plan.twin(step):
             return self._plan.keep(twin, carried)
         return [replace(step, source=said), Keep(target=step.target, keep=carried)]

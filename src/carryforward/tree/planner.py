@@ -70,14 +70,10 @@ class Planner:
         claim = classifying.claim_of(text)
         on_topic = similar.overlap(entry.text, text) > 0 or claim.key == entry.key is not None
         value_stays = entry.value in text.lower() or entry.value not in entry.text.lower()
-        same_claim = classifying.claim_of(entry.text)
-        same_claim_made = (claim.key, claim.value, claim.negated) == (
-            same_claim.key,
-            same_claim.value,
-            same_claim.negated,
-        )
+        old = classifying.claim_of(entry.text)
+        same_claim = (claim.key, claim.value, claim.negated) == (old.key, old.value, old.negated)
         same_end = conditions.ends(text, date.min) == conditions.ends(entry.text, date.min)
-        if key is None and entry.status is Status.ACTIVE and on_topic and value_stays and same_claim_made and same_end:
+        if key is None and entry.status is Status.ACTIVE and on_topic and value_stays and same_claim and same_end:
             kind = self._kind(text, entry.kind)
             return [Amend(target=entry.id, text=text, kind=kind if kind is not entry.kind else None)]
         if key is None:

@@ -111,6 +111,7 @@ def adopt(space: Workspace, stone: Tombstone) -> None:
     with space.database.reading() as connection:
         if any(known.id == stone.id for known in tombstones.of(connection, space.project)):
             return
+        # Only for its refusal of words whose erasure would break a transcript or the journal.
         _survey(connection, space.project, Scrubber([stone]), Plan(tombstone=stone))
     tombstones.save(space.home, stone)
     erasure.catch_up(space)

@@ -31,11 +31,11 @@ def cue(space: Workspace, prompt: str) -> Cue:
     now = Situation(Place(str(Path.cwd())), words)
     found = matching.cues(table, now, lambda line: line["id"] in briefed or line["id"] not in by_id) if words else []
     text = wording.block(wording.CUE, [line["text"] for line, _ in found])
-    triggers = {line["id"]: named(by_id[line["id"]], fired) for line, fired in found}
+    triggers = {line["id"]: fired_triggers(by_id[line["id"]], fired) for line, fired in found}
     return Cue(wording.fence(text) if text else "", [by_id[name] for name in triggers], triggers)
 
 
-def named(entry: Entry, fired: Collection[int]) -> list[str]:
+def fired_triggers(entry: Entry, fired: Collection[int]) -> list[str]:
     """The entry's triggers that have these checksums."""
     return [
         trigger

@@ -32,21 +32,21 @@ class Delivery(Struct):
 def of_entry(space: Workspace, entry: Entry) -> list[Delivery]:
     """Each time that a session was given the entry, newest first."""
     return [
-        Delivery(given.time, given.client, given.session, given.read, cueing.named(entry, given.items[name]))
+        Delivery(given.time, given.client, given.session, given.read, cueing.fired_triggers(entry, given.items[name]))
         for given in reversed(space.journal(Delivered).of(Delivered))
         for name in given.items.keys() & entry.ids
     ]
 
 
 def record(space: Workspace, client: str, session: str) -> None:
-    history = log.Log(str(space.home), session)
+    session_log = log.Log(str(space.home), session)
     # A hook may have added a line between our last reading and our mark, so the mark says how far we had read.
-    done = history.last(log.JOURNALED)
-    lines = history.lines[done["lines"] if done else 0 :]
+    done = session_log.last(log.JOURNALED)
+    lines = session_log.lines[done["lines"] if done else 0 :]
     fresh = [change for given in lines if (change := _change(given, client, session))]
     if fresh:
         space.record(*fresh)
-        history.put({"read": log.JOURNALED, "time": space.now().timestamp(), "lines": len(history.lines)})
+        session_log.put({"read": log.JOURNALED, "time": space.now().timestamp(), "lines": len(session_log.lines)})
 
 
 def _change(given: Given, client: str, session: str) -> Change | None:
@@ -62,9 +62,9 @@ def _change(given: Given, client: str, session: str) -> Change | None:
 
 def retire_disputed(space: Workspace, session: str) -> bool:
     """Archives each line that the session was given and that the person then called wrong. True if there was one."""
-    history = log.Log(str(space.home), session)
+    session_log = log.Log(str(space.home), session)
     since: dict[str, float] = {}
-    for given in history.lines:
+    for given in session_log.lines:
         since = dict.fromkeys(given.get("wording", ()), given["time"]) | since
     with space.database.reading() as connection:
         held = [known for known in archive.every(connection, space.project, session_id=session) if known.live]

@@ -26,13 +26,11 @@ from carryforward.records.registry import change_types
 from carryforward.store import archive, journal, projects, tombstones
 from carryforward.text import count
 
-CONTENTS, JOURNAL, ENTRIES, WEIGHTS, TRANSCRIPTS = (
-    "carry.json",
-    "journal.jsonl",
-    "entries.jsonl",
-    "curator.json",
-    "transcripts",
-)
+CONTENTS = "carry.json"
+JOURNAL = "journal.jsonl"
+ENTRIES = "entries.jsonl"
+WEIGHTS = "curator.json"
+TRANSCRIPTS = "transcripts"
 _FORMAT = 1
 T = TypeVar("T")
 

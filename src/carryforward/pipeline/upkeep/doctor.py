@@ -30,6 +30,8 @@ from carryforward.text import count
 
 _LEAST_FREE_BYTES = 100 * 2**20
 _MOST_FILES = 5
+_STORE_FIX = "Restore the home from a backup. Or move it aside, and `carry init` reads what the agents still have."
+_FORMAT_FIX = "The agent may have changed its format. Upgrade carryforward, then run `carry ingest` to read them again."
 
 
 class Finding(Struct):
@@ -163,9 +165,6 @@ def _of_tree(
 ) -> Iterator[Finding]:
     return (Finding(name, *verdict) for verdict in check(space))
 
-
-_STORE_FIX = "Restore the home from a backup. Or move it aside, and `carry init` reads what the agents still have."
-_FORMAT_FIX = "The agent may have changed its format. Upgrade carryforward, then run `carry ingest` to read them again."
 
 OF_THE_MACHINE: dict[str, Callable[[Path], Iterator[Finding]]] = {
     **{f"{name} hooks": partial(_hooks, name) for name in LIVE},

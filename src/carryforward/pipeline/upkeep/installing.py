@@ -12,6 +12,9 @@ from carryforward.hook import disk
 from carryforward.pipeline.files import write_whole
 from carryforward.records.errors import CarryError
 
+_NEW_FOLDER: list[list[str]] = []  # in the receipt, where a file has its skeleton
+_OLD_FOLDER: list[list[str]] = [[]]
+
 Plan = dict[str, list[File]]  # the files that would change, by client
 
 
@@ -38,7 +41,7 @@ def plan_uninstall(home: Path, names: Sequence[str]) -> Plan:
 def install(home: Path, plan: Plan) -> None:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     fresh = {str(file.path): file.skeleton() for file in _files(plan)}
-    fresh |= {str(file.path.parent): [[]] if file.path.parent.exists() else [] for file in _files(plan)}
+    fresh |= {str(file.path.parent): _OLD_FOLDER if file.path.parent.exists() else _NEW_FOLDER for file in _files(plan)}
     write_whole(_receipt(home), json.dumps(fresh | _skeletons(home)))
     for file in _files(plan):
         file.save()
@@ -48,7 +51,7 @@ def uninstall(home: Path, plan: Plan) -> None:
     skeletons = _skeletons(home)
     for file in _files(plan):
         file.save()
-        if skeletons.get(str(file.path.parent)) == []:
+        if skeletons.get(str(file.path.parent)) == _NEW_FOLDER:
             with suppress(OSError):
                 file.path.parent.rmdir()  # which fails unless we have left it empty
     if skeletons:

@@ -47,14 +47,14 @@ def may_show(space: Workspace, text: str) -> bool:
 
 def note_calls(connection: Connection, space: Workspace, name: str, document: Document) -> None:
     """Journals the transcript's tool calls that changed the tree. The edits that they made then wait for review."""
-    signs = (space.tree.name, _ASKS_THE_WAY)
     if not may_show(space, document.text):
         return
     known = {call.ref for call in journal.read(connection, space.project, Witnessed).of(Witnessed)}
     events = document.session.events
     for event, following in zip(events, [*events[1:], None], strict=True):
         ref = str(Ref(name, event.line))
-        if event.call and ref not in known and (words := _words(event.call, signs)):
+        if event.call and ref not in known and (words := _words(event.call, space)):
+            wrote, removed = words
             began = event.time or UNDATED
             ended = min(following.time, began + _LONGEST_CALL) if following and following.time else began
             writes.record(
@@ -66,17 +66,17 @@ def note_calls(connection: Connection, space: Workspace, name: str, document: Do
                     session=document.session.id,
                     ref=ref,
                     ended=ended,
-                    wrote=words[0][:_LONGEST_TEXT],
-                    removed=words[1][:_LONGEST_TEXT],
+                    wrote=wrote[:_LONGEST_TEXT],
+                    removed=removed[:_LONGEST_TEXT],
                 ),
             )
 
 
-def _words(call: Call, signs: tuple[str, ...]) -> tuple[str, str] | None:
+def _words(call: Call, space: Workspace) -> tuple[str, str] | None:
     """What it wrote and what it took out. A command may have done its writing before it failed."""
-    if any(signs[0] in path for path in call.changed) and not call.failed:
+    if any(space.tree.name in path for path in call.changed) and not call.failed:
         return "\n".join(edit.new for edit in call.edits), "\n".join(edit.old for edit in call.edits)
-    if call.shell and any(sign in call.command for sign in signs) and not _ONLY_READS.fullmatch(call.command):
+    if call.shell and may_show(space, call.command) and not _ONLY_READS.fullmatch(call.command):
         return call.command, ""
     return None
 
