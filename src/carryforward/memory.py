@@ -16,7 +16,7 @@ from carryforward.recall.brief import Brief
 from carryforward.recall.cue import Cue
 from carryforward.records.archive import IngestReport
 from carryforward.records.entry import Entry
-from carryforward.records.note import Note
+from carryforward.records.note import BUDGET, Note
 from carryforward.records.session import Problem
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ class Memory:
             logging.getLogger("carryforward").warning(message)
         return found.hits
 
-    def note(self, task: str, budget: int = 1900) -> Note:
+    def note(self, task: str, budget: int = BUDGET) -> Note:
         """A hand-over for this task, of at most `budget` tokens, cut from past episodes and entries."""
         from carryforward.pipeline.reads import finding
 

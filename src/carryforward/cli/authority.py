@@ -23,23 +23,23 @@ _AGENT_VARIABLES = (
 )
 
 
-def author() -> Authority:
-    return Authority.AGENT if _sign() else Authority.PERSON
+def current() -> Authority:
+    return Authority.AGENT if _agent_variable() else Authority.PERSON
 
 
-def writer(space: "Workspace", door: str) -> Author:
+def author(space: "Workspace", door: str) -> Author:
     from carryforward.pipeline.writes import verbs
 
-    return verbs.agent(space, door) if _sign() else Author(door=door)
+    return verbs.agent(space, door) if _agent_variable() else Author(door=door)
 
 
 def require_person(action: str) -> None:
-    if sign := _sign():
+    if variable := _agent_variable():
         raise CarryError(
-            f"Only the person can {action}, and this command comes from an agent ({sign} is set). "
+            f"Only the person can {action}, and this command comes from an agent ({variable} is set). "
             "They can run it in a terminal of their own."
         )
 
 
-def _sign() -> str | None:
+def _agent_variable() -> str | None:
     return next((name for name in _AGENT_VARIABLES if os.environ.get(name)), None)

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import typer
-
 from carryforward.cli.authority import require_person
-from carryforward.cli.output import interactive, say, warn
+from carryforward.cli.output import confirm, interactive, say, warn
 from carryforward.cli.views import paragraph
 from carryforward.records.errors import CarryError
 from carryforward.text import count, shorten
@@ -39,7 +37,7 @@ def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
         warn((reach_of_forgetting(space), "yellow"))
     if not yes and not interactive():
         raise CarryError("Nothing was erased. To go ahead, run the command again with --yes.")
-    if not yes and not typer.confirm("Erase all of this? It cannot be undone", default=False):
+    if not yes and not confirm("Erase all of this? It cannot be undone.", default=False):
         return False
     forgetting.erase(space, plan)
     return True

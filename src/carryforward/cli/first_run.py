@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from carryforward.cli import intake, model_pass, views
-from carryforward.cli.commands.install import offer_hooks
-from carryforward.cli.output import ask, interactive, say
+from carryforward.cli import intake, model_pass, plans, views
+from carryforward.cli.output import ask, confirm, interactive, say
+from carryforward.clients import LIVE
 from carryforward.gate.paths import INDEX
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.reads import briefing
+from carryforward.pipeline.upkeep import installing
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import IngestReport
 from carryforward.records.entry import Entry
@@ -50,7 +51,7 @@ def keep_or_drop(space: Workspace) -> None:
 
     if not interactive() or not waiting():
         return
-    if ask(f"\nGo through the brief's {count(len(waiting()), 'line')}, to keep or drop each? [Y/n]", "yn", "y") != "y":
+    if not confirm(f"\nGo through the brief's {count(len(waiting()), 'line')}, to keep or drop each?", default=True):
         return
     say((_KEYS, "dim"))
     verdicts: list[Verdict] = []
@@ -72,6 +73,17 @@ def keep_or_drop(space: Workspace) -> None:
             consolidate(space)
     kept = sum(verdict.keep for verdict in verdicts)
     say(f"\nKept {kept}, dropped {len(verdicts) - kept}. `carry brief` prints the brief as it now stands.")
+
+
+def offer_hooks(space: Workspace) -> None:
+    """It changes nothing unless the person says so."""
+    if not (names := [name for name in installing.present() if not installing.installed(name)]):
+        return
+    titles = ", ".join(LIVE[name].TITLE for name in names)
+    if interactive() and confirm(f"\nOpen each session of {titles} with its brief?", default=True):
+        plans.install(space.home, names)
+    else:
+        say(f"\n`carry install` opens each session of {titles} with its brief, and captures it when it ends.")
 
 
 STEPS: tuple[Callable[[Workspace], None], ...] = (read_history, show_brief, offer_model, keep_or_drop, offer_hooks)

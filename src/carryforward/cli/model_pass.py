@@ -52,7 +52,7 @@ def ask_once(space: "Workspace") -> None:
         "A model makes a better brief. It is sent the redacted dialogue of each new session, "
         "usually a few thousand tokens, on your own account."
     )
-    provider = next((one for one in found if output.ask(f"Use `{one}` for that? [y/N]", "yn", "n") == "y"), None)
+    provider = next((one for one in found if output.confirm(f"Use `{one}` for that?", default=False)), None)
     save_choice(space.home, provider)
 
 
@@ -62,4 +62,4 @@ def _approve(estimate: "Estimate") -> bool:
         f"The model will read {count(estimate.sessions, 'session')}{of_all}: about {estimate.tokens:,} tokens "
         f"in {count(estimate.calls, 'call')}, under a cap of {estimate.cap:,}."
     )
-    return not output.interactive() or output.ask("Go on? [Y/n]", "yn", "y") == "y"
+    return not output.interactive() or output.confirm("Go on?", default=True)

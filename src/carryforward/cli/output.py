@@ -69,6 +69,11 @@ def ask(question: str, letters: str, default: str) -> str | None:
         say(f"Answer {', '.join(letters)}, or press Enter.")
 
 
+def confirm(question: str, *, default: bool) -> bool:
+    """The end of input is a no, whatever the default."""
+    return ask(f"{question} {'[Y/n]' if default else '[y/N]'}", "yn", "y" if default else "n") == "y"
+
+
 def _write(stream: TextIO, parts: tuple[str | tuple[str, str], ...]) -> None:
     styled = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
     pieces = []

@@ -1,10 +1,12 @@
 """Shows changes to the agents' settings, and asks before they are made."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from carryforward.cli.output import ask, interactive, say
+from carryforward.cli.output import confirm, interactive, say
 
 if TYPE_CHECKING:
     from carryforward.pipeline.upkeep.installing import Plan
@@ -15,6 +17,22 @@ ClientsArgument = Annotated[
 ]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
+
+
+def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: bool = False) -> None:
+    from carryforward.clients import LIVE
+    from carryforward.pipeline.upkeep import installing
+
+    plan = installing.plan_install(names)
+    if any(plan.values()):
+        if not agreed(plan, yes=yes, dry_run=dry_run):
+            return
+        installing.install(home, plan)
+    for name, files in plan.items():
+        client = LIVE[name]
+        say((client.TITLE, "bold"), ": installed." if files else ": already installed.")
+        if step := client.obstacle() or (files and client.YOUR_STEP):
+            say((f"  {step}", "yellow"))
 
 
 def agreed(plan: "Plan", *, yes: bool, dry_run: bool) -> bool:
@@ -29,7 +47,7 @@ def agreed(plan: "Plan", *, yes: bool, dry_run: bool) -> bool:
             lines = [f"{lines[0][0]} a plugin of {len(lines)} lines, which calls `carry hook` at each event"]
         for line in lines:
             say((f"  {line}", "green" if line.startswith("+") else "red"))
-    if dry_run or not (yes or not interactive() or ask("Make these changes? [Y/n]", "yn", "y") == "y"):
+    if dry_run or not (yes or not interactive() or confirm("Make these changes?", default=True)):
         say("Nothing was changed.")
         return False
     return True

@@ -1,18 +1,21 @@
-"""How proposals and the log look in a terminal, and the questions that settle a proposal."""
+"""How proposals and the log look in a terminal, and the questions that settle what waits for review."""
 
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from carryforward.cli import editor
-from carryforward.cli.output import ask, say, warn
+from carryforward.cli import editor, erasing
+from carryforward.cli.output import ask, confirm, say, warn
 from carryforward.cli.views import paragraph
+from carryforward.records.entry import Entry
+from carryforward.records.forgetting import Request
 from carryforward.records.writing import Author
 from carryforward.text import one_line
 
 if TYPE_CHECKING:
     from carryforward.pipeline.workspace import Workspace
     from carryforward.pipeline.writes.approval import Proposal
+    from carryforward.pipeline.writes.rulings import Conflict
     from carryforward.pipeline.writes.undo_log import Logged
 
 _COLOURS = {"+": "green", "-": "red", "@": "dim"}
@@ -63,8 +66,8 @@ def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
     return True
 
 
-def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> bool:
-    """Whether the person's version was approved."""
+def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> None:
+    """Approves the person's version of it, unless they give up on one that the gate refuses."""
     from carryforward.gate.faults import InvalidError
     from carryforward.pipeline.writes import approval
     from carryforward.readers.decode import decode
@@ -80,10 +83,47 @@ def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> bool:
                 if not asking:
                     raise
                 warn(str(error))
-                if ask("Edit it again? [Y/n]", "yn", "y") != "y":
-                    return False
+                if not confirm("Edit it again?", default=True):
+                    return
             else:
-                return True
+                return
+
+
+def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -> None:
+    from carryforward.pipeline.writes import rulings
+
+    new = conflict.challenger
+    say((f"Conflict over {new.key}" if new.key else "Conflict", "yellow"))
+    for held in conflict.held:
+        _side("held ", held)
+    _side("later", new)
+    if not asking:
+        say((f"  `carry restore {new.id}` takes the later one; `carry archive {new.id}` drops it.\n", "dim"))
+    elif (answer := ask("Keep the [h]eld one, take the [l]ater one, or [s]kip?", "hls", "s")) == "l":
+        rulings.restore(space, new)
+    elif answer == "h":
+        rulings.archive(space, new)
+
+
+def settle_request(space: "Workspace", request: Request, *, asking: bool) -> None:
+    from carryforward.pipeline.forget import forgetting
+
+    say(("A request to forget", "yellow"), f", in {request.span.ref}. Its words are withheld until you settle it.")
+    if not asking:
+        say((f"  `carry forget {request.id}` erases them; `carry review` in a terminal can keep them.\n", "dim"))
+        return
+    plan = forgetting.of_requests(space, [request])
+    erasing.show(plan)
+    answer = ask("[e]rase all of this for good, [k]eep it, or [s]kip?", "eks", "s")
+    if answer == "e" and erasing.confirm_and_erase(space, plan, yes=True):
+        erasing.report(plan)
+    elif answer == "k":
+        forgetting.decline(space, request)
+
+
+def _side(label: str, entry: Entry) -> None:
+    paragraph(entry.text, first=f"  {label}  {entry.id}  ")
+    paragraph(f"{entry.authority}, {entry.provenance[0].ref}", "dim", " " * 9)
 
 
 def _who(author: Author) -> str:

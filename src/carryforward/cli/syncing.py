@@ -8,11 +8,9 @@ from carryforward.cli.output import say, warn
 from carryforward.laptop import exchange
 from carryforward.laptop import link as links
 from carryforward.laptop.exchange import Report
-from carryforward.laptop.link import Link
 from carryforward.pipeline.forget import erasure
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import CarryError
-from carryforward.records.team import Role
 from carryforward.text import count
 
 _PATIENCE = 3.0
@@ -52,52 +50,8 @@ def complain(report: Report) -> None:
         warn(("Not sent to the team yet. ", "yellow"), f"{report.error} It is queued, and `carry sync` tries again.")
 
 
-def terms(link: Link, sessions: int) -> list[tuple[str, list[str]]]:
-    """Exactly what connecting does, under headings."""
-    person = link.token.person
-    fetched = (
-        "This machine gets",
-        [
-            "the team's entries, instructions and skills, which your agents are then given",
-            "what anybody on the team has forgotten, which is erased from this project here too",
-        ],
-    )
-    if not link.token.role.covers(Role.WRITE):
-        return [("Nothing is sent", ["the token can only read"]), fetched]
-    transcripts = f"this project's {count(sessions, 'transcript')} and each later one"
-    whole = "your whole transcripts, with all that you said of yourself and that tools printed"
-    return [
-        (
-            "Sent to the server, whose administrators can read it",
-            [
-                f"{transcripts}, after secrets are removed; never private or paused sessions",
-                "your edits, a model's findings, the repository's instruction files, and the state of its branches",
-            ],
-        ),
-        (
-            "Your teammates will see",
-            [
-                f"entries about the project, each with the sentences that it quotes, their times, the name {person}, "
-                "the transcript's file name and the words that cue it",
-                "what you write, approve or retire, with its reason, and the instructions and skills that you add",
-                *[whole] * link.shares,
-            ],
-        ),
-        (
-            f"Only tokens of {person} will see",
-            [
-                "entries about you (user scope)",
-                *["your transcripts, and scratch entries from them; --share-transcripts opens both"]
-                * (not link.shares),
-            ],
-        ),
-        *[("With an agent's token", ["no turn counts as a person's, so none enters the brief"])] * link.token.agent,
-        fetched,
-    ]
-
-
 def reach_of_forgetting(space: Workspace) -> str:
     link = links.load(space)
-    if not link or link.token.agent or not link.token.role.covers(Role.WRITE):
+    if not link or link.token.agent or not link.sends:
         return "This token cannot have it erased on the team's server, so it is erased only here."
     return f"It is also erased on {link.url}, from teammates' sessions and laptops too."

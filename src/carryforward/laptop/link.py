@@ -9,7 +9,7 @@ from msgspec import Struct
 from carryforward.pipeline.files import file_lock, write_whole
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import CarryError
-from carryforward.records.team import Prefix, Token
+from carryforward.records.team import Prefix, Role, Token
 
 
 class Link(Struct, kw_only=True):
@@ -28,6 +28,10 @@ class Link(Struct, kw_only=True):
     reached: datetime | None = None
     error: str = ""
     refused: list[str] = []
+
+    @property
+    def sends(self) -> bool:
+        return self.token.role.covers(Role.WRITE)
 
 
 def lock(space: Workspace) -> AbstractContextManager[object]:

@@ -17,7 +17,7 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Ref
 from carryforward.records.journal import Journal
-from carryforward.records.team import Prefix, Record, Refused, Role, Upload
+from carryforward.records.team import Prefix, Record, Refused, Upload
 from carryforward.store import archive, changes, journal, tombstones
 from carryforward.text import fingerprint
 
@@ -45,7 +45,7 @@ class Outbox:
             # The server takes the revision that it got last for the live one.
             self._transcripts = sorted(known, key=lambda one: (one.live, self._last[one.name]))
             self._rows = journal.since(connection, space.project, link.journal, wire.KINDS)
-        if not link.token.role.covers(Role.WRITE):
+        if not link.sends:
             self._stones, self._transcripts, self._rows = [], [], []
         self._records = list(outgoing.records(space, link, self._rows)) if self._rows else []
 

@@ -25,5 +25,5 @@ def command(
             return say(f"{entry.id} is retired already: {entry.status_reason}.")
         if entry.authority.has_person:
             authority.require_person("archive what they said or approved")
-        rulings.archive(space, entry, authority.author())
+        rulings.archive(space, entry, authority.current())
     return say("Archived ", (entry.id, "cyan"), f": {one_line(entry.text)}")

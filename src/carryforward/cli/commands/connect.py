@@ -2,15 +2,19 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from carryforward.cli.authority import require_person
 from carryforward.cli.options import ProjectOption, workspace
-from carryforward.cli.output import interactive, say, warn
+from carryforward.cli.output import confirm, interactive, say, warn
 from carryforward.cli.views import paragraph
 from carryforward.records.errors import CarryError
+from carryforward.text import count
+
+if TYPE_CHECKING:
+    from carryforward.laptop.link import Link
 
 
 def command(
@@ -27,7 +31,7 @@ def command(
     The token comes from CARRY_TOKEN, from standard input, or from a prompt.
     """
     from carryforward.cli import syncing
-    from carryforward.laptop import exchange
+    from carryforward.laptop import connecting, exchange
     from carryforward.store import projects
 
     if off == bool(url):
@@ -37,26 +41,26 @@ def command(
             if not space.link.exists():
                 raise CarryError(f"Project {space.project.name} is not connected.")
             waiting = exchange.unsent(space)
-            exchange.disconnect(space)
+            connecting.disconnect(space)
             return say(
                 f"Project {space.project.name} has only its own memory again.", f" Unsent: {waiting}." * bool(waiting)
             )
-        link = exchange.offered(space, url, _secret(), to, shares=share, http=http)
+        link = connecting.offered(space, url, _secret(), to, shares=share, http=http)
         if not link.token.agent:
             require_person("connect with a person's token")
         with space.database.reading() as connection:
             sessions, _ = projects.sizes(connection).get(space.project.id, (0, 0))
         say(f"Project {space.project.name} would join {link.project} on {link.url}, with the role {link.token.role}.")
-        for heading, lines in syncing.terms(link, sessions):
+        for heading, lines in _terms(link, sessions):
             say((f"\n{heading}:", "bold"))
             for line in lines:
                 paragraph(line, first="  - ")
         say()
         if not yes and not interactive():
             raise CarryError("Nothing was sent. To go ahead, run the command again with --yes.")
-        if not yes and not typer.confirm("Connect", default=False):
+        if not yes and not confirm("Connect?", default=False):
             return warn("Nothing was sent.")
-        exchange.connect(space, link)
+        connecting.connect(space, link)
         say(("Connected.", "green"))
         return syncing.sync(space)
 
@@ -69,3 +73,47 @@ def _secret() -> str:
     if given := sys.stdin.readline().strip().lstrip("\ufeff") if sys.stdin and not sys.stdin.isatty() else "":
         return given
     raise CarryError("Give the token in CARRY_TOKEN. Whoever runs the server makes one with `carry tokens create`.")
+
+
+def _terms(link: "Link", sessions: int) -> list[tuple[str, list[str]]]:
+    """Exactly what connecting does, under headings."""
+    person = link.token.person
+    fetched = (
+        "This machine gets",
+        [
+            "the team's entries, instructions and skills, which your agents are then given",
+            "what anybody on the team has forgotten, which is erased from this project here too",
+        ],
+    )
+    if not link.sends:
+        return [("Nothing is sent", ["the token can only read"]), fetched]
+    transcripts = f"this project's {count(sessions, 'transcript')} and each later one"
+    whole = "your whole transcripts, with all that you said of yourself and that tools printed"
+    return [
+        (
+            "Sent to the server, whose administrators can read it",
+            [
+                f"{transcripts}, after secrets are removed; never private or paused sessions",
+                "your edits, a model's findings, the repository's instruction files, and the state of its branches",
+            ],
+        ),
+        (
+            "Your teammates will see",
+            [
+                f"entries about the project, each with the sentences that it quotes, their times, the name {person}, "
+                "the transcript's file name and the words that cue it",
+                "what you write, approve or retire, with its reason, and the instructions and skills that you add",
+                *[whole] * link.shares,
+            ],
+        ),
+        (
+            f"Only tokens of {person} will see",
+            [
+                "entries about you (user scope)",
+                *["your transcripts, and scratch entries from them; --share-transcripts opens both"]
+                * (not link.shares),
+            ],
+        ),
+        *[("With an agent's token", ["no turn counts as a person's, so none enters the brief"])] * link.token.agent,
+        fetched,
+    ]

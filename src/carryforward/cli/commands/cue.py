@@ -7,7 +7,6 @@ import typer
 from carryforward.cli.authority import require_person
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
-from carryforward.records.errors import CarryError
 
 _LIST = "With --entry: words, path globs or branch:GLOB, parted by commas. They replace its own."
 
@@ -21,7 +20,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Print what a hook would add to a prompt, or edit when an entry is brought up."""
-    from carryforward.pipeline.reads import cueing, lookup
+    from carryforward.pipeline.reads import cueing
+    from carryforward.pipeline.writes import rulings
 
     editing = bring_when is not None or do_not_bring_when is not None
     if (words is None) == (entry is None) or (editing and entry is None):
@@ -38,8 +38,7 @@ def command(
             else:
                 warn("Nothing fits this prompt, beyond the brief.")
             return
-        if not (found := lookup.by_id(space.entries(), entry)):
-            raise CarryError(f"There is no entry {entry}. `carry list` shows their ids.")
+        found = rulings.named(space, entry)
         if editing:
             found = cueing.edit_triggers(space, found, _triggers(bring_when), _triggers(do_not_bring_when))
     lists = {"bring_when": found.bring_when, "do_not_bring_when": found.do_not_bring_when}

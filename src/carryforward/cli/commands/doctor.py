@@ -1,7 +1,5 @@
 """`carry doctor`."""
 
-from pathlib import Path
-
 import typer
 
 from carryforward import config
@@ -15,7 +13,7 @@ def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     from carryforward.laptop import health
     from carryforward.pipeline.upkeep.doctor import examine
 
-    findings = examine(Path(config.default_home()), project, team=health.team)
+    findings = examine(config.default_home(), project, team=health.team)
     if as_json:
         say_json(findings)
     else:

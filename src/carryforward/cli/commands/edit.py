@@ -6,7 +6,7 @@ import typer
 
 from carryforward.cli import authority, editor, reviewing
 from carryforward.cli.options import ProjectOption, workspace
-from carryforward.cli.output import ask, interactive, say, warn
+from carryforward.cli.output import confirm, interactive, say, warn
 from carryforward.gate import paths
 from carryforward.records.errors import CarryError
 
@@ -33,14 +33,14 @@ def command(
         while True:
             editor.edit(space.tree / path)
             with space.lock():
-                file_edits.absorb(space, [path], authority.writer(space, "edit"))
+                file_edits.absorb(space, [path], authority.author(space, "edit"))
             consolidate(space, everywhere=True)
             known = Mirror(space.tree).manifest.files.get(path)
             if not (known and known.problem):
                 break
             if interactive():
                 warn(f"{known.problem}.")
-            if not interactive() or ask("Edit it again? [Y/n]", "yn", "y") != "y":
+            if not interactive() or not confirm("Edit it again?", default=True):
                 raise CarryError(f"{known.problem}. The file is left as it is, and its last good version is used.")
         changes = [change for change in undo_log.every(space) if change.id not in earlier]
     for change in reversed(changes):

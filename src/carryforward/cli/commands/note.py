@@ -6,11 +6,12 @@ import typer
 
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
+from carryforward.records.note import BUDGET
 
 
 def command(
     task: Annotated[list[str], typer.Argument(metavar="TASK", help="What is about to be done.")],
-    budget: Annotated[int, typer.Option(metavar="TOKENS", help="The most tokens.")] = 1900,
+    budget: Annotated[int, typer.Option(metavar="TOKENS", help="The most tokens.")] = BUDGET,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -26,7 +26,7 @@ def command(
     from carryforward.pipeline.writes import writing
 
     with workspace(project) as space:
-        author = authority.writer(space, "remember")
+        author = authority.author(space, "remember")
         try:
             receipt = writing.remember(
                 space, " ".join(text), author, kind=kind, key=key, folder=folder, replaces=replaces or ()

@@ -4,18 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from carryforward.cli import authority, erasing, reviewing
+from carryforward.cli import authority, reviewing
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import interactive, say, say_json
-from carryforward.cli.views import paragraph
-from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
-from carryforward.records.forgetting import Request
 from carryforward.records.kinds import Authority
 
 if TYPE_CHECKING:
     from carryforward.pipeline.workspace import Workspace
-    from carryforward.pipeline.writes.rulings import Conflict
 
 _NOTHING = "Nothing waits for review."
 
@@ -90,7 +86,7 @@ def _queue(space: "Workspace", as_json: bool) -> None:
     from carryforward.pipeline.forget import withheld
     from carryforward.pipeline.writes import approval, rulings
 
-    asking = interactive() and authority.author() is Authority.PERSON
+    asking = interactive() and authority.current() is Authority.PERSON
     proposals, conflicts, requests = (
         approval.proposals(space),
         rulings.conflicts(space.entries()),
@@ -108,49 +104,8 @@ def _queue(space: "Workspace", as_json: bool) -> None:
             reviewing.proposal(proposal)
         say(("`carry review --approve ID` takes one, as do --edit and --reject; --all stands for every one.\n", "dim"))
     for conflict in conflicts:
-        _conflict(space, conflict, asking)
+        reviewing.settle_conflict(space, conflict, asking=asking)
     for request in requests:
-        _request(space, request, asking)
+        reviewing.settle_request(space, request, asking=asking)
     if not (proposals or conflicts or requests):
         say(_NOTHING)
-
-
-def _conflict(space: "Workspace", conflict: "Conflict", asking: bool) -> None:
-    from carryforward.pipeline.writes import rulings
-
-    new = conflict.challenger
-    say((f"Conflict over {new.key}" if new.key else "Conflict", "yellow"))
-    for held in conflict.held:
-        _side("held ", held)
-    _side("later", new)
-    if not asking:
-        say((f"  `carry restore {new.id}` takes the later one; `carry archive {new.id}` drops it.\n", "dim"))
-    elif (answer := _ask("Keep the [h]eld one, take the [l]ater one, or [s]kip")) == "l":
-        rulings.restore(space, new)
-    elif answer == "h":
-        rulings.archive(space, new)
-
-
-def _request(space: "Workspace", request: Request, asking: bool) -> None:
-    from carryforward.pipeline.forget import forgetting
-
-    say(("A request to forget", "yellow"), f", in {request.span.ref}. Its words are withheld until you settle it.")
-    if not asking:
-        say((f"  `carry forget {request.id}` erases them; `carry review` in a terminal can keep them.\n", "dim"))
-        return
-    plan = forgetting.of_requests(space, [request])
-    erasing.show(plan)
-    answer = _ask("[e]rase all of this for good, [k]eep it, or [s]kip")
-    if answer == "e" and erasing.confirm_and_erase(space, plan, yes=True):
-        erasing.report(plan)
-    elif answer == "k":
-        forgetting.decline(space, request)
-
-
-def _side(label: str, entry: Entry) -> None:
-    paragraph(entry.text, first=f"  {label}  {entry.id}  ")
-    paragraph(f"{entry.authority}, {entry.provenance[0].ref}", "dim", " " * 9)
-
-
-def _ask(question: str) -> str:
-    return str(typer.prompt(question, default="s")).strip().lower()[:1]

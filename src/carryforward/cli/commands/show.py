@@ -47,14 +47,14 @@ def command(
                     f"Project {space.project.name} has no entry {name}. Give four or more characters of an id from "
                     "`carry list`, or a ref such as sessions/2026-06-21-ab12cd34#L44."
                 )
-            lookup.count_as_use(space, [entry], authority.author())
+            lookup.count_as_use(space, [entry], authority.current())
             if not raw:
                 return put(entry, views.entry)
             if not (ref := Ref.parse(entry.provenance[0].ref)):
                 raise CarryError(f"Entry {entry.id} does not come from a transcript.")
         else:
             cited = [entry for entry in space.entries() if entry.provenance[0].ref == str(ref)]
-            lookup.count_as_use(space, cited, authority.author())
+            lookup.count_as_use(space, cited, authority.current())
         opened = OpenRef(space, ref)
         if raw:
             return put(opened.lines(), lambda lines: say("\n".join(lines)))

@@ -24,7 +24,7 @@ def command(
     from carryforward.web.visit import Visitor
 
     # An agent that starts the page can read its address, so the page has no more authority than the command.
-    author = Author(authority.author(), door="web")
+    author = Author(authority.current(), door="web")
 
     def ready(address: str) -> None:
         say(address)
