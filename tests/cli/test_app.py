@@ -37,6 +37,7 @@ def test_every_command_has_help_and_docs(carry, request, name):
     own, summary = carry(name, "--help"), overview.summary(Path(find_spec(app.modules()[name]).origin))
     assert own.status == 0
     assert summary
+    assert "[[" not in own.out
     assert squash(summary) in squash(own.out)
     pages = (request.config.rootpath / "docs").glob("*.md")
     assert any(re.search(rf"\bcarry {name}\b", page.read_text(encoding="utf-8")) for page in pages)

@@ -4,6 +4,8 @@ import json
 import shlex
 from pathlib import Path
 
+import pytest
+
 from tests.chats import agent, chat
 from tests.repositories import repository, worked_in
 from tests.rules import MONEY
@@ -59,3 +61,10 @@ def test_an_agents_own_log_in_no_known_format_is_a_fault(carry):
     log.write_text(json.dumps({"kind": "something new", "cwd": str(Path.cwd())}) + "\n", encoding="utf-8")
     carry("ingest")
     assert not formats_are_fine(carry)
+
+
+@pytest.mark.parametrize("arguments", [("export", "--agents-md", "--all"), ("backup", "memory.zip", "--replace")])
+def test_a_flag_that_would_be_ignored_is_a_usage_error(carry, arguments):
+    result = carry(*arguments)
+    assert (result.status, list(Path.cwd().iterdir())) == (2, [])
+    assert arguments[-1] in result.err and "Invalid value" not in result.err

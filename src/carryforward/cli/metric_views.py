@@ -1,7 +1,8 @@
 """How the metrics look in a terminal."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from carryforward.cli.output import say
 from carryforward.cli.views import paragraph
@@ -47,7 +48,6 @@ def figure(shown: Report, name: str) -> None:
 
 
 def replay(shown: Replay) -> None:
-    _erase_progress()
     paragraph(captions.replayed(shown), "bold")
     _repeats(shown.repeats)
     if shown.possible:
@@ -69,14 +69,18 @@ def _repeats(found: Sequence[Repeat]) -> None:
             paragraph(f'said again: "{shorten(one.again.quote, _QUOTE)}" {one.again.ref}', "dim", "    ")
 
 
-def progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        print(f"\rReplaying {done + 1} of {total}", end="", file=sys.stderr, flush=True)
+@contextmanager
+def progress() -> Iterator[Callable[[int, int], None]]:
+    """A count on the terminal, which is gone when the replay ends."""
 
+    def show(text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r{text:40}\r", end="", file=sys.stderr, flush=True)
 
-def _erase_progress() -> None:
-    if sys.stderr.isatty():
-        print("\r" + " " * 40, end="\r", file=sys.stderr, flush=True)
+    try:
+        yield lambda done, total: show(f"Replaying {done + 1} of {total}")
+    finally:
+        show("")
 
 
 def _heading(shown: Report, name: str) -> None:

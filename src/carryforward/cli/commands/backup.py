@@ -12,14 +12,17 @@ from carryforward.cli.output import say, say_json
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A zip file.")],
-    restore: Annotated[bool, typer.Option("--restore", help="Read the file, and do not write it.")] = False,
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A zip file.")],
+    restore: Annotated[bool, typer.Option("--restore", help="Restore the memory from the file.")] = False,
     replace: ReplaceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Save the memory of all projects to one file, or restore it from one."""
     from carryforward.pipeline.upkeep import backups
 
+    if replace and not restore:
+        context.fail("--replace goes with --restore.")
     if replace:
         require_person("overwrite a memory")
     path = file.expanduser().absolute()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    url: Annotated[str | None, typer.Argument(metavar="[URL]", help="The server's address.")] = None,
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="The server's address.")] = None,
     to: Annotated[str | None, typer.Option(metavar="NAME", help="The server's name for the project.")] = None,
     share: Annotated[bool, typer.Option("--share-transcripts", help="Let teammates read whole transcripts.")] = False,
     http: Annotated[bool, typer.Option("--allow-http", help="Allow an unencrypted address.")] = False,

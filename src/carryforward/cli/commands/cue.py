@@ -8,11 +8,14 @@ from carryforward.cli.authority import require_person
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
 
-_LIST = "With --entry: words, path globs or branch:GLOB, parted by commas. They replace its own."
+_LIST = "With --entry: words, path globs or branch:GLOB, with commas between. They replace its list."
 
 
 def command(
-    words: Annotated[list[str] | None, typer.Argument(metavar="[PROMPT]")] = None,
+    context: typer.Context,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="PROMPT", help="As you would type it to an agent.")
+    ] = None,
     entry: Annotated[str | None, typer.Option(metavar="ID", help="Show or edit this entry's triggers.")] = None,
     bring_when: Annotated[str | None, typer.Option(metavar="LIST", help=_LIST)] = None,
     do_not_bring_when: Annotated[str | None, typer.Option(metavar="LIST", help=_LIST)] = None,
@@ -25,7 +28,7 @@ def command(
 
     editing = bring_when is not None or do_not_bring_when is not None
     if (words is None) == (entry is None) or (editing and entry is None):
-        raise typer.BadParameter("Give either a PROMPT, or --entry and any triggers.")
+        context.fail("Give either a PROMPT, or --entry and any triggers.")
     if editing:
         require_person("change an entry's triggers")
     with workspace(project) as space:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def command(
     name: Annotated[
-        str, typer.Argument(metavar="[ID_OR_PATH]", help="An entry's id, or a path in the tree.", show_default=False)
+        str, typer.Argument(metavar="ID_OR_PATH", help="An entry's id, or a path in the tree.", show_default=False)
     ] = paths.INDEX,
     project: ProjectOption = None,
 ) -> None:

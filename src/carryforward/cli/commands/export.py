@@ -12,9 +12,12 @@ from carryforward.text import count
 
 
 def command(
+    context: typer.Context,
     path: Annotated[
         Path | None,
-        typer.Argument(help="A new folder. With --agents-md a file: by default, the repository's AGENTS.md."),
+        typer.Argument(
+            metavar="PATH", help="A new folder. With --agents-md a file: by default, the repository's AGENTS.md."
+        ),
     ] = None,
     agents_md: Annotated[bool, typer.Option("--agents-md", help="Write the brief into one marked block.")] = False,
     every: Annotated[bool, typer.Option("--all", help="Every project, each in a folder of its own.")] = False,
@@ -24,9 +27,11 @@ def command(
     from carryforward.pipeline.checkout.export_brief import export_brief
     from carryforward.pipeline.upkeep import bundles
 
+    if agents_md and every:
+        context.fail("Give --agents-md or --all, not both: a brief is one project's.")
     if not agents_md:
         if not path:
-            raise typer.BadParameter("Name a new folder for the whole memory, or give --agents-md.")
+            context.fail("Name a new folder for the whole memory, or give --agents-md.")
         with workspace(project) as space:
             moved = (bundles.export_all if every else bundles.export)(space, path)
         say(f"Wrote {moved} to {path}. `carry import` reads it back.")

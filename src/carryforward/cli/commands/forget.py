@@ -11,7 +11,7 @@ from carryforward.records.errors import CarryError
 
 
 def command(
-    words: Annotated[str | None, typer.Argument(metavar="[TEXT_OR_ID]", help="Words, or an entry's id.")] = None,
+    words: Annotated[str | None, typer.Argument(metavar="TEXT_OR_ID", help="Words, or an entry's id.")] = None,
     session: Annotated[str | None, typer.Option(metavar="REF", help="A whole session, by a ref or its id.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
     project: ProjectOption = None,

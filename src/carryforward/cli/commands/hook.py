@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 
-def command(client: Annotated[str, typer.Argument(help="claude, codex, gemini or opencode.")]) -> None:
+def command(
+    client: Annotated[str, typer.Argument(metavar="CLIENT", help="claude, codex, gemini or opencode.")],
+) -> None:
     """Answer an agent's hook, whose payload is on standard input. `carry install` sets this up."""
     from carryforward.hook import events
 

@@ -15,12 +15,14 @@ from carryforward.text import count, one_line
 def command(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="An exported folder, or files or folders of rules. By default, this repository's."),
+        typer.Argument(
+            metavar="PATH", help="An exported folder, or files or folders of rules. By default, this repository's."
+        ),
     ] = None,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Take in an exported memory, or the rules of a CLAUDE.md, an AGENTS.md or Cursor as your own words."""
+    """Take in an exported memory; or, as your own words, the rules in CLAUDE.md, AGENTS.md or Cursor's files."""
     from carryforward.pipeline.checkout.import_rules import import_rules, usual_files
     from carryforward.pipeline.upkeep import bundles
 

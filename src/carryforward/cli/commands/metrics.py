@@ -21,7 +21,9 @@ class Figure(StrEnum):
 
 
 def command(
-    figure: Annotated[Figure | None, typer.Argument(help="Open one figure to the words behind it.")] = None,
+    figure: Annotated[
+        Figure | None, typer.Argument(metavar="FIGURE", help="Open one figure to the words behind it.")
+    ] = None,
     replay: Annotated[bool, typer.Option("--replay", help="Which repeats would a brief have held?")] = False,
     price: Annotated[float | None, typer.Option(min=0, help="What you pay for a million input tokens.")] = None,
     project: ProjectOption = None,
@@ -37,7 +39,8 @@ def command(
         raise CarryError(f"A price must be a number, not {price}.")
     with workspace(project) as space:
         if replay:
-            replayed = measuring.replayed(space, metric_views.progress)
+            with metric_views.progress() as progress:
+                replayed = measuring.replayed(space, progress)
             return say_json(replayed) if as_json else metric_views.replay(replayed)
         report = measuring.report(space, price)
     if as_json:

@@ -17,7 +17,7 @@ class Engine(StrEnum):
 
 
 def command(
-    to: Annotated[Engine, typer.Argument(case_sensitive=False, help="Where the memory is to go.")],
+    to: Annotated[Engine, typer.Argument(metavar="ENGINE", case_sensitive=False, help="Where the memory is to go.")],
     replace: ReplaceOption = False,
     as_json: JsonOption = False,
 ) -> None:

@@ -9,7 +9,7 @@ from carryforward.cli.output import say, say_json, warn
 from carryforward.text import count, one_line
 
 command = typer.Typer()
-Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="By default, this folder's project.")]
+Name = Annotated[str | None, typer.Argument(metavar="NAME", help="By default, this folder's project.")]
 
 
 @command.callback(invoke_without_command=True)
@@ -37,8 +37,8 @@ def overview(context: typer.Context, project: ProjectOption = None, as_json: Jso
 
 @command.command()
 def merge(
-    source: Annotated[str, typer.Argument(help="The project that goes.")],
-    target: Annotated[str, typer.Argument(help="The project that stays.")],
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="The project that goes.")],
+    target: Annotated[str, typer.Argument(metavar="TARGET", help="The project that stays.")],
 ) -> None:
     """Move one project's sessions, edits and folders into another. This cannot be undone."""
     from carryforward.pipeline.upkeep import projects

@@ -17,9 +17,8 @@ _NOTHING = "Nothing waits for review."
 
 
 def command(
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="Proposals, or lines of the log.")
-    ] = None,
+    context: typer.Context,
+    names: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Proposals, or lines of the log.")] = None,
     approve: Annotated[bool, typer.Option("--approve", help="Approve them.")] = False,
     edit: Annotated[bool, typer.Option("--edit", help="Open each in your editor, and approve your version.")] = False,
     reject: Annotated[bool, typer.Option("--reject", help="Reject them for good.")] = False,
@@ -33,12 +32,12 @@ def command(
     flags = {"approve": approve, "edit": edit, "reject": reject, "undo": undo, "log": log}
     action, *others = [name for name, given in flags.items() if given] or [""]
     if others:
-        raise typer.BadParameter(f"Give --{action} or --{others[0]}, not both.")
+        context.fail(f"Give --{action} or --{others[0]}, not both.")
     acting = action not in ("", "log")
     if acting:
         authority.require_person(f"{action} a change to the memory")
         if bool(names) == every or (undo and every):
-            raise typer.BadParameter("Give ids." if undo else "Give either ids or --all.")
+            context.fail("Give ids." if undo else "Give either ids or --all.")
     with workspace(project) as space:
         if acting:
             _act(space, action, names or [], as_json)

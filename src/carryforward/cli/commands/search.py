@@ -14,7 +14,10 @@ def command(
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this day on, as 2026-06-21.")] = None,
     until: Annotated[str | None, typer.Option(metavar="DATE", help="Only up to and including this day.")] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent, such as claude or codex.")] = None,
-    kind: Annotated[str | None, typer.Option(help="Only entry, a kind of entry, person, agent or tool.")] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option(help="Only `entry`, a kind such as `decision`, or a speaker: `person`, `agent`, `tool`."),
+    ] = None,
     file: Annotated[str | None, typer.Option(metavar="PATH", help="Only work that read or changed this.")] = None,
     project: ProjectOption = None,
     as_json: JsonOption = False,

@@ -33,7 +33,7 @@ def overview(context: typer.Context, as_json: JsonOption = False) -> None:
 
 @command.command()
 def create(
-    person: Annotated[str, typer.Argument(help="Whose it is. Their changes carry this name.")],
+    person: Annotated[str, typer.Argument(metavar="PERSON", help="Whose it is. Their changes carry this name.")],
     projects: Annotated[list[str], typer.Option("--project", metavar="NAME", help="Give it once for each project.")],
     role: Annotated[Role, typer.Option(case_sensitive=False, help="Each includes the ones before it.")] = Role.WRITE,
     agent: Annotated[bool, typer.Option("--agent", help="For an agent, which never speaks as a person.")] = False,
@@ -49,7 +49,7 @@ def create(
 
 
 @command.command()
-def revoke(name: Annotated[str, typer.Argument(metavar="ID_OR_PERSON")]) -> None:
+def revoke(name: Annotated[str, typer.Argument(metavar="ID_OR_PERSON", help="As `carry tokens` lists them.")]) -> None:
     """End one token, or all of a person's, at once on every replica."""
     from carryforward.pipeline.team import admitting
 
