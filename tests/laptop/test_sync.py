@@ -10,7 +10,7 @@ from carryforward.hook.jobs import Queue
 from carryforward.laptop import background, exchange
 from carryforward.laptop.client import Client
 from carryforward.records.errors import UnavailableError
-from carryforward.server import writes
+from carryforward.server import laptops
 from tests.chats import agent, chat
 from tests.rules import LINT, LOGGING, MONEY
 from tests.teams import holding
@@ -19,8 +19,8 @@ from tests.teams import holding
 @pytest.fixture
 def laptop(server, carry, tmp_path, monkeypatch):
     """`laptop("ada")` gives her command line, connected. The server's worker runs whenever somebody pulls."""
-    news = writes.receiving.news
-    monkeypatch.setattr(writes.receiving, "news", lambda *given: (server.work(), news(*given))[1])
+    news = laptops.receiving.news
+    monkeypatch.setattr(laptops.receiving, "news", lambda *given: (server.work(), news(*given))[1])
 
     def of(person, role="write", *flags):
         def run(*arguments):

@@ -2,7 +2,7 @@
 
 from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.team import Role
-from carryforward.server import reads, writes
+from carryforward.server import laptops, reads, review, writes
 from carryforward.server.operation import Operation
 
 PROJECT = "/v1/projects/{project}"
@@ -16,15 +16,15 @@ OPERATIONS = (
     Operation("POST", f"{PROJECT}/search", Role.READ, reads.search),
     Operation("GET", f"{PROJECT}/entries", Role.READ, reads.entries),
     Operation("POST", f"{PROJECT}/tree", Role.READ, reads.tree),
-    Operation("GET", f"{PROJECT}/log", Role.READ, writes.log),
-    Operation("GET", f"{PROJECT}/review", Role.READ, writes.waiting),
-    Operation("POST", f"{PROJECT}/pull", Role.READ, writes.pull),
-    Operation("POST", f"{PROJECT}/ingest", Role.WRITE, writes.ingest, large=True),
-    Operation("POST", f"{PROJECT}/push", Role.WRITE, writes.push, large=True),
+    Operation("GET", f"{PROJECT}/log", Role.READ, review.log),
+    Operation("GET", f"{PROJECT}/review", Role.READ, review.waiting),
+    Operation("POST", f"{PROJECT}/pull", Role.READ, laptops.pull),
+    Operation("POST", f"{PROJECT}/ingest", Role.WRITE, laptops.ingest, large=True),
+    Operation("POST", f"{PROJECT}/push", Role.WRITE, laptops.push, large=True),
     Operation("POST", f"{PROJECT}/remember", Role.WRITE, writes.remember, repeated=_STORED),
     Operation("POST", f"{PROJECT}/reword", Role.WRITE, writes.reword, repeated=_STORED),
     Operation("POST", f"{PROJECT}/archive", Role.WRITE, writes.archive, repeated=_STORED),
     Operation("POST", f"{PROJECT}/save", Role.WRITE, writes.save, repeated=_STORED),
     Operation("POST", f"{PROJECT}/forget", Role.WRITE, writes.forget, person=True),
-    Operation("POST", f"{PROJECT}/review", Role.REVIEW, writes.decide, person=True),
+    Operation("POST", f"{PROJECT}/review", Role.REVIEW, review.decide, person=True),
 )

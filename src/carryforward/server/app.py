@@ -18,6 +18,7 @@ from carryforward.server import answers, openapi, page
 from carryforward.server.api import OPERATIONS, PROJECT
 from carryforward.server.door import Door
 from carryforward.server.operation import Operation
+from carryforward.server.request_log import RequestLog
 from carryforward.server.tools import Tools
 from carryforward.store import jobs
 from carryforward.store.database import Database
@@ -43,7 +44,7 @@ def create(home: Path, database: Database) -> Starlette:
     ]
     app = Starlette(
         routes=routes,
-        middleware=[Middleware(answers.Logging)],
+        middleware=[Middleware(RequestLog)],
         exception_handlers=dict.fromkeys((CarryError, HTTPException), answers.refusal),
         lifespan=lambda _: _running(tools),
     )

@@ -1,20 +1,14 @@
-"""Ingest, deliberate writes, review, forgetting, and a laptop's exchange."""
+"""Deliberate writes, and forgetting."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from carryforward.pipeline.forget import forgetting
-from carryforward.pipeline.team import receiving
-from carryforward.pipeline.team.receiving import Taken
-from carryforward.pipeline.writes import approval, rulings, undo_log, writing
-from carryforward.pipeline.writes.approval import Proposal
-from carryforward.pipeline.writes.rulings import Conflict
-from carryforward.pipeline.writes.undo_log import Logged
+from carryforward.pipeline.writes import writing
 from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.errors import CarryError
-from carryforward.records.kinds import Kind, Status
-from carryforward.records.team import News, Position, Record, Refused, Upload
+from carryforward.records.kinds import Kind
 from carryforward.server.door import Caller
 from carryforward.server.reads import Short, Words
 
@@ -46,16 +40,6 @@ class File(Struct, forbid_unknown_fields=True):
     because: Short = ""
 
 
-class Waiting(Struct):
-    proposals: list[Proposal]
-    conflicts: list[Conflict]
-
-
-class Decision(Struct, forbid_unknown_fields=True):
-    id: Annotated[Id, Meta(description="A proposal's, or that of a conflict's challenger.")]
-    answer: Literal["approve", "reject"]
-
-
 class Erasure(Struct, forbid_unknown_fields=True):
     words: Annotated[Words, Meta(description="Text, or an entry's id.")] = ""
     session: Annotated[Short, Meta(description="Or else a whole session, by its ref.")] = ""
@@ -68,15 +52,6 @@ class Erased(Struct):
     erased: bool
     entries: list[str]
     sessions: list[str]
-
-
-class Records(Struct, forbid_unknown_fields=True):
-    records: Annotated[list[Record], Meta(max_length=1000)]
-
-
-def ingest(caller: Caller, body: Upload) -> Taken:
-    """Archives a transcript as the token's person's. Entries follow when a worker has been at the project."""
-    return receiving.take_transcript(caller.space, body, caller.upload_limit)
 
 
 def remember(caller: Caller, body: NewEntry) -> Receipt:
@@ -100,30 +75,6 @@ def save(caller: Caller, body: File) -> Receipt:
     return writing.save(caller.space, body.path, body.text, caller.author, because=body.because)
 
 
-def waiting(caller: Caller) -> Waiting:
-    """What waits for review."""
-    return Waiting(approval.proposals(caller.space), rulings.conflicts(caller.space.entries()))
-
-
-def decide(caller: Caller, body: Decision) -> Waiting:
-    """Approves or rejects one thing, and gives what still waits."""
-    space, approved = caller.space, body.answer == "approve"
-    with space.lock():
-        challenger = next((one for one in space.entries() if one.id == body.id and one.status is Status.PROPOSED), None)
-        if challenger is None:
-            (approval.approve if approved else approval.reject)(space, [body.id], caller.author)
-        elif approved:
-            rulings.restore(space, challenger)
-        else:
-            rulings.archive(space, challenger)
-    return waiting(caller)
-
-
-def log(caller: Caller) -> list[Logged]:
-    """Every deliberate change with its author, newest first."""
-    return undo_log.every(caller.space)
-
-
 def forget(caller: Caller, body: Erasure) -> Erased:
     """Erases words or a session for good, here and then on every replica and connected laptop."""
     if bool(body.words) == bool(body.session):
@@ -135,13 +86,3 @@ def forget(caller: Caller, body: Erasure) -> Erased:
     if body.erase:
         forgetting.erase(space, plan)
     return Erased(body.erase, [entry.id for entry in plan.entries], [*plan.sessions, *plan.transcripts])
-
-
-def push(caller: Caller, body: Records) -> list[Refused]:
-    """For `carry sync`: takes a laptop's journal records, each once, and gives those that it refused."""
-    return receiving.take_records(caller.space, body.records)
-
-
-def pull(caller: Caller, body: Position) -> News:
-    """For `carry sync`: what has changed since a position."""
-    return receiving.news(caller.space, body)

@@ -1,0 +1,47 @@
+"""What waits for review, the answers to it, and the log of changes."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from carryforward.pipeline.writes import approval, rulings, undo_log
+from carryforward.pipeline.writes.approval import Proposal
+from carryforward.pipeline.writes.rulings import Conflict
+from carryforward.pipeline.writes.undo_log import Logged
+from carryforward.records.kinds import Status
+from carryforward.server.door import Caller
+from carryforward.server.writes import Id
+
+
+class Waiting(Struct):
+    proposals: list[Proposal]
+    conflicts: list[Conflict]
+
+
+class Decision(Struct, forbid_unknown_fields=True):
+    id: Annotated[Id, Meta(description="A proposal's, or that of a conflict's challenger.")]
+    answer: Literal["approve", "reject"]
+
+
+def waiting(caller: Caller) -> Waiting:
+    """What waits for review."""
+    return Waiting(approval.proposals(caller.space), rulings.conflicts(caller.space.entries()))
+
+
+def decide(caller: Caller, body: Decision) -> Waiting:
+    """Approves or rejects one thing, and gives what still waits."""
+    space, approved = caller.space, body.answer == "approve"
+    with space.lock():
+        challenger = next((one for one in space.entries() if one.id == body.id and one.status is Status.PROPOSED), None)
+        if challenger is None:
+            (approval.approve if approved else approval.reject)(space, [body.id], caller.author)
+        elif approved:
+            rulings.restore(space, challenger)
+        else:
+            rulings.archive(space, challenger)
+    return waiting(caller)
+
+
+def log(caller: Caller) -> list[Logged]:
+    """Every deliberate change with its author, newest first."""
+    return undo_log.every(caller.space)
