@@ -115,7 +115,7 @@ def test_a_like_task_gets_one_pointer_or_with_the_setting_a_whole_note(monkeypat
     monkeypatch.setenv("CARRY_HOOKS_NOTE", "off")
     assert "`carry note" not in Agent("silent").prompt(task)
     monkeypatch.setenv("CARRY_HOOKS_NOTE", "whole")
-    monkeypatch.setattr("carryforward.hook.events._NOTE_SECONDS", 50)
+    monkeypatch.setattr("carryforward.hook.visit._NOTE_SECONDS", 50)
     agent = Agent("noted")
     note = agent.prompt(task)
     assert "heartbeat timer" in note and note.count("<recalled-memory>") == 1

@@ -113,7 +113,7 @@ def test_a_model_needs_an_executor_and_the_extra(deploys, carry, monkeypatch):
 def test_the_task_of_a_note_that_a_hook_gave_is_trained_on(monkeypatch):
     Agent("past").turn("Fix the flaky websocket test in the gateway.", reply="The heartbeat raced with the close.")
     monkeypatch.setenv("CARRY_HOOKS_NOTE", "whole")
-    monkeypatch.setattr("carryforward.hook.events._NOTE_SECONDS", 50)
+    monkeypatch.setattr("carryforward.hook.visit._NOTE_SECONDS", 50)
     task = "The websocket test of the gateway is flaky again."
     assert "heartbeat" in Agent("noted").turn(task, reply="This time the websocket port was taken.")
     with closing(Workspace.open()) as space:

@@ -1,0 +1,139 @@
+"""One call of the hook: what a session is given, and what is queued, at each kind of event."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from carryforward.hook import control, disk, log
+from carryforward.hook.conditions import Situation
+from carryforward.hook.jobs import Queue
+from carryforward.hook.place import Place
+from carryforward.hook.serving import Answer
+from carryforward.hook.table import HEADER, TREE, Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from carryforward.hook.shapes import Header, Job
+
+NOTE_OFF, NOTE_WHOLE = "off", "whole"  # any other setting gives a pointer
+_NOTE_WRITER = "carryforward.pipeline.first_note"
+_NOTE_SECONDS = 2
+
+
+class Visit:
+    def __init__(self, client: str, fields: dict[str, str], home: str) -> None:
+        self.client, self.home, self.session = client, home, fields.get("session_id", "")
+        self.place = Place(fields.get("cwd") or os.getcwd())
+        self.project = self.place.project(home)
+        self.queue = Queue(home, self.project)
+        self.log = log.Log(home, self.session)
+        self.failing = self.in_control = False
+        self.job: Job = {
+            "client": client,
+            "session": self.session,
+            "folder": self.place.folder,
+            "project": self.project,
+            "transcript": fields.get("transcript_path", ""),
+        }
+
+    def start(self, source: str) -> Answer | None:
+        self.queue.pick_up_turns()
+        table = self._table(whole_tree=True)
+        self.queue.start_worker()
+        syncing = self.queue.start_sync()  # the first prompt brings what teammates have added
+        # Gemini's headless mode puts this event's text before the first prompt, and then drops that whole prompt when
+        # the session is resumed. So when Gemini itself is asking, the brief waits for the prompt's own event.
+        deferred = self.client == "gemini" and "GEMINI_SESSION_ID" in os.environ
+        if self.queue.busy() and not deferred:
+            self.queue.wait()
+            table = self._table(refresh=False)
+        outcome = disk.load(disk.outcome_file(self.home, self.client))
+        self.failing = bool(self.queue.stuck() or (outcome and outcome["error"]))
+        if source in ("compact", "clear"):
+            self.log.add(log.COMPACTED)
+        if table and self._is_control(table):
+            return None
+        if deferred or not table:
+            self.log.add(log.BRIEF, behind=True)
+            return None
+        answer = self._answer(table)
+        if source == "resume" and self.log.items(log.BRIEF):
+            answer.retractions()
+            answer.rest_of_brief(behind=syncing or self.queue.busy())
+        else:
+            answer.brief(behind=syncing or self.queue.busy())
+        return answer
+
+    def subagent(self) -> Answer | None:
+        if not (table := self._table(refresh=False)) or self._is_control(table):
+            return None
+        answer = self._answer(table)
+        answer.constraints()
+        return answer
+
+    def prompt(self, prompt: str) -> Answer | None:
+        from carryforward.hook.prompts import typed
+
+        if self.job["transcript"]:
+            self.queue.begin_turn(self.job)
+        opening, first = self.log.last(log.BRIEF), not self.log.last(log.PROMPT)
+        behind = bool(opening and opening["behind"])
+        if behind and first:
+            self.queue.wait()
+        if not (table := self._table()):
+            self.queue.start_worker()
+            return None
+        header: Header = table.get(HEADER)
+        if not (words := typed(prompt, header["machine_openings"])) or self._is_control(table):
+            return None
+        answer = self._answer(table, words)
+        answer.retractions()
+        if behind:
+            answer.rest_of_brief(behind=self.queue.busy())
+        answer.cues()
+        setting = os.environ.get("CARRY_HOOKS_NOTE") or header["note"]
+        if first and setting == NOTE_WHOLE and self.session:
+            answer.note(*self._note(words, answer.room()))
+        if setting != NOTE_OFF and not answer.has_note:
+            answer.pointer()
+        if first:
+            self.log.add(log.PROMPT)
+        return answer
+
+    def capture(self, *, turn_is_over: bool) -> None:
+        if self.job["transcript"] or self.log.lines:
+            if self.queue.add(self.job) and turn_is_over:
+                self.queue.end_turn(self.job)
+            self.queue.start_worker()
+
+    def _table(self, *, refresh: bool = True, whole_tree: bool = False) -> Table | None:
+        """The last good one. Where it is missing, or older than the settings or an edit, a new one is asked for."""
+        self.project = self.project or self.place.project(self.home)
+        table = Table.open(os.path.join(self.home, "cache", self.project, disk.TABLE))
+        watched = table.get(HEADER)["watched"] if table else {}
+        if whole_tree and table and (tree := table.get(TREE)):
+            watched |= {f"{tree[0]}/{path.rstrip('/')}": stamp for path, stamp in tree[1].items()}
+        if refresh and (not table or any(disk.stamp(path) != stamp for path, stamp in watched.items())):
+            self.queue.add({**self.job, "transcript": ""})
+        return table
+
+    def _is_control(self, table: Table) -> bool:
+        self.in_control = bool(self.session) and control.withholds(table.get(HEADER).get("control", 0), self.log)
+        return self.in_control
+
+    def _answer(self, table: Table, prompt: str = "") -> Answer:
+        return Answer(table, self.client, self.session, self.log, Situation(self.place, prompt))
+
+    def _note(self, task: str, room: int) -> tuple[str, list[str]]:
+        """A note needs the store and the search index, so a process that we can give up on writes it."""
+        import subprocess
+
+        command = [sys.executable, "-P", "-m", _NOTE_WRITER, self.home, self.place.folder, str(room)]
+        try:
+            done = subprocess.run(command, input=json.dumps(task).encode(), capture_output=True, timeout=_NOTE_SECONDS)
+            text, refs = json.loads(done.stdout)
+        except (OSError, ValueError, subprocess.TimeoutExpired):
+            return "", []
+        return text, refs
