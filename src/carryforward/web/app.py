@@ -27,7 +27,7 @@ _READS: dict[str, View] = {
     "/entries": entries.listing,
     "/entries/{id}": entries.entry,
     "/keys": entries.keys,
-    "/keys/{key:path}": entries.timeline,
+    "/keys/{key:path}": entries.history,
     "/tree": tree.browse,
     "/tree/{path:path}": tree.browse,
     "/sessions": sessions.listing,

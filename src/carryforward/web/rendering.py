@@ -41,8 +41,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"count": count, "shorten": shorten, "day": _day, "number": captions.number}
-    environment.filters |= {"seen": fingerprint, "source": marks.address, "sentence": _sentence, "pieces": marks.code}
-    environment.filters["conversation"] = marks.conversation
+    environment.filters |= {"fingerprint": fingerprint, "sentence": _sentence, "code_pieces": marks.code}
+    environment.filters |= {"source": marks.address, "conversation": marks.conversation}
     environment.globals |= {"notices": NOTICES, "captions": captions}
     return environment
 

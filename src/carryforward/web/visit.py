@@ -10,13 +10,17 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from carryforward.pipeline.forget import withheld
+from carryforward.pipeline.reads import briefing, lookup
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import approval, rulings
+from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.records.writing import Author
 from carryforward.web import rendering
 
-PER_PAGE = 40
+_PER_PAGE = 40
+# They belong to one notice, and are left out of every link made from this address.
+_ONCE = ("done", "change", "at")
 T = TypeVar("T")
 
 
@@ -43,7 +47,6 @@ class Page(Generic[T]):
     items: Sequence[T]
     number: int
     last: int
-    total: int
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,7 @@ class Visit:
         """This address within the page, for a form to come back to."""
         if self.request.method == "POST":
             return self.came_from
-        path = self.request.scope["path"].removeprefix(self._root)
-        return _address(path, {name: value for name, value in self.request.query_params.items() if name not in _ONCE})
+        return self._this_address()
 
     @property
     def came_from(self) -> str:
@@ -79,6 +81,16 @@ class Visit:
         back = self.form.get("back", "")
         inside = back.startswith("/") and back.isprintable() and not any(part in back for part in ("//", "\\", "/."))
         return back if inside else "/"
+
+    def entry(self) -> Entry:
+        """The one that the address names."""
+        if found := lookup.by_id(self.space.entries(), self.part("id")):
+            return found
+        raise NotFoundError("This project has no such entry. It may have been forgotten.")
+
+    def carried(self, entries: Sequence[Entry]) -> set[str]:
+        """The ids of those that are in the brief."""
+        return {entry.id for entry in briefing.brief(self.space, entries).items}
 
     def part(self, name: str) -> str:
         return str(self.request.path_params.get(name, ""))
@@ -92,21 +104,20 @@ class Visit:
         return int(text) if text.isascii() and text.isdigit() and len(text) < 13 else 0
 
     def url(self, path: str = "/", **query: object) -> str:
-        return quote(self._root) + _address(path, query)
+        return self.url_of(_address(path, query))
 
     def url_of(self, address: str) -> str:
+        """For an address within the page that is quoted already, and may have a query."""
         return quote(self._root) + address
 
     def turned_to(self, number: int) -> str:
-        path = self.request.scope["path"].removeprefix(self._root)
-        query = {name: value for name, value in self.request.query_params.items() if name not in _ONCE}
-        return self.url(path, **query | {"page": number})
+        return self.url_of(self._this_address(page=number))
 
-    def paged(self, items: Sequence[T], size: int = PER_PAGE, showing: int = 0) -> Page[T]:
+    def paged(self, items: Sequence[T], size: int = _PER_PAGE, showing: int = 0) -> Page[T]:
         """The page that was asked for, or else the one with item number `showing`."""
         last = max(1, -(-len(items) // size))
         number = min(last, self.number("page") or showing // size + 1)
-        return Page(items[(number - 1) * size : number * size], number, last, len(items))
+        return Page(items[(number - 1) * size : number * size], number, last)
 
     def render(self, template: str, status: int = 200, **shown: object) -> Response:
         return HTMLResponse(rendering.render(template, visit=self, **shown), status)
@@ -117,13 +128,13 @@ class Visit:
         notice = urlencode({name: value for name, value in zip(_ONCE, (what, change, entry), strict=True) if value})
         return RedirectResponse(self.url_of(f"{address}{'&' if '?' in address else '?'}{notice}"), 303)
 
+    def _this_address(self, **changed: object) -> str:
+        query = {name: value for name, value in self.request.query_params.items() if name not in _ONCE}
+        return _address(self.request.scope["path"].removeprefix(self._root), query | changed)
+
     @property
     def _root(self) -> str:
         return str(self.request.scope.get("root_path", ""))
-
-
-# They belong to one notice, and are left out of every link made from this address.
-_ONCE = ("done", "change", "at")
 
 
 def _address(path: str, query: Mapping[str, object]) -> str:

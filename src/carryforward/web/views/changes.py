@@ -7,7 +7,7 @@ from carryforward.pipeline.writes.writing import Receipt
 from carryforward.records.errors import CarryError
 from carryforward.records.writing import Amend, Restore, Step
 from carryforward.text import fingerprint, one_line
-from carryforward.web.views.entries import has_own_cues, named
+from carryforward.web.views.entries import has_own_cues
 from carryforward.web.visit import Visit
 
 _KEEPING = {"pinned": True, "dropped": False, "released": None}
@@ -22,11 +22,11 @@ def add(visit: Visit) -> Response:
 def keep(visit: Visit) -> Response:
     if (choice := visit.form.get("keep", "")) not in _KEEPING:
         raise CarryError(f"An entry can be {', '.join(_KEEPING)}.")
-    return _answer(visit, writing.keep(visit.space, named(visit).id, _KEEPING[choice], visit.visitor.author), choice)
+    return _answer(visit, writing.keep(visit.space, visit.entry().id, _KEEPING[choice], visit.visitor.author), choice)
 
 
 def reword(visit: Visit) -> Response:
-    entry = named(visit)
+    entry = visit.entry()
     if visit.form.get("seen") != fingerprint(entry.text) or entry.superseded_by:
         now = rulings.named(visit.space, entry.superseded_by).text if entry.superseded_by else entry.text
         raise CarryError(f'This line changed while you were editing it. It now reads: "{now}"')
@@ -36,7 +36,7 @@ def reword(visit: Visit) -> Response:
 
 def triggers(visit: Visit) -> Response:
     """Only a list that was changed becomes the person's own. The other goes on being derived."""
-    entry = named(visit)
+    entry = visit.entry()
     bring, never = (_listed(visit.form.get(name, "")) for name in ("bring_when", "do_not_bring_when"))
     step = Amend(
         target=entry.id,
@@ -47,11 +47,11 @@ def triggers(visit: Visit) -> Response:
 
 
 def archive(visit: Visit) -> Response:
-    return _answer(visit, writing.retire(visit.space, named(visit).id, visit.visitor.author), "archived")
+    return _answer(visit, writing.retire(visit.space, visit.entry().id, visit.visitor.author), "archived")
 
 
 def restore(visit: Visit) -> Response:
-    return _submit(visit, [Restore(target=named(visit).id)], "restored")
+    return _submit(visit, [Restore(target=visit.entry().id)], "restored")
 
 
 def _submit(visit: Visit, steps: list[Step], what: str) -> Response:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from starlette.responses import Response
 
-from carryforward.lifecycle import timeline as lineage
-from carryforward.pipeline.reads import briefing, lookup
+from carryforward.lifecycle import timeline
+from carryforward.pipeline.reads import lookup
 from carryforward.pipeline.reads.explain import explain
 from carryforward.pipeline.writes import write_log
 from carryforward.records.delivery import TriggersEdited
@@ -18,12 +18,6 @@ from carryforward.web.visit import NotFoundError, Visit
 _MOST_DOTS = 600
 _MOST_QUOTES = 10
 _STATES = ("active", "dropped", "superseded", "archived", "proposed")
-
-
-def named(visit: Visit) -> Entry:
-    if entry := lookup.by_id(visit.space.entries(), visit.part("id")):
-        return entry
-    raise NotFoundError("This project has no such entry. It may have been forgotten.")
 
 
 def has_own_cues(visit: Visit, one: Entry) -> bool:
@@ -46,12 +40,12 @@ def listing(visit: Visit) -> Response:
         kinds={one: kinds[one] for one in Kind if kinds[one]},
         state=state,
         kind=kind,
-        carried={entry.id for entry in briefing.brief(visit.space, entries).items},
+        carried=visit.carried(entries),
     )
 
 
 def entry(visit: Visit) -> Response:
-    shown = named(visit)
+    shown = visit.entry()
     return visit.render(
         "entry.html",
         entry=shown,
@@ -63,7 +57,7 @@ def entry(visit: Visit) -> Response:
 
 def plot(visit: Visit) -> Response:
     entries = visit.space.entries()
-    carried = {entry.id for entry in briefing.brief(visit.space, entries).items}
+    carried = visit.carried(entries)
     active = [entry for entry in entries if entry.status is Status.ACTIVE]
     shown = sorted(active, key=lambda one: (one.id not in carried, -max(one.carry_value, one.salience)))[:_MOST_DOTS]
     by_gap = sorted(shown, key=lambda one: one.carry_value - one.salience)
@@ -89,10 +83,10 @@ def keys(visit: Visit) -> Response:
     return visit.render("keys.html", page=visit.paged([*ranked, *unkeyed]))
 
 
-def timeline(visit: Visit) -> Response:
+def history(visit: Visit) -> Response:
     entries, key = visit.space.entries(), visit.part("key")
-    start = [found] if (found := lookup.by_id(entries, key)) else lineage.keyed(entries, key)
-    if not (versions := lineage.lineage(entries, start)):
+    start = [found] if (found := lookup.by_id(entries, key)) else timeline.keyed(entries, key)
+    if not (versions := timeline.lineage(entries, start)):
         raise NotFoundError("This project has no such key.")
     page = visit.paged(versions[::-1])
     title = (found.key or "One line's history") if found else key

@@ -10,7 +10,6 @@ from carryforward.records.team import ForbiddenError
 from carryforward.records.writing import Restore, Retire, Step
 from carryforward.text import one_line
 from carryforward.web import diffs
-from carryforward.web.views.entries import named
 from carryforward.web.visit import Visit
 
 _PER_PAGE = 15
@@ -44,7 +43,7 @@ def answer(visit: Visit) -> Response:
 
 def settle(visit: Visit) -> Response:
     """A conflict, by the later of its entries."""
-    author, challenger = visit.visitor.author, named(visit).id
+    author, challenger = visit.visitor.author, visit.entry().id
     if not author.is_person:
         raise RefusedError("Only the person can settle a conflict.")
     if not visit.visitor.may_review:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from starlette.responses import RedirectResponse, Response
 
 from carryforward.gate import paths
-from carryforward.pipeline.reads import briefing
 from carryforward.pipeline.reads.browsing import Tree
 from carryforward.web.visit import Visit
 
@@ -32,7 +31,7 @@ def browse(visit: Visit) -> Response:
         text=None if is_folder else tree.read_file(path),
         items=[item for item in tree.list_folder(path) if not item.entry] if is_folder else [],
         page=visit.paged([entry for entry in filed if not path or f"{entry.file}/".startswith(f"{path}/")]),
-        carried={entry.id for entry in briefing.brief(visit.space, tree.entries).items},
+        carried=visit.carried(tree.entries),
     )
 
 
