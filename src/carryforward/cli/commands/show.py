@@ -8,6 +8,7 @@ import typer
 from carryforward.cli import authority, views
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
+from carryforward.gate import paths
 from carryforward.records.entry import Ref
 from carryforward.records.errors import CarryError
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from carryforward.pipeline.workspace import Workspace
 
 T = TypeVar("T")
-_TOPS = ("INDEX.md", "instructions", "skills", "knowledge", "sessions")
+_TOPS = (paths.INDEX, paths.INSTRUCTIONS, paths.SKILLS, paths.KNOWLEDGE, paths.SESSIONS)
 
 
 def command(
