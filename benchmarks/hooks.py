@@ -18,7 +18,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from carryforward.clients.settings import Launcher
+from carryforward.clients.launcher import Launcher
 from carryforward.distill.triggers import add_triggers
 from carryforward.gate import writes
 from carryforward.pipeline.publish import publish

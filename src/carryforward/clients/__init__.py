@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Protocol
 
 from carryforward.clients import aider, claude, cline, codex, copilot, cursor, gemini, opencode, pi, specstory
+from carryforward.clients.launcher import Launcher
 from carryforward.clients.places import Folders
-from carryforward.clients.settings import File, Launcher
+from carryforward.clients.settings import File
 from carryforward.hook import disk
 
 

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from carryforward.clients.launcher import SERVER, Launcher
 from carryforward.clients.places import Folders, files, folder_from, recorded_cwd
-from carryforward.clients.settings import SERVER, File, JsonFile, Launcher
+from carryforward.clients.settings import File, JsonFile
 
 TITLE = "Claude Code"
 YOUR_STEP = "Hooks run only in folders that you have trusted. A session that is open needs a restart."

@@ -8,8 +8,9 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from carryforward.clients.launcher import SERVER, Launcher
 from carryforward.clients.places import Folders, files, folder_from, recorded_cwd
-from carryforward.clients.settings import SERVER, File, JsonFile, Launcher, value_at
+from carryforward.clients.settings import File, JsonFile, value_at
 from carryforward.records.errors import CarryError
 
 TITLE = "Codex"

@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from carryforward.clients.launcher import SERVER, Launcher
 from carryforward.clients.places import Folders, files, folder_from, found, text_in
-from carryforward.clients.settings import SERVER, File, JsonFile, Launcher
+from carryforward.clients.settings import File, JsonFile
 
 TITLE = "Gemini CLI"
 YOUR_STEP = (

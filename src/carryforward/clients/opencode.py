@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
+from carryforward.clients.launcher import SERVER, Launcher
 from carryforward.clients.places import Folders, folder_from
-from carryforward.clients.settings import SERVER, File, JsonFile, Launcher
+from carryforward.clients.settings import File, JsonFile
 
 TITLE = "OpenCode"
 YOUR_STEP = "A session that is open needs a restart."

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from carryforward.clients import LIVE
-from carryforward.clients.settings import File, Launcher
+from carryforward.clients.launcher import Launcher
+from carryforward.clients.settings import File
 from carryforward.hook import disk
 from carryforward.pipeline.files import write_whole
 from carryforward.records.errors import CarryError
