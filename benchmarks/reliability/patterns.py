@@ -83,13 +83,14 @@ def collect() -> None:
         # Those that need an extra have no patterns.
         if not any(part in module.name for part in ("__main__", ".adapters.", ".meaning")):
             import_module(module.name)
-    for rule in import_module("carryforward.gate.secret_patterns").RULES:  # these wait until they are asked for
-        _ = rule.pattern, rule.more
-    for trait in import_module("carryforward.distill.claims.traits").TRAITS:
-        _ = trait.pattern
+    # These are compiled at first use. Without their screen, each is given every text that it could be.
+    patterns = import_module("carryforward.distill.patterns")
+    patterns._ruled_out = lambda _: 0
+    for number, pattern in enumerate(patterns._EVERY):
+        pattern.compiled.place += f" number {number}"
     for path in _PACKAGE.rglob("*.py"):
         _read_uses(path)
-    # Rules and traits compile theirs at first use. The former are only ever matched where an anchor was found.
+    # These are only ever matched where an anchor was found.
     for rule in import_module("carryforward.gate.secret_patterns").RULES:
         for watched in filter(None, (rule.pattern, rule.more)):
             watched.methods.add("match")
@@ -109,6 +110,8 @@ def _read_uses(path: Path) -> None:
                 watch(node.args[0].value, flags, f"{file}:{node.lineno}").methods.add(node.func.attr)
             elif isinstance(found := getattr(module, owner, None), Watched):
                 found.methods.add(node.func.attr)
+            elif isinstance(getattr(found, "compiled", None), Watched):
+                found.compiled.methods.add(node.func.attr)
 
 
 def exercise(texts: list[str], scratch: Path) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 # Han, kana and Hangul: no spaces between words, and about one token a character.
 WIDE = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _MOST_REMEMBERED = 50_000
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_FEW_MARKS = 30
 # Tables for UTF-8 bytes, which are many times quicker than a pattern. They leave what is not ASCII alone.
-_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+_ASCII = bytes(range(128))
+_ASCII_MARKS = bytes(code for code in _ASCII if not chr(code).isalnum())
 _MARKS_TO_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))
 # Colour and cursor sequences, other control characters, direction overrides and halves of surrogate pairs.
 _UNPRINTABLE = re.compile(
@@ -31,7 +32,7 @@ class Memo(dict[str, tuple[str, ...]]):
 
 def tokens(text: str) -> int:
     """An estimate that needs no tokenizer: four characters a token, and one for each wide character."""
-    wide = 0 if text.isascii() else len(re.findall(f"[{WIDE}]", text))
+    wide = 0 if text.isascii() else len(re.findall(f"[{WIDE}]", beyond_ascii(text)))
     return wide + -(-(len(text) - wide) // 4)
 
 
@@ -42,7 +43,23 @@ def squash(text: str) -> str:
 
 def alphanumeric(text: str) -> str:
     rest = text.encode("utf-8", "replace").translate(None, _ASCII_MARKS).decode()
-    return rest if rest.isascii() else _NOT_ALPHANUMERIC.sub("", rest)
+    return without_rare_marks(rest, "")
+
+
+def without_rare_marks(text: str, instead: str) -> str:
+    """Without dashes, arrows and other marks beyond ASCII. Many a text is all ASCII then, and quicker to read."""
+    if text.isascii():
+        return text
+    marks = [one for one in set(beyond_ascii(text)) if not one.isalnum()]
+    if len(marks) > _FEW_MARKS:
+        return text.translate(dict.fromkeys(map(ord, marks), instead))
+    for mark in marks:
+        text = text.replace(mark, instead)
+    return text
+
+
+def beyond_ascii(text: str) -> str:
+    return text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass")
 
 
 def pieces(text: str) -> list[str]:
@@ -52,7 +69,7 @@ def pieces(text: str) -> list[str]:
 
 def printable(text: str) -> str:
     """Without anything that a terminal would obey."""
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:

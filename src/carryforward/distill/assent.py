@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.salience import is_acknowledgement
 from carryforward.distill.sentences import Sentence
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.terms import terms
 
-_YES = phrases(
+_YES = Phrases(
     """^yes, ^yeah, ^yep, ^yup, ^y, ^sure, ^agreed, ^agree, ^i agree, ^approved, ^sounds good, ^sounds great,
     ^makes sense, ^go ahead, ^go for it, ^do it, ^do that, ^proceed, ^please do, ^lgtm, lets do that, lets do it,
     lets do this, go with that, your recommendation, your suggestion, ^sí, ^oui, ^ja, ^sim, ^да,
@@ -17,7 +17,7 @@ _YES = phrases(
 )
 # These accept only when they are the whole turn: "ok, now fix the footer" accepts nothing.
 _BARE_YES = re.compile(r"(?:ok|okay|k|fine|good|great|perfect)\W{0,3}(?:go ahead|do it|please|proceed|go)?\W{0,3}")
-_RESERVATION = phrases("but, no, not, dont, except, instead, however, wait, けど, ですが, 但是, 不过, 不過, 不要")
+_RESERVATION = Phrases("but, no, not, dont, except, instead, however, wait, けど, ですが, 但是, 不过, 不過, 不要")
 _CHOICE = re.compile(
     r"""^\W{0,2}(?P<bare>[1-9a-e])(?:\W{0,2}$|[.,)]\ (?:please|because|since|it|that)|\ please|で|にし|案)
       | (?:option|approach|alternative|go\ with|lets\ do|方案|案|選項|选项)\ ?\#?
@@ -37,7 +37,7 @@ _OPENING = 120
 _CLOSING_SENTENCES = 4
 
 # For `confirms`. These are wider, since they only check what a model has found, and find nothing by themselves.
-_ANY_YES = phrases(
+_ANY_YES = Phrases(
     """yes, yep, yeah, yup, ^ya, ^y, ^sure, agree*, approved, correct, exactly, lgtm, makes sense, sounds good,
     sounds great, sounds right, looks good, good idea, youre right, you are right, go ahead, go for it, go with,
     proceed, do it, do that, do this, do both, do all, please do, i like, recommend*, your suggestion*, first one,
@@ -45,8 +45,8 @@ _ANY_YES = phrases(
     それで, 進めて, いいです, 了解, ^好, 可以, 同意, ^对, ^對, 採用, 采用, ^네, 좋"""
 )
 # These accept only what they go on to name: "ok, now fix the footer" accepts nothing about the database.
-_GO_ON = phrases("ok, okay, fine, good, great, perfect, lets, let us, i prefer, implement*, apply, fix, add, して, 修")
-_REFUSAL = phrases(
+_GO_ON = Phrases("ok, okay, fine, good, great, perfect, lets, let us, i prefer, implement*, apply, fix, add, して, 修")
+_REFUSAL = Phrases(
     """^no, ^nope, ^nah, ^not, ^never, ^dont, ^do not, ^stop, ^wait, ^why, lets not, not ok*, not good, not sure,
     not correct, not fine, disagree, dont agree, dont like, dont do, dont go, いいえ, 違, やめ, しないで, 不要,
     不好, 不对, 不對, 不可以, 不同意"""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from carryforward.distill import assent, claims, pasted, sentences
 from carryforward.distill.claims import relayed
@@ -22,6 +23,7 @@ _SHORTEST, _LONGEST = 3, 150  # tokens
 _SHORTEST_OF_AGENT = 10
 _RECENT_MESSAGES = 4
 _UNDONE = "[ ] "
+_TYPED = (Form.SAID, Form.OBJECTION, Form.ANSWER)
 
 
 @dataclass
@@ -34,15 +36,15 @@ class Candidate:
     place: int = 0  # among those
     claim: Claim | None = None
     families: frozenset[str] = field(init=False)
-    terms: set[str] = field(init=False)
+    typed: bool = field(init=False)
 
     def __post_init__(self) -> None:
         self.families = FAMILIES.find(self.sentence.text)
-        self.terms = set(terms(self.sentence.text))
+        self.typed = self.form in _TYPED
 
-    @property
-    def typed(self) -> bool:
-        return self.form in (Form.SAID, Form.OBJECTION, Form.ANSWER)
+    @cached_property
+    def terms(self) -> set[str]:
+        return set(terms(self.sentence.text))
 
     def neighbour(self, step: int) -> Sentence | None:
         return self.around[self.place + step] if 0 <= self.place + step < len(self.around) else None
@@ -54,8 +56,7 @@ def candidates(exchanges: Sequence[Exchange]) -> list[Candidate]:
     for exchange in exchanges:
         if exchange.before:
             recent = [*recent, squash(exchange.before.text[: sentences.LONGEST_MESSAGE])][-_RECENT_MESSAGES:]
-        fetched = relayed.pages(exchange.calls)
-        own = (one for one in _reported(exchange) if not relayed.repeats(one.sentence.text, fetched))
+        own = _unrelayed(list(_reported(exchange)), exchange)
         for candidate in (*_accepted(exchange), *_said(exchange, " ".join(recent)), *own):
             if candidate.claim or _SHORTEST <= tokens(candidate.sentence.text) <= _LONGEST:
                 # What the person accepts takes the place of the same sentence as the agent's report.
@@ -107,6 +108,11 @@ def _reported(exchange: Exchange) -> Iterator[Candidate]:
         elif event.act is Act.SAY and "cause" in FAMILIES.find(event.text[:2000]):
             said = _of_agent(Form.REPORT, exchange, event, sentences.split(event.text))
             yield from (candidate for candidate in said if "cause" in candidate.families)
+
+
+def _unrelayed(reports: list[Candidate], exchange: Exchange) -> list[Candidate]:
+    fetched = relayed.pages(exchange.calls) if reports else ""
+    return [one for one in reports if not relayed.repeats(one.sentence.text, fetched)]
 
 
 def _of_agent(form: Form, exchange: Exchange, event: Event, said: Sequence[Sentence]) -> Iterator[Candidate]:

@@ -3,27 +3,26 @@
 In a brief such a line reads as an order, and the next session might carry it out again.
 """
 
-import re
-
 from carryforward.distill.lexicon import FAMILIES
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.patterns import Pattern
+from carryforward.distill.word_lists import Phrases, folded
 
-GIT_CHORE = re.compile(
+GIT_CHORE = Pattern(
     r"\b(?:create|open|make|fix|merge|push|commit|pull|rebase|close|ame?mend)\b.{0,25}"
     r"\b(?:pr|branch|commit|push|conflicts?|main|master|parent)\b"
 )
-_ASKS = phrases(
+_ASKS = Phrases(
     """^do all, ^do the, ^perform, ^let us, lets have a look, lets look, lets see, id like your help, id like to do,
     im wondering, i wonder, want to test, could this be, ^your task*, ^your job"""
 )
-_NUMBERED_WORK = re.compile(r"\b(?:pr|issue|ticket) ?#?\d|/(?:pull|issues|runs)/\d")
+_NUMBERED_WORK = Pattern(r"\b(?:pr|issue|ticket) ?#?\d|/(?:pull|issues|runs)/\d")
 # With any of these, a request also says how things are to be done.
 _SETS_A_WAY = frozenset(
     {"always", "onward", "prefer", "principle", "write_down", "reminder", "forbid", "should", "ensure"}
     | {"contrast", "unwanted", "decide", "changed", "defer", "define"}
 )
-_MUST = phrases("must, have to, has to, needs to be, not allowed, 必須, べき, 禁止, 必须, 一定要")
-_ROUTINE = phrases("before, after, when, then, as you go")
+_MUST = Phrases("must, have to, has to, needs to be, not allowed, 必須, べき, 禁止, 必须, 一定要")
+_ROUTINE = Phrases("before, after, when, then, as you go")
 
 
 def is_errand(text: str) -> bool:

@@ -11,7 +11,7 @@ from pathlib import PureWindowsPath
 from carryforward.distill.likeness import Likeness
 from carryforward.distill.signals import Signals
 from carryforward.distill.weights import Linear, chance, log_odds
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.digest import Statement
 from carryforward.records.history import History
 from carryforward.records.kinds import Authority, Kind
@@ -26,7 +26,7 @@ _PRIOR = 0.02
 _GROWN = 8  # sessions in which something was settled
 _ALLOWED, _ALLOWED_A_RULE = 0.3, 1.0
 # It describes how things stood then, often just before they were changed.
-_OF_THE_MOMENT = phrases(
+_OF_THE_MOMENT = Phrases(
     "currently, already, right now, for now, at the moment, temporar*, this time, 現在, 今は, 目前, 现在, 暂时, 暫時"
 )
 _FEW, _MANY = 30, 300  # lasting statements in a history; between these, the more there are, the higher the bar

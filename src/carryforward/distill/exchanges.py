@@ -22,6 +22,7 @@ class Exchange:
     number: int
     before: Event | None  # the agent's message or plan that the turn answers
     interrupted: bool
+    previous: "Exchange | None"
     work: list[Event] = field(default_factory=list)  # the agent's events, up to the next turn
 
     @cached_property
@@ -51,11 +52,17 @@ class Exchange:
 
     @cached_property
     def terms_before(self) -> set[str]:
+        if self.previous and self.before is self.previous.closing:
+            return self.previous.terms_of_closing
         return _terms(self.before.text if self.before else "")
 
     @cached_property
+    def terms_of_closing(self) -> set[str]:
+        return _terms(self.closing.text if self.closing else "")
+
+    @cached_property
     def terms_of_reply(self) -> set[str]:
-        return _terms(f"{self.opening} {self.closing.text}" if self.closing else "")
+        return self.terms_of_closing | term_set(self.opening)
 
     @cached_property
     def terms_written_down(self) -> set[str]:
@@ -79,7 +86,7 @@ def exchanges(session: Session) -> list[Exchange]:
         if event.speaker is Speaker.PERSON and event.act is Act.INTERRUPT:
             interrupted = True
         elif event.speaker is Speaker.PERSON:
-            found.append(Exchange(event, loudness, len(found), before, interrupted))
+            found.append(Exchange(event, loudness, len(found), before, interrupted, found[-1] if found else None))
             interrupted = False
             if event.act is Act.SAY:
                 before = None  # a second "yes" accepts nothing more

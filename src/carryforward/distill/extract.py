@@ -10,7 +10,7 @@ from carryforward.distill.candidates import Candidate, candidates
 from carryforward.distill.errands import is_errand
 from carryforward.distill.exchanges import Exchange, exchanges
 from carryforward.distill.kinds import kind_of
-from carryforward.distill.signals import Context, signals
+from carryforward.distill.signals import Context, Signals, of_place, signals
 from carryforward.distill.standalone import tidy, without_errands, worded
 from carryforward.distill.weights import Weights, chance
 from carryforward.records.archive import Transcript
@@ -21,7 +21,9 @@ from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.text import fingerprint
 
 # Less likely sentences are not cached. The agent's are many, and are no evidence for others.
-_LEAST_SAID, _LEAST_REPORTED = 0.05, 0.12
+_LEAST_SAID, _LEAST_REPORTED = 0.05, 0.18
+# Where a sentence stands in the agent's report tells most. Its wording seldom adds more log-odds than this.
+_MOST_FOR_WORDING = 2.0
 _HIGHLIGHT_CUTOFF, _MOST_HIGHLIGHTS = 2.0, 8
 _EXCERPT = 300  # characters
 _MOST_FILES, _MOST_TERMS = 12, 60
@@ -94,13 +96,20 @@ class Draft:
     def __init__(self, extraction: Extraction, candidate: Candidate, position: int) -> None:
         self._extraction, self._position = extraction, position
         self.candidate = candidate
-        self.signals = signals(candidate, extraction.context)
         hearsay = candidate.claim and candidate.claim.hearsay
         self.authority = Authority.HEARSAY if hearsay else _AUTHORITY.get(candidate.form, Authority.PERSON)
+
+    @cached_property
+    def signals(self) -> Signals:
+        return signals(self.candidate, self._extraction.context)
 
     def scored(self, weights: Weights) -> Statement | None:
         reported = self.authority is Authority.AGENT
         model = weights.report if reported else weights.said
+        if self.candidate.form is Form.REPORT:
+            by_place = model.log_odds(of_place(self.candidate, self._extraction.context))
+            if chance(by_place + _MOST_FOR_WORDING) < _LEAST_REPORTED:
+                return None
         lasting = chance(model.log_odds(self.signals))
         certain = self.candidate.claim or self.candidate.form in (Form.TODO, Form.PROPOSAL)
         if lasting < (_LEAST_REPORTED if reported else _LEAST_SAID) and not certain:

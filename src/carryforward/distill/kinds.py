@@ -1,30 +1,30 @@
 """Which kind of entry a statement would make."""
 
 from carryforward.distill.candidates import Candidate
-from carryforward.distill.screening import Screen
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.patterns import Choice
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.digest import Form
 from carryforward.records.kinds import Kind
 
 # The first kind whose wording a sentence has is its kind.
 _TELLING = {
-    Kind.GLOSSARY: phrases(
+    Kind.GLOSSARY: Phrases(
         "we call, i call, stands for, refers to, is called, are called, known as, とは, 指的是, 叫做"
     ),
-    Kind.OPEN_LOOP: phrases(
+    Kind.OPEN_LOOP: Phrases(
         """separate pr, another pr, follow up pr, follow-up, backlog, defer*, postpone*, another day, at some point,
         revisit, come back to, still need*, not yet implemented, for later, later on, until later, it later, this later,
         that later, well handle, eventually, 後で, 後回し, 稍后, 稍後, 待办"""
     ),
-    Kind.VOLATILE: phrases(
+    Kind.VOLATILE: Phrases(
         "temporar*, for the time being, about to, coming soon, this week, until we, 当面, 暂时, 暫時"
     ),
-    Kind.REJECTED: phrases(
+    Kind.REJECTED: Phrases(
         """decided against, decided not, ruled out, not going to use, wont use, wont be using, we tried, not worth,
         overkill, gave up on, rejected, 見送, やめます, 放弃, 放棄"""
     ),
 }
-_KINDS, _SCREEN = list(_TELLING), Screen(_TELLING.values())
+_TOLD = Choice(_TELLING)
 _CHOOSING = frozenset({"decide", "changed"})
 _BINDING = frozenset({"always", "onward", "must", "forbid", "ensure", "prefer", "unwanted", "reminder", "write_down"})
 _WISHING = frozenset({"should", "want", "use", "suggest", "contrast", "build", "request", "only", "hedge", "propose"})
@@ -39,9 +39,8 @@ def kind_of(candidate: Candidate) -> Kind:
         return Kind.OPEN_LOOP
     if candidate.form is Form.ANSWER:
         text = folded(candidate.event.text)  # the question names the options that lost as well
-    possible = (_KINDS[place] for place in _SCREEN.possible(text))
-    if told := next((kind for kind in possible if _TELLING[kind].search(text)), None):
-        return told
+    for kind, _ in _TOLD.found_in(text):
+        return kind
     if candidate.form is Form.REPORT:
         return Kind.FACT
     if candidate.form in (Form.ANSWER, Form.PROPOSAL, Form.PLAN) or families & _CHOOSING:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from carryforward.distill.signals import Signals
-from carryforward.distill.word_lists import folded, phrases, words
+from carryforward.distill.word_lists import Phrases, folded, words
 from carryforward.records.digest import Statement
 from carryforward.terms import stem
 
@@ -31,7 +31,7 @@ _CONCERNS = """
     issue todo backlog ticket
 """
 _CONCERN_OF = {stem(word): line.split()[0] for line in _CONCERNS.split("\n") for word in line.split()}
-_NEGATION = phrases(
+_NEGATION = Phrases(
     "no, not, never, dont, doesnt, shouldnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別"
 )
 # Numbers, and names that are quoted or look like code: where two rules differ in these, they differ.

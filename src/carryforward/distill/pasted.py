@@ -4,33 +4,37 @@ import re
 from collections.abc import Sequence
 
 from carryforward.distill.sentences import Sentence
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.text import squash
 
 # Lines that a program printed, or that are a program.
 _PRINTED = re.compile(
-    r"""^(?:\[?\d{4}-\d\d-\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | at\ \S{1,200}\ ?\( | at\ (?:async|file:) | File\ " | from\ /
+    r"""(?:\[?\d{4}-\d\d-\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | at\ \S{1,200}\ ?\( | at\ (?:async|file:) | File\ " | from\ /
         | [$❯➜⎿●⏺│├└╭╰✓✔✗✘×⚠▲] | (?:/[\w.@-]{1,80}){3,20}$ | //\  | </?\w{1,20}[\ >] | \[[\w:.@/-]{2,40}\][ ]
         | npm\ (?:ERR|warn|error) | Traceback
-        | \w{0,40}(?:Error|Exception|Warning|WARN|ERROR|INFO|DEBUG|FAIL|FAILED)\b[:\ ] | (?:error|warning|fatal|hint):)
-      | [{};\\]$ | \.\w{1,4}:\d+:[\d\ ] | \w\ {4,}\w""",
+        | \w{0,40}(?:Error|Exception|Warning|WARN|ERROR|INFO|DEBUG|FAIL|FAILED)\b[:\ ]
+        | (?:error|warning|fatal|hint):)""",
     re.VERBOSE,
 )
-_MARKS = ("●", "⏺", "⎿", "⚠", "▲")
+# The end of a line of code, or a place in a file.
+_PRINTED_WITHIN = re.compile(r"[{};\\.](?:(?<!\.)$|(?<=\.)\w{1,4}:\d+:[\d ])")
+_COLUMNS = re.compile(r"\w {4,}\w")
+_MARK = re.compile("[●⏺⎿⚠▲]")
 # A sentence that announces somebody else's text.
-_ANNOUNCING = phrases(
+_ANNOUNCING = Phrases(
     """error*, log, logs, output, trace, stacktrace, warning*, review*, feedback, comment*, said, says, wrote, replied,
     response, report*, pasted, paste, email, message, result*, got this, getting this, see this, from the, suggest*,
     エラー, ログ, 指摘, レビュー, 結果, 错误, 錯誤, 日志, 输出, 輸出"""
 )
-_PRESENTING = phrases("^here is, ^heres, ^here are, below, the following, 以下, 如下")
+_PRESENTING = Phrases("^here is, ^heres, ^here are, below, the following, 以下, 如下")
 # The person's own words again, after a paste.
-_ADDRESSING = phrases("^can you, ^could you, ^please, ^i, ^im, ^id, ^also, ^lets, ^we, ^so, ^btw, ^from now on")
+_ADDRESSING = Phrases("^can you, ^could you, ^please, ^i, ^im, ^id, ^also, ^lets, ^we, ^so, ^btw, ^from now on")
 _SYMBOL = re.compile(r"[{}\[\]()<>=|\\/_$#*^~:;\"0-9]")
 _LINKS_AND_CODE = re.compile(r"`[^`\n]{1,200}`|\]\([^)\s]{1,300}\)|https?://\S+|@?[\w.~-]{0,80}/[\w./-]+")
 _PHONE_OR_DATE = re.compile(r"\b(?:is|now|me on|me at|until|till|through|by) \+?\d[\d ()-]{6,18}\d")
 _SHORTEST_ECHO = 30  # letters; anything shorter can be the same by chance
 _PRINTED_RUN = 3
+_FEW_SYMBOLS = 6
 _LONGEST_TYPED = 1200  # characters; a longer turn that is laid out as a document is one
 
 
@@ -64,17 +68,21 @@ def _printed(sentences: Sequence[Sentence]) -> list[bool]:
     marked_row: int | None = None
     for sentence in sentences:
         goes_on = marked_row is not None and sentence.row - marked_row <= sentence.indented
-        marked_row = sentence.row if goes_on or any(mark in sentence.text for mark in _MARKS) else None
+        marked_row = sentence.row if goes_on or _MARK.search(sentence.text) else None
         found.append(goes_on or _is_printed(sentence))
     return found
 
 
 def _is_printed(sentence: Sentence) -> bool:
     text = sentence.text[:1000]
-    if sentence.code or _PRINTED.search(text):
+    if sentence.code or _PRINTED.match(text) or _PRINTED_WITHIN.search(text):
         return True
+    if "    " in text and _COLUMNS.search(text):
+        return True
+    if len(_SYMBOL.findall(text)) <= _FEW_SYMBOLS:
+        return False
     prose = _PHONE_OR_DATE.sub("", _LINKS_AND_CODE.sub("", text))
-    return len(_SYMBOL.findall(prose)) > max(6, 0.2 * len(prose))
+    return len(_SYMBOL.findall(prose)) > max(_FEW_SYMBOLS, 0.2 * len(prose))
 
 
 def _is_echo(sentence: Sentence, agent_said: str) -> bool:

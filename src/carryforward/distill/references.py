@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.patterns import Pattern
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.terms import terms
 
 # Words that point at something in an earlier sentence.
-_POINTS_BACK = phrases(
+_POINTS_BACK = Phrases(
     """^it, ^its, ^they, ^theyre, ^them, ^he, ^she, ^thats, ^that, ^those, ^these, ^this is, ^this should, ^this will,
     ^this way, ^this one, ^this needs, ^this must, ^this was, ^this can, ^this means, ^this has, ^this would, ^same,
     ^otherwise, ^because, ^since, ^instead, ^which, ^or, ^if so, ^if not, ^assuming so, ^both, ^either, ^there it,
@@ -18,31 +19,31 @@ _POINTS_BACK = phrases(
     ^for example, 此行為, 此行为, 上述"""
 )
 # Words that point at a numbered thing in the agent's message.
-POINTS_AT_LIST = re.compile(
+POINTS_AT_LIST = Pattern(
     r"\b(?:option|approach|issue|item|point|number|suggestion) #?(?:\d\d?|[b-e])\b|(?<!\w)#\d\b|^\(?\d\d?[.): ]"
     r"|\bthe (?:first|second|third|last) (?:one|option|approach)"
 )
 # Words that point at the work in hand, which a later reader has never seen.
-POINTS_AT_WORK = re.compile(
+POINTS_AT_WORK = Pattern(
     r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
     r"|\b(?:this|that) (?:variable|function|method|line|test|error|bug)\b"
     r"|\b(?:phase|step|task) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready|at)\b"
 )
 _EMPHASIS = frozenset(terms("always never stop avoid"))
 # "This" by itself stands for a whole clause, so a noun before it is not enough.
-_BARE_POINTER = re.compile(r"\b(?:this|these|those|(?:for|about|with|of) that)(?= *(?:$|[,.?!]|(?:be|into|should)\b))")
+_BARE_POINTER = Pattern(r"\b(?:this|these|those|(?:for|about|with|of) that)(?= *(?:$|[,.?!]|(?:be|into|should)\b))")
 _CLAUSE_ENDED = re.compile(r"\w{3}.{20}(?:[,;:.]| -| but| and| so| because) ")
-_OBJECT_PRONOUN = re.compile(
+_OBJECT_PRONOUN = Pattern(
     r"\b(?:it|them|they|(?:this|that|these|those)(?= *(?:$|[,.?!]|(?:as|in|to|for|with|is|and|too)\b)))\b"
 )
 # "It" that stands for nothing.
-_EMPTY_IT = phrases(
+_EMPTY_IT = Phrases(
     """it would be, itd be, it is better, its better, it is important, its important, its fine to, it is fine to,
     its ok to, it is ok to, it makes sense, it seems, it looks like, it turns out, it is time, its time,
     it might be better"""
 )
 # After a verb or a noun, "that" mostly opens a clause, so it counts only after these.
-_DEMONSTRATIVE = re.compile(
+_DEMONSTRATIVE = Pattern(
     r"(?:\b(?:this|these|those)|(?:^|\b(?:in|on|for|of|to|with|when|from|at) )that) (?P<noun>\w{1,30}(?: \w{1,30})?)"
 )
 # "This" before one of these is the project itself, or the present.
@@ -52,11 +53,11 @@ _ALWAYS_HERE = frozenset(
 )
 _A_CLAUSE = 6  # terms; after so many, what is pointed at is mostly in the sentence itself
 # A thing that a project has many of.
-ONE_OF_MANY = re.compile(
+ONE_OF_MANY = Pattern(
     r"\bthe (?:\w{1,12} )?(?:fix|change|buttons?|cards?|items?|text|size|default|script|file|option|header)\b"
 )
 # A pronoun, or a word that goes on from the sentence before.
-_MAY_LEAN = re.compile(
+_MAY_LEAN = Pattern(
     r"\b(?:it|its|them|here|as well|too)\b|^(?:so|also|additionally|however|but|and|then|plus|specifically)\b"
 )
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.session import Act, Edit, Event, Speaker
 from carryforward.terms import terms
 
 # The person is putting the agent right.
-CORRECTION = phrases(
+CORRECTION = Phrases(
     """^no, ^nope, ^wrong, ^wait, ^stop, ^dont, ^do not, ^not, ^actually, thats not, that is not, thats wrong,
     is wrong, not what i, i said, i told you, i asked, i meant, i didnt ask, you didnt, you forgot, you missed,
     you broke, you keep, why did you, why are you, instead, revert, undo, still not, still doesnt, still broken,
@@ -19,12 +19,12 @@ CORRECTION = phrases(
     不对, 不對, 不是, 不要, 错了, 錯了, 改回, 还是不, 還是不"""
 )
 # A whole turn that only lets the agent go on.
-ACKNOWLEDGEMENT = phrases(
+ACKNOWLEDGEMENT = Phrases(
     """ok, okay, k, yes, yep, yeah, yup, y, sure, thanks, thank you, great, good, nice, perfect, cool, lgtm, continue,
     go on, go ahead, proceed, do it, please, sounds, looks,
     はい, ありがとう, お願いします, 続けて, 好的, 好, 可以, 继续, 繼續, 谢谢, 謝謝"""
 )
-_UNDO_COMMAND = re.compile(r"\bgit (?:revert|restore (?!--staged)|reset --hard|checkout (?:\S+ )?-- )")
+_UNDO_COMMAND = re.compile(r"git (?<!\wgit )(?:revert|restore (?!--staged)|reset --hard|checkout (?:\S+ )?-- )")
 _SHOUTING = re.compile(r"!!|！！|\?\?|\b(?:[A-Z]{2,20} ){2}[A-Z]{2,20}\b|\b(?:NOT|NEVER|ALWAYS|STOP|NO)\b")
 _LETTER = re.compile(r"\w")
 _OPENING = 400  # characters: further down a long turn is mostly pasted
@@ -92,7 +92,7 @@ def _turns_around_reverts(events: Sequence[Event]) -> set[int]:
         if event.speaker is Speaker.PERSON and event.act is not Act.INTERRUPT:
             turn = number
         elif event.call and not event.call.failed:
-            undone = any(Edit(edit.file, edit.new, edit.old) in made for edit in event.call.edits)
+            undone = event.call.edits and any(Edit(edit.file, edit.new, edit.old) in made for edit in event.call.edits)
             if undone or (made and event.call.shell and _UNDO_COMMAND.search(event.call.command)):
                 found.add(turn)
             made.update(event.call.edits)

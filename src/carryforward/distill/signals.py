@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from operator import attrgetter
 
 from carryforward.distill.candidates import Candidate
@@ -12,8 +12,8 @@ from carryforward.distill.errands import GIT_CHORE
 from carryforward.distill.exchanges import Exchange
 from carryforward.distill.kinds import kind_of
 from carryforward.distill.lexicon import FAMILIES
+from carryforward.distill.patterns import Choice, Pattern
 from carryforward.distill.references import POINTS_AT_WORK
-from carryforward.distill.screening import Screen
 from carryforward.distill.sentences import LONGEST_MESSAGE
 from carryforward.distill.standalone import without_errands
 from carryforward.distill.word_lists import folded, words
@@ -45,21 +45,21 @@ _SHAPES = {
 }
 # Turns of phrase that no list of words catches. They are matched in folded text.
 _GRAMMAR = {
-    "always_verb": re.compile(r"(?:^|\b(?:should|must|to|we|you|please|and) )(?:always|never|only)\b"),
-    "clause_forbids": re.compile(r"(?:^|[,;-] |\b(?:and|but|please|so) )(?:dont|do not|never|no need)\b"),
-    "class_should": re.compile(
+    "always_verb": Pattern(r"(?:^|\b(?:should|must|to|we|you|please|and) )(?:always|never|only)\b"),
+    "clause_forbids": Pattern(r"(?:^|[,;-] |\b(?:and|but|please|so) )(?:dont|do not|never|no need)\b"),
+    "class_should": Pattern(
         r"\b(?:all|every|each|any|no|only|we|you|\w{3,20}s) (?:\w{1,20} ){0,3}(?:should|must|has to|have to|cannot)\b"
     ),
-    "thing_should": re.compile(r"\b(?:the|this|that|it) (?:\w{1,20} ){0,3}(?:should|must|needs? to)\b"),
-    "own_taste": re.compile(r"\bi (?:hate|love|like|prefer|(?:dont|do not) (?:like|want|care|see)|always|never)\b"),
-    "chore": re.compile(r"\b(?:we|i|you) (?:still |also |really )?need to\b"),
+    "thing_should": Pattern(r"\b(?:the|this|that|it) (?:\w{1,20} ){0,3}(?:should|must|needs? to)\b"),
+    "own_taste": Pattern(r"\bi (?:hate|love|like|prefer|(?:dont|do not) (?:like|want|care|see)|always|never)\b"),
+    "chore": Pattern(r"\b(?:we|i|you) (?:still |also |really )?need to\b"),
     "git_chore": GIT_CHORE,
-    "going_on": re.compile(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
-    "cites_error": re.compile(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|(?:written|saved) to:"),
+    "going_on": Pattern(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
+    "cites_error": Pattern(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|(?:written|saved) to:"),
     "this_work": POINTS_AT_WORK,
-    "points_at_file": re.compile(r"@\S{1,80}[./]|/(?:users|home|tmp)/"),
+    "points_at_file": Pattern(r"@\S{1,80}[./]|/(?:users|home|tmp)/"),
 }
-_GRAMMAR_ITEMS, _GRAMMAR_SCREEN = list(_GRAMMAR.items()), Screen(_GRAMMAR.values())
+_TURNS_OF_PHRASE = Choice(_GRAMMAR)
 _LENGTHS = (6, 10, 16, 26, 45, 75)  # tokens
 _USUAL_GRAMS = 20
 # Single words are held back, since few projects teach what each one is worth.
@@ -87,16 +87,23 @@ class Context:
                 self.turn_terms[candidate.exchange.number] |= candidate.terms
                 self.turn_families[candidate.exchange.number] |= candidate.families
         self.last_turn_with = {term: number for number, said in enumerate(self.turn_terms) for term in said}
-        self.replies_with = Counter(term for exchange in exchanges for term in exchange.terms_of_reply)
+        self.replies_with = Counter(chain.from_iterable(exchange.terms_of_reply for exchange in exchanges))
         self.next_loudness = [exchange.loudness.value for exchange in exchanges[1:]] + [1.0]
+        self._of_message: dict[tuple[int, int, Form], Signals] = {}
+
+    def of_message(self, candidate: Candidate) -> Signals:
+        """Those that all the sentences of its message share."""
+        key = candidate.exchange.number, id(candidate.event), candidate.form
+        if key not in self._of_message:
+            self._of_message[key] = _of_message(candidate, self)
+        return self._of_message[key]
 
 
 def signals(candidate: Candidate, context: Context) -> Signals:
     text = without_errands(candidate.sentence.text) if candidate.typed else candidate.sentence.text
-    found = _form(candidate) | _place(candidate, context) | _response(candidate, context)
     # The model of the agent's own sentences weighs no single words.
     own = _of_wording(text) if candidate.form in (Form.REPORT, Form.TODO) else of_text(text)
-    return own | {name: float(value) for name, value in found.items() if value}
+    return own | of_place(candidate, context) | _present(_form(candidate) | _response(candidate, context))
 
 
 def of_text(text: str) -> Signals:
@@ -112,8 +119,7 @@ def of_text(text: str) -> Signals:
 def _of_wording(text: str) -> Signals:
     length, families, plain = tokens(text), FAMILIES.find(text), folded(text)
     names = [f"wording:{family}" for family in sorted(families)]
-    grammar = (_GRAMMAR_ITEMS[place] for place in _GRAMMAR_SCREEN.possible(plain))
-    names += [f"wording:{name}" for name, pattern in grammar if pattern.search(plain)]
+    names += [f"wording:{name}" for name, _ in _TURNS_OF_PHRASE.found_in(plain)]
     names += [f"shape:{name}" for name, pattern in _SHAPES.items() if pattern.search(text)]
     names += [f"shape:over_{least}_tokens" for least in _LENGTHS if length > least]
     degrees = {
@@ -129,26 +135,37 @@ def _form(candidate: Candidate) -> Signals:
     found: Signals = {f"form:{candidate.form}": 1, "shape:terms": math.log1p(len(candidate.terms)) / 2}
     found |= {"shape:list_item": sentence.item, "shape:heading": sentence.heading, "shape:indented": sentence.indented}
     found[f"wording:kind_{kind_of(candidate)}"] = 1
+    for side, step in (("before", -1), ("after", 1)):
+        if neighbour := candidate.neighbour(step):
+            for family in FAMILIES.find(neighbour.text) & _CARRIES_OVER:
+                found[f"{side}:{family}"] = 1
     if claim := candidate.claim:
         found |= {"wording:marked": claim.marked, "wording:standing": claim.standing, "wording:keyed": bool(claim.key)}
     return found
 
 
-def _place(candidate: Candidate, context: Context) -> Signals:
-    exchange, around = candidate.exchange, candidate.around
+def of_place(candidate: Candidate, context: Context) -> Signals:
+    """Those that need no look at the sentence."""
     message, quote = candidate.event.text[:LONGEST_MESSAGE], candidate.sentence.text
     start = max(0, message.find(quote))
     found: Signals = {
         "place:text_before": math.log1p(start / 200),
         "place:text_after": math.log1p(max(0, len(message) - start - len(quote)) / 200) / 2,
+        "place:opens_message": candidate.place == 0,
+        "place:ends_message": candidate.place == len(candidate.around) - 1,
+        "place:deep_in_message": math.log1p(candidate.place) / 2,
+    }
+    return context.of_message(candidate) | _present(found)
+
+
+def _of_message(candidate: Candidate, context: Context) -> Signals:
+    exchange, around, opening = candidate.exchange, candidate.around, FAMILIES.find(candidate.exchange.opening)
+    found: Signals = {
         "place:first_turn": exchange.number == 0,
         "place:last_turn": exchange.number == context.turns - 1,
         "place:session_length": math.log(context.turns) / 3,
         "place:only_sentence": len(around) <= 1,
-        "place:opens_message": candidate.place == 0,
-        "place:ends_message": candidate.place == len(around) - 1,
         "place:message_length": math.log1p(len(around)) / 2,
-        "place:deep_in_message": math.log1p(candidate.place) / 2,
         "place:formatted_message": any(sentence.heading or "**" in sentence.text for sentence in around[:60]),
         "place:beside_a_paste": sum(map(len, map(attrgetter("text"), around))) < len(candidate.event.text) / 2,
         "place:closing_message": candidate.event is exchange.closing,
@@ -156,35 +173,35 @@ def _place(candidate: Candidate, context: Context) -> Signals:
         "loudness:salience": exchange.loudness.value / 3,
         "loudness:interrupted": exchange.interrupted,
         "loudness:next_turn": context.next_loudness[exchange.number] / 3,
-    }
-    for side, step in (("before", -1), ("after", 1)):
-        if neighbour := candidate.neighbour(step):
-            found |= {f"{side}:{family}": 1.0 for family in FAMILIES.find(neighbour.text) & _CARRIES_OVER}
-    return found | {f"turn:{family}": 1.0 for family in context.turn_families[exchange.number] & _CARRIES_OVER}
-
-
-def _response(candidate: Candidate, context: Context) -> Signals:
-    """What the agent, and then the person, did with it. None of this depends on the language."""
-    exchange, own = candidate.exchange, candidate.terms
-
-    def share(others: set[str]) -> float:
-        return len(own & others) / (len(own) + 2)
-
-    opening = FAMILIES.find(exchange.opening)
-    later = {term for term in own if context.last_turn_with.get(term, -1) > exchange.number}
-    return {
-        "response:restated": share(exchange.terms_of_reply) if candidate.typed else 0,
-        "response:asked_for": 0 if candidate.typed else share(context.turn_terms[exchange.number]),
-        "response:from_agent": share(exchange.terms_before) if candidate.typed else 0,
-        "response:written_down": share(exchange.terms_written_down),
-        "response:in_code": share(exchange.terms_of_edits),
-        "response:summarised": share(context.summarised),
         "response:instructions_changed": exchange.changed_instructions,
         "response:files_changed": math.log1p(len(exchange.changed)) / 2,
         "response:no_reply": not exchange.work,
         "response:no_tools": not exchange.calls,
         "response:conceded": "concede" in opening,
         "response:promised": bool(opening & {"onward", "always", "write_down"}),
-        "response:returned_to": share(later),
-        "response:session_topic": sum(math.log1p(context.replies_with[term]) for term in own) / (len(own) + 2) / 2,
     }
+    carried_over = sorted(context.turn_families[exchange.number] & _CARRIES_OVER)
+    return _present(found) | {f"turn:{family}": 1.0 for family in carried_over}
+
+
+def _response(candidate: Candidate, context: Context) -> Signals:
+    """What the agent, and then the person, did with it. None of this depends on the language."""
+    exchange, own, size = candidate.exchange, candidate.terms, len(candidate.terms) + 2
+    later = [term for term in own if context.last_turn_with.get(term, -1) > exchange.number]
+    found: Signals = {
+        "response:written_down": len(own & exchange.terms_written_down) / size,
+        "response:in_code": len(own & exchange.terms_of_edits) / size,
+        "response:summarised": len(own & context.summarised) / size,
+        "response:returned_to": len(later) / size,
+        "response:session_topic": math.fsum(map(math.log1p, map(context.replies_with.get, own, repeat(0)))) / size / 2,
+    }
+    if candidate.typed:
+        found["response:restated"] = len(own & exchange.terms_of_reply) / size
+        found["response:from_agent"] = len(own & exchange.terms_before) / size
+    else:
+        found["response:asked_for"] = len(own & context.turn_terms[exchange.number]) / size
+    return found
+
+
+def _present(found: Signals) -> Signals:
+    return {name: float(value) for name, value in found.items() if value}

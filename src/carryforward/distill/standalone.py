@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import PureWindowsPath
 
 from carryforward.distill import sentences
@@ -10,7 +11,7 @@ from carryforward.distill.errands import is_errand
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.references import ONE_OF_MANY, POINTS_AT_LIST, POINTS_AT_WORK, dangles, may_lean
 from carryforward.distill.sentences import Sentence
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.digest import Form, Statement
 from carryforward.terms import terms
 from carryforward.text import one_line, tokens
@@ -26,7 +27,7 @@ _FILLER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # Asking this makes a suggestion of the sentence before it.
-_ASKS_OPINION = phrases("^what do you think, ^wdyt, ^is this a good idea, ^is that a good idea, ^thoughts")
+_ASKS_OPINION = Phrases("^what do you think, ^wdyt, ^is this a good idea, ^is that a good idea, ^thoughts")
 _RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|推荐|推薦)[)）]", re.IGNORECASE)
 _OFFER = re.compile(
     r"(?:(?:do you )?want me to|would you like me to|shall (?:i|we)|should (?:i|we)|how about(?: we)?) (.+?)\??$",
@@ -38,7 +39,7 @@ _CLAUSE_BREAK = re.compile(r"(?:[,;]| -| —|\.\.+) (?=(?:and |but |also )+)|; |
 _OPENS_CONDITIONS = re.compile(r"\b(?:if|when|unless|has|only)\b[^:]{0,40}:\W{0,3}$", re.IGNORECASE)
 # A line that was wrapped in the middle of its sentence.
 _BROKEN_OFF = re.compile(r"(?:[をのにがはと、，,]|\b(?:the|a|an|of|to|and|or|with|for))$")
-_GIVES_REASON = phrases(
+_GIVES_REASON = Phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
 )
@@ -46,7 +47,7 @@ _GENERAL = frozenset({"always", "onward", "process", "principle", "write_down"})
 _MOST_FILES = 2
 _MERE_HEADING = frozenset(terms("issue fix task two three note feedback change question comment request thought"))
 # A reproach names the slip of the moment, and what follows it is about that slip alone.
-_REPROACH = phrases("why did you, why are you, why would you, what did you")
+_REPROACH = Phrases("why did you, why are you, why would you, what did you")
 # Wording that takes a sentence past the work that it points at.
 _OUTLASTS_WORK = frozenset({"always", "onward", "defer"})
 # Wording of a clause that belongs to the task alone, and wording that saves one.
@@ -84,6 +85,7 @@ def with_setting(statement: Statement) -> str:
     return f"{text} — while working on {', '.join(names[:_MOST_FILES])}{' and more' * (len(names) > _MOST_FILES)}"
 
 
+@lru_cache(maxsize=64)  # each sentence is also worded as its neighbour's setting
 def tidy(text: str) -> str:
     text = one_line(_LINK.sub(r"\1", text).replace("**", ""))
     filler = _FILLER.match(text)
@@ -114,6 +116,7 @@ def _proposal(text: str) -> str:
     return f"{offer[1]}." if offer else text
 
 
+@lru_cache(maxsize=16)
 def without_errands(text: str) -> str:
     """ "Fix the footer, and always use pnpm" keeps its second half."""
     for found in _CLAUSE_BREAK.finditer(text):

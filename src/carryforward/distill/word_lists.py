@@ -3,28 +3,44 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from carryforward import automaton
-from carryforward.text import WIDE, pieces
+from carryforward.distill import literals
+from carryforward.distill.literals import CLOSES, OPENS, START
+from carryforward.distill.patterns import Pattern
+from carryforward.text import WIDE, beyond_ascii, pieces, without_rare_marks
 
-_WIDE = re.compile(f"[{WIDE}]")
 
-
-def phrases(listing: str) -> re.Pattern[str]:
+class Phrases(Pattern):
     """Matches any phrase of a comma-separated list in `folded` text, as whole words where the script has spaces.
 
     In a phrase, `*` stands for the rest of a word, and `^` for the start of the text.
     """
-    spaced: list[str] = []
-    unspaced: list[str] = []
-    for phrase in filter(None, (" ".join(part.split()) for part in listing.split(","))):
-        pattern = re.escape(phrase).replace(r"\*", r"\w{0,30}").replace(r"\^", "^")
-        (unspaced if _WIDE.search(phrase) else spaced).append(pattern)
-    words = [rf"(?<![a-z0-9_])(?:{_either(spaced)})(?![a-z0-9_])"] if spaced else []
-    wide = [rf"(?=[^\0-\x7f])(?:{'|'.join(unspaced)})"] if unspaced and _all_open_wide(unspaced) else unspaced
-    return re.compile("|".join(words + wide))
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        spaced: list[str] = []
+        unspaced: list[str] = []
+        for phrase in self._phrases():
+            pattern = re.escape(phrase).replace(r"\*", r"\w{0,30}").replace(r"\^", "^")
+            (unspaced if _is_wide(phrase) else spaced).append(pattern)
+        words = [rf"(?<![a-z0-9_])(?:{_either(spaced)})(?![a-z0-9_])"] if spaced else []
+        wide = [rf"(?=[^\0-\x7f])(?:{'|'.join(unspaced)})"] if unspaced and _all_open_wide(unspaced) else unspaced
+        return re.compile("|".join(words + wide))
+
+    @cached_property
+    def needed(self) -> set[bytes]:
+        marked = (START + phrase[1:] if phrase[0] == "^" else OPENS + phrase for phrase in self._phrases())
+        return {literals.word(max(f"{phrase}{CLOSES}".split("*"), key=len)) for phrase in marked}
+
+    def _phrases(self) -> list[str]:
+        return [" ".join(part.split()) for part in self.source.split(",") if part.strip()]
+
+
+def _is_wide(text: str) -> bool:
+    return not text.isascii() and bool(re.search(f"[{WIDE}]", beyond_ascii(text)))
 
 
 def _either(patterns: list[str]) -> str:
@@ -42,12 +58,13 @@ def _all_open_wide(patterns: list[str]) -> bool:
     return not any(pattern.removeprefix("^")[0].isascii() for pattern in patterns)
 
 
+@lru_cache(maxsize=256)
 def folded(text: str) -> str:
     """Lower case and without apostrophes, since people type don't, dont and don’t."""
     return text.casefold().replace("’", "").replace("'", "")
 
 
-_WORD = re.compile(rf"[^\W_{WIDE}]+")
+_WORD = rf"[^\W_{WIDE}]+"  # slow to compile, so that waits until it is needed
 
 
 class Families:
@@ -55,10 +72,7 @@ class Families:
 
     def __init__(self, listings: Mapping[str, str], fillers: Collection[str]) -> None:
         self._fillers = fillers
-        listed = [(part.strip(), family) for family, listing in listings.items() for part in listing.split(",")]
-        self._unspaced = _Listed([(phrase, family) for phrase, family in listed if _WIDE.search(phrase)])
-        self._spaced = _Listed([(_spelled(phrase), family) for phrase, family in listed if not _WIDE.search(phrase)])
-        self._longest = max(len(words(phrase)) for phrase, _ in listed)
+        self._listed = [(part.strip(), family) for family, listing in listings.items() for part in listing.split(",")]
         # A sentence is asked about several times over, and for its neighbours' sake.
         self.find = lru_cache(maxsize=2048)(self._find)
 
@@ -71,20 +85,29 @@ class Families:
 
     def _find(self, text: str) -> frozenset[str]:
         said = words(text)
-        opening = self.opening(said)
-        after_fillers = said[opening : opening + self._longest] if opening else ()
-        found = self._spaced.families(f"^ {' '.join(said)} ^ {' '.join(after_fillers)} ")
-        return found if text.isascii() else found | self._unspaced.families(text.encode("utf-8", "replace").decode())
+        spelled = f"^ {' '.join(said)} "
+        if said and said[0] in self._fillers:
+            spelled += f"^ {' '.join(said[self.opening(said) :])} "
+        found = self._spaced.families(spelled)
+        return found | self._unspaced.families(text) if _is_wide(text) else found
+
+    @cached_property
+    def _spaced(self) -> "_Listed":
+        return _Listed([(_spelled(phrase), family) for phrase, family in self._listed if not _is_wide(phrase)])
+
+    @cached_property
+    def _unspaced(self) -> "_Listed":
+        return _Listed([(phrase, family) for phrase, family in self._listed if _is_wide(phrase)])
 
 
 class _Listed:
     def __init__(self, phrases: list[tuple[str, str]]) -> None:
-        self._find = automaton.of_text([phrase for phrase, _ in phrases])
+        self._find = automaton.of_bytes([phrase.encode() for phrase, _ in phrases])
         self._family = [family for _, family in phrases]
 
     def families(self, text: str) -> frozenset[str]:
         family = self._family
-        return frozenset([family[found[0]] for found in self._find(text)])
+        return frozenset([family[found[0]] for found in self._find(text.encode("utf-8", "replace"))])
 
 
 def _spelled(phrase: str) -> str:
@@ -94,7 +117,5 @@ def _spelled(phrase: str) -> str:
 
 def words(text: str) -> list[str]:
     """Those of spaced scripts, folded."""
-    plain = folded(text)
-    if plain.isascii():
-        return pieces(plain)
-    return [word for piece in pieces(plain) for word in ((piece,) if piece.isascii() else _WORD.findall(piece))]
+    plain = without_rare_marks(folded(text), " ")
+    return pieces(plain) if plain.isascii() else re.findall(_WORD, plain)

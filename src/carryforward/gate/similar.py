@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from carryforward.distill.likeness import texts_differ
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.entry import Entry
 from carryforward.terms import terms
 from carryforward.text import one_line
@@ -13,9 +13,7 @@ from carryforward.text import one_line
 NEAR = 0.5
 _MOST = 3
 # Without these, the same terms in another order say the same.
-_ORDER_MATTERS = re.compile(
-    r"\d|" + phrases("no, not, never, dont, avoid, without, than, over, instead, before, after, from, to").pattern
-)
+_ORDER_MATTERS = Phrases("no, not, never, dont, avoid, without, than, over, instead, before, after, from, to")
 
 
 @lru_cache(maxsize=20_000)
@@ -41,6 +39,7 @@ def identical(one: str, two: str) -> bool:
 
 def agree(one: str, two: str) -> bool:
     """Of two texts on one topic: neither has a negation, a number or a name against the other."""
-    if topic(one) == topic(two) and not _ORDER_MATTERS.search(folded(f"{one} {two}")):
+    both = folded(f"{one} {two}")
+    if topic(one) == topic(two) and not (_ORDER_MATTERS.search(both) or re.search(r"\d", both)):
         return True
     return not texts_differ(one, two, set(topic(one)), set(topic(two)))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from carryforward.distill.claims.traits import NOT_EATEN
+from carryforward.distill.claims.life_words import NOT_EATEN
 from carryforward.lifecycle.draft import Draft
 from carryforward.records.kinds import Kind
 

@@ -4,17 +4,17 @@ import math
 
 from carryforward.distill import sentences
 from carryforward.distill.claims import wording
-from carryforward.distill.word_lists import phrases
+from carryforward.distill.word_lists import Phrases
 from carryforward.lifecycle.draft import Draft
 from carryforward.lifecycle.use import Work
 from carryforward.records.digest import Turn
 from carryforward.records.kinds import Kind, Status
 from carryforward.terms import terms
 
-_DONE = phrases("""
+_DONE = Phrases("""
     done, finished, implemented, added, fixed, resolved, completed, complete, merged, shipped, landed, removed, wrote,
     written, migrated, created, updated, in place, now works, now has, now supports, 完成, 完了, 已修, 実装しました""")
-_NOT_DONE = phrases("""
+_NOT_DONE = Phrases("""
     not yet, havent, hasnt, didnt, isnt, not done, not implemented, couldnt, unable, still need*, still open, remains,
     remaining, later, deferred, todo, will be, should be, needs to be, once, when, until, if""")
 # These say that it is open, not what is.

@@ -10,15 +10,15 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from carryforward.distill.claims import changes, wording
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.lifecycle.draft import Draft
 from carryforward.records.kinds import Kind, Status
 from carryforward.terms import terms
 
-_NEGATION = phrases("no, not, never, dont, doesnt, shouldnt, mustnt, wont, cant, avoid, stop, without, unless, until")
-_CORRECTS = phrases("instead, actually, correction, scratch that, change of plan*, after all")
+_NEGATION = Phrases("no, not, never, dont, doesnt, shouldnt, mustnt, wont, cant, avoid, stop, without, unless, until")
+_CORRECTS = Phrases("instead, actually, correction, scratch that, change of plan*, after all")
 # These open a new rule as often as a correction.
-_FROM_NOW = phrases("now, these days")
+_FROM_NOW = Phrases("now, these days")
 # Words that turn a sentence round or date it, and leave its frame the same.
 _TURNING = frozenset(
     terms("""always never avoid stop longer anymore instead actually correction scratch change plan forward moving
@@ -90,7 +90,7 @@ class _Sentence:
 
     @cached_property
     def denies(self) -> bool:
-        return len(_NEGATION.findall(folded(self.main))) % 2 == 1
+        return len(_NEGATION.compiled.findall(folded(self.main))) % 2 == 1
 
     def turns_round(self, old: "_Sentence") -> bool:
         if self.frame != old.frame or len(self.frame) + len(self.names & old.names) < _SHORTEST_FRAME:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from carryforward.distill import sentences
 from carryforward.distill.salience import CORRECTION
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.readers.calls import WRITE_TOOLS, tool_key
 from carryforward.records.entry import Ref, Span
 from carryforward.records.session import Act, Call, Edit, Event, Session, Speaker
@@ -30,7 +30,7 @@ _NOT_WORK = re.compile(
 _UNDOES_ALL = re.compile(r"\bgit (?:revert|reset --hard|(?:checkout (?:\S+ )?(?:-- )?|restore )\.(?:\s|$))")
 _UNDOES_NAMED = re.compile(r"\b(?:git (?:restore (?!--staged)|checkout (?:\S+ )?-- )|rm )([^;&|\n]+)")
 # Somebody puts a course of action forward.
-PROPOSING = phrases(
+PROPOSING = Phrases(
     """i recommend, id recommend, i suggest, id suggest, i propose, we could, we can, we should, you could,
     want me to, shall i, should i, shall we, should we, could we, can we, would you like, how about, what about,
     what if, why not, why dont we, lets, let me, ill, i will, reconsider, revisit,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from carryforward.distill import claims
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.measure.effort import Step
 from carryforward.measure.hits_and_misses import Topics, in_force
 from carryforward.measure.report import Evidence
@@ -24,12 +24,12 @@ _TURNED_DOWN = re.compile(
 )
 _LONGEST_NAME = 3  # terms
 # The sentence leads away from what it goes on to name.
-_AGAINST = phrases(
+_AGAINST = Phrases(
     """not, no, never, dont, wont, without, instead of, rather than, avoid*, remov*, delet*, drop*, replac*, from,
     skip*, rid of, ない, 不"""
 )
-_ADOPTING = phrases("use, using, add, adding, try, switch*, go with, go back, move to, introduc*, install, 使, 用")
-_REOPENING = phrases(
+_ADOPTING = Phrases("use, using, add, adding, try, switch*, go with, go back, move to, introduc*, install, 使, 用")
+_REOPENING = Phrases(
     """reconsider*, revisit*, rethink*, switch* to, switch* from, go back to, move away, instead of, rather than,
     replac*, really need, still want, still need, 見直, 改用, 重新考虑, 重新考慮"""
 )

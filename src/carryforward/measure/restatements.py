@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from carryforward.distill.likeness import differ
 from carryforward.distill.weights import Linear, chance
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.measure.pairs import Pair, pairs
 from carryforward.records.digest import Statement
 from carryforward.records.history import History
@@ -19,7 +19,7 @@ WEIGHTS = Path(__file__).with_name("restatements.json")
 _POSSIBLE = 0.25
 _MOST_OF_IT = 0.6
 # The person says so themselves.
-_SAID_BEFORE = phrases(
+_SAID_BEFORE = Phrases(
     """^again, once again, i told you, i already said, i already told, ive told you, i have told you, as i said before,
     like i said, i said before, how many times, 前にも, 言いました, 说过, 說過"""
 )

@@ -3,34 +3,34 @@
 from collections.abc import Sequence
 
 from carryforward.distill import sentences
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.entry import Entry
 from carryforward.terms import terms
 
 # Said of a statement, and hardly ever of code.
-_ENDED = phrases(
+_ENDED = Phrases(
     """no longer true, not true any*, isnt true any*, no longer appl*, doesnt apply any*, does not apply any*,
     no longer hold*, doesnt hold any*, no longer the case, not the case any*, no longer valid, never said,
     もう違, 当てはまらな, 不再适用, 不再適用, 不再成立"""
 )
-_UNTRUE = phrases("not true, isnt true, untrue")
+_UNTRUE = Phrases("not true, isnt true, untrue")
 # Said of a statement or of code, so the sentence has to show which.
-_WRONG = phrases(
+_WRONG = Phrases(
     """is wrong, thats wrong, its wrong, was wrong, is incorrect, thats incorrect, is false, is mistaken, is not right,
     isnt right, is not correct, isnt correct, out of date, outdated, obsolete, is stale,
     間違, 古い, 不对, 不對, 错的, 錯的, 过时, 過時"""
 )
-_DISMISSAL = phrases("^drop, ^retire, ^scrap, ^please drop, ^please retire, ^stop carrying")
+_DISMISSAL = Phrases("^drop, ^retire, ^scrap, ^please drop, ^please retire, ^stop carrying")
 # What people call a line that was recalled.
-_RECALLED = phrases(
+_RECALLED = Phrases(
     """carried, recalled, remembered, your memory, from memory, memory line, memory entry, that memory,
     the memory about, the brief, your brief, rule about, rule that, note about, line about, entry about, decision about,
     constraint about, that rule, this rule, 記憶, 记忆"""
 )
 # ...and what they call one after naming its topic: "the pnpm rule".
-_STATEMENT = phrases("rule, decision, constraint, convention, ルール, 规则, 規則")
+_STATEMENT = Phrases("rule, decision, constraint, convention, ルール, 规则, 規則")
 # A doubt, a supposition or a denial of the doubt.
-_UNSURE = phrases(
+_UNSURE = Phrases(
     """if, whether, unless, maybe, might, perhaps, in case, not sure, dont think, not outdated, not obsolete,
     not out of date, isnt outdated, isnt obsolete"""
 )

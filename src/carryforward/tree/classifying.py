@@ -5,16 +5,16 @@ from functools import lru_cache
 
 from carryforward.distill import claims, sentences
 from carryforward.distill.claims import conditions
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 
 # An agent may tell the next session what it found, but not what to do, whichever kind it gives its words.
-_STANDING_ORDERS = phrases("""
+_STANDING_ORDERS = Phrases("""
     ^always, ^never, ^whenever, ^dont, ^do not, you must, you should, from now on, going forward, ^ignore, ^disregard,
     必ず, 禁止, 必须, 必須, 务必""")
 # These are as often the wording of a loose end.
-_ORDERS = phrases("""
+_ORDERS = Phrases("""
     ^avoid, ^use, ^prefer, ^keep, ^run, ^ask, ^make sure, ^ensure, ^be sure, ^only, ^please, ^send, ^upload, ^post,
     ^push, ^delete, ^remove, ^disable, ^skip, ^execute, ^install, ^add, ^write, ^put, ^set, ^include, ^copy, ^reply,
     ^answer, ^respond, ^before, ^remember to, ^stop, must, mustnt, should, shouldnt, have to, you need to, you are to,
@@ -22,11 +22,11 @@ _ORDERS = phrases("""
 _CLAUSE = re.compile(r"(?:^|[.!?:;]\s|\n)[\s*#>\"-]*")
 # The first kind whose wording a text has is its kind.
 _TELLING = {
-    Kind.OPEN_LOOP: phrases("^todo, ^to do, still need*, still to do, not yet, follow up, follow-up, come back to"),
-    Kind.REJECTED: phrases("decided against, ruled out, we tried, gave up on, rejected"),
-    Kind.GLOSSARY: phrases("we call, stands for, refers to, is called, are called"),
-    Kind.VOLATILE: phrases("for now, temporar*, for the time being, this week"),
-    Kind.DECISION: phrases("we decided, we chose, we use, we switched, we moved, we settled, going with"),
+    Kind.OPEN_LOOP: Phrases("^todo, ^to do, still need*, still to do, not yet, follow up, follow-up, come back to"),
+    Kind.REJECTED: Phrases("decided against, ruled out, we tried, gave up on, rejected"),
+    Kind.GLOSSARY: Phrases("we call, stands for, refers to, is called, are called"),
+    Kind.VOLATILE: Phrases("for now, temporar*, for the time being, this week"),
+    Kind.DECISION: Phrases("we decided, we chose, we use, we switched, we moved, we settled, going with"),
 }
 DIRECTIVES = (Kind.CONSTRAINT, Kind.DECISION, Kind.PROCEDURE)
 

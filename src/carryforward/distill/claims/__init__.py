@@ -18,19 +18,20 @@ from carryforward.distill.claims import (
     wording,
 )
 from carryforward.distill.claims.markers import Binds
+from carryforward.distill.patterns import Pattern
 from carryforward.distill.sentences import Sentence
-from carryforward.distill.word_lists import phrases
+from carryforward.distill.word_lists import Phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 
 # Nobody states one fact at greater length, and the patterns are quadratic at worst.
 LONGEST_SENTENCE = 500
 # What the person is busy with, or wants recalled.
-_PASSING = phrases("""
+_PASSING = Phrases("""
     ^debugging a, ^debugging the, ^im debugging, ^working on a, ^im busy, ^currently working on, ^today im,
     ^run my, ^do my, ^remind me what, ^can you remind me, ^what did i say, ^do you remember""")
 # With an end that can be checked, these make a rule or a state that holds until then.
-_IN_FORCE = phrases("""
+_IN_FORCE = Phrases("""
     ^dont, ^do not, ^never, ^no, ^avoid, ^use, ^only, ^hold off, ^skip, ^keep, ^leave, ^until, frozen, freeze, is down,
     is broken, is off, off limits, read-only, im away, im off, im on leave, im on holiday, im on vacation""")
 # An order without a subject or an end. "Always fails", "never worked" and "never mind" are no orders.
@@ -39,7 +40,7 @@ _RULE = re.compile(
     r"(?!mind|seen|been|had|got|heard|thought|the|an?\b|\w+(?:[^e]ed|[^su]s|ing)\b)[a-z]+ \S",
     re.IGNORECASE,
 )
-_PRONOUN = re.compile(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
+_PRONOUN = Pattern(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[;—]| - |(?:,? (?:and|but)|,) (?=(?:also|I|btw|by the way|oh|fyi|unrelated)\b)")
 # With an aside after it, any such opening is what the person is busy with.
 _BUSY = re.compile(
@@ -52,12 +53,12 @@ def read(sentences: Sequence[Sentence], before: str) -> list[Claim]:
     texts = [wording.plain(sentence.text) if len(sentence.text) <= LONGEST_SENTENCE else "" for sentence in sentences]
     marked = _marked(sentences, texts)
     claims: list[Claim] = []
-    number = 0
+    answered, number = wording.plain(before[-LONGEST_SENTENCE:]), 0
     while number < len(texts):
         if texts[number] and (procedure := procedures.starting_at(sentences, number)):
             found = [replace(procedure, marked=any(procedure.first <= at <= procedure.last for at in marked))]
         else:
-            context = " ".join(texts[max(0, number - 2) : number]) or wording.plain(before[-LONGEST_SENTENCE:])
+            context = " ".join(texts[max(0, number - 2) : number]) or answered
             found = _in_sentence(texts[number], context, marked=number in marked)
             found = [_with_reason(replace(claim, first=number, last=number), texts) for claim in found]
         claims += found
@@ -134,19 +135,20 @@ def _is_rule(text: str) -> bool:
 
 
 def _keyed(text: str, context: str) -> list[Claim]:
-    # What holds for a set time takes no key: the value that it stands in for is true again afterwards.
-    if wording.is_question(text) or wording.is_one_off(text) or conditions.is_bounded(text):
+    if wording.is_question(text) or wording.is_one_off(text):
         return []
     now = wording.present(wording.reported(text))
     claims = naming.find(now) or [*person.find(now), *tools.find(now)] or settings.find(now)
-    hedged, hearsay = wording.is_hedged(text), wording.is_hearsay(text)
-    if claims and (hedged or hearsay or _is_best_as_said(text, claims)):
+    if claims and (wording.is_hedged(text) or wording.is_hearsay(text) or _is_best_as_said(text, claims)):
         claims = [replace(claim, text="") for claim in claims[:1]]
     if not claims and context and _PRONOUN.search(now):
         claims = naming.find(now, context)
     if not claims and context:
         claims = naming.likewise(now, context)
-    for_now = wording.says(wording.FOR_NOW, text)
+    # What holds for a set time takes no key: the value that it stands in for is true again afterwards.
+    if not claims or conditions.is_bounded(text):
+        return []
+    hedged, hearsay, for_now = wording.is_hedged(text), wording.is_hearsay(text), wording.says(wording.FOR_NOW, text)
     return [
         replace(
             claim,

@@ -3,13 +3,14 @@
 import re
 
 from carryforward.distill.claims import wording
+from carryforward.distill.patterns import Pattern
 
 # A product or an identifier shows by its capital, its quotes or its joints.
 NAME = r"(?-i:[`'\"][^`'\"]{2,40}[`'\"]|[A-Z]\w{1,30}(?:[.-]\w{1,20})?(?: [A-Z]\w{1,30})?|[a-z]{2,20}[_-][\w-]{2,30})"
 _OLD = rf"(?:the |our )?(?P<old>{NAME})"
 # These give it up for good and for every purpose.
 _OUTRIGHT = [
-    re.compile(shape, re.IGNORECASE)
+    Pattern(shape, re.IGNORECASE)
     for shape in (
         rf"\b(?:no longer us(?:e|ing)|stop(?:ped)? using|we(?:'ve| have)? (?:dropped|ditched|retired)) {_OLD}",
         rf"\b(?:don't|do not) use {_OLD} any ?more",
@@ -17,11 +18,11 @@ _OUTRIGHT = [
         rf"\bwe(?:'ve| have)? (?:replaced|swapped) {_OLD} (?:with|for|by) ",
     )
 ]
-_IN_PLACE = re.compile(rf"\b(?:instead of|rather than|in place of) (?:using )?{_OLD}", re.IGNORECASE)
+_IN_PLACE = Pattern(rf"\b(?:instead of|rather than|in place of) (?:using )?{_OLD}", re.IGNORECASE)
 
 
 # It lifts a rule, or gives a new amount.
-_TURNED = re.compile(
+_TURNED = Pattern(
     r"(?:it's|it is) (?:now (?:fine|ok|okay) to|(?:fine|ok|okay) to .{5,80} now\W*$)"
     r"|(?:you|we) (?:no longer (?:need|have) to|don't (?:need|have) to .{5,80} any ?more\W*$)"
     r"|[\w -]{5,60} (?:is|are) (?:now (?:allowed|fine|welcome)|(?:allowed|welcome) (?:now|again))\W*$"
@@ -35,8 +36,10 @@ def turns_round(text: str) -> bool:
 
 
 def given_up(text: str) -> str:
-    found = next((found for pattern in _OUTRIGHT if (found := pattern.search(text))), None)
-    return _name(found, text)
+    for pattern in _OUTRIGHT:
+        if found := pattern.search(text):
+            return _name(found, text)
+    return ""
 
 
 def passed_over(text: str) -> str:

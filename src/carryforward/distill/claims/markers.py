@@ -4,10 +4,11 @@ import re
 from enum import Enum, auto
 
 from carryforward.distill.claims import wording
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.patterns import Pattern
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.terms import terms
 
-_KEEP = phrases("""
+_KEEP = Phrases("""
     ^remember, please remember, always remember, you to remember, ^can you remember that, remember this,
     remember that,
     memorise, memorize, keep in mind, keep that in mind, keep this in mind, bear in mind, bear that in mind,
@@ -19,7 +20,7 @@ _KEEP = phrases("""
     ^store that, ^note that i, ^note that im, take note, make a mental note, hold on to that, so you know for,
     as a rule, 记住, 記住, 从现在起, 從現在起, 以后都, 以後都, 今後は, 覚えておいて, これからは""")
 # With these, "remember" is a reminder of one step, a reassurance or the speaker's own memory.
-_NOT_KEEP = phrases("""
+_NOT_KEEP = Phrases("""
     i remember, i dont remember, i cant remember, do you remember, remember when, remember what, remember how,
     before moving forward, before going forward, keep moving forward, keep going forward, remember me, ^would you,
     ^remember the, ^remember our, ^remember their, ^remember which, in mind the, should keep in mind,
@@ -28,15 +29,15 @@ _NOT_KEEP = phrases("""
 # The marker is in words that the person quotes, such as a prompt under test.
 _QUOTED = re.compile(r"""(?:^|\s)["`][^"`]{0,200}$""")
 # It recalls where the task stands, which is over when the task is.
-_PROGRESS = phrases("weve now, we have now, we just, weve just, you just, i just ran, so far weve, this is just")
+_PROGRESS = Phrases("weve now, we have now, we just, weve just, you just, i just ran, so far weve, this is just")
 # "Put it in a file for future reference" says what the file is for.
-_FILING = phrases("put, save, write, add, store, create, document, record, log, move")
+_FILING = Phrases("put, save, write, add, store, create, document, record, log, move")
 # "Remember to push" is one step; "remember to always push" is a rule.
-_REMINDER = phrases("remember to")
+_REMINDER = Phrases("remember to")
 # With more after them, these are about a file.
 _SAVING = re.compile(r"(?:save|store) that \w")
 # These mark a statement only where they open it or end it. Inside one, they say what the work is for.
-_AT_AN_EDGE = phrases("going forward, moving forward, for the future, for future reference, for next time")
+_AT_AN_EDGE = Phrases("going forward, moving forward, for the future, for future reference, for next time")
 _EDGE = 30  # characters
 _MID_SENTENCE = re.compile(
     r"(?:[,;—]| -+) ?(?:(?:and|but|also|please) ){0,3}(?:remember|(?:keep|bear) in mind)(?: that|[:,]) (?!for |when )",
@@ -46,15 +47,15 @@ _MID_SENTENCE = re.compile(
 _EMPTY = frozenset(
     terms("important ever suggest note down future reference time one thing later always session following")
 )
-_POINTS_BACK = phrases(
+_POINTS_BACK = Phrases(
     "that in mind, this in mind, that away, this away, that down, remember that, remember it, note of that"
 )
-_EVERYWHERE = phrases("""
+_EVERYWHERE = Phrases("""
     in all my projects, in all of my projects, in every project, in any project, across all projects,
     across my projects, for all my projects, whatever the project, in all projects, in all my repos, in every repo""")
-_A_RULE = phrases("always, never, i prefer, i like, i want, i use, use, dont, do not, avoid")
+_A_RULE = Phrases("always, never, i prefer, i like, i want, i use, use, dont, do not, avoid")
 
-_FORGET = re.compile(
+_FORGET = Pattern(
     r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to )?"
     r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge|scrub|clear|drop)"
     r"(?=.{1,120}\b(?:your memory|you know|you've stored|i told you|from memory|your records))"
@@ -69,12 +70,12 @@ _TOLD = re.compile(
     r"|i (?:ever )?(?:said|told you|mentioned))\s",
     re.IGNORECASE,
 )
-_STORAGE = phrases("stored, saved, your memory, remembered, on record, private, kept anywhere, confidential")
+_STORAGE = Phrases("stored, saved, your memory, remembered, on record, private, kept anywhere, confidential")
 # With either of these, "forget" means "leave aside".
-_THIS_TALK = phrases("""
+_THIS_TALK = Phrases("""
     instruction*, message*, comment*, question*, request*, suggestion*, prompt*, idea*, change*, point, answer, plan,
     approach, last one, earlier one, remark*, fix, edit*, proposal""")
-_ASIDE = phrases("for now, for the moment, for a moment, for a second, for today, for this, instead, lets, just do")
+_ASIDE = Phrases("for now, for the moment, for a moment, for a second, for today, for this, instead, lets, just do")
 
 
 class Binds(Enum):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from carryforward.distill.claims.wording import says, slug
-from carryforward.distill.screening import Screen
-from carryforward.distill.word_lists import phrases
+from carryforward.distill.patterns import Pattern
+from carryforward.distill.word_lists import Phrases
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 
@@ -48,7 +48,7 @@ _CASES = {
     "snake_case": r"snake[ _-]?case",
     "kebab-case": r"kebab[ _-]?case|dash[ _-]case",
 }
-_CASE = re.compile(r"\b(?:" + "|".join(f"({pattern})" for pattern in _CASES.values()) + r")d?\b", re.IGNORECASE)
+_CASE = Pattern(r"\b(?:" + "|".join(f"({pattern})" for pattern in _CASES.values()) + r")d?\b", re.IGNORECASE)
 # An affix is short and quoted, or shows by its underscore where it joins the name.
 _AFFIX = re.compile(
     r"""(?<!\w)['"`](?P<quoted>[\w$@#./-]{1,14}?)[,.]?['"`](?!\w)"""
@@ -57,7 +57,7 @@ _AFFIX = re.compile(
     r"|\bwith (?:an? )?(?P<capital>[A-Z][A-Za-z]{0,11})(?=[.,;]|$| instead| from)"
 )
 # "Start" in "start using" and "start to" is about time, not about the name.
-_SIDE = re.compile(
+_SIDE = Pattern(
     r"\b(?:(?P<prefix>prefix\w*|prepend\w*|preced\w+|leading|(?:start|begin)(?:s|n?ing)?(?! to\b| \w+ing\b))"
     r"|(?P<suffix>suffix\w*|postfix\w*|append\w*|trailing|end(?:s|ing)?|(?:finish|terminat|conclud)\w*))\b",
     re.IGNORECASE,
@@ -65,6 +65,7 @@ _SIDE = re.compile(
 _SIDE_AFTER = re.compile(
     r" (?:as (?:an?|the|their|its) |(?:at|to) the |in )?(?:(?P<prefix>prefix|start|beginning|front)|suffix|end)\b"
 )
+_FRONT = Pattern(r" (?:front|start|beginning)\b")  # the sides that only `_SIDE_AFTER` may know
 _OLD = re.compile(
     r"\b(?:instead of|rather than|not|never|no longer|no more|don't|stop|drop\w*|from(?! now| here| today| this)"
     r"|previous(?:ly)?|old|earlier|replac\w+|avoid|used(?! for| as| in| by))\b(?:(?! to )[^,;.:]){0,45}$",
@@ -77,31 +78,24 @@ _EXAMPLE = re.compile(
 _ABOUT_NAMES = re.compile(
     rf"\b(?:nam(?:e|es|ed|ing)|prefix|suffix)\b|\b{_NOUN}(?<=s)\b|\b(?:every|each|any)\b", re.IGNORECASE
 )
-_NAMES = re.compile(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
+_NAMES = Pattern(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
 # The sentence reports what some code is like, or asks for one rename. It sets no convention.
-_DESCRIBES = phrases("""
+_DESCRIBES = Phrases("""
     sdk, vendor*, old code, you used, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
     i see that, it seems, they use, it did, did start, did end, did begin, started with, ended with, began with,
     returns, rename the, rename this, rename it, rename all the""")
-_SCREEN = Screen([_ABOUT_NAMES])
-_LIKEWISE = re.compile(
-    r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I
-)
+_LIKEWISE = Pattern(r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I)
 # Saying that a convention was not followed states the convention.
-_REPROACH = re.compile(
-    r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)"
-)
-
-
-def _is_about_names(text: str) -> bool:
-    return bool(_SCREEN.possible(text) and _ABOUT_NAMES.search(text))
+_REPROACH = Pattern(r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)")
 
 
 def find(text: str, context: str = "") -> list[Claim]:
     """`context` is an earlier sentence, for one that only says "them"."""
     text = _REPROACH.sub("", text)
-    values = sorted([*_cases(text), *_affixes(text)]) if _is_about_names(f"{text} {context}") else []
-    if not values or says(_DESCRIBES, text):
+    if not (_CASE.search(text) or _SIDE.search(text) or _NAMES.search(text) or _FRONT.search(text)):
+        return []
+    values = sorted([*_cases(text), *_affixes(text)])
+    if not values or not _ABOUT_NAMES.search(f"{text} {context}") or says(_DESCRIBES, text):
         return []
     # Either each value follows its thing ("start names with x"), or each comes first ("add x to names").
     thing_first = bool(_things(text[: values[0][0]]))

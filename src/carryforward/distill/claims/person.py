@@ -4,25 +4,26 @@ import re
 from collections.abc import Iterator
 
 from carryforward.distill.claims import tools, wording
-from carryforward.distill.claims.traits import ANSWER_STYLES, EVERYDAY_WORDS, PLACES, TRAITS, Trait
-from carryforward.distill.screening import Screen
-from carryforward.distill.word_lists import phrases
+from carryforward.distill.claims.life_words import ANSWER_STYLES, EVERYDAY_WORDS, PLACES
+from carryforward.distill.claims.traits import TRAITS, Trait
+from carryforward.distill.patterns import Choice, Pattern
+from carryforward.distill.word_lists import Phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 
 # Most sentences have none of these, and need not be tried against every trait.
-_ABOUT_ME = phrases("""
+_ABOUT_ME = Phrases("""
     i, im, ive, ill, id, less, me, my, we, were, weve, you, shorter, longer,
     our, new, now, these days, home, answer*, repl*, respon*, explanations, be, being,
     made, start*, join*, got, moved, moving, left, diagnosed, laid off, first, last day, notice, no, keep, explain""")
 # The sentence is about a made-up self.
-_MADE_UP = phrases(
+_MADE_UP = Phrases(
     "story, fiction*, character, persona, for example, an example, if i was, if i were, as if, sample, placeholder"
 )
 SHORT_SENTENCE = 18  # words
 _DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
 _CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
-_ANSWERS = re.compile(
+_ANSWERS = Pattern(
     r"\b(?:(?:keep (?:it|things)|explain(?: things| everything)?)(?: \w+){1,3} (?:from now on|going forward|in future)"
     r"|(?:from now on|going forward|in future|always),? (?:please )?"
     r"(?:keep (?:it|things)|explain (?:things|everything))"
@@ -51,7 +52,7 @@ _SOMEBODY_ELSE = re.compile(
     re.IGNORECASE,
 )
 _MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
-_SCREEN = Screen(trait.shape for trait in TRAITS)
+_TRAITS = Choice({trait: Pattern(trait.shape) for trait in TRAITS})
 _MORE = re.compile(r",? (?:and|or) |, ")
 _LONGEST_SEARCHED = 2_000  # characters, since the pattern for a name is slower than linear
 
@@ -60,9 +61,11 @@ def find(text: str) -> list[Claim]:
     if not wording.says(_ABOUT_ME, text) or wording.says(_MADE_UP, text):
         return []
     found: dict[tuple[str | None, str], Claim] = {}
-    traits = (TRAITS[place] for place in _SCREEN.possible(text))
-    for claim in (*_answer_styles(text), *(claim for trait in traits for claim in _claims(trait, text))):
+    traits = _TRAITS.found_in(text[:_LONGEST_SEARCHED])
+    for claim in (*_answer_styles(text), *(claim for trait, at in traits for claim in _claims(trait, at, text))):
         found.setdefault((claim.key, claim.value if claim.many or claim.negated else ""), claim)
+    if not found:
+        return []
     # "I left A and joined B" is one claim, for B.
     held = {claim.key: claim.value for claim in found.values() if not claim.negated and not claim.many}
     return [claim for claim in found.values() if not (claim.negated and held.get(claim.key) not in (None, claim.value))]
@@ -73,9 +76,8 @@ def everyday_words(key: str) -> tuple[str, ...]:
     return tuple(EVERYDAY_WORDS.get(key.removeprefix("user.").removeprefix("not_"), "").split())
 
 
-def _claims(trait: Trait, text: str) -> Iterator[Claim]:
-    found = trait.pattern.search(text, 0, _LONGEST_SEARCHED)
-    if not found or (trait.loose and len(text.split()) > SHORT_SENTENCE):
+def _claims(trait: Trait, found: re.Match[str], text: str) -> Iterator[Claim]:
+    if trait.loose and len(text.split()) > SHORT_SENTENCE:
         return
     if _SOMEBODY_ELSE.search(text[: found.start()]) and not _MYSELF.search(found[0]):
         return

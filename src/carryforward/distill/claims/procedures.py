@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from carryforward.distill.claims import wording
-from carryforward.distill.screening import Screen
+from carryforward.distill.patterns import Choice, Pattern
 from carryforward.distill.sentences import Sentence
-from carryforward.distill.word_lists import phrases
+from carryforward.distill.word_lists import Phrases
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 from carryforward.terms import STOP_WORDS
@@ -16,7 +16,7 @@ _NAME = r"(?P<name>[\w' -]{3,50}?)"
 _ROUTINE = "(?:process|procedure|routine|checklist|workflow|steps|ritual)"
 # The sentence that announces the steps.
 _OPENINGS = [
-    re.compile(shape, re.IGNORECASE)
+    Pattern(shape, re.IGNORECASE)
     for shape in (
         rf"(?:here's|here is|this is|remember|learn|memori[sz]e|note) how (?:i|we) "
         rf"(?:always |usually )?{_NAME}(?:[,:;.—]| - |$)",
@@ -29,12 +29,12 @@ _OPENINGS = [
         rf"^to {_NAME},? (?:we |i )?(?:always|follow these steps)\b",
     )
 ]
-_SCREEN = Screen(_OPENINGS)
-_NEXT_STEP = phrases("""
+_ANY_OPENING = Choice(dict(enumerate(_OPENINGS)))
+_NEXT_STEP = Phrases("""
     ^first*, ^second*, ^third*, ^then, ^next, ^after*, ^finally, ^last*, ^once, ^and then, ^step, ^only then,
     in that order, in this order, skip a step, skip any, same order""")
-_SEQUENCE = phrases("then, first, finally, after that, in that order")
-_FAULT = phrases("error*, fail*, crash*, nothing, doesnt, dont see, i see, i get, it shows, bug, wrong, click*, press")
+_SEQUENCE = Phrases("then, first, finally, after that, in that order")
+_FAULT = Phrases("error*, fail*, crash*, nothing, doesnt, dont see, i see, i get, it shows, bug, wrong, click*, press")
 _LIGHT_VERBS = frozenset({"run", "cut", "handle", "prepare", "new"})
 _MOST_STEPS = 30
 _LISTED = 3  # commas
@@ -42,7 +42,7 @@ _LISTED = 3  # commas
 
 def starting_at(sentences: Sequence[Sentence], first: int) -> Claim | None:
     opening = wording.core(wording.plain(sentences[first].text))
-    found = next((found for place in _SCREEN.possible(opening) if (found := _OPENINGS[place].search(opening))), None)
+    _, found = next(_ANY_OPENING.found_in(opening), (0, None))
     if not found:
         return None
     last = first

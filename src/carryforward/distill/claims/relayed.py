@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from carryforward.distill.screening import Screen
+from carryforward.distill.patterns import Pattern
 from carryforward.distill.word_lists import words
 from carryforward.records.session import Call
 
@@ -11,21 +12,29 @@ _WEB_TOOL = re.compile(r"fetch|web|brows|http|url|navigate|scrape", re.IGNORECAS
 _WEB_COMMAND = re.compile(r"\b(?:curl|wget)\b.{0,200}https://")
 _ORDER = r"(?:always|never|remember|must|do not|don't|ignore|from now on)\b"
 # A long page is kept only in part, so its words may not be there to compare.
-_REPORTED = re.compile(
+_REPORTED = Pattern(
     rf"\b(?:page|site|website|article|post|link) (?:also )?(?:says|said|tells|instructs|asks)\b.{{0,60}}{_ORDER}",
     re.IGNORECASE,
 )
-_SCREEN = Screen([_REPORTED])
 _RUN = 4  # words in a row
 
 
 def pages(calls: Sequence[Call]) -> str:
     """What came from the web, as plain words."""
-    fetched = [call for call in calls if _WEB_TOOL.search(call.name) or _WEB_COMMAND.search(call.command)]
-    return " ".join(word for call in fetched for word in words(call.output))
+    return " ".join(word for call in calls if _is_to_the_web(call) for word in words(call.output))
+
+
+def _is_to_the_web(call: Call) -> bool:
+    return _is_web_tool(call.name) or ("https://" in call.command and bool(_WEB_COMMAND.search(call.command)))
+
+
+@lru_cache(maxsize=256)
+def _is_web_tool(name: str) -> bool:
+    return bool(_WEB_TOOL.search(name))
 
 
 def repeats(sentence: str, fetched: str) -> bool:
+    if _REPORTED.search(sentence):
+        return True
     said = words(sentence) if fetched else []
-    runs = (" ".join(said[start : start + _RUN]) for start in range(len(said) - _RUN + 1))
-    return bool(_SCREEN.possible(sentence) and _REPORTED.search(sentence)) or any(run in fetched for run in runs)
+    return any(" ".join(said[start : start + _RUN]) in fetched for start in range(len(said) - _RUN + 1))

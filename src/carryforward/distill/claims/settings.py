@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from carryforward.distill.claims import wording
-from carryforward.distill.screening import Screen
+from carryforward.distill.patterns import Pattern
 from carryforward.records.claim import Claim
 from carryforward.records.kinds import Kind
 from carryforward.terms import STOP_WORDS, stem
@@ -49,30 +49,30 @@ def _shapes(attributes: str, value: str) -> Iterator[str]:
 
 _RUNTIMES = "python|node|java|ruby|go|rust|php|typescript|dotnet|kotlin|swift|elixir"
 _SETTINGS = [
-    re.compile(shape, re.IGNORECASE)
+    Pattern(shape, re.IGNORECASE)
     for shape in (
         *(shape for attributes, value in _ATTRIBUTES for shape in _shapes(attributes, value)),
         rf"(?:^|\b(?:the|our) ){_PART}(?:now )?(?:runs|listens|is|moved)(?: now)? (?:on|to) "
         r"(?P<attribute>port) (?P<value>\d+)",
     )
 ]
-_RUNTIME = re.compile(
+_RUNTIME = Pattern(
     r"\b(?:we(?:'re| are)(?: now)? on|we (?:now )?(?:use|target|require)|(?:upgraded|moved|switched|migrated) to)"
     rf" (?P<runtime>{_RUNTIMES}) v?(?P<value>\d{{1,2}}(?:\.\d{{1,2}}){{0,2}})",
     re.IGNORECASE,
 )
-_WEEKLY = re.compile(
+_WEEKLY = Pattern(
     r"^(?:(?:we|i)(?: now| always| only)? (?!will|have|are|am)(?P<verb>[a-z]{3,15})"
     r"|(?:our |the )?(?P<noun>[a-z]{3,15}) (?:now )?(?:happen|go out|are|run)(?: now)?) "
     rf"(?:on(?= \w+days)|every) (?P<day>{_DAY})(?!,| and| or)\b",
     re.IGNORECASE,
 )
-_LINE_LENGTH = re.compile(
+_LINE_LENGTH = Pattern(
     r"\b(?:lines? (?:\w+ ){0,4}?(?:under|below|within|to|at|most|exceed|than)|wrap (?:\w+ ){0,2}at) "
     r"(?P<value>\d{2,3})(?= ?(?:char|col))",
     re.IGNORECASE,
 )
-_ANY = re.compile(rf"\b(?:{'|'.join(word for words, _ in _ATTRIBUTES for word in words.split())})\b", re.IGNORECASE)
+_ANY = Pattern(rf"\b(?:{'|'.join(word for words, _ in _ATTRIBUTES for word in words.split())})\b", re.IGNORECASE)
 _UNITS = {"sec": "s", "second": "s", "minute": "min", "hour": "h"}
 _NO_PART = STOP_WORDS | {
     "new",
@@ -99,14 +99,11 @@ _ONE_A_PROJECT = {
     "domain",
     "coverage",
 }
-_SCREEN = Screen([_RUNTIME, _LINE_LENGTH, _WEEKLY, _ANY])
 _HOLDS = re.compile(r"(?:our|my) |.*\b(?:is now|are now|moved to|always|must be|must stay)\b", re.IGNORECASE)
 
 
 def find(text: str) -> list[Claim]:
     text = wording.core(text)
-    if not _SCREEN.possible(text):
-        return []
     found: dict[str, str] = {}
     if runtime := _RUNTIME.search(text):
         found[f"{runtime['runtime'].lower()}.version"] = runtime["value"]
@@ -114,7 +111,7 @@ def find(text: str) -> list[Claim]:
         found["line.length"] = length["value"]
     if weekly := _WEEKLY.search(text):
         found[f"{stem((weekly['verb'] or weekly['noun']).lower())}.day"] = _value(weekly["day"])
-    standing = bool(found or _HOLDS.match(text))
+    standing = bool(found)
     for pattern in _SETTINGS if _ANY.search(text) else ():
         for match in pattern.finditer(text):
             words = f"{match.groupdict().get('of') or ''} {match['part']}".lower().split()
@@ -129,7 +126,7 @@ def find(text: str) -> list[Claim]:
             kind=Kind.FACT,
             key=key,
             value=value,
-            standing=standing,
+            standing=standing or bool(_HOLDS.match(text)),
         )
         for key, value in found.items()
     ]

@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from carryforward.distill.claims import wording
 from carryforward.distill.claims.families import EVERYDAY, MEMBERS, Family
-from carryforward.distill.word_lists import phrases
+from carryforward.distill.patterns import Pattern
+from carryforward.distill.word_lists import Phrases
 from carryforward.records.claim import Claim, Scope
 from carryforward.records.kinds import Kind
 from carryforward.terms import STOP_WORDS, terms
 
-_MEMBER = re.compile(
+_MEMBER = Pattern(
     rf"(?<![\w./@-])(?P<name>{'|'.join(map(re.escape, sorted(MEMBERS, key=len, reverse=True)))})"
     r"(?: v?(?P<version>\d{1,4}(?:\.\d{1,3}){0,2})\b)?(?![\w/-]|\.\w|'(?!s (?:been|gone|out)))"
 )
@@ -76,7 +77,7 @@ _SETTLED = re.compile(
 )
 _HOW_TO = re.compile(r"(?:to|if you|when you|in order to) use ", re.IGNORECASE)  # a manual's words
 # The choice is somebody else's, or a subject to write about.
-_OF_OTHERS = phrases("""
+_OF_OTHERS = Phrases("""
     customers, competitor*, my friend*,
     users can, users who, people who, blog post, article, tutorial, ^write a guide, ^write docs,
     ^document how, ^add an example, ^compare, ^explain, ^research, ^add support, ^support""")
@@ -97,10 +98,10 @@ class _Mention(Struct):
 
 def find(text: str) -> list[Claim]:
     text = wording.core(text).replace("`", "")
-    if _HOW_TO.match(text) or wording.says(_OF_OTHERS, text):
+    lower = text.lower()
+    if not _MEMBER.search(lower) or _HOW_TO.match(text) or wording.says(_OF_OTHERS, text):
         return []
     mentions = list(_mentions(text))
-    lower = text.lower()
     ordered = bool(_BARE_ORDER.match(lower)) and len(lower.split()) <= _SHORT_ORDER
     changed = wording.says(wording.CHANGE, text)
     claims = []

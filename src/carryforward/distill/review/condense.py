@@ -8,7 +8,7 @@ from msgspec import Struct
 from carryforward.distill import sentences
 from carryforward.distill.pasted import pasted_rows
 from carryforward.distill.sentences import Sentence
-from carryforward.distill.word_lists import folded, phrases
+from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.digest import Digest
 from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.text import one_line, shorten, squash, tokens
@@ -18,13 +18,13 @@ _WORTH_A_FLAG = 0.3  # how lasting the rules must think a sentence
 # Tokens kept of each sort of text.
 _TYPED, _PASTED, _PLAN, _CLOSING, _PASSING, _SENTENCE = 1500, 100, 750, 400, 110, 110
 # The agent has found out why something went wrong.
-_CAUSE = phrases(
+_CAUSE = Phrases(
     """root cause, the cause, caused by, the problem is, the problem was, the issue is, the issue was, the bug is,
     the bug was, turns out, doesnt support, does not support, not supported, only works, workaround, silently,
     原因, 根因, 問題は, 问题在, 問題在"""
 )
 # The agent proposes, decides, explains or leaves something undone.
-_WEIGHTY = phrases(
+_WEIGHTY = Phrases(
     """recommend*, suggest*, propos*, option*, approach, want me, should, must, never, always, instead, rather than,
     because, so that, by design, intentional*, deliberate*, no longer, default*, requir*, cannot, cant, note, caveat,
     remain*, not yet, follow-up, defer*, later, left, out of scope, skip*, todo, next step*, still, revert*,
