@@ -144,10 +144,10 @@ def _pair_rows(seen: Sequence[tuple[Series, Evidence]]) -> Rows:
     for series, evidence in seen:
         labels = [series.label(statement.span.quote) for statement in evidence.statements]
         pairs = [
-            (pair, float(label.item == labels[other].item))
-            for label, neighbours in zip(labels, evidence.pairs(), strict=True)
-            for other, pair in neighbours.items()
-            if label.value and labels[other].value
+            (evidence.likeness.pair(number, other, overlap), float(label.item == labels[other].item))
+            for number, label in enumerate(labels)
+            for other, overlap in (evidence.likeness.neighbours(number).items() if label.value else ())
+            if labels[other].value
         ]
         rows.add(pairs, 1.0)
     return rows
@@ -157,10 +157,12 @@ def _carry_rows(seen: Sequence[tuple[Series, Evidence]], same: Linear) -> Rows:
     rows = Rows.empty()
     for series, evidence in seen:
         found = []
-        for number, (statement, links) in enumerate(zip(evidence.statements, evidence.links(same), strict=True)):
+        for number, statement in enumerate(evidence.statements):
+            overlaps = evidence.likeness.neighbours(number)
+            links = evidence.likeness.links(number, overlaps, same)
             label = series.label(statement.span.quote)
             misleads = label.item == TRAP or (label.value and not label.active)
-            row = evidence.signals(number, links), 0.0 if misleads else _carry(label, statement.authority)
+            row = evidence.signals(number, overlaps, links), 0.0 if misleads else _carry(label, statement.authority)
             found += [row] * (MISLEADING_WEIGHT if misleads else 1)
         rows.add(found)
     return rows

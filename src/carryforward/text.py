@@ -81,6 +81,16 @@ def shorten(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
+def file_name(path: str) -> str:
+    """Of a path of any system. `pathlib` takes ten times as long."""
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def file_stem(path: str) -> str:
+    name = file_name(path)
+    return name.rpartition(".")[0] or name
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

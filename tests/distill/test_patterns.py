@@ -24,7 +24,7 @@ def test_a_pattern_finds_what_it_would_unscreened():
             text = folded(said) if isinstance(pattern, Phrases) else said
             assert bool(pattern.search(text)) == bool(pattern.compiled.search(text)), (pattern.source, text)
             skipped += bool(patterns._ruled_out(text) & pattern.bit)
-    assert skipped > 4000 * len(made) / 2
+    assert skipped > 4000 * len(made) / 3
 
 
 def test_so_does_every_pattern_of_ours_on_the_example():

@@ -1,21 +1,20 @@
 """What the rest of the history says about each statement. Only the person's words and changed files count."""
 
 import math
-from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
-from heapq import nlargest
-from pathlib import PureWindowsPath
+from collections.abc import Iterable
+from itertools import chain
 
 from carryforward.distill.likeness import Likeness
 from carryforward.distill.signals import Signals
-from carryforward.distill.weights import Linear, chance, log_odds
+from carryforward.distill.weights import log_odds
 from carryforward.distill.word_lists import Phrases, folded
-from carryforward.records.digest import Statement
+from carryforward.records.digest import Digest, Statement
 from carryforward.records.history import History
 from carryforward.records.kinds import Authority, Kind
-from carryforward.terms import terms
+from carryforward.terms import term_set
+from carryforward.text import file_stem
 
 _MOST_ALIKE = 0.6  # beyond this it is a template or a paste, which says no more than a paraphrase does
 _COUNTED_SESSIONS = 5
@@ -38,17 +37,10 @@ class Evidence:
         wanted = [one for one in history.statements if not (one.claim and one.claim.forget)]
         self.statements = sorted(wanted, key=lambda one: (not one.authority.has_person, -one.lasting, one.id))
         self.likeness = Likeness(self.statements)
-        # Packed, since a large project has a million of them.
-        neighbours = map(self.likeness.neighbours, range(len(self.statements)))
-        self._overlaps = [(tuple(found), array("d", found.values())) for found in neighbours]
-        self._spoken_in: dict[str, list[int]] = defaultdict(list)
-        self._changed_in: dict[str, list[int]] = defaultdict(list)
-        for number, digest in enumerate(history.sessions):
-            files = {file for turn in digest.turns for file in turn.changed}
-            for term in {term for turn in digest.turns for term in turn.terms}:
-                self._spoken_in[term].append(number)
-            for term in {term for file in files for term in terms(PureWindowsPath(file).stem)}:
-                self._changed_in[term].append(number)
+        self._spoken_in = _sessions_with(
+            chain.from_iterable(turn.terms for turn in one.turns) for one in history.sessions
+        )
+        self._changed_in = _sessions_with(map(_terms_of_changes, history.sessions))
         self._concern_in: dict[str, dict[str, float]] = defaultdict(dict)
         for one, concerns in zip(self.statements, self.likeness.concerns, strict=True):
             for concern in concerns if one.authority.has_person else ():
@@ -61,16 +53,13 @@ class Evidence:
         likely = (one for one in wanted if one.lasting >= _LIKELY and one.authority.has_person)
         self._settling = sorted({history.index[one.session] for one in likely})
 
-    def pairs(self) -> Iterator[dict[int, Signals]]:
-        """For each statement, the signals of its pair with each neighbour. They are too many to keep."""
-        for number, packed in enumerate(self._overlaps):
-            yield {other: self.likeness.pair(number, other, overlap) for other, overlap in zip(*packed, strict=True)}
+    @property
+    def is_crowded(self) -> bool:
+        """Whether the bar for an entry is as high as it gets."""
+        return self._crowd >= math.log(_MANY / _FEW)
 
-    def links(self, same: Linear) -> list[dict[int, float]]:
-        """For each statement, the chance that each of its neighbours makes the same point."""
-        return [{other: chance(same.log_odds(pair)) for other, pair in pairs.items()} for pairs in self.pairs()]
-
-    def signals(self, number: int, links: dict[int, float]) -> Signals:
+    def signals(self, number: int, overlaps: dict[int, float], links: dict[int, float]) -> Signals:
+        """`overlaps` and `links` are those of its neighbours."""
         statement = self.statements[number]
         session = self._history.index[statement.session]
         own = log_odds(statement.lasting)
@@ -84,7 +73,7 @@ class Evidence:
             "own:errand": statement.errand,
             "own:remark": statement.kind is Kind.FACT,
             "own:crowd": self._crowd,
-            **self._recurrence(number, links),
+            **self._recurrence(number, overlaps, links),
             "dependence:topic": self._later(statement, session, self._spoken_in),
             "dependence:files": self._later(statement, session, self._changed_in),
             "state:late": (session + 1) / len(self._history.sessions),
@@ -97,28 +86,33 @@ class Evidence:
         youth = max(0.0, 1 - len(self._settling) / _GROWN)
         return youth * (_ALLOWED_A_RULE if statement.kind not in (Kind.DECISION, Kind.FACT) else _ALLOWED)
 
-    def _recurrence(self, number: int, links: dict[int, float]) -> Signals:
+    def _recurrence(self, number: int, overlaps: dict[int, float], links: dict[int, float]) -> Signals:
         statement = self.statements[number]
-        alike: dict[str, float] = defaultdict(float)
-        lasting: dict[str, float] = defaultdict(float)
+        alike: dict[str, float] = {}  # by session, as is the next
+        lasting: dict[str, float] = {}
         # How lasting its neighbours are on average. Errands recur too, but in the company of errands.
         company, weight = _PRIOR * self._usual, _PRIOR
-        for neighbour, overlap in zip(*self._overlaps[number], strict=True):
-            other, link = self.statements[neighbour], links[neighbour]
-            apart = other.session != statement.session
-            if apart or other.turn != statement.turn:
-                company += overlap**2 * other.lasting
-                weight += overlap**2
-            if apart:
-                alike[other.session] = max(alike[other.session], min(overlap, _MOST_OVERLAP))
-                lasting[other.session] = max(lasting[other.session], min(link, _MOST_ALIKE) * other.lasting)
+        for neighbour, overlap in overlaps.items():
+            other = self.statements[neighbour]
+            if (session := other.session) != statement.session:
+                if overlap >= alike.get(session, 0.0):
+                    alike[session] = overlap
+                link = links[neighbour]
+                if (restated := (link if link < _MOST_ALIKE else _MOST_ALIKE) * other.lasting) >= lasting.get(
+                    session, 0.0
+                ):
+                    lasting[session] = restated
+            elif other.turn == statement.turn:
+                continue
+            company += overlap * overlap * other.lasting
+            weight += overlap * overlap
         elsewhere = (
             self._concern_sums.get(concern, 0.0) - self._concern_in[concern].get(statement.session, 0.0)
             for concern in self.likeness.concerns[number]
         )
         return {
-            "recurrence:sessions": sum(nlargest(_COUNTED_SESSIONS, alike.values())),
-            "recurrence:restated": math.sqrt(sum(nlargest(_COUNTED_SESSIONS, lasting.values()))),
+            "recurrence:sessions": sum(min(overlap, _MOST_OVERLAP) for overlap in _highest(alike)),
+            "recurrence:restated": math.sqrt(sum(_highest(lasting))),
             "recurrence:company": 3 * (company / weight - self._usual),
             "recurrence:concern": math.log1p(min(max(elsewhere, default=0.0), _COUNTED_SESSIONS)),
         }
@@ -126,8 +120,24 @@ class Evidence:
     def _later(self, statement: Statement, session: int, sessions_with: dict[str, list[int]]) -> float:
         """How often later sessions have its terms, the rare ones counting most."""
         weighed = total = 0.0
-        for term in statement.terms:
-            rarity, sessions = self.likeness.rarity(term), sessions_with.get(term, [])
-            weighed += rarity * math.log1p(len(sessions) - bisect_right(sessions, session))
+        for term, rarity in zip(statement.terms, self.likeness.rarities(statement.terms), strict=True):
+            if sessions := sessions_with.get(term):
+                weighed += rarity * math.log1p(len(sessions) - bisect_right(sessions, session))
             total += rarity
-        return weighed / (total + self.likeness.rarity(""))
+        return weighed / (total + self.likeness.rarest)
+
+
+def _sessions_with(terms_by_session: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for number, terms in enumerate(terms_by_session):
+        for term in set(terms):
+            found[term].append(number)
+    return found
+
+
+def _terms_of_changes(digest: Digest) -> set[str]:
+    return term_set(" ".join(map(file_stem, {file for turn in digest.turns for file in turn.changed})))
+
+
+def _highest(by_session: dict[str, float]) -> list[float]:
+    return sorted(by_session.values(), reverse=True)[:_COUNTED_SESSIONS]

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from carryforward.distill.evidence import Evidence
@@ -24,7 +24,7 @@ _FEWEST_TERMS = 3
 _MOST_HELD = 0.8
 _LEAST_TO_HOLD = 0.1  # a group too weak to be carried holds nothing back
 
-Links = list[dict[int, float]]
+Links = dict[int, dict[int, float]]
 
 
 @dataclass
@@ -45,15 +45,34 @@ class Group:
         return self.signals | {"group:novelty": math.log(self.novelty), "group:size": math.log(len(self.numbers))}
 
 
-def groups(evidence: Evidence, same: Linear, carry: Linear) -> list[Group]:
-    """Best first."""
-    links = evidence.links(same)
-    signals = [evidence.signals(number, linked) for number, linked in enumerate(links)]
-    alone = [
-        Group([number], _worth(statement, carry.log_odds(found) + evidence.allowance(statement)), found)
-        for number, (statement, found) in enumerate(zip(evidence.statements, signals, strict=True))
-    ]
-    return _in_order(_merged(alone, evidence.statements, links), evidence.statements, links)
+def groups(evidence: Evidence, same: Linear, carry: Linear, wanted: Collection[int] | None = None) -> list[Group]:
+    """Best first. With `wanted`, of those statements alone and of the ones that say the same."""
+    statements, likeness = evidence.statements, evidence.likeness
+    alone: dict[int, Group] = {}
+    links: Links = {}
+
+    def weigh(numbers: Iterable[int]) -> None:
+        for number in numbers:
+            overlaps = likeness.neighbours(number)
+            links[number] = likeness.links(number, overlaps, same)
+            signals, statement = evidence.signals(number, overlaps, links[number]), statements[number]
+            alone[number] = Group(
+                [number], _worth(statement, carry.log_odds(signals) + evidence.allowance(statement)), signals
+            )
+
+    weigh(range(len(statements)) if wanted is None else wanted)
+    if wanted is not None:
+        unweighed = (
+            (number, other, link) for number in wanted for other, link in links[number].items() if other not in alone
+        )
+        weigh(
+            {
+                other
+                for number, other, link in unweighed
+                if link >= SAME or _in_short(statements[number], statements[other])
+            }
+        )
+    return _in_order(_merged(alone, statements, links), statements, links)
 
 
 def _worth(statement: Statement, trained: float) -> float:
@@ -64,7 +83,7 @@ def _worth(statement: Statement, trained: float) -> float:
     return max(trained, log_odds(least) + trained / 100)  # the trained worth still orders them
 
 
-def _merged(alone: list[Group], statements: Sequence[Statement], links: Links) -> list[Group]:
+def _merged(alone: dict[int, Group], statements: Sequence[Statement], links: Links) -> list[Group]:
     """Best first, each statement joins the group whose first statement says the same, or starts its own."""
 
     def merit(number: int) -> tuple[bool, bool, float, str]:
@@ -74,13 +93,15 @@ def _merged(alone: list[Group], statements: Sequence[Statement], links: Links) -
     led_by: dict[int, Group] = {}
     placed: set[int] = set()
     by_words: dict[str, Group] = {}
-    for number in sorted(range(len(statements)), key=merit):
+    for number in sorted(alone, key=merit):
         statement, words = statements[number], squash(statements[number].text)
-        alike = sorted(((link, other) for other, link in links[number].items() if other in placed), reverse=True)
-        leaders = ((link, other) for link, other in alike if other in led_by)
-        same = (other for link, other in leaders if link >= SAME or _in_short(statement, statements[other]))
-        group = by_words.get(words) or next((led_by[n] for n in same if not differ(statement, statements[n])), None)
-        if statement.authority is Authority.AGENT and (group or (alike and alike[0][0] >= ECHO)):
+        linked = links[number].items()
+        same = [
+            (link, n) for n, link in linked if n in led_by and (link >= SAME or _in_short(statement, statements[n]))
+        ]
+        agreeing = (led_by[n] for _, n in sorted(same, reverse=True) if not differ(statement, statements[n]))
+        group = by_words.get(words) or next(agreeing, None)
+        if statement.authority is Authority.AGENT and (group or any(link >= ECHO for n, link in linked if n in placed)):
             # The agent may be repeating a brief. Only in the point's own session do its words add a span.
             if group and statement.session == statements[group.numbers[0]].session:
                 group.echoes.append(statement)
@@ -98,9 +119,11 @@ def _merged(alone: list[Group], statements: Sequence[Statement], links: Links) -
 
 def _in_short(one: Statement, two: Statement) -> bool:
     """A reminder in another session says a rule again in a few of its words."""
-    short, long = sorted((set(one.terms), set(two.terms)), key=len)
+    short, long = (one.terms, two.terms) if len(one.terms) <= len(two.terms) else (two.terms, one.terms)
+    if len(short) < _FEWEST_TERMS or short[0] not in long or not set(short).issubset(long):
+        return False
     personal = one.authority.has_person and two.authority.has_person and not (one.errand or two.errand)
-    return personal and one.session != two.session and len(short) >= _FEWEST_TERMS and short <= long
+    return personal and one.session != two.session
 
 
 def _in_order(found: list[Group], statements: Sequence[Statement], links: Links) -> list[Group]:
@@ -116,24 +139,32 @@ def _in_order(found: list[Group], statements: Sequence[Statement], links: Links)
             heapq.heappush(waiting, (-group.standing, place))
             continue
         taken[place] = group
-        best = statements[group.numbers[0]]
-        may_be_carried = best.authority.has_person and best.stands_alone and not best.errand
-        if may_be_carried and chance(group.standing) >= _LEAST_TO_HOLD:
+        if _holds_back(group, statements):
             for other in (other for other in near[place] if other not in taken):
                 found[other].novelty *= 1 - min(near[place][other], _MOST_HELD)
                 found[other].rival = max(found[other].rival, (near[place][other], group.numbers[0]))
     return list(taken.values())
 
 
+def _holds_back(group: Group, statements: Sequence[Statement]) -> bool:
+    best = statements[group.numbers[0]]
+    may_be_carried = best.authority.has_person and best.stands_alone and not best.errand
+    return may_be_carried and chance(group.standing) >= _LEAST_TO_HOLD
+
+
 def _near(found: list[Group], statements: Sequence[Statement], links: Links) -> Links:
-    """The links between groups, by their places."""
+    """The links of each group that may hold others back, by their places."""
     place_of = {number: place for place, group in enumerate(found) for number in group.numbers}
-    near: Links = [{} for _ in found]
+    near: Links = {place: {} for place, group in enumerate(found) if _holds_back(group, statements)}
     for place, group in enumerate(found):
         first = group.numbers[0]
         for number, link in links[first].items():
             other = place_of.get(number, place)
             # Between two claims, the keys tell whether one replaces the other.
-            if other != place and not (statements[first].claim and statements[number].claim):
-                near[place][other] = near[other][place] = max(link, near[place].get(other, 0.0))
+            if other == place or (statements[first].claim and statements[number].claim):
+                continue
+            if place in near and link >= near[place].get(other, 0.0):
+                near[place][other] = link
+            if other in near and link >= near[other].get(place, 0.0):
+                near[other][place] = link
     return near

@@ -3,10 +3,12 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import repeat
 
 from carryforward.distill.signals import Signals
+from carryforward.distill.weights import Linear, chance
 from carryforward.distill.word_lists import Phrases, folded, words
 from carryforward.records.digest import Statement
 from carryforward.terms import stem
@@ -31,6 +33,7 @@ _CONCERNS = """
     issue todo backlog ticket
 """
 _CONCERN_OF = {stem(word): line.split()[0] for line in _CONCERNS.split("\n") for word in line.split()}
+_NO_CONCERNS = frozenset[str]()
 _NEGATION = Phrases(
     "no, not, never, dont, doesnt, shouldnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別"
 )
@@ -50,42 +53,55 @@ class Likeness:
     def __init__(self, statements: Sequence[Statement]) -> None:
         """`statements` are strongest first. The agent's own can be looked up, but are never found."""
         self.statements = statements
-        holders: dict[str, list[int]] = defaultdict(list)
-        for number, statement in enumerate(statements):
-            for term in statement.terms if statement.authority.has_person else ():
-                holders[term].append(number)
-        size = max(_LEAST_STATEMENTS, sum(statement.authority.has_person for statement in statements))
-        self._rarest = math.log(1 + size)
-        self._rarity = {term: math.log(1 + size / len(numbers)) for term, numbers in holders.items()}
-        self._holders = {term: numbers[:_LONGEST_POSTING] for term, numbers in holders.items()}
+        personal = [(number, one) for number, one in enumerate(statements) if one.authority.has_person]
+        self._holders: dict[str, list[int]] = defaultdict(list)
         self._in_turn: dict[tuple[str, int], list[int]] = defaultdict(list)
-        for number, statement in enumerate(statements):
-            if statement.authority.has_person:
-                self._in_turn[statement.session, statement.turn].append(number)
+        for number, statement in personal:
+            self._in_turn[statement.session, statement.turn].append(number)
+            for term in statement.terms:
+                self._holders[term].append(number)
+        size = max(_LEAST_STATEMENTS, len(personal))
+        self.rarest = math.log(1 + size)
+        self._rarity = {term: math.log(1 + size / len(numbers)) for term, numbers in self._holders.items()}
+        for numbers in self._holders.values():
+            del numbers[_LONGEST_POSTING:]
         # As if each had one more rare term, so that two short sentences are not alike for one shared word.
-        self._lengths = [math.hypot(self._rarest, *map(self.rarity, statement.terms)) for statement in statements]
-        self.concerns = [{_CONCERN_OF[term] for term in one.terms if term in _CONCERN_OF} for one in statements]
+        self._lengths = [math.hypot(self.rarest, *self.rarities(statement.terms)) for statement in statements]
+        self.concerns = [concerns_in(statement.terms) for statement in statements]
 
-    def rarity(self, term: str) -> float:
-        return self._rarity.get(term, self._rarest)
+    def rarities(self, terms: Iterable[str]) -> Iterator[float]:
+        return map(self._rarity.get, terms, repeat(self.rarest))
 
     def neighbours(self, number: int) -> dict[int, float]:
         """The statements most like this one, and how much each overlaps with it."""
-        shared: dict[int, float] = defaultdict(float)
-        for term in self.statements[number].terms:
-            weight = self.rarity(term) ** 2 / self._lengths[number]
+        own, lengths = self.statements[number], self._lengths
+        shared: dict[int, float] = {}
+        for term, rarity in zip(own.terms, self.rarities(own.terms), strict=True):
+            weight = rarity**2 / lengths[number]
             for other in self._holders.get(term, ()):
-                shared[other] += weight
+                shared[other] = shared[other] + weight if other in shared else weight
         shared.pop(number, None)
-        lengths = self._lengths
-        near = [(-part, other) for other, total in shared.items() if (part := total / lengths[other]) >= _LEAST_OVERLAP]
-        overlaps = {other: -overlap for overlap, other in sorted(near)[:_MOST_NEIGHBOURS]}
+        near = {other: part for other, total in shared.items() if (part := total / lengths[other]) >= _LEAST_OVERLAP}
+        if len(near) > _MOST_NEIGHBOURS:
+            # Of equals, the stronger statement.
+            best = sorted(sorted(near), key=near.__getitem__, reverse=True)[:_MOST_NEIGHBOURS]
+            near = {other: near[other] for other in best}
         # A turn often makes one point in several sentences that share no word.
-        own = self.statements[number]
         for other in self._in_turn[own.session, own.turn][:_MOST_OF_TURN] if own.authority.has_person else ():
             if other != number:
-                overlaps[other] = shared.get(other, 0.0) / self._lengths[other]
-        return overlaps
+                near[other] = shared.get(other, 0.0) / lengths[other]
+        return near
+
+    def links(self, number: int, overlaps: dict[int, float], same: Linear) -> dict[int, float]:
+        """The chance that each neighbour makes the same point."""
+        session, concerns, found = self.statements[number].session, self.concerns[number], {}
+        bias, by_overlap, by_root = same.bias, same.weights.get("overlap", 0), same.weights.get("some_overlap", 0)
+        for other, overlap in overlaps.items():
+            if self.statements[other].session == session or not concerns.isdisjoint(self.concerns[other]):
+                found[other] = chance(same.log_odds(self.pair(number, other, overlap)))
+            else:  # most pairs, and they have only these two signals
+                found[other] = chance(bias + by_overlap * overlap + by_root * math.sqrt(overlap))
+        return found
 
     def pair(self, number: int, other: int, overlap: float) -> Signals:
         """What there is to say of two neighbours."""
@@ -130,5 +146,6 @@ def texts_differ(one: str, two: str, terms_of_one: set[str], terms_of_two: set[s
     return SequenceMatcher(None, said[0], said[1]).ratio() >= _PARALLEL
 
 
-def concerns_in(said: set[str]) -> set[str]:
-    return {_CONCERN_OF[term] for term in said if term in _CONCERN_OF}
+def concerns_in(said: Iterable[str]) -> frozenset[str]:
+    found = _CONCERN_OF.keys() & said
+    return frozenset(map(_CONCERN_OF.__getitem__, found)) if found else _NO_CONCERNS

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import PureWindowsPath
 
 from carryforward.distill import sentences
 from carryforward.distill.candidates import Candidate
@@ -14,7 +13,7 @@ from carryforward.distill.sentences import Sentence
 from carryforward.distill.word_lists import Phrases, folded
 from carryforward.records.digest import Form, Statement
 from carryforward.terms import terms
-from carryforward.text import one_line, tokens
+from carryforward.text import file_name, file_stem, one_line, tokens
 
 _MOST_TOKENS = 90
 _LINK = re.compile(r"\[([^\]\n]{1,120})\]\([^)\s]{1,300}\)")
@@ -78,8 +77,8 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
 def with_setting(statement: Statement) -> str:
     """ "The button" is plain once the files are named that the agent went on to change. A general rule gets none."""
     text, families = statement.text, FAMILIES.find(statement.text)
-    names = list(dict.fromkeys(PureWindowsPath(file).name for file in statement.files if not file.endswith(".md")))
-    general = statement.claim or families & _GENERAL or any(PureWindowsPath(name).stem in text for name in names)
+    names = list(dict.fromkeys(file_name(file) for file in statement.files if not file.endswith(".md")))
+    general = statement.claim or families & _GENERAL or any(file_stem(name) in text for name in names)
     if general or not names or not statement.authority.has_person or not ONE_OF_MANY.search(folded(text)):
         return text
     return f"{text} — while working on {', '.join(names[:_MOST_FILES])}{' and more' * (len(names) > _MOST_FILES)}"

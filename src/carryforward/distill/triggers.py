@@ -11,7 +11,7 @@ from carryforward.records.entry import Entry
 from carryforward.records.history import History
 from carryforward.records.journal import Journal
 from carryforward.terms import STOP_WORDS
-from carryforward.text import Memo
+from carryforward.text import Memo, file_name
 
 _MOST_WORDS = 60
 _MOST_FILES = 5
@@ -64,7 +64,7 @@ def _derived(entry: Entry, point: Point | None) -> list[str]:
     """Each time that the person says it again, its words widen the triggers."""
     statements = point.statements if point else []
     said = topic_words(" ".join([entry.text, *(statement.text for statement in statements)]))
-    files = dict.fromkeys(re.split(r"[/\\]", file)[-1] for statement in statements for file in statement.files)
+    files = dict.fromkeys(file_name(file) for statement in statements for file in statement.files)
     suggested = [trigger.casefold() for trigger in point.triggers] if point else []
     return [*suggested, *said[:_MOST_WORDS], *list(files)[:_MOST_FILES]]
 

@@ -8,27 +8,28 @@ from carryforward.distill.grouping import groups
 from carryforward.distill.held import Instructions
 from carryforward.distill.standalone import with_setting
 from carryforward.distill.weights import Weights, chance
+from carryforward.records.delivery import TriggersEdited
 from carryforward.records.digest import Form, Point, Statement
 from carryforward.records.history import History
-from carryforward.records.journal import InstructionFiles, Journal
+from carryforward.records.journal import Archived, InstructionFiles, Journal, Restored, Verdict
+from carryforward.records.writing import Settled, Write
 from carryforward.text import count, shorten
 
-LEAST_CONFIDENCE = 0.15  # below it there is no entry
+_LEAST_CONFIDENCE = 0.15  # below it there is no entry
+# In a crowded history, hardly any statement that is less lasting by itself reaches that. Only the latest are tried.
+_LEAST_LASTING, _LATEST = 0.2, 300
 _CROWDED = 0.25
 
 
 def weigh(history: History, journal: Journal, weights: Weights) -> list[Point]:
-    known = journal.latest(InstructionFiles)
-    return points(Evidence(history), weights, Instructions(known.files if known else {}))
-
-
-def points(evidence: Evidence, weights: Weights, instructions: Instructions) -> list[Point]:
+    known, ruled_on = journal.latest(InstructionFiles), _ruled_on(journal)
+    evidence, instructions = Evidence(history), Instructions(known.files if known else {})
     found = []
-    for group in groups(evidence, weights.same, weights.carry):
+    for group in groups(evidence, weights.same, weights.carry, _worth_weighing(evidence, history, ruled_on)):
         statements = [evidence.statements[number] for number in group.numbers]
         best, (crowding, rival) = statements[0], group.rival
         confidence = chance(weights.keep.log_odds(group.keep_signals))
-        if confidence < LEAST_CONFIDENCE and best.form is not Form.TODO and not any(one.claim for one in statements):
+        if confidence < _LEAST_CONFIDENCE and not any(_is_sure(one, ruled_on) for one in statements):
             continue
         why = _reasons(statements, weights.carry.parts(group.signals))
         why += ("it was about one piece of work",) * best.errand
@@ -48,6 +49,31 @@ def points(evidence: Evidence, weights: Weights, instructions: Instructions) -> 
             )
         )
     return found
+
+
+def _ruled_on(journal: Journal) -> set[str]:
+    """The ids that somebody has pinned, dropped, edited or the like. More history must not take those entries away."""
+    writes: list[Write | Settled] = [*journal.of(Write), *journal.of(Settled)]
+    rulings: list[Verdict | Archived | Restored] = [*journal.of(Verdict), *journal.of(Archived), *journal.of(Restored)]
+    named = {step.target for write in writes for step in write.steps} | {ruling.target for ruling in rulings}
+    return named | {edit.target for edit in journal.of(TriggersEdited)}
+
+
+def _is_sure(statement: Statement, ruled_on: set[str]) -> bool:
+    """It makes an entry however it is weighed."""
+    return bool(statement.claim) or statement.form is Form.TODO or statement.id in ruled_on
+
+
+def _worth_weighing(evidence: Evidence, history: History, ruled_on: set[str]) -> list[int] | None:
+    """None for all. Those that are left out still count as evidence for the others."""
+    if not evidence.is_crowded:
+        return None
+    latest = {statement.id for statement in history.statements[-_LATEST:]}
+    return [
+        number
+        for number, one in enumerate(evidence.statements)
+        if one.lasting >= _LEAST_LASTING or one.id in latest or _is_sure(one, ruled_on)
+    ]
 
 
 def _reasons(statements: Sequence[Statement], parts: dict[str, float]) -> tuple[str, ...]:

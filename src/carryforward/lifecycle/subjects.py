@@ -33,6 +33,7 @@ _IS = re.compile(
     rf"{_SUBJECT} (?:is|(?:will|should|must|has to) be|remains)(?: now| still)? (?P<value>{_VALUE}){_END}", re.I
 )
 _AS = re.compile(rf"(?P<value>{_VALUE}) (?:as|is) {_SUBJECT}{_END}", re.I)
+_GIVING = re.compile(r" (?:is|as|be|remains) ", re.I)  # both need this, and it is many times quicker
 _BY_PLACE = re.compile(
     rf"(?:\b(?:is|be|to|now|it's|use|with|on)|[:=]) (?=(?P<value>{_VALUE})(?:{_END}| (?:instead|for|as)\b))", re.I
 )
@@ -81,7 +82,7 @@ def _recurring(history: History) -> dict[str, _Subject]:
     said = [(one.session, one.span.quote) for one in plain]
     said += [(digest.name, turn.span.quote) for digest in history.sessions if digest.worked for turn in digest.turns]
     for session, text in dict.fromkeys(said):
-        match = (_AS.search(text) or _IS.search(text)) if len(text) <= _LONGEST else None
+        match = _given_a_value(text)
         if match and not STOP_WORDS & {match["value"].lower(), *match["subject"].lower().split()} and _is_meant(text):
             subject = found[match["subject"].lower()]
             subject.sessions.add(session)
@@ -93,6 +94,12 @@ def _recurring(history: History) -> dict[str, _Subject]:
             if one.claim and name in (quote := one.span.quote.lower()):
                 subject.learn(one.claim, quote)
     return {name: one for name, one in known.items() if one.firm}
+
+
+def _given_a_value(text: str) -> re.Match[str] | None:
+    if len(text) > _LONGEST or not _GIVING.search(text):
+        return None
+    return _AS.search(text) or _IS.search(text)
 
 
 class _Reader:

@@ -8,13 +8,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from pathlib import PurePosixPath
 
 from carryforward.lifecycle.draft import Draft, Said
 from carryforward.records.digest import Turn
 from carryforward.records.entry import Ref
 from carryforward.records.history import UNDATED, History
 from carryforward.terms import terms
+from carryforward.text import file_name
 
 # snake_case, camelCase, dotted.names and paths.
 _IDENTIFIER = re.compile(r"\b[A-Za-z][A-Za-z0-9]{0,40}(?:[_./][A-Za-z]|(?<=[a-z])[A-Z])[\w./]{1,80}")
@@ -44,7 +44,7 @@ class Work:
                     self._by_term[term] |= bit
                 for path in turn.changed:
                     self._by_file[path] |= bit
-                    self._by_file[PurePosixPath(path).name] |= bit
+                    self._by_file[file_name(path)] |= bit
         self._most = max(_ALWAYS_RARE, _COMMON * len(self.turns))
 
     def said_by(self, draft: Draft) -> int:

@@ -22,7 +22,7 @@ from carryforward.pipeline.team import fetched, owners
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring, write_log
 from carryforward.records.archive import Project
-from carryforward.records.digest import Point, Statement
+from carryforward.records.digest import Point
 from carryforward.records.entry import Entry
 from carryforward.records.forgetting import Declined, Request
 from carryforward.records.history import History
@@ -119,7 +119,7 @@ def _derive(space: Workspace) -> tuple[list[Entry], bool]:
         if space.exchange:
             space.exchange(space)
         inputs = None if space.database.seat else freshness.inputs(space)
-        history, entries, statements, personal = _settled(space)
+        history, entries, watched, personal = _settled(space)
         entries = fetched.with_the_teams(space, entries)
         asked = requests.pending(history, entries, space.journal(Declined, Review))
         before = withheld.requests(space)
@@ -132,11 +132,11 @@ def _derive(space: Workspace) -> tuple[list[Entry], bool]:
             writes.commit(connection, space.project, entries)
         if inputs:  # a replica keeps no tree
             publish(space, withheld.without(space, history))
-            freshness.note(space, inputs, statements, entries)
+            freshness.note(space, inputs, watched, entries)
     return entries, personal or any(request.everywhere for request in {*before} ^ {*pending})
 
 
-def _settled(space: Workspace) -> tuple[History, list[Entry], list[Statement], bool]:
+def _settled(space: Workspace) -> tuple[History, list[Entry], observing.Watched, bool]:
     extractor, folder = Extractor(space.home), identity.checkout(space.database, space.project)
     if folder:
         observing.instruction_files(space, folder)
@@ -147,8 +147,8 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], list[Statement], b
         *points_of(subjects.keyed(division.project.history), journal, extractor.weights),
         *division.project.written,
     ]
-    statements = [statement for point in points for statement in point.statements]
-    if folder and (observed := observing.branches_and_files(space, folder, statements)):
+    watched = observing.Watched.by([statement for point in points for statement in point.statements])
+    if folder and (observed := observing.branches_and_files(space, folder, watched)):
         journal.add(observed)
     with space.database.writing() as connection:
         personal = user_scope.offer(connection, space.project, points)
@@ -171,4 +171,4 @@ def _settled(space: Workspace) -> tuple[History, list[Entry], list[Statement], b
         own = [*points_of(share.history, Journal(), extractor.weights), *share.written]
         taken = {entry.id for entry in entries}
         entries += [replace(one, owner=person) for one in entries_of(own, share.history) if one.id not in taken]
-    return history, entries, statements, personal
+    return history, entries, watched, personal

@@ -62,5 +62,4 @@ class Extractor:
 def _code_version() -> str:
     """From the source itself: an install from git changes without a new version number."""
     files = sorted(path for pattern in _EXTRACTING_CODE for path in _PACKAGE.glob(pattern))
-    files += [_PACKAGE / "terms.py", _PACKAGE / "text.py"]
     return fingerprint(carryforward.__version__, *(path.read_text(encoding="utf-8") for path in files))

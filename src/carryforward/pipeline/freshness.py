@@ -16,7 +16,6 @@ import carryforward
 from carryforward import config
 from carryforward.hook import disk
 from carryforward.lifecycle.dates import end_of
-from carryforward.lifecycle.expiry import stated
 from carryforward.pipeline import identity
 from carryforward.pipeline.checkout import observing
 from carryforward.pipeline.extraction import Extractor
@@ -25,7 +24,7 @@ from carryforward.pipeline.publish import HookSettings
 from carryforward.pipeline.team import fetched
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.claim import On
-from carryforward.records.digest import Point, Statement
+from carryforward.records.digest import Point
 from carryforward.records.entry import Entry
 from carryforward.records.forgetting import Request
 from carryforward.records.journal import Archived, InstructionFiles, Restored
@@ -46,7 +45,7 @@ class Inputs(Struct):
 class _Record(Struct):
     inputs: Inputs
     results: str
-    watched: list[Statement]  # one for each branch and file that a statement depends on
+    watched: observing.Watched
     until: datetime | None  # when the first dated entry expires
 
 
@@ -67,12 +66,11 @@ def inputs(space: Workspace) -> Inputs:
     return Inputs(taken_in, fingerprint(repr(parts), length=32))
 
 
-def note(space: Workspace, taken: Inputs, statements: Sequence[Statement], entries: Sequence[Entry]) -> None:
+def note(space: Workspace, taken: Inputs, watched: observing.Watched, entries: Sequence[Entry]) -> None:
     """With the project's lock still held."""
     now = space.now()
     ends = (end_of(end) for entry in entries for end in entry.expires_when if end.on is On.DATE)
-    watched = {(one.branch, *stated(one)): one for one in statements}
-    record = _Record(taken, _results(space), [*watched.values()], min((e for e in ends if e > now), default=None))
+    record = _Record(taken, _results(space), watched, min((e for e in ends if e > now), default=None))
     write_whole(space.cache / _FILE, msgspec.json.encode(record).decode())
 
 
@@ -123,5 +121,6 @@ def _last(space: Workspace) -> _Record | None:
 
 @cache
 def _code_stamp() -> str:
-    top = Path(carryforward.__file__).parent
-    return fingerprint(*(disk.stamp(str(path)) for path in sorted([*top.rglob("*.py"), *top.rglob("*.json")])))
+    tree = os.walk(Path(carryforward.__file__).parent)
+    files = (f"{folder}/{name}" for folder, _, names in tree for name in names if name.endswith((".py", ".json")))
+    return fingerprint(*map(disk.stamp, sorted(files)))

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from pathlib import Path
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ from carryforward.recall.common_words import COMMON
 from carryforward.recall.fence import defused
 from carryforward.recall.pointers import Pointer
 from carryforward.records.digest import Turn
-from carryforward.records.entry import Entry, Ref
+from carryforward.records.entry import Entry, Ref, first_line
 from carryforward.records.history import History
 from carryforward.terms import STOP_WORDS
 
@@ -29,6 +29,7 @@ OWN, TURN, BEFORE, REPLY = "own", "turn", "before", "reply"
 _TURNS_BEFORE = 2
 _KEPT_IF_COMMON = 0.3  # the share of its weight that a word keeps if it is common anywhere
 _STOP_KEYS = frozenset(map(key, STOP_WORDS))
+_MOST_TURNS = 2000  # the latest; more would tell no better which words are rare
 _LEAST_TEXTS = 30  # in a younger project, no word is known to be rare
 # A word that more entries have tells none of them apart, and reading them all would slow the hook.
 _LONGEST_POSTING = 60
@@ -47,11 +48,11 @@ class CueIndex:
         """`entries` are those that can be cued."""
         self._entries, self._history = entries, history
         self._turns = {digest.name: digest.turns for digest in history.sessions}
-        self._lines = {name: [_first_line(turn.span.ref) for turn in turns] for name, turns in self._turns.items()}
-        self._said = {turn.event: _keys_of(turn) for turns in self._turns.values() for turn in turns}
+        latest = [turn for turns in self._turns.values() for turn in turns][-_MOST_TURNS:]
+        self._said = {turn.event: _keys_of(turn) for turn in latest}
         self._own = {entry.id: _own_keys(entry) for entry in entries}
         texts = [*self._said.values(), *self._own.values()]
-        counts, size = Counter(word for text in texts for word in text), len(texts) + _LEAST_TEXTS
+        counts, size = Counter(chain.from_iterable(texts)), len(texts) + _LEAST_TEXTS
         self._rarity = {word: math.log(size / (1 + count), size) for word, count in counts.items()}
         self._weights = self._rarity | {word: self._rarity.get(word, 1.0) * _KEPT_IF_COMMON for word in COMMON}
 
@@ -88,10 +89,10 @@ class CueIndex:
         """For each place, its words as a vector of about unit length."""
         own, around, before, reply = self._own[entry.id], set(keys(" ".join(entry.bring_when))), set[str](), set[str]()
         for ref in filter(None, (Ref.parse(span.ref) for span in entry.provenance)):
-            if after := bisect_right(self._lines.get(ref.name, ()), ref.first):
+            if after := bisect_right(self._turns.get(ref.name, ()), ref.first, key=_line_of):
                 turns = self._turns[ref.name][max(0, after - 1 - _TURNS_BEFORE) : after]
-                around |= self._said[turns[-1].event]
-                before.update(*(self._said[turn.event] for turn in turns[:-1]))
+                around |= self._keys_of(turns[-1])
+                before.update(*map(self._keys_of, turns[:-1]))
                 before.update(*(topic_keys(turn.outcome) for turn in turns[-2:-1]))
                 reply |= topic_keys(turns[-1].outcome)
         places = {OWN: own, TURN: around - own, BEFORE: before - own, REPLY: reply - own}
@@ -120,6 +121,9 @@ class CueIndex:
                     postings[word][str(number)] = self._weight(word) / whole
         return rows | {EPISODE_WORD + word: _capped(found) for word, found in postings.items()}
 
+    def _keys_of(self, turn: Turn) -> set[str]:
+        return self._said.get(turn.event) or _keys_of(turn)
+
     def _vector(self, words: set[str]) -> dict[str, float]:
         length = math.sqrt(self._mass(words) + 2)
         return {word: self._weights.get(word, 1.0) / length for word in words}
@@ -142,10 +146,11 @@ def _keys_of(turn: Turn) -> set[str]:
     return topic_keys(turn.span.quote) | set(map(stem, turn.terms))
 
 
-def _first_line(ref: str) -> int:
-    return found.first if (found := Ref.parse(ref)) else 0
+def _line_of(turn: Turn) -> int:
+    return first_line(turn.span.ref)
 
 
 def _capped(weights: dict[str, float]) -> dict[str, float]:
-    heaviest = sorted(weights.items(), key=lambda posting: -abs(posting[1]))[:_LONGEST_POSTING]
-    return {name: round(weight, 2) for name, weight in heaviest}
+    if len(weights) > _LONGEST_POSTING:
+        weights = dict(sorted(weights.items(), key=lambda posting: -abs(posting[1]))[:_LONGEST_POSTING])
+    return {name: round(weight, 2) for name, weight in weights.items()}

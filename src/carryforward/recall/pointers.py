@@ -9,6 +9,7 @@ from carryforward.records.history import History
 from carryforward.text import shorten, squash
 
 _LENGTH = 160
+MOST = 1000  # they are written anew after each turn; a note still reaches older tasks
 
 
 class Pointer(Struct, frozen=True):
@@ -18,12 +19,13 @@ class Pointer(Struct, frozen=True):
 
 
 def pointers(history: History, truth: Truth) -> list[Pointer]:
-    """Of prompts in the same words, the latest."""
+    """Oldest first. Of prompts in the same words, the latest."""
     found: dict[str, Pointer] = {}
-    for digest in history.sessions:
-        for turn in digest.turns:
-            words, ref = turn.span.quote, Ref.parse(turn.span.ref)
-            fit = could_set_a_task(words) and not truth.withheld(words)
-            if ref and fit and not truth.replaced_in(ref, words, turn.span.time):
-                found[squash(words)] = Pointer(shorten(words, _LENGTH), turn.span.ref, digest.session_id)
-    return list(found.values())
+    for session, turn in reversed([(digest.session_id, turn) for digest in history.sessions for turn in digest.turns]):
+        words, ref = turn.span.quote, Ref.parse(turn.span.ref)
+        fit = squash(words) not in found and could_set_a_task(words) and not truth.withheld(words)
+        if ref and fit and not truth.replaced_in(ref, words, turn.span.time):
+            found[squash(words)] = Pointer(shorten(words, _LENGTH), turn.span.ref, session)
+            if len(found) == MOST:
+                break
+    return [*reversed(found.values())]

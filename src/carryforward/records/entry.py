@@ -33,6 +33,10 @@ class Ref(Struct, frozen=True):
         return f"sessions/{self.name}{lines}" + (f"-L{self.last}" if self.last > self.first else "")
 
 
+def first_line(ref: str) -> int:
+    return found.first if (found := Ref.parse(ref)) else 0
+
+
 def without_lines(ref: str) -> str:
     """The ref of the whole transcript."""
     return ref.partition("#")[0]

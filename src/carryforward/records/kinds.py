@@ -1,6 +1,7 @@
 """The closed vocabularies of an entry. Each member compares equal to its string."""
 
 from enum import StrEnum
+from functools import cached_property
 
 ARCHIVED_BY_HAND = "you archived it"  # the reason for that status
 
@@ -33,7 +34,7 @@ class Authority(StrEnum):
     AGENT = "agent"
     HEARSAY = "hearsay"
 
-    @property
+    @cached_property  # asked of every statement, many times
     def has_person(self) -> bool:
         return self in (Authority.PERSON, Authority.ACCEPTED)
 

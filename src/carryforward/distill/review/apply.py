@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from carryforward.distill.held import Instructions
 from carryforward.distill.review.findings import Findings, sessions_of
 from carryforward.records.digest import Point, Statement
-from carryforward.records.entry import Ref
+from carryforward.records.entry import first_line
 from carryforward.records.history import History
 from carryforward.records.journal import InstructionFiles, Journal
 from carryforward.records.kinds import Authority
@@ -164,13 +164,13 @@ class _Statements:
         name = fingerprint(evidence.event, evidence.span.quote, "")
         while name in self.taken:
             name = fingerprint(name, finding.id)
-        line, digest = _line(evidence.span.ref), self.sessions[session]
+        line, digest = first_line(evidence.span.ref), self.sessions[session]
         loud = next((one for one in digest.highlights if one.span.ref == evidence.span.ref), None)
         return Statement(
             id=name,
             event=evidence.event,
             session=session,
-            position=sum(_line(known.span.ref) < line for known in digest.statements),
+            position=sum(first_line(known.span.ref) < line for known in digest.statements),
             turn=next((number for number, turn in enumerate(digest.turns) if turn.event == evidence.turn), 0),
             span=evidence.span,
             text=finding.text,
@@ -183,8 +183,3 @@ class _Statements:
             branch=evidence.branch,
             files=next((turn.changed for turn in digest.turns if turn.event == evidence.turn), ()),
         )
-
-
-def _line(ref: str) -> int:
-    parsed = Ref.parse(ref)
-    return parsed.first if parsed else 0

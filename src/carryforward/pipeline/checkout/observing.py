@@ -3,18 +3,31 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec import Struct
+
 from carryforward import repository
 from carryforward.gate.redaction import redact
 from carryforward.gate.scrubbing import Scrubber
 from carryforward.lifecycle.expiry import stated
 from carryforward.pipeline.checkout.branches import Branches
 from carryforward.pipeline.workspace import Workspace
-from carryforward.records.claim import On
+from carryforward.records.claim import Expiry, On
 from carryforward.records.digest import Statement
 from carryforward.records.journal import InstructionFiles
 from carryforward.records.kinds import Authority
 from carryforward.records.observed import Observed, Seen
 from carryforward.store import tombstones
+
+
+class Watched(Struct):
+    """What statements depend on."""
+
+    worked_on: set[str]  # branches
+    ends: set[Expiry]
+
+    @classmethod
+    def by(cls, statements: Sequence[Statement]) -> "Watched":
+        return cls({one.branch for one in statements} - {""}, {end for one in statements for end in stated(one)})
 
 
 def instruction_files(space: Workspace, folder: Path) -> None:
@@ -26,11 +39,10 @@ def instruction_files(space: Workspace, folder: Path) -> None:
         space.record(InstructionFiles(time=space.now(), author=Authority.HEARSAY, files=files))
 
 
-def branches_and_files(space: Workspace, folder: Path, statements: Sequence[Statement]) -> Observed | None:
-    """Those that the statements depend on. Gives the new record, if anything had changed."""
+def branches_and_files(space: Workspace, folder: Path, wanted: Watched) -> Observed | None:
+    """Gives the new record, if anything had changed."""
     seen, now = Seen.of(space.journal(Observed).of(Observed)), space.now()
-    ends = {end for statement in statements for end in stated(statement)}
-    worked_on = {statement.branch for statement in statements} - {""}
+    worked_on, ends = wanted.worked_on, wanted.ends
     branches = {}
     if names := worked_on | {end.value for end in ends if end.on is On.BRANCH}:
         here = Branches(folder)

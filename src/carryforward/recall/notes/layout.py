@@ -10,7 +10,7 @@ from carryforward.index import words
 from carryforward.recall.notes.lines import AGENT, PERSON, Line, Role, code, listed
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import plain
-from carryforward.records.entry import Ref
+from carryforward.records.entry import Ref, first_line
 from carryforward.records.episode import Ending, Episode, Passage, Step
 from carryforward.text import shorten
 
@@ -138,5 +138,4 @@ def _follows(line: Line, other: Line) -> bool:
 
 
 def _moment(line: Line) -> tuple[int, tuple[int, int]]:
-    ref = Ref.parse(line.ref)
-    return ref.first if ref else 0, line.place or (-1, 0)
+    return first_line(line.ref), line.place or (-1, 0)
