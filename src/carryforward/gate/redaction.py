@@ -13,10 +13,11 @@ from carryforward.gate.secret_patterns import BLOB_KINDS, RULES
 
 # Start, end, and the rule's place in RULES.
 _Find = tuple[int, int, int]
+_Stretch = tuple[int, int]
 # Anchors are sought a window at a time to bound memory. Windows overlap by more than the longest anchor.
 _WINDOW = 1 << 18
 _OVERLAP = 64
-# Taking one secret out can bare another that touched it, so text that held one is read again.
+# Taking one secret out can bare another that touched it, so a line that held one is read again.
 _PASSES = 4
 
 
@@ -31,29 +32,43 @@ def redact(text: str) -> str:
 
 def redact_bytes(data: bytes) -> bytes:
     """The same for UTF-8."""
+    stretches = [(0, len(data))]
     for _ in range(_PASSES):
-        finds = sorted(_find(data), key=lambda find: (find[0], find[2]))
-        data = _replace(data, finds) if finds else data
-        if all(RULES[place].kind in BLOB_KINDS for _, _, place in finds):
+        if finds := sorted(_find(data, stretches), key=lambda find: (find[0], find[2])):
+            data, places = _replace(data, finds)
+        if not finds or not (stretches := _lines_at(data, places)):
             break
     return data
 
 
-def _replace(data: bytes, finds: list[_Find]) -> bytes:
+def _replace(data: bytes, finds: list[_Find]) -> tuple[bytes, list[int]]:
+    """The new text, and where in it secrets stood."""
     pieces: list[bytes | memoryview] = []
-    view, done = memoryview(data), 0
+    view, done, size, places = memoryview(data), 0, 0, []
     for start, end, place in finds:
+        kind = RULES[place].kind
         # Finds that overlap become one, named after the first and most specific.
         if start >= done:
-            pieces += view[done:start], f"[redacted:{RULES[place].kind}]".encode()
+            pieces += view[done:start], (mark := f"[redacted:{kind}]".encode())
+            size += start - done + len(mark)
+        if kind not in BLOB_KINDS:
+            places.append(size)
         done = max(done, end)
-    return b"".join([*pieces, view[done:]])
+    return b"".join([*pieces, view[done:]]), places
 
 
-def _find(data: bytes) -> Iterator[_Find]:
+def _lines_at(data: bytes, places: list[int]) -> list[_Stretch]:
+    lines: list[_Stretch] = []
+    for place in places:
+        if not lines or place > lines[-1][1]:
+            lines.append((data.rfind(b"\n", 0, place) + 1, data.find(b"\n", place) % (len(data) + 1)))
+    return lines
+
+
+def _find(data: bytes, stretches: list[_Stretch]) -> Iterator[_Find]:
     # A rule never rereads what it has matched, even if it let that stand: this keeps a hostile line linear.
     read_to = [0] * len(RULES)
-    for at, place in _anchors_in(data):
+    for at, place in _anchors_in(data, stretches):
         if at < read_to[place]:
             continue
         rule = RULES[place]
@@ -70,14 +85,13 @@ def _is_cut_off(data: bytes, end: int) -> bool:
     return end == len(data) and data.startswith(b'{"', data.rfind(b"\n") + 1) and not data.endswith((b"]", b"}"))
 
 
-def _anchors_in(data: bytes) -> Iterator[tuple[int, int]]:
+def _anchors_in(data: bytes, stretches: list[_Stretch]) -> Iterator[tuple[int, int]]:
     """Where each anchor starts, and the place of its rule."""
     find, places = _searcher()
-    for offset in range(0, len(data), _WINDOW):
-        window = data[offset : offset + _WINDOW + _OVERLAP].lower()
-        for anchor, at, _ in find(window):
-            if at < _WINDOW:
-                yield offset + at, places[anchor]
+    for start, end in stretches:
+        for offset in range(start, end, _WINDOW):
+            window = data[offset : min(end, offset + _WINDOW + _OVERLAP)].lower()
+            yield from [(offset + at, places[anchor]) for anchor, at, _ in find(window) if at < _WINDOW]
 
 
 @cache
