@@ -8,6 +8,8 @@ def test_the_slow_way_finds_the_same_in_the_same_order():
     for _ in range(200):
         words = sorted({"".join(chance.choices("abé", k=chance.randint(1, 4))) for _ in range(8)})
         text = "".join(chance.choices("abé ", k=40))
-        assert automaton.one_by_one(words, text) == automaton.of_text(words)(text)
         encoded = [word.encode() for word in words]
-        assert automaton.one_by_one(encoded, text.encode()) == automaton.of_bytes(encoded)(text.encode())
+        for long in (False, True):
+            assert automaton.one_by_one(encoded, text.encode()) == automaton.of(encoded, for_long_texts=long)(
+                text.encode()
+            )

@@ -2,28 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import AnyStr
 
 Found = list[tuple[int, int, int]]  # a word's place in the list, its start and its end; by end, the longest first
 
 
-def of_text(words: Sequence[str]) -> Callable[[str], Found]:
-    try:
-        from ahocorasick_rs import AhoCorasick
-    except ImportError:
-        return partial(one_by_one, words)
-    return partial(AhoCorasick(words).find_matches_as_indexes, overlapping=True)
-
-
-def of_bytes(words: Sequence[bytes]) -> Callable[[bytes], Found]:
+def of(words: Sequence[bytes], *, for_long_texts: bool = False) -> Callable[[bytes], Found]:
+    """One for long texts is quicker there, but is larger and takes longer to make."""
     try:
         from ahocorasick_rs import BytesAhoCorasick, Implementation
     except ImportError:
         return partial(one_by_one, words)
-    return partial(BytesAhoCorasick(words, implementation=Implementation.DFA).find_matches_as_indexes, overlapping=True)
+    kind = Implementation.DFA if for_long_texts else Implementation.ContiguousNFA
+    return partial(BytesAhoCorasick(words, implementation=kind).find_matches_as_indexes, overlapping=True)
 
 
-def one_by_one(words: Sequence[AnyStr], text: AnyStr) -> Found:
+def one_by_one(words: Sequence[bytes], text: bytes) -> Found:
     found = []
     for place, word in [pair for pair in enumerate(words) if pair[1] in text]:
         start = -1

@@ -48,8 +48,7 @@ def terms(text: str) -> list[str]:
 
 
 def term_set(text: str) -> set[str]:
-    """The same, and quicker for a long text."""
-    return set(chain.from_iterable(map(_OF_PIECE.__getitem__, set(pieces(text)))))
+    return set().union(*map(_OF_PIECE.__getitem__, pieces(text)))
 
 
 def _of_piece(piece: str) -> tuple[str, ...]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from carryforward.distill import assent, claims, pasted, sentences
 from carryforward.distill.claims import relayed
@@ -12,7 +11,7 @@ from carryforward.distill.sentences import Sentence
 from carryforward.records.claim import Claim
 from carryforward.records.digest import Form
 from carryforward.records.session import Act, Event
-from carryforward.terms import terms
+from carryforward.terms import term_set
 from carryforward.text import squash, tokens
 
 # The agent writes a great deal. Only a sentence with such wording is looked at.
@@ -26,7 +25,7 @@ _UNDONE = "[ ] "
 _TYPED = (Form.SAID, Form.OBJECTION, Form.ANSWER)
 
 
-@dataclass
+@dataclass(slots=True)
 class Candidate:
     form: Form
     exchange: Exchange
@@ -37,14 +36,17 @@ class Candidate:
     claim: Claim | None = None
     families: frozenset[str] = field(init=False)
     typed: bool = field(init=False)
+    _terms: set[str] | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self.families = FAMILIES.find(self.sentence.text)
         self.typed = self.form in _TYPED
 
-    @cached_property
+    @property
     def terms(self) -> set[str]:
-        return set(terms(self.sentence.text))
+        if self._terms is None:  # most of the agent's sentences are passed over without them
+            self._terms = term_set(self.sentence.text)
+        return self._terms
 
     def neighbour(self, step: int) -> Sentence | None:
         return self.around[self.place + step] if 0 <= self.place + step < len(self.around) else None

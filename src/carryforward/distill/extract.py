@@ -95,33 +95,35 @@ class Extraction:
 class Draft:
     def __init__(self, extraction: Extraction, candidate: Candidate, position: int) -> None:
         self._extraction, self._position = extraction, position
-        self.candidate = candidate
+        self.candidate, self._of_place = candidate, of_place(candidate, extraction.context)
+        self._signals: Signals | None = None
         hearsay = candidate.claim and candidate.claim.hearsay
         self.authority = Authority.HEARSAY if hearsay else _AUTHORITY.get(candidate.form, Authority.PERSON)
 
-    @cached_property
+    @property
     def signals(self) -> Signals:
-        return signals(self.candidate, self._extraction.context)
+        if self._signals is None:
+            self._signals = self._of_place | signals(self.candidate, self._extraction.context)
+        return self._signals
 
     def scored(self, weights: Weights) -> Statement | None:
-        reported = self.authority is Authority.AGENT
-        model = weights.report if reported else weights.said
-        if self.candidate.form is Form.REPORT:
-            by_place = model.log_odds(of_place(self.candidate, self._extraction.context))
-            if chance(by_place + _MOST_FOR_WORDING) < _LEAST_REPORTED:
-                return None
-        lasting = chance(model.log_odds(self.signals))
-        certain = self.candidate.claim or self.candidate.form in (Form.TODO, Form.PROPOSAL)
-        if lasting < (_LEAST_REPORTED if reported else _LEAST_SAID) and not certain:
+        model, least = (
+            (weights.report, _LEAST_REPORTED) if self.authority is Authority.AGENT else (weights.said, _LEAST_SAID)
+        )
+        if self.candidate.form is Form.REPORT and chance(model.log_odds(self._of_place) + _MOST_FOR_WORDING) < least:
             return None
-        return replace(self._statement, lasting=round(lasting, 4), because=reasons.strongest(model.parts(self.signals)))
+        lasting = chance(model.log_odds(self.signals))
+        if lasting < least and not (self.candidate.claim or self.candidate.form in (Form.TODO, Form.PROPOSAL)):
+            return None
+        because = reasons.strongest(model, self.signals)
+        return replace(self._statement, lasting=round(lasting, 4), because=because)
 
     @cached_property
     def _statement(self) -> Statement:
         candidate, extraction = self.candidate, self._extraction
         exchange, quote = candidate.exchange, candidate.sentence.text
         text, stands_alone = worded(candidate)
-        own = without_errands(tidy(quote))
+        asks = candidate.form is not Form.ANSWER and candidate.typed and not candidate.claim
         by_agent = self.authority is Authority.AGENT
         assented = self.authority is Authority.ACCEPTED and exchange.turn.text.strip()
         return Statement(
@@ -135,7 +137,7 @@ class Draft:
             text=text,
             terms=tuple(sorted(candidate.terms)),
             stands_alone=stands_alone,
-            errand=candidate.form is not Form.ANSWER and candidate.typed and not candidate.claim and is_errand(own),
+            errand=asks and is_errand(without_errands(tidy(quote))),
             form=candidate.form,
             kind=kind_of(candidate),
             authority=self.authority,

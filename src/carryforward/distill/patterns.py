@@ -67,7 +67,7 @@ class Choice(Generic[T]):
                 yield meaning, found
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def _ruled_out(text: str) -> int:
     """The bits of the patterns that cannot match."""
     return 0 if (spelled := literals.spelled(text)) is None else _ruled_out_in(spelled)
@@ -90,4 +90,4 @@ def _searcher() -> tuple[Callable[[bytes], automaton.Found], list[int], int]:
         for word in pattern.needed:
             needing[word] |= pattern.bit
     every = sum(pattern.bit for pattern in screened)
-    return automaton.of_bytes(list(needing)), [every ^ bits for bits in needing.values()], every
+    return automaton.of(list(needing)), [every ^ bits for bits in needing.values()], every

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from carryforward.distill.weights import Linear
+
 _PLAIN = {
     "wording:marked": "you asked for it to be remembered",
     "wording:standing": "it states a standing condition",
@@ -65,9 +67,10 @@ _WORTH_NAMING = 0.1  # log-odds
 _MOST = 4
 
 
-def strongest(parts: Mapping[str, float]) -> tuple[str, ...]:
+def strongest(model: Linear, signals: Mapping[str, float]) -> tuple[str, ...]:
     """The names of the signals that added most, among those that can be put in words."""
-    named = [name for name, part in parts.items() if part >= _WORTH_NAMING and name in _PLAIN]
+    parts = {name: model.weights.get(name, 0) * signals[name] for name in _PLAIN.keys() & signals.keys()}
+    named = [name for name, part in parts.items() if part >= _WORTH_NAMING]
     return tuple(sorted(named, key=lambda name: (-parts[name], name))[:_MOST])
 
 

@@ -2,9 +2,10 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise, repeat
+from itertools import chain, repeat
 from operator import attrgetter
 
 from carryforward.distill.candidates import Candidate
@@ -25,7 +26,7 @@ Signals = dict[str, float]
 
 # A pattern that opens with its rarest character is found several times sooner, so some look behind for the rest.
 _SHAPES = {
-    "lower_case": re.compile(r"^[a-z]"),
+    "lower_case": re.compile(r"\A[a-z]"),
     "question": re.compile(r"[?？]\W{0,3}$"),
     "lead_in": re.compile(r"[:：]\W{0,3}$"),
     "code_name": re.compile(r"[`A-Z_-](?:(?<=`)|(?<=[a-z][A-Z])|(?<=\w_)\w|(?<=\s-)-\w)"),
@@ -43,6 +44,7 @@ _SHAPES = {
         r"[nNwWなま不](?i:(?<=\bn)(?:ot?|ever)\b|(?<=\bw)ithout\b|(?<=n)['’]t\b|(?<=な)い|(?<=ま)せん|(?<=不))"
     ),
 }
+_SHAPE_SEARCHES = [(f"shape:{name}", pattern.search) for name, pattern in _SHAPES.items()]
 # Turns of phrase that no list of words catches. They are matched in folded text.
 _GRAMMAR = {
     "always_verb": Pattern(r"(?:^|\b(?:should|must|to|we|you|please|and) )(?:always|never|only)\b"),
@@ -61,6 +63,7 @@ _GRAMMAR = {
 }
 _TURNS_OF_PHRASE = Choice(_GRAMMAR)
 _LENGTHS = (6, 10, 16, 26, 45, 75)  # tokens
+_LENGTH_NAMES = [f"shape:over_{least}_tokens" for least in _LENGTHS]
 _USUAL_GRAMS = 20
 # Single words are held back, since few projects teach what each one is worth.
 _WORD_SHARE = 0.7
@@ -100,28 +103,30 @@ class Context:
 
 
 def signals(candidate: Candidate, context: Context) -> Signals:
+    """All but those `of_place`."""
     text = without_errands(candidate.sentence.text) if candidate.typed else candidate.sentence.text
     # The model of the agent's own sentences weighs no single words.
     own = _of_wording(text) if candidate.form in (Form.REPORT, Form.TODO) else of_text(text)
-    return own | of_place(candidate, context) | _present(_form(candidate) | _response(candidate, context))
+    return _form(candidate) | _response(candidate, context) | own
 
 
 def of_text(text: str) -> Signals:
     """Those that need nothing but the sentence."""
     said = words(text)
-    opening = said[FAMILIES.opening(said) :]
-    grams = {*said, *map(" ".join, pairwise(said)), *(f"^{' '.join(opening[:size])}" for size in (1, 2))}
+    start, named = FAMILIES.opening(said), list(map("word:".__add__, said))
+    openings = (f"word:^{' '.join(said[start : start + size])}" for size in (1, 2))
+    grams = dict.fromkeys(chain(named, map(" ".join, zip(named, said[1:], strict=False)), openings))
     # A long sentence has more words, and is not more of a rule for that.
     share = _WORD_SHARE / math.sqrt(max(1, len(grams) / _USUAL_GRAMS))
-    return _of_wording(text) | dict.fromkeys(map("word:".__add__, sorted(grams)), share)
+    return _of_wording(text) | dict.fromkeys(grams, share)
 
 
 def _of_wording(text: str) -> Signals:
     length, families, plain = tokens(text), FAMILIES.find(text), folded(text)
     names = [f"wording:{family}" for family in sorted(families)]
     names += [f"wording:{name}" for name, _ in _TURNS_OF_PHRASE.found_in(plain)]
-    names += [f"shape:{name}" for name, pattern in _SHAPES.items() if pattern.search(text)]
-    names += [f"shape:over_{least}_tokens" for least in _LENGTHS if length > least]
+    names += [name for name, search in _SHAPE_SEARCHES if search(text)]
+    names += _LENGTH_NAMES[: bisect_left(_LENGTHS, length)]
     degrees = {
         "wording:of_rules": math.sqrt(len(families & _OF_RULES)),
         "wording:of_tasks": math.sqrt(len(families & _OF_TASKS)),
@@ -137,7 +142,7 @@ def _form(candidate: Candidate) -> Signals:
     found[f"wording:kind_{kind_of(candidate)}"] = 1
     for side, step in (("before", -1), ("after", 1)):
         if neighbour := candidate.neighbour(step):
-            for family in FAMILIES.find(neighbour.text) & _CARRIES_OVER:
+            for family in sorted(FAMILIES.find(neighbour.text) & _CARRIES_OVER):
                 found[f"{side}:{family}"] = 1
     if claim := candidate.claim:
         found |= {"wording:marked": claim.marked, "wording:standing": claim.standing, "wording:keyed": bool(claim.key)}
@@ -148,14 +153,13 @@ def of_place(candidate: Candidate, context: Context) -> Signals:
     """Those that need no look at the sentence."""
     message, quote = candidate.event.text[:LONGEST_MESSAGE], candidate.sentence.text
     start = max(0, message.find(quote))
-    found: Signals = {
+    return context.of_message(candidate) | {
         "place:text_before": math.log1p(start / 200),
         "place:text_after": math.log1p(max(0, len(message) - start - len(quote)) / 200) / 2,
         "place:opens_message": candidate.place == 0,
         "place:ends_message": candidate.place == len(candidate.around) - 1,
         "place:deep_in_message": math.log1p(candidate.place) / 2,
     }
-    return context.of_message(candidate) | _present(found)
 
 
 def _of_message(candidate: Candidate, context: Context) -> Signals:
@@ -181,7 +185,8 @@ def _of_message(candidate: Candidate, context: Context) -> Signals:
         "response:promised": bool(opening & {"onward", "always", "write_down"}),
     }
     carried_over = sorted(context.turn_families[exchange.number] & _CARRIES_OVER)
-    return _present(found) | {f"turn:{family}": 1.0 for family in carried_over}
+    found |= {f"turn:{family}": 1 for family in carried_over}
+    return {name: value for name, value in found.items() if value}
 
 
 def _response(candidate: Candidate, context: Context) -> Signals:
@@ -201,7 +206,3 @@ def _response(candidate: Candidate, context: Context) -> Signals:
     else:
         found["response:asked_for"] = len(own & context.turn_terms[exchange.number]) / size
     return found
-
-
-def _present(found: Signals) -> Signals:
-    return {name: float(value) for name, value in found.items() if value}

@@ -31,7 +31,7 @@ def weigh(history: History, journal: Journal, weights: Weights) -> list[Point]:
         confidence = chance(weights.keep.log_odds(group.keep_signals))
         if confidence < _LEAST_CONFIDENCE and not any(_is_sure(one, ruled_on) for one in statements):
             continue
-        why = _reasons(statements, weights.carry.parts(group.signals))
+        why = _reasons(statements, reasons.strongest(weights.carry, group.signals))
         why += ("it was about one piece of work",) * best.errand
         if crowding >= _CROWDED:
             why += (f'a stronger entry is on the same topic: "{shorten(evidence.statements[rival].text, 60)}"',)
@@ -76,10 +76,10 @@ def _worth_weighing(evidence: Evidence, history: History, ruled_on: set[str]) ->
     ]
 
 
-def _reasons(statements: Sequence[Statement], parts: dict[str, float]) -> tuple[str, ...]:
+def _reasons(statements: Sequence[Statement], strongest: Sequence[str]) -> tuple[str, ...]:
     best = statements[0]
     sessions = len({statement.session for statement in statements})
     names = [*["wording:marked"] * any(one.claim.marked for one in statements if one.claim), *best.because[:3]]
-    later = [name for name in reasons.strongest(parts) if sessions == 1 or not name.startswith("recurrence")]
+    later = [name for name in strongest if sessions == 1 or not name.startswith("recurrence")]
     found = (*[f"it was said in {count(sessions, 'session')}"] * (sessions > 1), *reasons.plain([*names, *later]))
     return found or ("its wording is like that of lasting statements",)

@@ -14,10 +14,6 @@ class Linear(Struct, forbid_unknown_fields=True):
     bias: float = 0.0
     weights: dict[str, float] = {}
 
-    def parts(self, signals: Mapping[str, float]) -> dict[str, float]:
-        """What each signal adds to the log-odds."""
-        return {name: self.weights[name] * value for name, value in signals.items() if name in self.weights}
-
     def log_odds(self, signals: Mapping[str, float]) -> float:
         return self.bias + float(sum(map(mul, map(self.weights.get, signals, repeat(0.0)), signals.values())))
 

@@ -58,7 +58,7 @@ def _all_open_wide(patterns: list[str]) -> bool:
     return not any(pattern.removeprefix("^")[0].isascii() for pattern in patterns)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def folded(text: str) -> str:
     """Lower case and without apostrophes, since people type don't, dont and don’t."""
     return text.casefold().replace("’", "").replace("'", "")
@@ -74,7 +74,7 @@ class Families:
         self._fillers = fillers
         self._listed = [(part.strip(), family) for family, listing in listings.items() for part in listing.split(",")]
         # A sentence is asked about several times over, and for its neighbours' sake.
-        self.find = lru_cache(maxsize=2048)(self._find)
+        self.find = lru_cache(maxsize=4096)(self._find)
 
     def opening(self, said: list[str]) -> int:
         """Where the first word that says something stands."""
@@ -102,7 +102,7 @@ class Families:
 
 class _Listed:
     def __init__(self, phrases: list[tuple[str, str]]) -> None:
-        self._find = automaton.of_bytes([phrase.encode() for phrase, _ in phrases])
+        self._find = automaton.of([phrase.encode() for phrase, _ in phrases])
         self._family = [family for _, family in phrases]
 
     def families(self, text: str) -> frozenset[str]:

@@ -98,4 +98,4 @@ def _anchors_in(data: bytes, stretches: list[_Stretch]) -> Iterator[tuple[int, i
 def _searcher() -> tuple[Callable[[bytes], automaton.Found], list[int]]:
     """The searcher for all anchors, and for each anchor the place of its rule."""
     pairs = [(anchor.lower().encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
-    return automaton.of_bytes([anchor for anchor, _ in pairs]), [place for _, place in pairs]
+    return automaton.of([anchor for anchor, _ in pairs], for_long_texts=True), [place for _, place in pairs]

@@ -22,7 +22,7 @@ def keep(connection: Connection, project: Project, document: Document) -> tuple[
     _scrub(document, Scrubber(tombstones.of(connection, project)))
     session, stem = document.session, document.stem
     kin = archive.own(connection, project, session.id)
-    kin = [known for known in kin if _is_kin(known, stem, document.source)]
+    kin = [known for known in kin if _is_kin(known.name, known.source, document.transcript(stem))]
     transcript, outcome = _continued(connection, project, document, kin)
     if transcript is None:
         transcript = document.transcript(_free_name(connection, project, stem))
@@ -35,10 +35,8 @@ def keep(connection: Connection, project: Project, document: Document) -> tuple[
 
 def keep_if_new(connection: Connection, project: Project, transcript: Transcript, chunks: packing.Chunks) -> bool:
     """Does what `keep` would, where that needs no look at the text: it has no kin, and nothing was ever forgotten."""
-    kin = archive.own(connection, project, transcript.session_id)
-    if any(_is_kin(known, transcript.name, transcript.source) for known in kin):
-        return False
-    if tombstones.of(connection, project) or archive.taken(connection, project, transcript.name):
+    namesakes = archive.namesakes(connection, project, transcript)
+    if any(_is_kin(*known, transcript) for known in namesakes) or tombstones.of(connection, project):
         return False
     archive.add(connection, project, transcript, chunks)
     return True
@@ -48,9 +46,9 @@ def is_forgotten(connection: Connection, project: Project, document: Document) -
     return Scrubber(tombstones.of(connection, project)).bars(document.session.id)
 
 
-def _is_kin(known: Transcript, stem: str, source: str) -> bool:
+def _is_kin(name: str, source: str, new: Transcript) -> bool:
     """A subagent's log has its parent's session id, but neither its first words nor its file."""
-    return known.name.startswith(stem) or known.source == source
+    return name.startswith(new.name) or source == new.source
 
 
 def _scrub(document: Document, scrubber: Scrubber) -> None:

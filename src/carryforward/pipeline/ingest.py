@@ -21,7 +21,8 @@ from carryforward.pipeline.writes import tending, witnessing
 from carryforward.records.archive import IngestReport, Project
 from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Problem
-from carryforward.store import digests, projects, sources
+from carryforward.store import digests, projects
+from carryforward.store.sources import Read
 
 Progress = Callable[[int, int], None]  # files done, files in all
 NO_HUMAN_TURN = "no human turn found"
@@ -108,8 +109,7 @@ class _Run:
         if lasting:
             self.seen.note(source, stamp, kept, problems, notices)
         if stamp and not project.excluded:
-            with self.space.database.writing() as connection:
-                sources.record(connection, project, source, stamp, next((p.cause for p in problems + notices), ""))
+            self.seen.record(Read(project.id, source, stamp, next((one.cause for one in problems + notices), "")))
 
     def _project_of(self, facts: Facts) -> Project:
         if self.space.named or not facts.cwd:
@@ -137,6 +137,7 @@ class _Run:
             transcript, outcome = archiving.keep(connection, project, session)
             if outcome is Outcome.UNCHANGED:
                 self.report.unchanged += 1
+                self.passed_over.add(project.id)
                 return True
             digest = self.extractor.digest(transcript, session.session)
             digests.put(connection, transcript, self.extractor.version, digest)
@@ -147,7 +148,7 @@ class _Run:
     def _keep_new(self, project: Project, prepared: Prepared) -> bool:
         with self.space.database.writing() as connection:
             if is_kept := archiving.keep_if_new(connection, project, prepared.transcript, prepared.chunks):
-                digests.put(connection, prepared.transcript, self.extractor.version, prepared.digest)
+                digests.add(connection, prepared.transcript, self.extractor.version, prepared.digest)
         return is_kept
 
     def _count(self, project: Project, outcome: Outcome, personal: bool) -> None:

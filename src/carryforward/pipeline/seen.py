@@ -11,6 +11,8 @@ from carryforward.records.session import Problem
 from carryforward.store import derived, projects, sources
 from carryforward.text import fingerprint
 
+_AT_A_TIME = 50
+
 
 class Verdict(Struct):
     """What a file gave that had a problem, no human turn, or an excluded project. The next run says the same."""
@@ -32,6 +34,7 @@ class Seen:
             self._excluded = [project.id for project in projects.every(connection) if project.excluded]
         self._sources = {source for source, _ in self._files}
         self._changed = False
+        self._read: dict[str, sources.Read] = {}
 
     def knows(self, source: str) -> bool:
         """In any state."""
@@ -55,7 +58,20 @@ class Seen:
             self._verdicts[source] = Verdict(source, stamp, self._reader(), sessions, problems, notices)
             self._changed = True
 
+    def record(self, file: sources.Read) -> None:
+        """Many at a time. Should we die first, the files are read again, and the archive knows them."""
+        self._read[file.path] = file
+        if len(self._read) >= _AT_A_TIME:
+            self._save_read()
+
+    def _save_read(self) -> None:
+        if self._read:
+            with self._space.database.writing() as connection:
+                sources.record(connection, [*self._read.values()])
+            self._read.clear()
+
     def save(self) -> None:
+        self._save_read()
         if self._changed:
             there = [one for one in self._verdicts.values() if Path(one.source).exists()]
             with self._space.database.writing() as connection:

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 
 from carryforward.readers.jsontext import json_value
@@ -36,6 +37,7 @@ PATCH_START = "*** Begin Patch"
 PATCH_FILE = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
 
 
+@lru_cache(maxsize=256)
 def tool_key(name: str) -> str:
     """One spelling for Read_File, readFile and functions.read_file."""
     return name.rpartition(".")[2].replace("_", "").replace("-", "").lower()
@@ -51,7 +53,7 @@ def arguments_of(arguments: object) -> Record:
 
 def make_call(name: str, arguments: object, output: str = "", failed: bool = False) -> Call:
     given, key = arguments_of(arguments), tool_key(name)
-    call = Call(name=name, output=clipped(output), failed=failed)
+    call = Call(name=name, output=output and clipped(output), failed=failed)
     if key in SHELL_TOOLS:
         call.command, call.shell = _command_line(given), True
         if PATCH_START in call.command:
@@ -93,6 +95,8 @@ def _hunk_edit(file: str, hunk: list[str]) -> Edit:
 
 
 def _command_line(given: Record) -> str:
+    if isinstance(line := given.get("command"), str) and line and "cmd" not in given:
+        return line
     words = [word for word in list_at(given, "command") or list_at(given, "cmd") if isinstance(word, str)]
     if len(words) == 3 and words[1] in ("-c", "-lc", "-Command"):
         return words[2]

@@ -1,7 +1,5 @@
 """Builds a session's events from prompts, replies, tool calls and their results, whichever agent logged them."""
 
-import re
-from collections import Counter
 from datetime import datetime
 
 from msgspec import Struct, structs
@@ -13,7 +11,7 @@ from carryforward.readers.wrappers import INTERRUPTED, SUMMARY_OPENINGS, relayed
 from carryforward.records.session import Act, Event, Speaker
 
 # An id that a secret scanner has blanked is the same for unrelated records.
-BLANKED_ID = re.compile("redacted", re.IGNORECASE)
+BLANKED_ID = "redacted"
 
 
 class Place(Struct):
@@ -43,7 +41,7 @@ class Conversation:
         self.events: list[Event] = []
         self._has_person = has_person
         self._pending: dict[str, list[Pending]] = {}
-        self._ids = Counter[str]()
+        self._ids: dict[str, int] = {}
 
     def add(self, place: Place, speaker: Speaker, act: Act = Act.SAY, text: str = "") -> Event:
         if place.aside or (speaker is Speaker.PERSON and not self._has_person):
@@ -116,6 +114,8 @@ class Conversation:
         waiting = self._pending.get(call_id)
         if not waiting:
             return None
+        if len(waiting) == 1:
+            return waiting.pop()
         return waiting.pop(next((n for n, call in enumerate(waiting) if made_in and call.place.id == made_in), 0))
 
     def result(
@@ -170,8 +170,8 @@ class Conversation:
             self.add(place, speaker, act, text)
 
     def _next_id(self, record_id: str) -> str:
-        if not record_id or BLANKED_ID.search(record_id):
+        if not record_id or BLANKED_ID in record_id.lower():
             return ""
-        earlier = self._ids[record_id]
-        self._ids[record_id] += 1
+        earlier = self._ids.get(record_id, 0)
+        self._ids[record_id] = earlier + 1
         return f"{record_id}:{earlier}" if earlier else record_id

@@ -36,7 +36,11 @@ def records_at(value: object, *keys: str) -> list[Record]:
 
 def first_text(value: object, names: tuple[str, ...]) -> str:
     """The first of these fields that holds any text."""
-    return next((text for name in names if (text := text_at(value, name))), "")
+    if isinstance(value, dict):
+        for name in names:
+            if (text := value.get(name)) and isinstance(text, str):
+                return text
+    return ""
 
 
 def texts_of(content: object) -> list[str]:
@@ -45,10 +49,10 @@ def texts_of(content: object) -> list[str]:
     for block in content if isinstance(content, list) else [content]:
         if isinstance(block, str):
             texts.append(block)
-        elif dig(block, "type") in TEXT_BLOCKS and not dig(block, "thought"):
+        elif isinstance(block, dict) and block.get("type") in TEXT_BLOCKS and not block.get("thought"):
             texts.append(text_at(block, "text"))
     return [text for text in texts if text]
 
 
 def text_of(content: object) -> str:
-    return "\n\n".join(texts_of(content))
+    return content if isinstance(content, str) else "\n\n".join(texts_of(content))

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, or_, select, update
 
 from carryforward.records.archive import Project, Transcript
 from carryforward.store import changes, packing, seats
@@ -11,6 +11,11 @@ from carryforward.store.schema import chunks, transcripts
 
 # Each new file needs these, and building a statement takes longer than running it.
 _ADD = insert(transcripts).returning(transcripts.c.id)
+_ADD_CHUNKS = insert(chunks)
+_NAMESAKES = select(transcripts.c.name, transcripts.c.source).where(
+    transcripts.c.project == bindparam("project"),
+    or_(transcripts.c.name == bindparam("name"), transcripts.c.session_id == bindparam("session")),
+)
 _NAMED = select(transcripts.c.id).where(
     transcripts.c.project == bindparam("project"), transcripts.c.name == bindparam("name")
 )
@@ -37,6 +42,12 @@ def own(connection: Connection, project: Project, session_id: str) -> list[Trans
 def taken(connection: Connection, project: Project, name: str) -> bool:
     """By anybody's transcript."""
     return connection.scalar(_NAMED, {"project": project.id, "name": name}) is not None
+
+
+def namesakes(connection: Connection, project: Project, transcript: Transcript) -> list[tuple[str, str]]:
+    """The name and source of anybody's transcripts that have its name or its session."""
+    given = {"project": project.id, "name": transcript.name, "session": transcript.session_id}
+    return [(row.name, row.source) for row in connection.execute(_NAMESAKES, given)]
 
 
 def text_of(connection: Connection, transcript: Transcript) -> str:
@@ -73,7 +84,7 @@ def write(connection: Connection, project: Project, transcript: Transcript, text
 
 def _add_chunks(connection: Connection, project: Project, transcript: Transcript, packed: packing.Chunks) -> None:
     for line, data in packed.items():
-        connection.execute(insert(chunks), {"transcript": transcript.id, "first_line": line, "data": data})
+        connection.execute(_ADD_CHUNKS, {"transcript": transcript.id, "first_line": line, "data": data})
     changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
 
 

@@ -9,11 +9,12 @@ from carryforward.store.schema import changes
 
 ENTRY = "entry"
 TRANSCRIPT = "transcript"
+_LOG = insert(changes)
 
 
 def log(connection: Connection, project: Project, subject: str, names: Iterable[str]) -> None:
     if rows := [{"project": project.id, "subject": subject, "name": name} for name in names]:
-        connection.execute(insert(changes), rows)
+        connection.execute(_LOG, rows)
 
 
 def since(connection: Connection, project: Project, seq: int) -> list[tuple[int, str, str]]:

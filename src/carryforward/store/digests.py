@@ -7,11 +7,17 @@ from carryforward.records.digest import Digest
 from carryforward.store import packing, seats
 from carryforward.store.schema import digests, transcripts
 
+_ADD = insert(digests)
 
-def put(connection: Connection, transcript: Transcript, version: str, digest: Digest | bytes) -> None:
-    data = digest if isinstance(digest, bytes) else packing.pack_digest(digest)
+
+def put(connection: Connection, transcript: Transcript, version: str, digest: Digest) -> None:
     drop(connection, transcript)
-    connection.execute(insert(digests), {"transcript": transcript.id, "version": version, "data": data})
+    add(connection, transcript, version, packing.pack_digest(digest))
+
+
+def add(connection: Connection, transcript: Transcript, version: str, packed: bytes) -> None:
+    """For a transcript that has none."""
+    connection.execute(_ADD, {"transcript": transcript.id, "version": version, "data": packed})
 
 
 def drop(connection: Connection, transcript: Transcript) -> None:

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from carryforward.records.archive import Project
 from carryforward.records.journal import C, Change, Journal
 from carryforward.store import seats
 from carryforward.store.schema import journal
+
+# Each new file asks for tombstones, and building a statement takes longer than running it.
+_OF_TYPE = select(journal.c.project, journal.c.body).where(journal.c.type == bindparam("type")).order_by(journal.c.seq)
 
 
 def append(connection: Connection, project: Project, change: Change, *, private: bool = False) -> None:
@@ -44,8 +47,8 @@ def since(connection: Connection, project: Project, seq: int, kinds: Iterable[st
 
 def everywhere(connection: Connection, kind: type[C]) -> list[tuple[str, C]]:
     """The records of one type in all projects, each with its project's id."""
-    query = select(journal.c.project, journal.c.body).where(journal.c.type == kind.__name__).order_by(journal.c.seq)
-    return [(row.project, msgspec.json.decode(row.body, type=kind)) for row in connection.execute(query)]
+    rows = connection.execute(_OF_TYPE, {"type": kind.__name__})
+    return [(row.project, msgspec.json.decode(row.body, type=kind)) for row in rows]
 
 
 def extent(

@@ -1,6 +1,10 @@
 """The files that have been read, so that an unchanged one is not opened again."""
 
-from sqlalchemy import Connection, delete, insert, select
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from carryforward.records.archive import Project
 from carryforward.records.session import Problem
@@ -15,9 +19,18 @@ def read_before(connection: Connection, project: Project | None) -> dict[tuple[s
     return {(row.path, row.stamp): (row.project, not row.problem) for row in connection.execute(query)}
 
 
-def record(connection: Connection, project: Project, path: str, stamp: str, problem: str) -> None:
-    connection.execute(delete(sources).where(sources.c.path == path, sources.c.project == project.id))
-    connection.execute(insert(sources), {"path": path, "project": project.id, "stamp": stamp, "problem": problem})
+class Read(Struct):
+    project: str  # its id
+    path: str
+    stamp: str
+    problem: str
+
+
+def record(connection: Connection, files: Sequence[Read]) -> None:
+    """Each path once."""
+    known = sources.c.path == bindparam("path"), sources.c.project == bindparam("project")
+    connection.execute(delete(sources).where(*known), [{"path": one.path, "project": one.project} for one in files])
+    connection.execute(insert(sources), [asdict(one) for one in files])
 
 
 def troubled(connection: Connection, project: Project) -> list[Problem]:

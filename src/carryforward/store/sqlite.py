@@ -30,7 +30,10 @@ class SQLite:
         return self.path.exists()
 
     def prepare(self) -> None:
-        self._outside_transaction("PRAGMA journal_mode = WAL")
+        with self.engine.execution_options(bare=True).connect() as connection:
+            # It counts only for a new file. Most bytes are in large blobs, and each page is a call to the system.
+            connection.exec_driver_sql("PRAGMA page_size = 16384")
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
     def writing(self, _project: str | None) -> AbstractContextManager[Connection]:
         return self._writer.begin()

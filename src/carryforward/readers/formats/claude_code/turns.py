@@ -17,6 +17,7 @@ from carryforward.records.session import Act, Event, Problem, Speaker
 TASK_NUMBER = re.compile(r"Task #(\w{1,40}) created")
 # The model named on replies that the client wrote itself, such as an API error.
 NO_MODEL = "<synthetic>"
+WITH_DETAILS = dialogue.QUESTION_TOOLS | dialogue.PLAN_TOOLS
 
 
 def events_of(entries: list[Numbered], is_subagent: bool, problems: list[Problem]) -> list[Event]:
@@ -88,7 +89,7 @@ class _Turns:
     def result(self, place: Place, entry: LogEntry, block: Record) -> None:
         call = self.talk.take(text_at(block, "tool_use_id"), entry.made_in or "")
         output, failed, details = text_of(block.get("content")), bool(block.get("is_error")), None
-        if call and call.tool in dialogue.QUESTION_TOOLS | dialogue.PLAN_TOOLS:
+        if call and call.tool in WITH_DETAILS:
             details = json_value(bytes(entry.tool_use_result).decode("utf-8"))
         self.talk.result(place, call, output, failed, details)
         if call and call.tool in dialogue.TASK_TOOLS and not failed and not place.aside:

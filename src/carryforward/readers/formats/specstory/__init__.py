@@ -20,6 +20,7 @@ SESSION_ID = re.compile(r"<!-- [\w .-]{1,40} Session ([\w-]{1,100})")
 TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?")
 RULE = "---"
 FILLER = ("", RULE)
+MARKS = (RULE, "<", "```", "_**")  # how a row opens that may begin or end something
 THINKING = "<think>"
 DETAILS = "<details"
 NAMED_CALL = "Tool use:"
@@ -41,15 +42,18 @@ class Turn:
         self.opening = ""  # the first row of the current part that says anything
         self.element, self.depth, self.fenced = "", 0, False
 
-    def add(self, row: str) -> None:
-        if self.opening and not row.startswith((RULE, "<", "```")) and "</" not in row:  # most rows
-            self.body.rows.append(row)
-            self.parts[-1].rows.append(row)
+    def add_plain(self, rows: list[str]) -> None:
+        """Most rows: those that open and close nothing."""
+        at = 0
+        while at < len(rows) and not self.opening:
+            self.add(rows[at])
+            at += 1
+        if rest := rows[at:]:
+            self.body.rows += rest
+            self.parts[-1].rows += rest
             self.element = self.element if self.depth else ""
-        else:
-            self._add_marked(row)
 
-    def _add_marked(self, row: str) -> None:
+    def add(self, row: str) -> None:
         if row == RULE and self.element == DETAILS and self.body.rows[-2:] == ["```", ""]:
             self.depth = 0  # some versions never close the element around a patch
         self.body.rows.append(row)
@@ -117,12 +121,18 @@ def _time(text: str) -> datetime | None:
 
 def _turns(rows: list[str]) -> list[Turn]:
     turns: list[Turn] = []
-    for at, row in enumerate(rows):
+    done = 0
+    for at in [at for at, row in enumerate(rows) if row.startswith(MARKS) or "</" in row]:
+        if turns and done < at:
+            turns[-1].add_plain(rows[done:at])
+        row, done = rows[at], at + 1
         header = HEADER.match(row) if row[:1] == "_" else None
         if header and not (turns and turns[-1].quotes(_time(header[3] or ""), rows[at + 1 : at + LOOK_AHEAD])):
             turns.append(Turn(header, at + 2))
         elif turns:
             turns[-1].add(row)
+    if turns:
+        turns[-1].add_plain(rows[done:])
     return turns
 
 
