@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from carryforward import Memory
-from carryforward.pipeline import ingest, parallel
-from carryforward.store import projects
+from carryforward.pipeline import extraction, ingest, parallel, preparing
+from carryforward.store import packing, projects
 from tests.readers.logs import assistant, claude, user
 from tests.rules import MONEY
 
@@ -75,15 +75,46 @@ def test_a_script_without_a_main_guard_runs_once_and_may_ingest_from_a_thread(lo
     assert (done.stdout.split(), done.stderr) == (["started", "4"], "")
 
 
+def attempts(function, tasks, workers):
+    with parallel.Crew(workers) as crew:
+        return list(crew.attempts(function, tasks))
+
+
+def test_a_rebuild_on_workers_gives_the_same_entries(logs, monkeypatch):
+    with Memory("all") as memory:
+        memory.ingest(logs)
+        before = memory.entries()
+        monkeypatch.setattr(parallel, "workers_for", lambda *_: 2)
+        monkeypatch.setattr(preparing, "extract", None)  # so only a worker can
+        memory.rebuild()
+        assert memory.entries() == before != []
+
+
+def test_a_workers_digest_of_a_text_that_has_grown_since_is_not_kept(logs, monkeypatch):
+    real = extraction._chunks_of
+
+    def outdated(space, transcript):
+        first_line = packing.unpack_text(real(space, transcript)).partition("\n")[0]
+        return [*packing.pack_text(first_line.replace("Always use yarn", "Always use bower"))[0].values()]
+
+    with Memory("all") as memory:
+        memory.ingest(logs)
+        before = memory.entries()
+        monkeypatch.setattr(parallel, "workers_for", lambda *_: 2)
+        monkeypatch.setattr(extraction, "_chunks_of", outdated)
+        memory.rebuild()
+        assert memory.entries() == before
+
+
 def test_a_task_that_fails_or_prints_costs_no_other():
-    assert list(parallel.attempts(int, ["1", "x", "3"], 2)) == [1, None, 3]
-    assert list(parallel.attempts(os.system, ["echo noise"] * 2, 1)) == [0, 0]
+    assert attempts(int, ["1", "x", "3"], 2) == [1, None, 3]
+    assert attempts(os.system, ["echo noise"] * 2, 1) == [0, 0]
 
 
 def test_a_worker_that_dies_or_cannot_start_leaves_its_tasks_to_the_caller(monkeypatch):
-    assert list(parallel.attempts(os._exit, [1, 1, 1], 2)) == [None] * 3
+    assert attempts(os._exit, [1, 1, 1], 2) == [None] * 3
     monkeypatch.setattr(sys, "executable", "python-that-is-not-there")
-    assert list(parallel.attempts(int, ["1"], 2)) == [None]
+    assert attempts(int, ["1"], 2) == [None]
 
 
 def test_a_program_that_embeds_python_is_never_started_as_a_worker(monkeypatch):

@@ -47,7 +47,7 @@ def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = Fal
     return entries
 
 
-def consolidate_all(space: Workspace, stale: Sequence[Project], personal: Collection[str], workers: int) -> None:
+def consolidate_all(space: Workspace, stale: Sequence[Project], personal: Collection[str], crew: parallel.Crew) -> None:
     """As `consolidate` of each, but few are derived twice: those whose ids are in `personal` go before the rest."""
     if len(stale) < 2 or space.database.seat:
         for project in stale:
@@ -55,25 +55,26 @@ def consolidate_all(space: Workspace, stale: Sequence[Project], personal: Collec
         return
     first = [project for project in stale if project.id in personal]
     rest = [project for project in stale if project.id not in personal]
-    changed = _derive_each(space, first, workers)
+    changed = _derive_each(space, first, crew)
     while rest or changed:
         if changed:
             rest = [project for project in _in_use(space) if project not in rest] + rest
             rest = [project for project in rest if not freshness.is_fresh(space.on(project))]
-        changed, rest = _derive_each(space, rest, workers), []
+        changed, rest = _derive_each(space, rest, crew), []
 
 
-def _derive_each(space: Workspace, wanted: Sequence[Project], workers: int) -> bool:
+def _derive_each(space: Workspace, wanted: Sequence[Project], crew: parallel.Crew) -> bool:
     """Whether something about the person has changed. The largest go first, so that the cores finish together."""
     with space.database.reading() as connection:
         sizes = projects.sizes(connection)
     wanted = sorted(wanted, key=lambda project: sizes.get(project.id, (0, 0)), reverse=True)
     # A worker opens the home afresh, so it would have neither a server to talk to nor another clock.
     is_plain = space == Workspace(space.home, space.database, space.project, space.named) and not space.database.shared
-    workers *= is_plain and len(wanted) > 1
-    with closing(parallel.attempts(partial(_derive_in, space.home), wanted, workers)) as outcomes:
-        done = zip(wanted, outcomes, strict=True)
-        changed = [_derive(space.on(project))[1] if outcome is None else outcome for project, outcome in done]
+    outcomes = (crew if is_plain and len(wanted) > 1 else parallel.Crew(0)).attempts(
+        partial(_derive_in, space.home), wanted
+    )
+    done = zip(wanted, outcomes, strict=True)
+    changed = [_derive(space.on(project))[1] if outcome is None else outcome for project, outcome in done]
     return any(changed)
 
 

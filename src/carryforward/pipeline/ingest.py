@@ -1,7 +1,6 @@
 """Takes transcripts in. A bad file is reported and costs nothing but itself."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -26,8 +25,7 @@ from carryforward.store.sources import Read
 
 Progress = Callable[[int, int], None]  # files done, files in all
 NO_HUMAN_TURN = "no human turn found"
-# Bytes of transcripts that make one more worker process worth its start.
-_TO_READ, _TO_CONSOLIDATE = 20_000_000, 150_000_000
+_FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process worth its start
 
 
 def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None) -> IngestReport:
@@ -36,17 +34,17 @@ def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | N
     files = {path: stamp_of(path) for path in reading.files_under(paths)}
     # A known file mostly holds what the archive has already, and only the archive can tell how much.
     new = {path: stamp.size for path, stamp in files.items() if not run.seen.knows(reading.source_of(path))}
-    workers = parallel.workers_for(sum(new.values()), _TO_READ) if len(new) > 1 else 0
-    with closing(parallel.attempts(partial(prepare, run.extractor.source), new, workers)) as prepared:
+    with parallel.Crew(parallel.workers_for(sum(new.values()), _FOR_A_WORKER) if len(new) > 1 else 0) as crew:
+        prepared = crew.attempts(partial(prepare, run.extractor.source), new)
         for done, (path, stamp) in enumerate(files.items(), 1):
             with parallel.without_collector():
                 run.take(path, stamp.text, next(prepared) if path in new else None)
             if progress:
                 progress(done, len(files))
-    run.seen.save()
-    erasure.catch_up(space)  # for a project that a restored backup did not have
-    stale = run.stale()
-    consolidate_all(space, stale, run.personal, parallel.workers_for(sum(new.values()), _TO_CONSOLIDATE))
+        run.seen.save()
+        erasure.catch_up(space)  # for a project that a restored backup did not have
+        stale = run.stale()
+        consolidate_all(space, stale, run.personal, crew)
     for project in {space.project.id: space.project, **{one.id: one for one in stale}}.values():
         tending.after_ingest(space.on(project))
     return run.report

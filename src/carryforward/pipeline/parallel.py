@@ -12,11 +12,11 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TypeVar, cast
+from typing import IO, Self, TypeVar, cast
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,6 +24,7 @@ R = TypeVar("R")
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _READY = b"carry worker ready\n"
 _AHEAD = 32  # tasks for each worker, so that one long task does not leave the others idle
+_is_worker = False  # a worker starts no workers of its own
 
 
 def workers_for(size: int, each: int) -> int:
@@ -32,27 +33,7 @@ def workers_for(size: int, each: int) -> int:
     # In a frozen or embedding program, the executable is that program.
     is_python = Path(sys.executable or "").name.lower().startswith("python") and not hasattr(sys, "frozen")
     wanted = min(cores, size // each)
-    return wanted if wanted > 1 and is_python else 0
-
-
-def attempts(function: Callable[[T], R], tasks: Iterable[T], workers: int) -> Generator[R | None, None, None]:
-    """Each task's result, in order. None where no worker gave one, for any reason: the caller then does it itself."""
-    if not workers:
-        yield from (None for _ in tasks)
-        return
-    crew, threads = _Crew(), ThreadPoolExecutor(workers)
-    pending: deque[Future[R | None]] = deque()
-    try:
-        for task in tasks:
-            pending.append(threads.submit(crew.attempt, function, task))
-            if len(pending) >= _AHEAD * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        crew.stop()
-        threads.shutdown(cancel_futures=True)
-        crew.reap()
+    return wanted if wanted > 1 and is_python and not _is_worker else 0
 
 
 @contextmanager
@@ -67,14 +48,43 @@ def without_collector() -> Iterator[None]:
             gc.enable()
 
 
-class _Crew:
-    """One process for each thread that asks."""
+class Crew:
+    """Workers that start with their first task, and stay for further rounds until the `with` block ends."""
 
-    def __init__(self) -> None:
-        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+    def __init__(self, workers: int) -> None:
+        self.size = workers
+        self._threads = ThreadPoolExecutor(workers or 1)
+        self._processes: dict[int, subprocess.Popen[bytes]] = {}  # one for each thread
         self._lock, self._stopped = threading.Lock(), False
 
-    def attempt(self, function: Callable[[T], R], task: T) -> R | None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._stopped = True
+            for process in self._processes.values():
+                process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes.values():
+            with suppress(OSError), process:  # closes its pipes and waits
+                pass
+            process.wait()
+
+    def attempts(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R | None]:
+        """Each task's result, in order. None where no worker gave one, for any reason: the caller then does it."""
+        if not self.size:
+            yield from (None for _ in tasks)
+            return
+        pending: deque[Future[R | None]] = deque()
+        for task in tasks:
+            pending.append(self._threads.submit(self._attempt, function, task))
+            if len(pending) >= _AHEAD * self.size:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    def _attempt(self, function: Callable[[T], R], task: T) -> R | None:
         try:
             asking, answering = self._pipes()
             pickle.dump((function, task), asking)
@@ -102,20 +112,10 @@ class _Crew:
             raise EOFError
         return asking, answering
 
-    def stop(self) -> None:
-        with self._lock:
-            self._stopped = True
-            for process in self._processes.values():
-                process.kill()
-
-    def reap(self) -> None:
-        for process in self._processes.values():
-            with suppress(OSError), process:  # closes its pipes and waits
-                pass
-            process.wait()
-
 
 def serve() -> None:
+    global _is_worker
+    _is_worker = True
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a reader from another package may print
     answers.write(_READY)

@@ -1,4 +1,4 @@
-"""All that can be done to a new file without the store: reading, extracting, compressing. Worker processes do it."""
+"""All that can be done to a transcript without the store: reading, extracting, compressing. Worker processes do it."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -43,6 +43,17 @@ class Prepared(Struct):
         """For when the archive does know something."""
         text = packing.unpack_text(self.chunks.values())
         return Document(self.transcript.source, text, reading.reopen(self.transcript, text))
+
+
+class Extracted(Struct):
+    digest: bytes
+    of: int  # the checksum of the chunks
+
+
+def extract_stored(weights: str, stored: tuple[Transcript, list[bytes]]) -> Extracted:
+    transcript, chunks = stored
+    digest = extract(reading.reopen(transcript, packing.unpack_text(chunks)), transcript, parsed_weights(weights))
+    return Extracted(packing.pack_digest(digest), packing.checksum(chunks))
 
 
 def prepare(weights: str, path: Path) -> list[Prepared]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, or_, select, update
 
 from carryforward.records.archive import Project, Transcript
 from carryforward.store import changes, packing, seats
@@ -51,8 +51,19 @@ def namesakes(connection: Connection, project: Project, transcript: Transcript) 
 
 
 def text_of(connection: Connection, transcript: Transcript) -> str:
+    return packing.unpack_text(chunks_of(connection, transcript))
+
+
+def chunks_of(connection: Connection, transcript: Transcript) -> list[bytes]:
     query = select(chunks.c.data).where(chunks.c.transcript == transcript.id).order_by(chunks.c.first_line)
-    return packing.unpack_text(connection.scalars(query))
+    return list(connection.scalars(query))
+
+
+def sizes(connection: Connection, project: Project) -> dict[int, int]:
+    """The compressed bytes of each transcript, by its id."""
+    query = select(chunks.c.transcript, func.sum(func.length(chunks.c.data))).join(transcripts)
+    query = query.where(transcripts.c.project == project.id).group_by(chunks.c.transcript)
+    return {transcript: size for transcript, size in connection.execute(query)}  # noqa: C416 - a result has `keys`
 
 
 def add(connection: Connection, project: Project, transcript: Transcript, text: str | packing.Chunks) -> None:

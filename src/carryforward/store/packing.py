@@ -1,5 +1,6 @@
 """The bytes that transcripts and digests are stored as. Making them needs no database, so any process can."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from sys import intern
 
@@ -29,6 +30,10 @@ def pack_text(text: str, unless: str = "") -> tuple[Chunks, list[int]]:
 
 def unpack_text(chunks: Iterable[bytes]) -> str:
     return "".join(bytes(zstd.decompress(data)).decode() for data in chunks)
+
+
+def checksum(chunks: Iterable[bytes]) -> int:
+    return zlib.crc32(b"".join(chunks))
 
 
 def pack_digest(digest: Digest) -> bytes:
