@@ -86,7 +86,7 @@ def test_a_renamed_record_type_is_noticed_and_read_again_after_a_fix(carry, monk
     assert "no human turn could be read" in carry("brief", "--project", "shop").out
 
     read = claude_code.read
-    monkeypatch.setattr(claude_code, "read", lambda text: read(text.replace('"type": "prompt"', '"type": "user"')))
+    monkeypatch.setattr(claude_code, "read", lambda text: read(text.replace(b'"type": "prompt"', b'"type": "user"')))
     monkeypatch.setattr(extraction, "_code_version", lambda: "with the fix")
     assert carry("ingest", path, "--project", "shop").err == ""
     brief = carry("brief", "--project", "shop").out

@@ -65,7 +65,7 @@ def test_a_half_written_transcript_grows_and_is_deleted(memory, space, carry):
 
 
 def test_growth_across_chunks_keeps_every_line(memory, space, monkeypatch):
-    monkeypatch.setattr(packing, "CHUNK_CHARACTERS", 200)
+    monkeypatch.setattr(packing, "CHUNK_BYTES", 200)
     for length in (3, 4, 20):
         path = chat(1, *(f"Look at page {number}." for number in range(length)))
         memory.ingest(path)

@@ -94,8 +94,7 @@ def test_a_workers_digest_of_a_text_that_has_grown_since_is_not_kept(logs, monke
     real = extraction._chunks_of
 
     def outdated(space, transcript):
-        first_line = packing.unpack_text(real(space, transcript)).partition("\n")[0]
-        return [*packing.pack_text(first_line.replace("Always use yarn", "Always use bower"))[0].values()]
+        return packing.pack(packing.unpack(real(space, transcript).values()).replace(b"use yarn", b"use bower"))
 
     with Memory("all") as memory:
         memory.ingest(logs)

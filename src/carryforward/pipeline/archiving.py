@@ -19,14 +19,15 @@ class Outcome(Enum):
 
 def keep(connection: Connection, project: Project, document: Document) -> tuple[Transcript, Outcome]:
     """Forgotten words are taken out of the document first."""
-    _scrub(document, Scrubber(tombstones.of(connection, project)))
+    if stones := tombstones.of(connection, project):
+        _scrub(document, Scrubber(stones))
     session, stem = document.session, document.stem
     kin = archive.own(connection, project, session.id)
     kin = [known for known in kin if _is_kin(known.name, known.source, document.transcript(stem))]
     transcript, outcome = _continued(connection, project, document, kin)
     if transcript is None:
         transcript = document.transcript(_free_name(connection, project, stem))
-        archive.add(connection, project, transcript, document.text)
+        archive.add(connection, project, transcript, packing.pack(document.data))
     for known in kin:
         if known.source == document.source:
             archive.set_live(connection, project, known, known is transcript)
@@ -52,28 +53,27 @@ def _is_kin(name: str, source: str, new: Transcript) -> bool:
 
 
 def _scrub(document: Document, scrubber: Scrubber) -> None:
-    if (clean := scrubber.scrub(document.text)) != document.text:
-        document.text, document.session = clean, reopen(document.transcript(""), clean)
+    if (clean := scrubber.scrub(text := document.data.decode())) != text:
+        document.data, document.session = clean.encode(), reopen(document.transcript(""), clean)
 
 
 def _continued(
     connection: Connection, project: Project, document: Document, kin: list[Transcript]
 ) -> tuple[Transcript | None, Outcome]:
     for known in sorted(kin, key=lambda known: not known.live):
-        old = archive.text_of(connection, known)
-        if old.startswith(document.text):
+        old = archive.chunks_of(connection, known).values()
+        growth = packing.growth(old, document.data)
+        if growth is not None and growth <= 0:
             revived = not known.live and known.source == document.source
             return known, Outcome.UPDATED if revived else Outcome.UNCHANGED
-        if _grew(old, known, document):
-            archive.write(connection, project, known, document.text, old)
+        if growth or _keeps_refs(packing.unpack(old), known, document):
+            archive.write(connection, project, known, document.data)
             return known, Outcome.UPDATED
     return None, Outcome.UPDATED if any(known.source == document.source for known in kin) else Outcome.ADDED
 
 
-def _grew(old: str, known: Transcript, document: Document) -> bool:
+def _keeps_refs(old: bytes, known: Transcript, document: Document) -> bool:
     """Whether every ref into the old text would open on the same words in the new."""
-    if document.text.startswith(old):
-        return True
     # A half-written last line is redacted differently once whole, and a JSON document is written anew as it grows.
     before = [_cited(event) for event in reopen(known, old).events]
     return bool(before) and before == [_cited(event) for event in document.session.events[: len(before)]]

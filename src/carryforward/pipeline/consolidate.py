@@ -50,6 +50,7 @@ def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = Fal
 def consolidate_all(space: Workspace, stale: Sequence[Project], personal: Collection[str], crew: parallel.Crew) -> None:
     """As `consolidate` of each, but few are derived twice: those whose ids are in `personal` go before the rest."""
     if len(stale) < 2 or space.database.seat:
+        crew.dismiss()  # they would only take memory
         for project in stale:
             consolidate(space.on(project))
         return

@@ -72,7 +72,7 @@ class Extractor:
         return packing.unpack_digest(attempt.digest)
 
 
-def _chunks_of(space: Workspace, transcript: Transcript) -> list[bytes]:
+def _chunks_of(space: Workspace, transcript: Transcript) -> packing.Chunks:
     with space.database.reading() as connection:
         return archive.chunks_of(connection, transcript)
 

@@ -61,6 +61,10 @@ class Crew:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        self.size = 0
         with self._lock:
             self._stopped = True
             for process in self._processes.values():

@@ -37,12 +37,12 @@ class Prepared(Struct):
     chunks: packing.Chunks
     digest: bytes
     personal: bool
-    actions: str  # the commands that it ran and the files that it changed
+    actions: bytes  # the commands that it ran and the files that it changed
 
     def document(self) -> Document:
         """For when the archive does know something."""
-        text = packing.unpack_text(self.chunks.values())
-        return Document(self.transcript.source, text, reading.reopen(self.transcript, text))
+        data = packing.unpack(self.chunks.values())
+        return Document(self.transcript.source, data, reading.reopen(self.transcript, data))
 
 
 class Extracted(Struct):
@@ -50,9 +50,9 @@ class Extracted(Struct):
     of: int  # the checksum of the chunks
 
 
-def extract_stored(weights: str, stored: tuple[Transcript, list[bytes]]) -> Extracted:
+def extract_stored(weights: str, stored: tuple[Transcript, packing.Chunks]) -> Extracted:
     transcript, chunks = stored
-    digest = extract(reading.reopen(transcript, packing.unpack_text(chunks)), transcript, parsed_weights(weights))
+    digest = extract(reading.reopen(transcript, packing.unpack(chunks.values())), transcript, parsed_weights(weights))
     return Extracted(packing.pack_digest(digest), packing.checksum(chunks))
 
 
@@ -72,10 +72,12 @@ def _prepared(document: Document, weights: Weights) -> Prepared:
     return Prepared(
         facts=Facts.of(session),
         transcript=transcript,
-        chunks=packing.pack_text(document.text)[0],
+        chunks=packing.pack(document.data),
         digest=packing.pack_digest(digest),
         personal=is_personal(digest),
-        actions="\n".join(part for call in calls for part in (call.command * call.shell, *call.changed)),
+        actions="\n".join(part for call in calls for part in (call.command * call.shell, *call.changed)).encode(
+            "utf-8", "replace"
+        ),
     )
 
 

@@ -5,7 +5,6 @@ import re
 import stat
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +14,7 @@ from carryforward.gate.redaction import redact, redact_bytes
 from carryforward.pipeline import limits
 from carryforward.readers import opencode_db
 from carryforward.readers.decode import SAMPLE, decode, is_plain, refuse_binary
-from carryforward.readers.registry import Bundle, reader_for, readers
+from carryforward.readers.registry import Bundle, read, reader_for, readers
 from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError, UnreadableError
 from carryforward.records.session import Problem, Session, Speaker
@@ -34,7 +33,7 @@ class Document:
     """One session, with the redacted text that it was read from."""
 
     source: str
-    text: str
+    data: bytes  # UTF-8; as a string, one emoji would make it four times as large
     session: Session
 
     @property
@@ -76,42 +75,41 @@ def documents(path: Path) -> Iterator[Document]:
         raise UnreadableError("not a regular file")
     if opencode_db.is_database(path):
         for label, text in ((label, redact(text)) for label, text in opencode_db.split(path)):
-            yield Document(source, text, _completed(readers()["opencode"].read(text), path.name + label))
+            yield Document(source, text.encode(), _completed(readers()["opencode"].read(text), path.name + label))
         return
     limits.check_file(state.st_size)
-    text, problems = _redacted_text(path)
-    for document in documents_in(text, source, path.name):
+    data, problems = _redacted(path)
+    for document in documents_in(data, source, path.name):
         document.session.problems, problems = [*problems, *document.session.problems], []
         yield document
 
 
-def _redacted_text(path: Path) -> tuple[str, list[Problem]]:
-    """Redaction works on UTF-8, which most files are already. A large one is never held more often than it must be."""
+def _redacted(path: Path) -> tuple[bytes, list[Problem]]:
+    """In UTF-8, which most files are already. A large one is never held more often than it must be."""
     with path.open("rb") as file:
         refuse_binary(file.read(SAMPLE))
     data = path.read_bytes()
-    if is_plain(data):
-        with suppress(UnicodeDecodeError):
-            data, problems = limits.without_long_lines(data)
-            data = redact_bytes(data)
-            return data.decode(), problems
-        data = path.read_bytes()
-    data, problems = limits.without_long_lines(decode(data).encode("utf-8", "surrogatepass"))
-    return redact_bytes(data).decode("utf-8", "surrogatepass"), problems
+    if not is_plain(data):
+        data = decode(data).encode("utf-8", "replace")
+    data, problems = limits.without_long_lines(data)
+    return redact_bytes(data), problems
 
 
-def documents_in(whole: str, source: str, name: str) -> Iterator[Document]:
+def documents_in(whole: bytes, source: str, name: str) -> Iterator[Document]:
     """The sessions in the redacted text of a file with this name."""
     reader = reader_for(whole)
-    for label, text in reader.split(whole) if isinstance(reader, Bundle) else [("", whole)]:
-        yield Document(source, text, _completed(reader.read(text), name + label))
+    if not isinstance(reader, Bundle):
+        yield Document(source, whole, _completed(read(reader, whole), name))
+        return
+    for label, text in reader.split(whole.decode()):
+        yield Document(source, text.encode(), _completed(reader.read(text), name + label))
 
 
-def reopen(transcript: Transcript, text: str) -> Session:
+def reopen(transcript: Transcript, text: str | bytes) -> Session:
     """An archived transcript, as today's reader sees it."""
     if transcript.format not in readers():
         raise CarryError(f"sessions/{transcript.name} needs the reader {transcript.format!r}, which is not installed.")
-    session = readers()[transcript.format].read(text)
+    session = read(readers()[transcript.format], text)
     session.id, session.started = transcript.session_id, transcript.started or session.started
     if transcript.by_agent:
         session.scripted = True

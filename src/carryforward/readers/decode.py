@@ -9,6 +9,7 @@ import re
 from carryforward.records.errors import UnreadableError
 
 SAMPLE = 8192
+_PIECE = 1 << 14
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -58,10 +59,21 @@ def refuse_binary(start: bytes) -> None:
 
 
 def is_plain(data: bytes) -> bool:
-    """Whether `decode` would change nothing, provided that this is UTF-8."""
+    """Whether it is UTF-8 in which `decode` would change nothing."""
     if data.startswith((*SIGNATURES, codecs.BOM_UTF8)) or data.endswith(b"\0") or _wide_encoding(data):
         return False
-    return b"\r" not in data and not CONTROLS.search(data[: 4 * SAMPLE].decode("latin-1"))
+    return b"\r" not in data and not CONTROLS.search(data[: 4 * SAMPLE].decode("latin-1")) and _is_utf8(data)
+
+
+def _is_utf8(data: bytes) -> bool:
+    """A piece at a time, so that no string of its whole size is made."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for start in range(0, len(data), _PIECE):
+            decoder.decode(data[start : start + _PIECE], final=start + _PIECE >= len(data))
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _wide_encoding(data: bytes) -> str | None:

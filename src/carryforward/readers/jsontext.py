@@ -21,6 +21,7 @@ CUT_OFF = "the file is cut off here; what came before was read"
 # The parsers stop at Python's own limit, which is higher on every version.
 TOO_DEEP = "the JSON is nested too deeply (the limit is 500 levels)"
 SPACE = re.compile(r"\s*")
+NOT_SPACE = re.compile(rb"\S")
 LIST_START = re.compile(r"\s*\[\s*\{")
 MESSAGES = re.compile(r'"messages"\s*:\s*\[')
 # What may stand above a document that was copied or piped: a code fence, comments, OpenCode's line of progress.
@@ -70,18 +71,21 @@ def document_start(text: str) -> int:
     return preamble.end() if preamble else 0
 
 
-def json_lines(text: str, problems: list[Problem]) -> Iterator[tuple[int, Record]]:
+def json_lines(text: str | bytes, problems: list[Problem]) -> Iterator[tuple[int, Record]]:
     """Each line's number and object. A line that holds anything else is added to `problems`."""
     return typed_lines(text, ANY_RECORD, problems)
 
 
-def typed_lines(text: str, decoder: "msgspec.json.Decoder[T]", problems: list[Problem]) -> Iterator[tuple[int, T]]:
+def typed_lines(
+    text: str | bytes, decoder: "msgspec.json.Decoder[T]", problems: list[Problem]
+) -> Iterator[tuple[int, T]]:
     """As `json_lines`, into a struct, so that the fields which it leaves out are never built."""
-    start = number = 0
-    while start < len(text):
-        end = text.find("\n", start)
-        end = len(text) if end < 0 else end
-        line, start, number = text[start:end], end + 1, number + 1
+    data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
+    view, start, number = memoryview(data), 0, 0
+    while start < len(data):
+        end = data.find(b"\n", start)
+        end = len(data) if end < 0 else end
+        line, start, number = view[start:end], end + 1, number + 1
         try:
             yield number, _decoded(line, decoder)
         except msgspec.ValidationError as error:
@@ -89,8 +93,8 @@ def typed_lines(text: str, decoder: "msgspec.json.Decoder[T]", problems: list[Pr
         except RecursionError:
             problems.append(Problem(TOO_DEEP, number))
         except ValueError as error:
-            if line.strip():
-                is_cut = "truncated" in str(error) and _after_space(text, end) == len(text)
+            if str(line, "utf-8").strip():
+                is_cut = "truncated" in str(error) and not NOT_SPACE.search(data, end)
                 problems.append(Problem(CUT_OFF if is_cut else f"the line is not valid JSON ({error})", number))
 
 
@@ -119,12 +123,12 @@ def json_document(text: str, key: str | None = None) -> Document:
     return scanner.document
 
 
-def _decoded(line: str, decoder: "msgspec.json.Decoder[T]") -> T:
+def _decoded(line: memoryview, decoder: "msgspec.json.Decoder[T]") -> T:
     try:
         return decoder.decode(line)
     except ValueError:
         # Files that were joined end to end have a byte order mark in the middle.
-        return decoder.decode(_whole_characters(line).strip("\ufeff\0"))
+        return decoder.decode(_whole_characters(str(line, "utf-8")).strip("\ufeff\0"))
 
 
 def _whole_characters(text: str) -> str:

@@ -12,6 +12,7 @@ from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Session
 
 ENTRY_POINT = "carryforward.readers"
+_SURE, _START = 0.9, 4000  # bytes
 _ONE_A_LINE = "if it is an agent's log made into one JSON list, give it one record a line again (`jq -c '.[]'`)"
 
 
@@ -56,11 +57,28 @@ def broken_plugins() -> list[str]:
     return _loaded()[1]
 
 
-def reader_for(text: str) -> Reader:
+def read(reader: Reader, text: str | bytes) -> Session:
+    """Bytes are UTF-8. A reader of large logs may say that it takes them as they are."""
+    if isinstance(text, bytes) and not getattr(reader, "TAKES_BYTES", False):
+        text = text.decode()
+    return reader.read(cast(str, text))
+
+
+def reader_for(text: str | bytes) -> Reader:
+    if isinstance(text, bytes):
+        # The logs that grow large are known by their start, and are then never decoded whole.
+        sureness, name = _surest(text[:_START].decode("utf-8", "ignore"))
+        if sureness >= _SURE:
+            return readers()[name]
+        text = text.decode()
     if not text or text.isspace():
         raise UnreadableError("the file is empty")
-    sureness, name = max((reader.sniff(text), name) for name, reader in readers().items())
+    sureness, name = _surest(text)
     if sureness <= 0:
         hint = [_ONE_A_LINE] if LIST_START.match(text) else []
         raise UnreadableError("; ".join(["not a transcript in any known format", *hint, *broken_plugins()]), line=1)
     return readers()[name]
+
+
+def _surest(text: str) -> tuple[float, str]:
+    return max((reader.sniff(text), name) for name, reader in readers().items())

@@ -51,12 +51,12 @@ def namesakes(connection: Connection, project: Project, transcript: Transcript) 
 
 
 def text_of(connection: Connection, transcript: Transcript) -> str:
-    return packing.unpack_text(chunks_of(connection, transcript))
+    return packing.unpack(chunks_of(connection, transcript).values()).decode()
 
 
-def chunks_of(connection: Connection, transcript: Transcript) -> list[bytes]:
-    query = select(chunks.c.data).where(chunks.c.transcript == transcript.id).order_by(chunks.c.first_line)
-    return list(connection.scalars(query))
+def chunks_of(connection: Connection, transcript: Transcript) -> packing.Chunks:
+    query = select(chunks).where(chunks.c.transcript == transcript.id).order_by(chunks.c.first_line)
+    return {row.first_line: row.data for row in connection.execute(query)}
 
 
 def sizes(connection: Connection, project: Project) -> dict[int, int]:
@@ -66,7 +66,7 @@ def sizes(connection: Connection, project: Project) -> dict[int, int]:
     return {transcript: size for transcript, size in connection.execute(query)}  # noqa: C416 - a result has `keys`
 
 
-def add(connection: Connection, project: Project, transcript: Transcript, text: str | packing.Chunks) -> None:
+def add(connection: Connection, project: Project, transcript: Transcript, packed: packing.Chunks) -> None:
     """Archives a new transcript and gives it its id."""
     if seat := seats.personal(connection):
         transcript.owner, transcript.by_agent = seat.person, seat.agent
@@ -83,13 +83,13 @@ def add(connection: Connection, project: Project, transcript: Transcript, text: 
         "shared": transcript.shared,
     }
     transcript.id = connection.execute(_ADD, row).scalar_one()
-    _add_chunks(connection, project, transcript, packing.pack_text(text)[0] if isinstance(text, str) else text)
+    _add_chunks(connection, project, transcript, packed)
 
 
-def write(connection: Connection, project: Project, transcript: Transcript, text: str, old: str = "") -> None:
-    """Replaces a transcript's text. Chunks that it shares with `old`, the text stored now, are left as they are."""
-    fresh, same = packing.pack_text(text, unless=old)
-    connection.execute(delete(chunks).where(chunks.c.transcript == transcript.id, chunks.c.first_line.not_in(same)))
+def write(connection: Connection, project: Project, transcript: Transcript, data: bytes) -> None:
+    """Replaces a transcript's text. The chunks with which it still begins are left as they are."""
+    line, fresh = packing.repack(chunks_of(connection, transcript), data)
+    connection.execute(delete(chunks).where(chunks.c.transcript == transcript.id, chunks.c.first_line >= line))
     _add_chunks(connection, project, transcript, fresh)
 
 

@@ -1,7 +1,7 @@
 """The bytes that transcripts and digests are stored as. Making them needs no database, so any process can."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from sys import intern
 
 import msgspec
@@ -10,30 +10,51 @@ from cramjam import zstd
 from carryforward.records.digest import Digest
 
 # Large enough to compress well; small enough that a growing file rewrites little.
-CHUNK_CHARACTERS = 4_000_000
+CHUNK_BYTES = 4_000_000
 _LEVEL = 3
 _DIGEST = msgspec.json.Decoder(Digest)
 
 Chunks = dict[int, bytes]  # by their first line
 
 
-def pack_text(text: str, unless: str = "") -> tuple[Chunks, list[int]]:
-    """The chunks that `unless` does not have, and the first lines of those that it has."""
-    packed, same, old = {}, [], _chunks(unless)
-    for line, chunk in _chunks(text):
-        if next(old, None) == (line, chunk):
-            same.append(line)
-        else:
-            packed[line] = bytes(zstd.compress(chunk, _LEVEL))
-    return packed, same
+def pack(data: bytes, start: int = 0, line: int = 1) -> Chunks:
+    """A text in UTF-8, from the line that begins at `start`."""
+    packed = {}
+    while start < len(data):
+        end = data.find(b"\n", start + CHUNK_BYTES) + 1 or len(data)
+        packed[line] = bytes(zstd.compress(memoryview(data)[start:end], _LEVEL))
+        line += data.count(b"\n", start, end) if end < len(data) else 0
+        start = end
+    return packed
 
 
-def unpack_text(chunks: Iterable[bytes]) -> str:
-    return "".join(bytes(zstd.decompress(data)).decode() for data in chunks)
+def unpack(chunks: Iterable[bytes]) -> bytes:
+    return b"".join(map(zstd.decompress, chunks))
 
 
-def checksum(chunks: Iterable[bytes]) -> int:
-    return zlib.crc32(b"".join(chunks))
+def repack(old: Chunks, data: bytes) -> tuple[int, Chunks]:
+    """The line from which the old chunks must go for a new text, and those that take their place."""
+    start, lines = 0, sorted(old) or [1]
+    for line in lines[:-1]:  # the last may be short, or end within a line
+        if not data.startswith(chunk := bytes(zstd.decompress(old[line])), start):
+            return line, pack(data, start, line)
+        start += len(chunk)
+    return lines[-1], pack(data, start, lines[-1])
+
+
+def growth(chunks: Iterable[bytes], data: bytes) -> int | None:
+    """How many more bytes the new text has, or fewer. None unless the one begins with the other."""
+    start = 0
+    for chunk in map(bytes, map(zstd.decompress, chunks)):
+        if not data.startswith(chunk[: len(data) - start], start):
+            return None
+        if (start := start + len(chunk)) > len(data):
+            break
+    return len(data) - start
+
+
+def checksum(chunks: Chunks) -> int:
+    return zlib.crc32(b"".join(chunks.values()))
 
 
 def pack_digest(digest: Digest) -> bytes:
@@ -53,13 +74,3 @@ def unpack_digest(data: bytes) -> Digest:
 
 def _shared(words: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(intern, words))
-
-
-def _chunks(text: str) -> Iterator[tuple[int, bytes]]:
-    start, line = 0, 1
-    while start < len(text):
-        end = text.find("\n", start + CHUNK_CHARACTERS) + 1 or len(text)
-        chunk = text[start:end].encode()
-        yield line, chunk
-        line += chunk.count(b"\n") if end < len(text) else 0
-        start = end

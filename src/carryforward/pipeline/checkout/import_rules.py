@@ -44,7 +44,7 @@ def import_rules(space: Workspace, paths: list[Path]) -> dict[str, list[Entry]]:
     narrowed = [
         TriggersEdited(time=space.now(), target=entry.id, bring_when=globs)
         for document in documents
-        if (globs := _globs(document.text))
+        if (globs := _globs(document.data.decode()))
         for entry in found[document.source]
         if entry.bring_when != globs
     ]
@@ -69,7 +69,7 @@ def _document(path: Path) -> Document:
     known = Transcript(
         name="", session_id=fingerprint(source, length=16), source=source, format=instructions.NAME, started=_age(path)
     )
-    return Document(source, text, reopen(known, text))
+    return Document(source, text.encode(), reopen(known, text))
 
 
 def _age(path: Path) -> datetime:

@@ -107,7 +107,7 @@ def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber, ex
             archive.remove(connection, project, transcript)
             removed += [transcript.name, transcript.session_id]
         elif (clean := scrubber.scrub(text := archive.text_of(connection, transcript))) != text:
-            archive.write(connection, project, transcript, clean, text)
+            archive.write(connection, project, transcript, clean.encode())
             digests.drop(connection, transcript)
             touched.add(transcript.name)
             renamed |= bystanders.new_ids(extractor, transcript, text, clean)

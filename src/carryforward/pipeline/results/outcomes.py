@@ -55,7 +55,7 @@ def add_episode(space: Workspace, task: str, steps: Iterable[Action], reward: fl
     text = redact("".join(json.dumps(message, ensure_ascii=False) + "\n" for message in messages))
     name = fingerprint(text, str(value), length=16)
     blank = Transcript(name="", session_id=name, source=f"episode:{name}", format=neutral.NAME, started=now)
-    document = Document(blank.source, text, reopen(blank, text))
+    document = Document(blank.source, text.encode(), reopen(blank, text))
     with space.database.writing() as connection:
         transcript, _ = archiving.keep(connection, space.project, document)
         rewarded = EpisodeRewarded(time=now, author=Authority.AGENT, transcript=transcript.name, reward=value)

@@ -168,7 +168,7 @@ def _documents(person: str, upload: Upload, text: str) -> Iterator[Document]:
     name = one_line(upload.name).replace("\\", "/").rpartition("/")[2]
     source, text = f"{person}/{name}", redact(decode(text.encode()) if upload.format is None else text)
     if upload.format is None:
-        yield from reading.documents_in(text, source, name)
+        yield from reading.documents_in(text.encode(), source, name)
         return
     if upload.format not in readers():
         raise CarryError(f"This server has no reader for the format {upload.format}.")
@@ -176,7 +176,7 @@ def _documents(person: str, upload: Upload, text: str) -> Iterator[Document]:
         raise CarryError("The session's start is not a date of our era.")
     started = upload.started.astimezone(UTC) if upload.started else None
     known = Transcript(name="", session_id=upload.session or "", source=source, format=upload.format, started=started)
-    yield Document(source, text, reading.reopen(known, text))
+    yield Document(source, text.encode(), reading.reopen(known, text))
 
 
 def _start(space: Workspace, upload: Upload) -> str:

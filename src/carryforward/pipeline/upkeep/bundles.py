@@ -23,7 +23,7 @@ from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Tombstone
 from carryforward.records.registry import change_types
-from carryforward.store import archive, journal, projects, tombstones
+from carryforward.store import archive, journal, packing, projects, tombstones
 from carryforward.text import count
 
 CONTENTS = "carry.json"
@@ -139,9 +139,11 @@ def _add_transcript(
     if scrubber.bars(one.session_id):
         return False
     text = scrubber.scrub(redact(_read(folder / TRANSCRIPTS / f"{one.name}.txt")))
-    document = Document(one.source, text, reopen(one, text))
+    document = Document(one.source, text.encode(), reopen(one, text))
     if not (same := archive.named(connection, space.project, one.name)):
-        archive.add(connection, space.project, one, text)  # under its own name, which the refs hold
+        archive.add(
+            connection, space.project, one, packing.pack(document.data)
+        )  # under its own name, which the refs hold
         return True
     if archive.text_of(connection, same).startswith(text):
         return False

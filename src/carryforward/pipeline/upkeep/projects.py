@@ -98,7 +98,7 @@ def _move(source: Workspace, target: Project) -> None:
         # Oldest first, so that revisions get the numbers that their refs already have.
         for transcript in sorted(archive.every(connection, source.project), key=lambda known: known.id):
             text = archive.text_of(connection, transcript)
-            document = Document(transcript.source, text, reopen(transcript, text))
+            document = Document(transcript.source, text.encode(), reopen(transcript, text))
             if archiving.is_forgotten(connection, target, document):
                 continue
             moved, outcome = archiving.keep(connection, target, document)

@@ -40,14 +40,14 @@ def at_work(space: Workspace, moment: float) -> str | None:
     return own if own in found else next(iter(found), None)
 
 
-def may_show(space: Workspace, text: str) -> bool:
+def may_show(space: Workspace, data: bytes) -> bool:
     """Whether a call in this text could have changed the tree."""
-    return space.tree.name in text or _ASKS_THE_WAY in text
+    return space.tree.name.encode() in data or _ASKS_THE_WAY.encode() in data
 
 
 def note_calls(connection: Connection, space: Workspace, name: str, document: Document) -> None:
     """Journals the transcript's tool calls that changed the tree. The edits that they made then wait for review."""
-    if not may_show(space, document.text):
+    if not may_show(space, document.data):
         return
     known = {call.ref for call in journal.read(connection, space.project, Witnessed).of(Witnessed)}
     events = document.session.events
@@ -76,7 +76,11 @@ def _words(call: Call, space: Workspace) -> tuple[str, str] | None:
     """What it wrote and what it took out. A command may have done its writing before it failed."""
     if any(space.tree.name in path for path in call.changed) and not call.failed:
         return "\n".join(edit.new for edit in call.edits), "\n".join(edit.old for edit in call.edits)
-    if call.shell and may_show(space, call.command) and not _ONLY_READS.fullmatch(call.command):
+    if (
+        call.shell
+        and may_show(space, call.command.encode("utf-8", "replace"))
+        and not _ONLY_READS.fullmatch(call.command)
+    ):
         return call.command, ""
     return None
 

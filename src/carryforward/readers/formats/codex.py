@@ -16,6 +16,7 @@ from carryforward.readers.wrappers import relayed_text, typed_text
 from carryforward.records.session import Act, Problem, Session, Speaker
 
 NAME = "codex"
+TAKES_BYTES = True
 
 ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 # For a rollout whose first record is longer than the head.
@@ -38,7 +39,7 @@ def sniff(text: str) -> float:
     return sniff_lines(text, OWN_START, _sureness)
 
 
-def read(text: str) -> Session:
+def read(text: str | bytes) -> Session:
     problems: list[Problem] = []
     records = list(json_lines(text, problems))
     head = records[0][1] if records else {}

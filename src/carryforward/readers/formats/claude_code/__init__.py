@@ -10,6 +10,7 @@ from carryforward.readers.values import Record, record_at
 from carryforward.records.session import Problem, Session
 
 NAME = "claude-code"
+TAKES_BYTES = True
 
 # Fields that only Claude Code's records have.
 OWN_FIELDS = frozenset({"parentUuid", "leafUuid", "isSidechain", "isSnapshotUpdate"})
@@ -24,7 +25,7 @@ def sniff(text: str) -> float:
     return sniff_lines(text, OWN_START, _sureness)
 
 
-def read(text: str) -> Session:
+def read(text: str | bytes) -> Session:
     problems: list[Problem] = []
     entries = list(typed_lines(text, DECODER, problems))
     turns = [entry for _, entry in entries if entry.is_turn]
