@@ -38,7 +38,7 @@ NEED, REPEAT, QUIET, FOREIGN = "needs", "repeats", "quiet", "foreign"
 SILENT = 0.82  # the share of quiet prompts that the threshold is set to leave alone
 FOLLOWING = 2.0  # in log-odds: how much less a second or third entry needs
 USUAL_CASES = 25  # a project with more counts for no more
-PENALTY = 30.0
+PENALTY = 400.0  # high, since only a few hundred cases teach the ranking
 REPEAT_WORTH = 0.1  # against a need, whose prompt is known
 
 

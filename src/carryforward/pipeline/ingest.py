@@ -12,9 +12,9 @@ from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate_all
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.forget import erasure
+from carryforward.pipeline.known_files import KnownFiles, stamp_of
 from carryforward.pipeline.preparing import Facts, Prepared, is_personal, prepare
 from carryforward.pipeline.reading import Document
-from carryforward.pipeline.seen import Seen, stamp_of
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import tending, witnessing
 from carryforward.records.archive import IngestReport, Project
@@ -33,7 +33,7 @@ def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | N
     # Stamped before any is read, so that one which grows meanwhile is read again next time.
     files = {path: stamp_of(path) for path in reading.files_under(paths)}
     # A known file mostly holds what the archive has already, and only the archive can tell how much.
-    new = {path: stamp.size for path, stamp in files.items() if not run.seen.knows(reading.source_of(path))}
+    new = {path: stamp.size for path, stamp in files.items() if not run.known.knows(reading.source_of(path))}
     with parallel.Crew(parallel.workers_for(sum(new.values()), _FOR_A_WORKER) if len(new) > 1 else 0) as crew:
         prepared = crew.attempts(partial(prepare, run.extractor.source), new)
         for done, (path, stamp) in enumerate(files.items(), 1):
@@ -41,7 +41,7 @@ def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | N
                 run.take(path, stamp.text, next(prepared) if path in new else None)
             if progress:
                 progress(done, len(files))
-        run.seen.save()
+        run.known.save()
         erasure.catch_up(space)  # for a project that a restored backup did not have
         stale = run.stale()
         consolidate_all(space, stale, run.personal, crew)
@@ -55,7 +55,7 @@ class _Run:
         self.space = space
         self.report = IngestReport()
         self.extractor = Extractor(space.home)
-        self.seen = Seen(space, self.extractor.version)
+        self.known = KnownFiles(space, self.extractor.version)
         self.touched: dict[str, Project] = {}
         self.personal: set[str] = set()  # the ids of those in which something was said of the person
         self.passed_over: set[str] = set()  # the ids of the projects that unchanged files went to
@@ -72,13 +72,13 @@ class _Run:
 
     def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
         source = reading.source_of(path)
-        self.passed_over.add(self.seen.project_of(source, stamp))
-        if self.seen.settled(source, stamp):
+        self.passed_over.add(self.known.project_of(source, stamp))
+        if self.known.settled(source, stamp):
             self.report.unchanged += 1
-        elif verdict := self.seen.verdict(source, stamp):
-            self.report.unchanged += verdict.sessions
-            self.report.problems += verdict.problems
-            self.report.notices += verdict.notices
+        elif trouble := self.known.trouble(source, stamp):
+            self.report.unchanged += trouble.sessions
+            self.report.problems += trouble.problems
+            self.report.notices += trouble.notices
         else:
             self._read(source, stamp, _sessions(path, prepared))
 
@@ -105,9 +105,9 @@ class _Run:
         self.report.problems += problems
         self.report.notices += notices
         if lasting:
-            self.seen.note(source, stamp, kept, problems, notices)
+            self.known.note(source, stamp, kept, problems, notices)
         if stamp and not project.excluded:
-            self.seen.record(Read(project.id, source, stamp, next((one.cause for one in problems + notices), "")))
+            self.known.record(Read(project.id, source, stamp, next((one.cause for one in problems + notices), "")))
 
     def _project_of(self, facts: Facts) -> Project:
         if self.space.named or not facts.cwd:

@@ -14,7 +14,7 @@ from carryforward.text import fingerprint
 _AT_A_TIME = 50
 
 
-class Verdict(Struct):
+class Trouble(Struct):
     """What a file gave that had a problem, no human turn, or an excluded project. The next run says the same."""
 
     source: str
@@ -25,12 +25,12 @@ class Verdict(Struct):
     notices: list[Problem]
 
 
-class Seen:
+class KnownFiles:
     def __init__(self, space: Workspace, extractor_version: str) -> None:
         self._space, self._version = space, extractor_version
         with space.database.reading() as connection:
             self._files = sources.read_before(connection, space.project if space.named else None)
-            self._verdicts = {one.source: one for one in derived.of(connection, space.project, Verdict)}
+            self._troubles = {one.source: one for one in derived.of(connection, space.project, Trouble)}
             self._excluded = [project.id for project in projects.every(connection) if project.excluded]
         self._sources = {source for source, _ in self._files}
         self._changed = False
@@ -38,7 +38,7 @@ class Seen:
 
     def knows(self, source: str) -> bool:
         """In any state."""
-        return source in self._sources or source in self._verdicts
+        return source in self._sources or source in self._troubles
 
     def settled(self, source: str, stamp: str) -> bool:
         return self._files.get((source, stamp), ("", False))[1]
@@ -47,15 +47,15 @@ class Seen:
         """The id of the project that it went to."""
         return self._files.get((source, stamp), ("", False))[0]
 
-    def verdict(self, source: str, stamp: str) -> Verdict | None:
+    def trouble(self, source: str, stamp: str) -> Trouble | None:
         """None too where the readers have changed since, and may do better."""
-        found = self._verdicts.get(source)
+        found = self._troubles.get(source)
         return found if found and (found.stamp, found.reader) == (stamp, self._reader()) else None
 
     def note(self, source: str, stamp: str, sessions: int, problems: list[Problem], notices: list[Problem]) -> None:
-        self._changed |= self._verdicts.pop(source, None) is not None
+        self._changed |= self._troubles.pop(source, None) is not None
         if problems or notices:
-            self._verdicts[source] = Verdict(source, stamp, self._reader(), sessions, problems, notices)
+            self._troubles[source] = Trouble(source, stamp, self._reader(), sessions, problems, notices)
             self._changed = True
 
     def record(self, file: sources.Read) -> None:
@@ -73,9 +73,9 @@ class Seen:
     def save(self) -> None:
         self._save_read()
         if self._changed:
-            there = [one for one in self._verdicts.values() if Path(one.source).exists()]
+            there = [one for one in self._troubles.values() if Path(one.source).exists()]
             with self._space.database.writing() as connection:
-                derived.put(connection, self._space.project, Verdict, there)
+                derived.put(connection, self._space.project, Trouble, there)
 
     def _reader(self) -> str:
         return fingerprint(self._version, str(self._space.named), *readers(), *self._excluded)
