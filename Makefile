@@ -6,13 +6,20 @@ PYTHON ?= $(shell for name in python3 python3.11 python3.12 python3.13 python3.1
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint types types-windows clean
+.PHONY: demo test test-oldest lint types types-windows clean
 
 demo: $(VENV)/.installed
 	@$(BIN)/carry demo
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 8
+
+# The tests again, with the lowest version of each dependency that pyproject.toml allows.
+test-oldest:
+	$(MAKE) VENV=$(VENV)/oldest $(VENV)/oldest/.installed-dev
+	sed -n '/^dependencies/,/^]/s/ *"\([^">]*\)>=\([^,]*\),<[^;"]*\(.*\)",/\1==\2\3/p' pyproject.toml >$(VENV)/oldest/lowest.txt
+	$(VENV)/oldest/bin/python -m pip install --quiet --requirement $(VENV)/oldest/lowest.txt
+	$(MAKE) VENV=$(VENV)/oldest test
 
 lint: types types-windows
 	$(BIN)/ruff check .

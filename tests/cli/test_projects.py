@@ -103,3 +103,16 @@ def test_a_merge_takes_in_an_edit_that_nothing_has_read_yet(carry):
     index.write_text(index.read_text(encoding="utf-8").replace("\n- ", f"\n- {MONEY}\n- ", 1), encoding="utf-8")
     assert carry("projects", "merge", "old", "work").status == 0
     assert entries(carry, "work").keys() == {LINT, MONEY}
+
+
+def test_an_agent_cannot_merge_projects_or_undo_the_persons_privacy(carry, monkeypatch):
+    for command in (["remember", "Use tabs.", "--project", "old"], ["projects", "exclude"], ["pause"]):
+        assert carry(*command).status == 0
+    before = carry("projects").out
+    monkeypatch.delenv("CARRY_DEBUG")
+    monkeypatch.setenv("CLAUDECODE", "1")
+    for command in (["projects", "merge", "old", "work"], ["projects", "include"], ["resume"]):
+        assert "Only the person" in carry(*command).err
+    monkeypatch.delenv("CLAUDECODE")
+    assert carry("projects").out == before
+    assert carry("resume").out.startswith("Resumed")

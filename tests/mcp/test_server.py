@@ -5,8 +5,6 @@ import sys
 import anyio
 from mcp import Client, StdioServerParameters
 
-from carryforward.mcp.server import build
-from carryforward.recall.notes.assemble import LEAST_BUDGET
 from carryforward.records.note import NoteDelivered
 from tests.work import invoice_session
 
@@ -57,8 +55,3 @@ def test_describing_the_tools_imports_neither_the_pipeline_nor_the_store():
     program = "import sys; from carryforward.mcp.server import build; build(None); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert not {"carryforward.pipeline", "sqlalchemy"}.intersection(loaded)
-
-
-def test_the_least_budget_that_is_offered_is_the_least_that_a_note_takes():
-    note = next(tool for tool in anyio.run(build(None).list_tools) if tool.name == "note")
-    assert note.input_schema["properties"]["budget"]["minimum"] == LEAST_BUDGET

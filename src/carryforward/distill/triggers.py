@@ -26,7 +26,7 @@ _KEYS_OF_PIECE = Memo(lambda piece: tuple(key(word) for word in words(piece) if 
 
 def add_triggers(entries: Sequence[Entry], points: Sequence[Point], history: History, journal: Journal) -> None:
     point_of = {statement.id: point for point in points for statement in point.statements}
-    edits = edited(entries, journal)
+    edits = _edited(entries, journal)
     for entry in entries:
         derived, exceptions = _derived(entry, point_of.get(entry.id)), _exceptions(entry.text)
         bring, never = edits.get(entry.id, (None, None))
@@ -37,7 +37,7 @@ def add_triggers(entries: Sequence[Entry], points: Sequence[Point], history: His
 Written = tuple[tuple[str, ...] | None, tuple[str, ...] | None]
 
 
-def edited(entries: Sequence[Entry], journal: Journal) -> dict[str, Written]:
+def _edited(entries: Sequence[Entry], journal: Journal) -> dict[str, Written]:
     """The person's latest `bring_when` and `do_not_bring_when` for each entry, or None where they wrote none."""
     owner = {name: entry.id for entry in entries for name in entry.ids}
     found: dict[str, Written] = {}
@@ -49,6 +49,11 @@ def edited(entries: Sequence[Entry], journal: Journal) -> dict[str, Written]:
                 never if edit.do_not_bring_when is None else edit.do_not_bring_when,
             )
     return found
+
+
+def with_own_triggers(entries: Sequence[Entry], journal: Journal) -> set[str]:
+    """The ids of those whose `bring_when` the person wrote."""
+    return {name for name, (bring, _) in _edited(entries, journal).items() if bring is not None}
 
 
 def topic_words(text: str) -> list[str]:

@@ -49,6 +49,10 @@ def private_file(home: str, session: str) -> str:
     return live(home, PRIVATE, file_name(session))
 
 
+def is_asked_for_privacy() -> bool:
+    return os.environ.get(PRIVATE_VARIABLE, "").lower() not in ("", "0", "false", "no")
+
+
 def is_private(home: str, session: str) -> bool:
     return bool(session) and os.path.exists(private_file(home, session))
 

@@ -95,7 +95,7 @@ def _is_path(text: str) -> bool:
 
 def _is_kept_out(home: str, event: str, session: str, transcript: str) -> bool:
     """A transcript is captured whole, so one prompt in private or during a pause keeps all of its session out."""
-    private = os.environ.get(disk.PRIVATE_VARIABLE, "").lower() not in ("", "0", "false", "no")
+    private = disk.is_asked_for_privacy()
     paused = os.path.exists(disk.pause_file(home))
     if session and (private or (paused and event in PROMPTS)):
         disk.save(disk.private_file(home, session), transcript)

@@ -7,10 +7,9 @@ from pydantic import Field
 from carryforward.index.filters import KINDS
 from carryforward.mcp.tool import DOOR, READS, GetWorkspace, Tool
 from carryforward.recall.fence import fenced
-from carryforward.records.note import BUDGET
+from carryforward.records.note import BUDGET, LEAST_BUDGET, MOST_BUDGET
 
 _MOST_HITS = 50
-_FEWEST_TOKENS, _MOST_TOKENS = 50, 8000
 _PAGE = 30_000  # characters
 
 
@@ -40,7 +39,7 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
 
     def note(
         task: Annotated[str, Field(description="The task in the person's words, with any error text and file names.")],
-        budget: Annotated[int, Field(description="The most tokens.", ge=_FEWEST_TOKENS, le=_MOST_TOKENS)] = BUDGET,
+        budget: Annotated[int, Field(description="The most tokens.", ge=LEAST_BUDGET, le=MOST_BUDGET)] = BUDGET,
     ) -> str:
         """Get a hand-over for the task that you are about to start, cut from this project's earlier sessions.
 
@@ -77,6 +76,6 @@ def _page(text: str, line: int) -> str:
     rest = "\n".join(text.split("\n")[line - 1 :])
     if len(rest) <= _PAGE:
         return rest
-    shown = rest[:_PAGE].rpartition("\n")[0] or rest[:_PAGE]
+    shown = rest[:_PAGE].rpartition("\n")[0] or f"{rest[:_PAGE]}… [The rest of this line is left out.]"
     following = line + shown.count("\n") + 1
     return f"{shown}\n[More follows, from line {following}.]"

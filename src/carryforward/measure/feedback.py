@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from carryforward.distill.triggers import edited, topic_words
+from carryforward.distill.triggers import topic_words, with_own_triggers
 from carryforward.distill.weights import chance, log_odds
 from carryforward.measure.hits_and_misses import Carried
 from carryforward.measure.restatements import Restatement, restatements
@@ -49,7 +49,7 @@ def _misses(entries: Sequence[Entry], history: History, journal: Journal, carrie
     for name, found in restated.items():
         for entry, one in carried.misses(sessions[name], found):
             missed[entry.id].append(_words_that_should_have_cued(sessions[name], one))
-    written = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
+    written = with_own_triggers(entries, journal)
     for name, times in missed.items():
         entry = carried.by_id[name]
         why = f"you had to say it again in {count(len(times), 'session')} that had not been given it"

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from carryforward import clients, config
-from carryforward.distill.triggers import edited
+from carryforward.distill.triggers import with_own_triggers
 from carryforward.gate import paths
 from carryforward.hook import disk, place, table
 from carryforward.hook.shapes import Header, Opening
@@ -81,7 +81,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     rows |= {table.LINE + alias: entry.id for entry in [*retired, *given] for alias in entry.aliases}
     rows |= {table.LINE + entry.id: cue.retraction_of(entry, by_id.get(entry.superseded_by or "")) for entry in retired}
     rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
-    by_hand = {name for name, (bring, _) in edited(entries, journal).items() if bring is not None}
+    by_hand = with_own_triggers(entries, journal)
     index = CueIndex([entry for entry in given if entry.id in by_hand or cue.is_worth_a_cue(entry)], history)
     pointers = finding.episode_pointers(space, history)
     return rows | index.entry_rows(by_hand, _cue_weights(space.home)) | index.episode_rows(pointers)

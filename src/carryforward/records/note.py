@@ -5,6 +5,8 @@ from msgspec import Struct
 from carryforward.records.journal import Change
 
 BUDGET = 1900  # tokens, unless another is asked for
+LEAST_BUDGET = 50
+MOST_BUDGET = 8000  # that an agent or a client of the server may ask for
 
 
 class Note(Struct, kw_only=True):

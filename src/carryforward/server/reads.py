@@ -6,10 +6,9 @@ from msgspec import Meta, Struct
 
 from carryforward.pipeline.reads import briefing, browsing, cueing, finding
 from carryforward.pipeline.results import outcomes
-from carryforward.recall.notes.assemble import LEAST_BUDGET
 from carryforward.recall.search import Hit
 from carryforward.records.entry import Entry
-from carryforward.records.note import BUDGET
+from carryforward.records.note import BUDGET, LEAST_BUDGET, MOST_BUDGET
 from carryforward.records.team import Token
 from carryforward.server.door import Caller
 
@@ -28,7 +27,7 @@ class Prompt(Struct, forbid_unknown_fields=True):
 
 class Task(Struct, forbid_unknown_fields=True):
     task: Words
-    budget: Annotated[int, Meta(ge=LEAST_BUDGET, le=8000)] = BUDGET
+    budget: Annotated[int, Meta(ge=LEAST_BUDGET, le=MOST_BUDGET)] = BUDGET
 
 
 class HandOver(Struct):

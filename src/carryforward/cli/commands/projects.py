@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from carryforward.cli.authority import require_person
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
 from carryforward.text import count, one_line
@@ -43,6 +44,7 @@ def merge(
     """Move one project's sessions, edits and folders into another. This cannot be undone."""
     from carryforward.pipeline.upkeep import projects
 
+    require_person("merge projects")
     with workspace(None) as space:
         projects.merge(projects.existing(space, source), projects.existing(space, target))
     say(f"Project {source} is now part of {target}.")
@@ -57,6 +59,7 @@ def exclude(context: typer.Context, name: Name = None) -> None:
 @command.command()
 def include(context: typer.Context, name: Name = None) -> None:
     """Undo `exclude`."""
+    require_person("include a project that they excluded")
     say(f"Project {_set_excluded(name or context.obj, False)} is included. `carry ingest` reads what was skipped.")
 
 

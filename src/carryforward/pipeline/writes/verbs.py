@@ -1,10 +1,8 @@
 """The file verbs that a model already knows, over the tree. Each write goes through the gate."""
 
-import os
-
 from carryforward.gate import paths
 from carryforward.gate.faults import InvalidError
-from carryforward.hook.disk import PRIVATE_VARIABLE
+from carryforward.hook.disk import is_asked_for_privacy
 from carryforward.pipeline.consolidate import take_edits
 from carryforward.pipeline.reads.browsing import MissingError, Tree
 from carryforward.pipeline.workspace import Workspace
@@ -20,7 +18,7 @@ from carryforward.tree.planner import Planner
 
 def agent(space: Workspace, door: str) -> Author:
     """No door names its session, so it is the one that is in the middle of a turn."""
-    if space.project.excluded or os.environ.get(PRIVATE_VARIABLE, "").lower() not in ("", "0", "false", "no"):
+    if space.project.excluded or is_asked_for_privacy():
         raise CarryError("The person keeps this session or project out of the memory, so nothing was written.")
     return Author(Authority.AGENT, door=door, session=witnessing.at_work(space, space.now().timestamp()) or "")
 
