@@ -70,11 +70,12 @@ def main() -> None:
         with Memory() as here, Memory(here._space.project.name) as memory:
             one_more(memory, work / "first.jsonl")
             alone = one_more(memory, work / "second.jsonl")
-            ingest, indexed = cpu(lambda: memory.ingest(folders)), index(memory)
+            memory.ingest(folders)
+            indexed = index(memory)
             beside = one_more(memory, work / "third.jsonl")
             held = size(indexing.folder(memory._space))
         print(f"{given / 1e6:.0f} MB. The index is {held / given:.1%} of that, the whole home {size(home) / given:.1%}")
-        print(f"MB a CPU second: ingest {given / 1e6 / ingest:.1f}, then the index {given / 1e6 / indexed:.1f}")
+        print(f"Building the index: {given / 1e6 / indexed:.1f} MB a CPU second")
         print(f"Indexing one more session: {alone * 1000:.0f} ms at first, {beside * 1000:.0f} ms after all this")
         bare = process_cpu("-c", "pass")
         ratios = [process_cpu("-c", LAUNCHER, "search", query) / bare for query in QUERIES]
