@@ -56,22 +56,12 @@ def groups(evidence: Evidence, same: Linear, carry: Linear, wanted: Collection[i
             overlaps = likeness.neighbours(number)
             links[number] = likeness.links(number, overlaps, same)
             signals, statement = evidence.signals(number, overlaps, links[number]), statements[number]
-            alone[number] = Group(
-                [number], _worth(statement, carry.log_odds(signals) + evidence.allowance(statement)), signals
-            )
+            worth = _worth(statement, carry.log_odds(signals) + evidence.allowance(statement))
+            alone[number] = Group([number], worth, signals)
 
     weigh(range(len(statements)) if wanted is None else wanted)
-    if wanted is not None:
-        unweighed = (
-            (number, other, link) for number in wanted for other, link in links[number].items() if other not in alone
-        )
-        weigh(
-            {
-                other
-                for number, other, link in unweighed
-                if link >= SAME or _in_short(statements[number], statements[other])
-            }
-        )
+    passed_over = ((n, other, link) for n in wanted or () for other, link in links[n].items() if other not in alone)
+    weigh({other for n, other, link in passed_over if _may_join(statements[n], statements[other], link)})
     return _in_order(_merged(alone, statements, links), statements, links)
 
 
@@ -96,9 +86,7 @@ def _merged(alone: dict[int, Group], statements: Sequence[Statement], links: Lin
     for number in sorted(alone, key=merit):
         statement, words = statements[number], squash(statements[number].text)
         linked = links[number].items()
-        same = [
-            (link, n) for n, link in linked if n in led_by and (link >= SAME or _in_short(statement, statements[n]))
-        ]
+        same = [(link, n) for n, link in linked if n in led_by and _may_join(statement, statements[n], link)]
         agreeing = (led_by[n] for _, n in sorted(same, reverse=True) if not differ(statement, statements[n]))
         group = by_words.get(words) or next(agreeing, None)
         if statement.authority is Authority.AGENT and (group or any(link >= ECHO for n, link in linked if n in placed)):
@@ -115,6 +103,10 @@ def _merged(alone: dict[int, Group], statements: Sequence[Statement], links: Lin
             led_by[number] = by_words[words] = alone[number]
         placed.add(number)
     return list(led_by.values())
+
+
+def _may_join(one: Statement, two: Statement, link: float) -> bool:
+    return link >= SAME or _in_short(one, two)
 
 
 def _in_short(one: Statement, two: Statement) -> bool:
