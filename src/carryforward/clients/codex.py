@@ -29,7 +29,7 @@ def home() -> Path:
 
 def history(project: Folders) -> Iterator[Path]:
     for name in ("sessions", "archived_sessions"):
-        yield from (path for path in files(home() / name, "**/rollout-*.jsonl") if recorded_cwd(path) in project)
+        yield from (path for path in files(home() / name, "**/rollout-*.jsonl*") if recorded_cwd(path) in project)
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:

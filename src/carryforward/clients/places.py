@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_config_path
 
+from carryforward.readers import packed
+
 # Editors built on VS Code, each with its own storage for extensions.
 EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
 # A working folder is recorded early, but a pasted picture can come before it.
@@ -75,9 +77,10 @@ def json_in(path: Path) -> object:
 def recorded_cwd(path: Path) -> str | None:
     """The first working folder that a JSON Lines transcript records."""
     try:
-        with path.open(encoding="utf-8", errors="replace") as lines:
+        with path.open("rb") as file:
+            lines = packed.opening(file).split(b"\n") if packed.is_packed(file.peek()) else file
             for _, line in zip(range(_MOST_LINES), lines, strict=False):
-                if cwd := _CWD.search(line):
+                if cwd := _CWD.search(line.decode("utf-8", "replace")):
                     return str(json.loads(cwd[1] or f'"{cwd[2]}"'))
     except (OSError, ValueError):
         pass

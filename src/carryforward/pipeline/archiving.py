@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from carryforward.gate.scrubbing import Scrubber
 from carryforward.pipeline.reading import Document, reopen
+from carryforward.readers.packed import plain_name
 from carryforward.records.archive import Project, Transcript
 from carryforward.records.session import Event
 from carryforward.store import archive, packing, tombstones
@@ -29,7 +30,7 @@ def keep(connection: Connection, project: Project, document: Document) -> tuple[
         transcript = document.transcript(_free_name(connection, project, stem))
         archive.add(connection, project, transcript, packing.pack(document.data))
     for known in kin:
-        if known.source == document.source:
+        if _same_file(known.source, document.source):
             archive.set_live(connection, project, known, known is transcript)
     return transcript, outcome
 
@@ -49,7 +50,11 @@ def is_forgotten(connection: Connection, project: Project, document: Document) -
 
 def _is_kin(name: str, source: str, new: Transcript) -> bool:
     """A subagent's log has its parent's session id, but neither its first words nor its file."""
-    return name.startswith(new.name) or source == new.source
+    return name.startswith(new.name) or _same_file(source, new.source)
+
+
+def _same_file(one: str, other: str) -> bool:
+    return plain_name(one) == plain_name(other)
 
 
 def _scrub(document: Document, scrubber: Scrubber) -> None:
@@ -64,12 +69,13 @@ def _continued(
         old = archive.chunks_of(connection, known).values()
         growth = packing.growth(old, document.data)
         if growth is not None and growth <= 0:
-            revived = not known.live and known.source == document.source
+            revived = not known.live and _same_file(known.source, document.source)
             return known, Outcome.UPDATED if revived else Outcome.UNCHANGED
         if growth or _keeps_refs(packing.unpack(old), known, document):
             archive.write(connection, project, known, document.data)
             return known, Outcome.UPDATED
-    return None, Outcome.UPDATED if any(known.source == document.source for known in kin) else Outcome.ADDED
+    rewritten = any(_same_file(known.source, document.source) for known in kin)
+    return None, Outcome.UPDATED if rewritten else Outcome.ADDED
 
 
 def _keeps_refs(old: bytes, known: Transcript, document: Document) -> bool:

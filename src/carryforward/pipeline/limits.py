@@ -2,6 +2,7 @@
 
 import re
 
+from carryforward.readers import packed
 from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Problem
 
@@ -14,6 +15,12 @@ _OPENS_JSON = re.compile(rb"\s{0,1000}[\[{]")
 def check_file(size: int) -> None:
     if size > LARGEST_FILE:
         raise UnreadableError(f"the file has {size // MB:,} MB, and the limit is {LARGEST_FILE // MB:,} MB; split it")
+
+
+def unpacked(data: bytes) -> bytes:
+    if (whole := packed.unpack(data, LARGEST_FILE)) is None:
+        raise UnreadableError(f"unpacked, the file has more than the limit of {LARGEST_FILE // MB:,} MB; split it")
+    return whole
 
 
 def without_long_lines(data: bytes) -> tuple[bytes, list[Problem]]:

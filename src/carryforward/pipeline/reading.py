@@ -12,7 +12,7 @@ from pathlib import Path
 from carryforward.clients import cline, cursor
 from carryforward.gate.redaction import redact, redact_bytes
 from carryforward.pipeline import limits
-from carryforward.readers import opencode_db
+from carryforward.readers import opencode_db, packed
 from carryforward.readers.decode import SAMPLE, decode, is_plain, refuse_binary
 from carryforward.readers.registry import Bundle, read, reader_for, readers
 from carryforward.records.archive import Transcript
@@ -79,7 +79,7 @@ def documents(path: Path) -> Iterator[Document]:
         return
     limits.check_file(state.st_size)
     data, problems = _redacted(path)
-    for document in documents_in(data, source, path.name):
+    for document in documents_in(data, source, packed.plain_name(path.name)):
         document.session.problems, problems = [*problems, *document.session.problems], []
         yield document
 
@@ -87,8 +87,12 @@ def documents(path: Path) -> Iterator[Document]:
 def _redacted(path: Path) -> tuple[bytes, list[Problem]]:
     """In UTF-8, which most files are already. A large one is never held more often than it must be."""
     with path.open("rb") as file:
-        refuse_binary(file.read(SAMPLE))
-    data = path.read_bytes()
+        start = file.read(SAMPLE)
+    if packed.is_packed(start):
+        data = limits.unpacked(path.read_bytes())
+    else:
+        refuse_binary(start)
+        data = path.read_bytes()
     if not is_plain(data):
         data = decode(data).encode("utf-8", "replace")
     data, problems = limits.without_long_lines(data)
