@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from carryforward.records.errors import CarryError
 
 __all__ = ["CarryError", "Memory"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {"Memory": "carryforward.memory", "CarryError": "carryforward.records.errors"}
 

@@ -9,7 +9,7 @@ import msgspec
 from carryforward.records.errors import CarryError
 
 FILE = "config.toml"
-TABLES = ("brief", "hooks", "metrics", "model", "notes", "scoring", "search", "server")
+TABLES = ("brief", "hooks", "ingest", "metrics", "model", "notes", "scoring", "search", "server")
 S = TypeVar("S", bound=msgspec.Struct)
 
 

@@ -1,5 +1,6 @@
 """What can be observed of the person's repository. Nothing here writes to it."""
 
+import os
 import re
 import subprocess
 from datetime import UTC, datetime
@@ -50,9 +51,39 @@ def find(folder: Path) -> Repository | None:
         common=(folder / common).resolve(),
         # For a submodule, git lists its folder inside the parent's .git, not the one that people work in.
         worktrees=tuple(path for path in worktrees if ".git" not in path.parts) or (top(folder),),
-        remote=plain_remote(git(folder, "remote", "get-url", "origin") or ""),
+        remote=remote_of(folder),
         first_commit=min(roots, default=""),
     )
+
+
+def remote_of(folder: Path) -> str:
+    return plain_remote(git(folder, "remote", "get-url", "origin") or "")
+
+
+def has_commit(found: Repository, commit: str) -> bool:
+    return git(found.common, "cat-file", "-e", commit) is not None
+
+
+def holder(path: Path) -> Path | None:
+    """The top of the checkout that the path is in, without running git."""
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
+def committed_by_others(top: Path, within: Path) -> dict[Path, str]:
+    """Each file at or below `within` that somebody else has committed, and the latest such commit."""
+    me = (git(top, "config", "user.email") or "").lower()
+    # A shallow clone's oldest commit seems to add every file.
+    is_shallow = git(top, "rev-parse", "--is-shallow-repository") == "true"
+    path = f":(literal){within.relative_to(top).as_posix()}"
+    log = git(top, "log", "-z", "--format=%x01%H%x02%ae%x02%aE%x02%P", "--name-only", "--no-renames", "--", path)
+    if log is None:  # no history to go by, so whatever git tracks is in doubt
+        return {top / name: "HEAD" for name in (git(top, "ls-tree", "-rz", "--name-only", "HEAD") or "").split("\0")}
+    found: dict[Path, str] = {}
+    for head, *names in (commit.split("\0") for commit in log.split("\x01")[1:]):
+        name, *authors, parents = head.lower().split("\x02")
+        if not me or me not in authors or (is_shallow and not parents):
+            found = {top / file.lstrip("\n"): name for file in names if file.strip()} | found
+    return found
 
 
 def top(folder: Path) -> Path:

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from carryforward.cli.authority import require_person
 from carryforward.cli.output import confirm, interactive, say, warn
 from carryforward.cli.views import paragraph
+from carryforward.extras import shell_word
 from carryforward.records.errors import CarryError
-from carryforward.text import count, shorten
+from carryforward.text import count, one_line, shorten
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.forget.forgetting import Plan
+    from carryforward.pipeline.forget.survey import Plan
     from carryforward.pipeline.workspace import Workspace
 
 _MOST_LISTED = 12
@@ -19,7 +20,10 @@ _ELSEWHERE = "carry cannot reach backups, exports, commits, or what was sent to 
 
 def show(plan: "Plan") -> None:
     _listing("These words, wherever they stand", plan.phrases)
-    _listing(count(len(plan.entries), "entry", "entries"), [f"{entry.id}  {entry.text}" for entry in plan.entries])
+    _listing("These sentences, where they stand now", plan.sentences)
+    for stays, title in ((False, "{}"), (True, "{}, kept with fewer sources or as history")):
+        lines = [f"{entry.id}  {entry.text}" for entry in plan.entries if (entry.id in plan.staying) == stays]
+        _listing(title.format(count(len(lines), "entry", "entries")), lines, most=len(lines))
     _listing(f"{count(len(plan.sessions), 'transcript')}, whole", plan.sessions)
     _listing(f"Lines of {count(len(plan.transcripts), 'transcript')}", plan.transcripts)
     if plan.records:
@@ -43,8 +47,16 @@ def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
     return True
 
 
-def report(plan: "Plan") -> None:
-    say(("Erased.", "green"), " It stays out, even if a transcript that holds it is read again.")
+def report(space: "Workspace", plan: "Plan") -> None:
+    from carryforward.pipeline.forget import leftovers
+
+    if left := leftovers.search(space, plan):
+        say(("The plan was carried out, but a search still finds the words.", "yellow"))
+        _listing("They are in", left)
+        words = " ".join(map(shell_word, [*plan.phrases, *plan.values][:1])) or "WORDS"
+        say("To take them out of a project: ", (f"carry forget {one_line(words)} --project NAME", "cyan"))
+    else:
+        say(("Erased.", "green"), " It stays out, even if a transcript that holds it is read again.")
     if plan.out_of_reach:
         say("These logs and files are not carry's to change. They still have it, unless they are gone:")
         for path in plan.out_of_reach:
@@ -52,10 +64,10 @@ def report(plan: "Plan") -> None:
     paragraph(_ELSEWHERE, "dim")
 
 
-def _listing(title: str, lines: Sequence[str]) -> None:
+def _listing(title: str, lines: Sequence[str], most: int = _MOST_LISTED) -> None:
     if lines:
         say((f"{title}:", "bold"))
-    for line in lines[:_MOST_LISTED]:
+    for line in lines[:most]:
         paragraph(shorten(line, 200), first="  ")
-    if lines[_MOST_LISTED:]:
-        say((f"  ... and {len(lines) - _MOST_LISTED:,} more; --json lists all.", "dim"))
+    if lines[most:]:
+        say((f"  ... and {len(lines) - most:,} more; --json lists all.", "dim"))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from carryforward import clients
+from carryforward.cli.authority import require_person
 from carryforward.cli.output import say, warn
 from carryforward.extras import shell_word
 from carryforward.pipeline import identity
@@ -20,14 +21,17 @@ from carryforward.text import count, one_line
 _MOST_FILES, _MOST_A_FILE, _MOST_PROJECTS = 10, 3, 10
 
 
-def take_in(space: Workspace, paths: Sequence[Path] = ()) -> IngestReport:
+def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False) -> IngestReport:
     """With no paths, the files in which agents keep this project's sessions."""
+    if mine:
+        require_person("vouch for a transcript")
     with _progress_bar() as progress:
         if not paths:
-            paths = clients.history_of(identity.folders(space.database, space.project))
+            clones = identity.clones(space.database, space.project, clients.worked_in())
+            paths = clients.history_of([*identity.folders(space.database, space.project), *clones])
             # They include the sessions of any repository inside this one, which are not this project's.
             space = replace(space, named=False)
-        return ingest(space, paths, progress)
+        return ingest(space, paths, progress, mine=mine)
 
 
 def tell(space: Workspace, report: IngestReport) -> None:
@@ -43,6 +47,11 @@ def tell(space: Workspace, report: IngestReport) -> None:
     if report.problems:
         files = len({problem.source for problem in report.problems})
         say(f"{count(len(report.problems), 'problem')} in {count(files, 'file')}. The rest was read.")
+    for number, origin in ((report.others, "came with the repository"), (report.headless, "ran headless")):
+        if number:
+            say(f"{count(number, 'session')} {origin}: searchable, but not taken as your words.")
+    if report.others or report.headless:
+        say("If you wrote the prompts: ", ("carry ingest --mine PATH", "cyan"))
     _tell_of_other_projects(space.project.name, report.projects)
 
 

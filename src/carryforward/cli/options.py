@@ -61,5 +61,7 @@ def _take_edits(space: "Workspace") -> None:
 
         consolidate(space)
         mirror = Mirror(space.tree)
+        for path in mirror.changed():
+            warn(f"carry: {space.tree / path} was saved during an agent's turn. The edit counts once that has ended.")
     for problem in mirror.problems():
         warn(f"carry: {space.tree / problem}. The file is left as it is, and its last good version is used.")

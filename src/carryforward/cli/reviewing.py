@@ -116,7 +116,7 @@ def settle_request(space: "Workspace", request: Request, *, asking: bool) -> Non
     erasing.show(plan)
     answer = ask("[e]rase all of this for good, [k]eep it, or [s]kip?", "eks", "s")
     if answer == "e" and erasing.confirm_and_erase(space, plan, yes=True):
-        erasing.report(plan)
+        erasing.report(space, plan)
     elif answer == "k":
         forgetting.decline(space, request)
 

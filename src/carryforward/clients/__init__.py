@@ -1,12 +1,13 @@
 """One file an agent: where its history is and, for those that have hooks, how to install ours."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from carryforward.clients import aider, claude, cline, codex, copilot, cursor, gemini, opencode, pi, specstory
 from carryforward.clients.launcher import Launcher
-from carryforward.clients.places import Folders
+from carryforward.clients.places import Folders, files, folder_from, found, recorded_cwd, text_in
 from carryforward.clients.settings import File
 from carryforward.hook import disk
 
@@ -32,6 +33,26 @@ class Client(Protocol):
 # By the name of the agent's command.
 LIVE: dict[str, Client] = {"claude": claude, "codex": codex, "gemini": gemini, "opencode": opencode}
 _WITH_HISTORY = (claude, codex, gemini, opencode, specstory, aider, cursor, copilot, cline, pi)
+
+
+def worked_in() -> set[Path]:
+    """The folders, still there, in which the agents with hooks have had sessions, whatever the project."""
+    logs = [log for folder in found(claude.home(), "projects/*") for log in files(folder, "*.jsonl")[:3]]
+    logs += files(codex.home(), "*sessions/**/rollout-*.jsonl*")
+    named = {recorded_cwd(log) for log in logs} | {
+        text_in(one).strip() for one in files(gemini.home(), "tmp/*/.project_root")
+    }
+    return {Path(name) for name in named if name and os.path.isabs(name) and os.path.isdir(name)}  # noqa: PTH112, PTH117
+
+
+def prompt_histories(checkout: Path | None) -> list[Path]:
+    """The files in which agents keep each prompt a second time, for the up arrow: in a checkout, or else at home."""
+    if checkout:
+        return files(checkout, ".aider.input.history")
+    found_at = [(claude.home(), "history.jsonl"), (codex.home(), "history.jsonl"), (gemini.home(), "tmp/*/logs.json")]
+    found_at += [(folder_from("XDG_STATE_HOME", ".local/state"), "opencode/prompt-history.jsonl")]
+    found_at += [(folder_from("COPILOT_HOME", ".copilot"), "command-history-state.json")]
+    return [path for folder, pattern in found_at for path in files(folder, pattern)]
 
 
 def history_of(folders: Sequence[Path]) -> list[Path]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from carryforward.clients.places import Folders
 
+FILE = ".aider.chat.history.md"
+
 
 def history(project: Folders) -> Iterator[Path]:
-    return project.inside(".aider.chat.history.md")
+    return project.inside(FILE)

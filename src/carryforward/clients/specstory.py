@@ -5,7 +5,9 @@ from pathlib import Path
 
 from carryforward.clients.places import Folders
 
+FOLDER = ".specstory"
+
 
 def history(project: Folders) -> Iterator[Path]:
     for depth in ("", "*/"):
-        yield from project.inside(f"{depth}.specstory/history/*.md")
+        yield from project.inside(f"{depth}{FOLDER}/history/*.md")

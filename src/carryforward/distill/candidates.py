@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from carryforward.distill import assent, claims, pasted, sentences
 from carryforward.distill.claims import relayed
 from carryforward.distill.exchanges import Exchange
 from carryforward.distill.lexicon import FAMILIES
 from carryforward.distill.sentences import Sentence
-from carryforward.records.claim import Claim
+from carryforward.records.claim import Claim, Scope
 from carryforward.records.digest import Form
+from carryforward.records.forgetting import MARK, PRIVATE_MARK
+from carryforward.records.kinds import Kind
 from carryforward.records.session import Act, Event
 from carryforward.terms import term_set
 from carryforward.text import squash, tokens
@@ -60,12 +64,20 @@ def candidates(exchanges: Sequence[Exchange]) -> list[Candidate]:
             recent = [*recent, squash(exchange.before.text[: sentences.LONGEST_MESSAGE])][-_RECENT_MESSAGES:]
         own = _unrelayed(list(_reported(exchange)), exchange)
         for candidate in (*_accepted(exchange), *_said(exchange, " ".join(recent)), *own):
+            if _has_a_hole(candidate):
+                continue
             if candidate.claim or _SHORTEST <= tokens(candidate.sentence.text) <= _LONGEST:
                 # What the person accepts takes the place of the same sentence as the agent's report.
                 found[candidate.event.id, candidate.sentence.text, candidate.claim.text if candidate.claim else ""] = (
                     candidate
                 )
     return [*found.values(), *_unfinished(exchanges)]
+
+
+def _has_a_hole(candidate: Candidate) -> bool:
+    """What is left around erased words says nothing that can be relied on."""
+    text = (candidate.claim and candidate.claim.text) or candidate.sentence.text
+    return MARK in text or PRIVATE_MARK in text
 
 
 def _said(exchange: Exchange, agent_said: str) -> Iterator[Candidate]:
@@ -77,16 +89,29 @@ def _said(exchange: Exchange, agent_said: str) -> Iterator[Candidate]:
             yield Candidate(Form.ANSWER, exchange, turn, Sentence(f"{question} {turn.text}", 0))
             return
     form = Form.OBJECTION if turn.act is Act.REJECT else Form.SAID
-    typed = pasted.typed(sentences.split(turn.text), agent_said)
+    whole_turn = sentences.split(turn.text)
+    typed = pasted.typed(whole_turn, agent_said)
     unclaimed = dict(enumerate(typed))
     for claim in claims.read(typed, exchange.before.text if exchange.before else ""):
         for place in range(claim.first, claim.last + 1):
             unclaimed.pop(place, None)
+        if claim.scope is Scope.USER:
+            claim = _where_it_holds(claim, sure=pasted.is_surely_theirs(typed[claim.first], whole_turn, typed))
         if not claim.passing:
             whole = sentences.joined(turn.text, typed[claim.first : claim.last + 1])
             yield Candidate(form, exchange, turn, whole, typed, claim.first, claim)
     for place, sentence in unclaimed.items():
         yield Candidate(form, exchange, turn, sentence, typed, place)
+
+
+def _where_it_holds(claim: Claim, *, sure: bool) -> Claim:
+    """Nothing goes to every project on a guess. A rule still holds in this one; a stranger's life does not."""
+    if sure and not claim.hearsay:
+        return claim
+    is_life = claim.kind is Kind.FACT and not claim.marked
+    return replace(
+        claim, scope=Scope.PROJECT, hearsay=claim.hearsay or is_life, standing=claim.standing and not is_life
+    )
 
 
 def _accepted(exchange: Exchange) -> Iterator[Candidate]:

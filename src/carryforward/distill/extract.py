@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from carryforward.distill import reasons
+from carryforward.distill import pasted, reasons, sentences
 from carryforward.distill.candidates import Candidate, candidates
 from carryforward.distill.errands import is_errand
 from carryforward.distill.exchanges import Exchange, exchanges
@@ -81,6 +81,7 @@ class Extraction:
             terms=tuple(sorted(self.context.turn_terms[exchange.number])[:_MOST_TERMS]),
             changed=exchange.changed,
             outcome=exchange.closing.text[:_EXCERPT] if exchange.closing else "",
+            pasted=pasted.checksums(sentences.split(exchange.turn.text)),
         )
 
     def _highlights(self, found: Sequence[Exchange]) -> list[Highlight]:

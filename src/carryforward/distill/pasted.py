@@ -1,8 +1,10 @@
 """Tells what the person typed from what they pasted: logs, code, reviews, and the agent's own words."""
 
 import re
+import zlib
 from collections.abc import Sequence
 
+from carryforward.distill import documents
 from carryforward.distill.sentences import Sentence
 from carryforward.distill.word_lists import Phrases, folded
 from carryforward.text import squash
@@ -27,8 +29,7 @@ _ANNOUNCING = Phrases(
     エラー, ログ, 指摘, レビュー, 結果, 错误, 錯誤, 日志, 输出, 輸出"""
 )
 _PRESENTING = Phrases("^here is, ^heres, ^here are, below, the following, 以下, 如下")
-# The person's own words again, after a paste.
-_ADDRESSING = Phrases("^can you, ^could you, ^please, ^i, ^im, ^id, ^also, ^lets, ^we, ^so, ^btw, ^from now on")
+_OF_ME = Phrases("about me, about myself, my preferences, my details, my background, remember, in mind, how i")
 _SYMBOL = re.compile(r"[{}\[\]()<>=|\\/_$#*^~:;\"0-9]")
 _LINKS_AND_CODE = re.compile(r"`[^`\n]{1,200}`|\]\([^)\s]{1,300}\)|https?://\S+|@?[\w.~-]{0,80}/[\w./-]+")
 _PHONE_OR_DATE = re.compile(r"\b(?:is|now|me on|me at|until|till|through|by) \+?\d[\d ()-]{6,18}\d")
@@ -44,15 +45,21 @@ def typed(sentences: Sequence[Sentence], agent_said: str) -> list[Sentence]:
     printed = [number for number, is_printed in enumerate(rows) if is_printed and not sentences[number].code]
     # Prose between printed lines is printed too, such as a tool's advice.
     inside = range(printed[0], printed[-1]) if len(printed) >= _PRINTED_RUN else range(0)
+    theirs = documents.foreign(sentences)
+    # Some front ends send every prompt as one paste.
+    marks_count = not all(sentence.pasted for sentence in sentences)
     found = []
     announced: Sentence | None = None
     for number, sentence in enumerate(sentences):
         text = folded(sentence.text)
         after_gap = number > 0 and sentence.row > sentences[number - 1].row + 1
         last_paragraph = sentence.row == sentences[-1].row and sentences[number - 1] is not announced
-        if announced and after_gap and last_paragraph and _ADDRESSING.search(text):
+        if announced and after_gap and last_paragraph and documents.resumes(text):
             announced = None
-        is_inside = number in inside and not (after_gap and _ADDRESSING.search(text))
+        if announced and number and sentences[number - 1].pasted and not sentence.pasted:
+            announced = None
+        is_inside = number in inside and not (after_gap and documents.resumes(text))
+        is_inside = is_inside or number in theirs or (marks_count and sentence.pasted)
         if announced or rows[number] or is_inside or sentence.quoted or _is_echo(sentence, agent_said):
             continue
         found.append(sentence)
@@ -88,6 +95,28 @@ def _is_printed(sentence: Sentence) -> bool:
 def _is_echo(sentence: Sentence, agent_said: str) -> bool:
     flat = squash(sentence.text)
     return len(flat) >= _SHORTEST_ECHO and flat in agent_said
+
+
+def is_surely_theirs(sentence: Sentence, whole: Sequence[Sentence], own: Sequence[Sentence]) -> bool:
+    """For what would go to every project. `own` are those of the turn's sentences that pass for typed."""
+    earlier = [one for one in whole if one.row < sentence.row]
+    if sentence.pasted or not all(one in own for one in earlier):
+        return False
+    introductions = [folded(one.text) for one in earlier if one.text.endswith((":", "?", "：", "？"))]
+    if introductions:
+        return bool(_OF_ME.search(introductions[-1]) and introductions[-1].endswith(":"))
+    # A long turn may be a paste that nothing announces. People speak of themselves where they begin.
+    return sum(len(one.text) for one in own) <= _LONGEST_TYPED // 2 or not earlier
+
+
+def checksum(sentence: Sentence) -> int:
+    return zlib.crc32(squash(sentence.text).encode())
+
+
+def checksums(parts: Sequence[Sentence]) -> tuple[int, ...]:
+    """Of the prose that is somebody else's."""
+    theirs, marks_count = documents.foreign(parts), not all(part.pasted for part in parts)
+    return tuple(checksum(part) for place, part in enumerate(parts) if place in theirs or (marks_count and part.pasted))
 
 
 def pasted_rows(parts: Sequence[Sentence]) -> set[int]:

@@ -1,11 +1,13 @@
 """Splits a message into sentences, and notes how each one was laid out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+from carryforward.seat import PASTE_TAG
 
 LONGEST_MESSAGE = 40_000  # characters; people do not type more, and the archive keeps the rest
 _FENCE = re.compile(r"\s{0,8}(?:```|~~~)")
@@ -21,6 +23,8 @@ _END = re.compile(
 )
 # Most lines are one sentence, and this tells so in a fraction of the time.
 _MAY_END = re.compile(r"[.!?。！？](?:(?:\*\*)?\s|(?<![.!?]))")
+_PASTE_TAG = re.compile(rf"(?<!`)<(/?){PASTE_TAG}\b[^<>]{{0,100}}>")
+_CLAUSE_BREAK = re.compile(r"[;—()]|, | - | (?:and|but|because|so) ")
 
 
 class Sentence(Struct):
@@ -31,6 +35,7 @@ class Sentence(Struct):
     quoted: bool = False
     code: bool = False  # in a fenced block or a table
     indented: bool = False
+    pasted: bool = False  # its client marked it so
 
 
 def split(message: str) -> list[Sentence]:
@@ -41,9 +46,8 @@ def split(message: str) -> list[Sentence]:
 def _split(message: str) -> list[Sentence]:
     found: list[Sentence] = []
     fenced = False
-    for row, line in enumerate(message.split("\n")):
-        if not line:
-            continue
+    for row, line, pasted in _stretches(message):
+        before = len(found)
         if _FENCE.match(line) and line.count("```") < 2:
             fenced = not fenced
         elif fenced or line.lstrip().startswith("|"):
@@ -54,7 +58,24 @@ def _split(message: str) -> list[Sentence]:
             prose = line[marker.end() if marker else 0 :].strip()
             parts = _END.split(prose) if _MAY_END.search(prose) else [prose]
             found += [Sentence(part, row, indented=line[:2] == "  ", **layout) for part in parts if part]
+        for sentence in found[before:] if pasted else ():
+            sentence.pasted = True
     return found
+
+
+def _stretches(message: str) -> Iterator[tuple[int, str, bool]]:
+    """Each line with its number, cut where a client's tag opens or closes a paste, and whether it is inside one."""
+    pasted = False
+    for row, line in enumerate(message.split("\n")):
+        for number, part in enumerate(_PASTE_TAG.split(line) if PASTE_TAG in line else [line]):
+            if number % 2:
+                pasted = not part
+            elif part:
+                yield row, part, pasted
+
+
+def clauses(sentence: str) -> list[str]:
+    return [clause.strip() for clause in _CLAUSE_BREAK.split(sentence)]
 
 
 def joined(message: str, run: Sequence[Sentence]) -> Sentence:

@@ -1,6 +1,6 @@
 """Finds forgotten phrases by their traces and takes them out, leaving lines and JSON intact.
 
-A phrase is its words, whatever their case and whatever stands between them: punctuation, a line break, or an escape.
+A phrase is its words, in the normal form of `spelling`, whatever stands between them.
 """
 
 import re
@@ -12,60 +12,69 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
+from carryforward.gate import spelling
+from carryforward.gate.spelling import Word
 from carryforward.records.forgetting import MARK, Tombstone, Trace
-from carryforward.text import WIDE, fingerprint
+from carryforward.text import fingerprint
 
-# A letter that nobody types. It pads a decoded escape to its old length, so that offsets stay the same.
-_PAD = "\u3164"
-_WORD = re.compile(rf"[{WIDE}]{_PAD}*|[^\W_{WIDE}]+")
-_NOT_AS_WRITTEN = re.compile(
-    r"\\{1,8}u(?P<code>[0-9a-fA-F]{4})|(?:\\{1,8}n|^) {0,16}\d{1,2}[.)] |\\{1,8}[nrt]|" + re.escape(MARK), re.MULTILINE
-)
 # What stands between two words is kept where it may be part of the file's structure.
 _STRUCTURE = re.compile(r'["\\\n]')
 _JSON_NUMBER = re.compile(r'(?:": ?|[\[,])-?\d[\d.]{0,40}[,\]}]')
-_REACH = 80  # characters looked at for each word of a phrase
+_REACH = 120  # characters looked at for each word of a phrase
 _HINT_MASK = 0xFFF
+# A name is also written as one word, in an address or a handle. Shorter words run together by chance: "no table".
+_FEWEST_RUN_TOGETHER, _MOST_WORDS_RUN_TOGETHER = 10, 3
 # A journal record's own fields, which hold no words of anybody's.
 _NOT_WORDS = ("time", "author", "by", "step", "kind", "tier", "door")
 
-_Word = tuple[int, int]
 
-
-def tombstone(phrases: Iterable[str], session_ids: Iterable[str], project: str, now: datetime) -> Tombstone:
+def tombstone(
+    project: str, now: datetime, phrases: Iterable[str] = (), *, local: Iterable[str] = (), spared: Iterable[str] = ()
+) -> Tombstone:
     salt = secrets.token_hex(16)
-    traces = []
-    for phrase in phrases:
-        if words := [_normal(word) for word in _WORD.findall(_readable(phrase))]:
-            anchor = max(range(len(words)), key=lambda place: len(words[place]))
-            traces.append(Trace(len(words), anchor, _hint(words[anchor]), _digest(salt, words)))
-    sessions = tuple(_digest(salt, [name]) for name in session_ids)
-    return Tombstone(time=now, id=salt, project=project, traces=tuple(dict.fromkeys(traces)), sessions=sessions)
+    forms = [form for phrase in phrases for form in _forms(spelling.phrase_words(phrase))]
+    return Tombstone(
+        time=now,
+        id=salt,
+        project=project,
+        traces=_traces(salt, forms),
+        local=_traces(salt, map(spelling.phrase_words, local)),
+        spared=_traces(salt, map(spelling.phrase_words, spared)),
+    )
+
+
+def hidden(stone: Tombstone, name: str) -> str:
+    """A session's or an event's id, as the tombstone holds it."""
+    return _digest(stone.id, [name])
 
 
 class Scrubber:
-    def __init__(self, tombstones: Sequence[Tombstone]) -> None:
-        self._tombstones = tombstones
-        self._by_hint: dict[int, list[tuple[str, Trace]]] = defaultdict(list)
-        for stone in tombstones:
-            for trace in stone.traces:
-                self._by_hint[trace.hint].append((stone.id, trace))
+    def __init__(self, tombstones: Sequence[Tombstone], *, local: bool = False, mark: str = MARK) -> None:
+        """With `local`, for a text that is older than the tombstones, so their local phrases count too."""
+        self._tombstones, self._mark = tombstones, mark
+        self._lasting = _Finder((stone.id, trace) for stone in tombstones for trace in stone.traces)
+        self._local = [
+            (_Finder((stone.id, one) for one in stone.local), _Finder((stone.id, one) for one in stone.spared))
+            for stone in tombstones
+            if local and stone.local
+        ]
 
     def finds(self, text: str) -> bool:
         return next(self._matches(text), None) is not None
 
     def bars(self, session_id: str) -> bool:
-        return any(_digest(stone.id, [session_id]) in stone.sessions for stone in self._tombstones)
+        return any(hidden(stone, session_id) in stone.sessions for stone in self._tombstones)
 
     def scrub(self, text: str) -> str:
         pieces: list[str] = []
         done = 0
-        for start, end in sorted(run for words in self._matches(text) for run in _runs(text, words)):
+        runs = {run for words in self._matches(text) for run in _runs(text, words)}
+        for start, end in sorted(runs, key=lambda run: (run[0], -run[1])):
             if start >= done:
                 bare_number = text[start:end].isdigit() and any(
                     _JSON_NUMBER.match(text, at) for at in range(max(0, start - 4), start)
                 )
-                pieces += text[done:start], "0" if bare_number else MARK
+                pieces += text[done:start], "0" if bare_number else self._mark
             done = max(done, end)
         return "".join([*pieces, text[done:]]) if pieces else text
 
@@ -82,39 +91,69 @@ class Scrubber:
             }
         return [self.scrub_data(item) for item in value] if isinstance(value, list | tuple) else value
 
-    def _matches(self, text: str) -> Iterator[list[_Word]]:
-        if not self._by_hint:
-            return
-        view = _readable(text)
-        for spelling in set(_WORD.findall(view)):
-            for salt, trace in self._by_hint.get(_hint(_normal(spelling)), ()):
-                at = view.find(spelling)
-                while at >= 0:
-                    words = _around(view, at, trace)
-                    if _digest(salt, [_normal(view[start:end]) for start, end in words]) == trace.digest:
-                        yield words
-                    at = view.find(spelling, at + len(spelling))
+    def _matches(self, text: str) -> Iterator[list[Word]]:
+        yield from self._lasting.matches(text)
+        for local, spared in self._local:
+            found = list(local.matches(text))
+            kept = [(words[0][0], words[-1][1]) for words in spared.matches(text)] if found else []
+            for words in found:
+                if not any(start <= words[0][0] and words[-1][1] <= end for start, end in kept):
+                    yield words
 
 
-def _readable(text: str) -> str:
-    """Of the same length, with escapes decoded and with blanks for the numbers of a list."""
+class _Finder:
+    def __init__(self, traces: Iterable[tuple[str, Trace]]) -> None:
+        self._by_hint: dict[int, list[tuple[str, Trace]]] = defaultdict(list)
+        for salt, trace in traces:
+            self._by_hint[trace.hint].append((salt, trace))
 
-    def decoded(found: re.Match[str]) -> str:
-        letter = chr(int(found["code"], 16)) if found["code"] else " "
-        return letter.ljust(len(found[0]), _PAD) if letter.isalnum() else " " * len(found[0])
+    def matches(self, text: str) -> Iterator[list[Word]]:
+        """Most of a text has no phrase's longest word. Only around those is it read in every way."""
+        in_json = spelling.is_json(text)
+        for start, end in _merged(self._surroundings(text)) if self._by_hint else ():
+            for reading in spelling.readings(text[start:end], in_json=in_json):
+                for words in self._in_reading(reading):
+                    yield [(start + first, start + last) for first, last in words]
 
-    return _NOT_AS_WRITTEN.sub(decoded, text)
+    def _surroundings(self, text: str) -> Iterator[Word]:
+        for reading in {text, spelling.decoded(text)}:
+            for word in spelling.spellings(reading):
+                plain = spelling.normal(word)
+                forms = (plain, plain[1:]) if word[0] in "nrt" else (plain,)  # it may follow a backslash
+                if sizes := [trace.words for form in forms for _, trace in self._by_hint.get(_hint(form), ())]:
+                    reach = _REACH * max(sizes)
+                    for at in _places(reading, word):
+                        yield max(0, at - reach), at + len(word) + reach
+
+    def _in_reading(self, reading: str) -> Iterator[list[Word]]:
+        words = spelling.words(reading)
+        plain = [spelling.normal(reading[start:end]) for start, end in words]
+        hints = {word: _hint(word) for word in set(plain)}
+        for place, word in enumerate(plain):
+            for salt, trace in self._by_hint.get(hints[word], ()):
+                first = place - trace.anchor
+                if first >= 0 and _digest(salt, plain[first : first + trace.words]) == trace.digest:
+                    yield words[first : first + trace.words]
 
 
-def _around(view: str, at: int, trace: Trace) -> list[_Word]:
-    """The words that the phrase would cover if its anchor stood here."""
-    start, end = max(0, at - _REACH * (trace.anchor + 1)), at + _REACH * (trace.words - trace.anchor + 1)
-    words = [found.span() for found in _WORD.finditer(view, start, end)]
-    first = next((place for place, word in enumerate(words) if word[0] == at), -1) - trace.anchor
-    return words[first : first + trace.words] if first >= 0 else []
+def _places(text: str, word: str) -> Iterator[int]:
+    at = text.find(word)
+    while at >= 0:
+        yield at
+        at = text.find(word, at + len(word))
 
 
-def _runs(text: str, words: list[_Word]) -> Iterator[_Word]:
+def _merged(stretches: Iterable[Word]) -> list[Word]:
+    merged: list[Word] = []
+    for start, end in sorted(stretches):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _runs(text: str, words: list[Word]) -> Iterator[Word]:
     start = words[0][0]
     for before, after in pairwise(words):
         if _STRUCTURE.search(text, before[1], after[0]):
@@ -123,8 +162,18 @@ def _runs(text: str, words: list[_Word]) -> Iterator[_Word]:
     yield start, words[-1][1]
 
 
-def _normal(word: str) -> str:
-    return word.replace(_PAD, "").casefold()
+def _forms(words: list[str]) -> list[list[str]]:
+    whole = "".join(words)
+    is_name = len(words) <= _MOST_WORDS_RUN_TOGETHER and len(whole) >= _FEWEST_RUN_TOGETHER
+    return [words, [whole]] if is_name else [words]
+
+
+def _traces(salt: str, phrases: Iterable[list[str]]) -> tuple[Trace, ...]:
+    traces = []
+    for words in filter(None, phrases):
+        anchor = max(range(len(words)), key=lambda place: len(words[place]))
+        traces.append(Trace(len(words), anchor, _hint(words[anchor]), _digest(salt, words)))
+    return tuple(dict.fromkeys(traces))
 
 
 def _hint(word: str) -> int:

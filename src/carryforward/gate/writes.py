@@ -37,7 +37,7 @@ def record(connection: Connection, project: Project, change: Change) -> None:
         if not isinstance(change, seating.TRACES_OF_READING):
             jobs.add(connection, project)  # the caller consolidates at once, unless it dies first
     private = seating.is_private(connection, project, change)
-    data = Scrubber(tombstones.of(connection, project)).scrub_data(_redacted(msgspec.to_builtins(change)))
+    data = Scrubber(tombstones.of(connection, project)).scrub_data(redacted(msgspec.to_builtins(change)))
     journal.append(connection, project, msgspec.convert(data, type(change)), private=private)
 
 
@@ -53,11 +53,11 @@ def _fault(entry: Entry, taken: set[str]) -> str | None:
     return None
 
 
-def _redacted(value: Any) -> Any:
+def redacted(value: Any) -> Any:
     if isinstance(value, str):
         return redact(value)
     if isinstance(value, dict):
-        return {key: _redacted(item) for key, item in value.items()}
+        return {key: redacted(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_redacted(item) for item in value]
+        return [redacted(item) for item in value]
     return value

@@ -12,12 +12,13 @@ if TYPE_CHECKING:
 
 PRIVATE_VARIABLE = "CARRY_PRIVATE"
 PRIVATE = "private"
+MISSED = "missed"  # an empty file for each session that could not be queued
 FOLLOW_UP = "follow-up"  # in place of a client: the outcome of what the worker does after a capture
 # A file for each project that is connected to a team's server.
 CONNECTIONS = "connections"
 FOLDER_MAP = os.path.join("cache", "folders.json")
 # The number changes with the format, so that a table from before an upgrade counts as missing.
-TABLE = "hook-2.tsv"
+TABLE = "hook-3.tsv"
 _LONGEST_NAME = 100
 
 
@@ -109,6 +110,22 @@ def save(path: str, value: object, *, append: bool = False) -> bool:
             remove(target)
         return False
     return True
+
+
+def touch(path: str) -> bool:
+    """An empty file needs no room, so a full disk mostly allows it."""
+    try:
+        _make(os.path.dirname(path))
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError:
+        return False
+    return True
+
+
+def prepare_for_a_full_disk(home: str) -> None:
+    """A new folder does need room."""
+    for name in (PRIVATE, MISSED):
+        _make(live(home, name))
 
 
 def remove(path: str) -> None:

@@ -50,7 +50,11 @@ def payload_of(data: bytes) -> dict[str, object]:
 def respond(client: str, payload: dict[str, object], home: str) -> dict[str, object]:
     fields = {name: value for name, value in payload.items() if isinstance(value, str)}
     event, session = fields.get("hook_event_name", ""), fields.get("session_id", "")
-    if not event or _is_kept_out(home, event, session, fields.get("transcript_path", "")):
+    private, paused = disk.is_asked_for_privacy(), os.path.exists(disk.pause_file(home))
+    # A transcript is captured whole, so one prompt in private or during a pause keeps all of its session out.
+    if event and session and (private or (paused and event in PROMPTS)):
+        return _marked_private(home, event, session, fields.get("transcript_path", ""))
+    if not event or private or paused or disk.is_private(home, session):
         return {}
     if not all(_is_path(fields.get(name, "")) for name in ("cwd", "transcript_path")):
         return {}
@@ -70,6 +74,8 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
     parts, notices = (answer.parts, answer.notices) if answer else ([], [])
     if event == START and visit.failing:
         parts, notices = [*parts, wording.FAILING], [*notices, "capture is failing: run `carry doctor`"]
+    elif visit.failing:
+        notices = [*notices, wording.NOT_QUEUED]
     output: dict[str, object] = {}
     if text := "\n\n".join(filter(None, parts)):
         fenced = wording.fence(text)
@@ -93,10 +99,10 @@ def _is_path(text: str) -> bool:
     return True
 
 
-def _is_kept_out(home: str, event: str, session: str, transcript: str) -> bool:
-    """A transcript is captured whole, so one prompt in private or during a pause keeps all of its session out."""
-    private = disk.is_asked_for_privacy()
-    paused = os.path.exists(disk.pause_file(home))
-    if session and (private or (paused and event in PROMPTS)):
-        disk.save(disk.private_file(home, session), transcript)
-    return private or paused or disk.is_private(home, session)
+def _marked_private(home: str, event: str, session: str, transcript: str) -> dict[str, object]:
+    """Where no mark can be left in the home, the agent's own log gets one."""
+    mark = disk.private_file(home, session)
+    if disk.save(mark, transcript) or disk.touch(mark) or event not in (START, *PROMPTS):
+        return {}
+    fenced = wording.fence(wording.PRIVATE_SESSION + disk.file_name(session))
+    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": fenced}}

@@ -36,7 +36,18 @@ class Queue:
     def add(self, job: Job) -> bool:
         """It replaces the same session's earlier job, unless that is already being worked on."""
         name = disk.file_name(job["session"]) + ("" if job["transcript"] else ".refresh")
-        return disk.save(disk.live(self.home, "queue", self._prefix + name + WAITING), job)
+        is_queued = disk.save(disk.live(self.home, "queue", self._prefix + name + WAITING), job)
+        if not is_queued and job["transcript"]:
+            disk.touch(disk.live(self.home, disk.MISSED, self._prefix + name))
+        return is_queued
+
+    def missed(self) -> list[str]:
+        """The marks of this project's sessions that could not be queued, and have not been captured since."""
+        prefixes = (self._prefix, f"{_UNKNOWN_PROJECT}.")
+        marks = disk.listed(disk.live(self.home, disk.MISSED))
+        return [
+            mark for mark in marks if os.path.basename(mark).startswith(prefixes) and _age(mark) < _ABANDONED_SECONDS
+        ]
 
     def begin_turn(self, job: Job) -> None:
         """Should the agent be killed before the turn ends, the next session finds this."""

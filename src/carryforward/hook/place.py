@@ -8,6 +8,7 @@ from carryforward.hook import disk
 
 # Keys of the folder map: a folder with all below it, a folder alone, and the .git folder that worktrees share.
 TREE, FOLDER, GIT = "tree:", "folder:", "git:"
+BORN = "born:"  # ... and each repository that a project has been seen as, since a folder may get another
 EXCLUDED = "-"
 _BRANCH = "ref: refs/heads/"
 
@@ -34,7 +35,15 @@ class Place:
         """The project's id, EXCLUDED, or nothing where only the worker can tell."""
         known = disk.load(os.path.join(home, disk.FOLDER_MAP))
         keys = [FOLDER + self.folder, *(TREE + folder for folder in self._upwards), GIT + self._common]
-        return next((str(known[key]) for key in keys if key in known), "") if isinstance(known, dict) else ""
+        project = next((str(known[key]) for key in keys if key in known), "") if isinstance(known, dict) else ""
+        return project if project and f"{BORN}{self.birth()}:{project}" in known else ""
+
+    def birth(self) -> int:
+        """When this copy of the repository was made, in nanoseconds, by a file that git writes once. Else 0."""
+        try:
+            return os.stat(os.path.join(self._common, "description")).st_mtime_ns
+        except (OSError, ValueError):
+            return 0
 
     def lacks(self, branch: str) -> bool:
         """Whether the branch is known to be gone, here and from the remote."""

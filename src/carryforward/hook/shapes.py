@@ -8,7 +8,7 @@ class Header(TypedDict):
 
     watched: dict[str, str]  # the files that it was built from and a person may edit, each with its stamp
     note: str  # the [hooks] setting
-    machine_openings: list[str]
+    withheld: int  # how many entries a request to forget keeps back
     control: NotRequired[float]  # the share of sessions that are given nothing
 
 

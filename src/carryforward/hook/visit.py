@@ -6,7 +6,7 @@ import json
 import os
 import sys
 
-from carryforward.hook import control, disk, log
+from carryforward.hook import control, disk, log, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.jobs import Queue
 from carryforward.hook.place import Place
@@ -40,6 +40,8 @@ class Visit:
 
     def start(self, source: str) -> Answer | None:
         self.queue.pick_up_turns()
+        if self.queue.missed():  # the worker looks for them in the agents' histories
+            self.queue.add({**self.job, "transcript": ""})
         table = self._table(whole_tree=True)
         self.queue.start_worker()
         syncing = self.queue.start_sync()  # the first prompt brings what teammates have added
@@ -50,7 +52,7 @@ class Visit:
             self.queue.wait()
             table = self._table(refresh=False)
         outcome = disk.load(disk.outcome_file(self.home, self.client))
-        self.failing = bool(self.queue.stuck() or (outcome and outcome["error"]))
+        self.failing = bool(self.queue.stuck() or self.queue.missed() or (outcome and outcome["error"]))
         if source in ("compact", "clear"):
             self.log.add(log.COMPACTED)
         if table and self._is_control(table):
@@ -64,6 +66,10 @@ class Visit:
             answer.rest_of_brief(behind=syncing or self.queue.busy())
         else:
             answer.brief(behind=syncing or self.queue.busy())
+        if withheld := table.get(HEADER)["withheld"]:
+            answer.notices.append(
+                f"{wording.notice('withholding', withheld)} that you asked to forget: run `carry review`"
+            )
         return answer
 
     def subagent(self) -> Answer | None:
@@ -86,7 +92,7 @@ class Visit:
             self.queue.start_worker()
             return None
         header: Header = table.get(HEADER)
-        if not (words := typed(prompt, header["machine_openings"])) or self._is_control(table):
+        if not (words := typed(prompt)) or self._is_control(table):
             return None
         answer = self._answer(table, words)
         answer.retractions()
@@ -104,7 +110,8 @@ class Visit:
 
     def capture(self, *, turn_is_over: bool) -> None:
         if self.job["transcript"] or self.log.lines:
-            if self.queue.add(self.job) and turn_is_over:
+            self.failing = not self.queue.add(self.job)
+            if turn_is_over and not self.failing:
                 self.queue.end_turn(self.job)
             self.queue.start_worker()
 

@@ -8,6 +8,9 @@ SUBAGENT = "Recalled from earlier sessions in this project: the person's standin
 LATE = "Also recalled; this was settled too late for the session's opening."
 CHANGED = "Since this session was given them, these recalled lines have changed."
 FAILING = "Warning: recent sessions were not captured, so this may be out of date; run `carry doctor`."
+# With the session's id after it, this marks a private session in its own log, where no file could be made to do so.
+PRIVATE_SESSION = "This session is private, and is not to be remembered. Its id: "
+NOT_QUEUED = "capture is failing: nothing can be written in carry's home. Is the disk full?"
 
 
 def fence(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from carryforward.index import words
-from carryforward.records.session import Act, Event, Speaker
+from carryforward.records.session import Event
 
 # Openings that answer or continue what went before.
 _CONTINUING = re.compile(
@@ -62,7 +62,7 @@ def could_set_a_task(prompt: str) -> bool:
 def _turns(events: Sequence[Event]) -> list[_Turn]:
     turns: list[_Turn] = []
     for event in events:
-        if not turns or (event.speaker is Speaker.PERSON and event.act is Act.SAY):
+        if not turns or event.is_prompt:
             turns.append(_Turn())
         turns[-1].events.append(event)
     return turns

@@ -60,7 +60,10 @@ def describe(events: Sequence[Event], transcript: Transcript, folder: str) -> Ep
     """`folder` is where the session ran; paths are given from there."""
     work = _Work(events, transcript.name, folder)
     spoken = [event for event in events if event.words and not event.call]
-    prompt = next((event for event in spoken if event.speaker is Speaker.PERSON), spoken[0] if spoken else events[0])
+    prompt = next(
+        (event for event in spoken if event.speaker is Speaker.PERSON or event.stand_in),
+        spoken[0] if spoken else events[0],
+    )
     ending, evidence = work.ending(prompt)
     changed, created = work.changed()
     return Episode(

@@ -46,10 +46,17 @@ def fetch(space: Workspace, client: Client, sent: set[str], last_sent: int, pati
         entries = before.entries
         if news.entries is not None:
             # The server may not have taken our tombstone.
-            found = Scrubber([stone for stone in stones if stone.project in ("", space.project.name)]).finds
-            entries = [_placed(entry) for entry in news.entries if not withheld.holds(entry, found)]
+            ours = [stone for stone in stones if stone.project in ("", space.project.name)]
+            entries = [_placed(entry) for entry in news.entries if not _is_forgotten(entry, ours)]
         judged = before.judged if news.busy else sorted({*before.judged, *sent})
         return derived.put(connection, space.project, Fetched, [Fetched(news.position, entries, judged, last_sent)])
+
+
+def _is_forgotten(entry: Entry, stones: list[Tombstone]) -> bool:
+    return any(
+        withheld.holds(entry, Scrubber([stone], local=not entry.said or entry.said <= stone.time).finds)
+        for stone in stones
+    )
 
 
 def _safe(record: Record) -> Change | None:

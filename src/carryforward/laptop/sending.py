@@ -95,6 +95,7 @@ class Outbox:
             format=transcript.format,
             session=transcript.session_id,
             started=transcript.started,
+            voice=transcript.voice,
         )
         before = self._link.sent.get(transcript.name)
         resumes = before and before == _prefix(text[: before.characters])

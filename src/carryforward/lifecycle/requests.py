@@ -1,7 +1,7 @@
 """What a request to forget is about, and which words would have to go."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from carryforward.distill import sentences
 from carryforward.distill.claims.person import everyday_words
@@ -13,13 +13,14 @@ from carryforward.records.history import History
 from carryforward.records.journal import Journal
 from carryforward.records.kinds import Authority, Status
 from carryforward.records.review import theses
-from carryforward.terms import terms
+from carryforward.terms import term_set, terms
 from carryforward.text import squash, tokens
 
 _FORMER = frozenset(terms("old previous former earlier last"))
 _VAGUE = _FORMER | frozenset(terms("current new personal details information info"))
 # The values of these name somebody or somewhere even in one word. Other single words are everybody's.
 _NAMING_KEYS = ("user.employer", "user.not_employer", "user.partner", "user.family", "user.name")
+_NUMBERED = re.compile(r"\d.{0,100} |\d{5}")
 # A shorter part of a quote, such as "Yes, please", is said in many places that have nothing to do with it.
 _SHORTEST_PART = 4  # tokens
 
@@ -27,38 +28,85 @@ _SHORTEST_PART = 4  # tokens
 def pending(history: History, entries: Sequence[Entry], journal: Journal) -> list[Request]:
     requests, declined = [], {change.target for change in journal.of(Declined)}
     for statement in history.statements:
-        asks = statement.claim and statement.claim.forget and statement.authority is Authority.PERSON
-        if asks and statement.id not in declined and MARK not in statement.span.quote:
-            meant = _meant(statement, [entry for entry in entries if _before(entry, statement, history)], history)
+        claim = statement.claim
+        if not claim or not claim.forget or statement.authority is not Authority.PERSON:
+            continue
+        if statement.id in declined or MARK in statement.span.quote:
+            continue
+        # "Drop my key from memory" may be about a program's memory. It counts only for a fact about the person.
+        within = [entry for entry in entries if entry.scope is Scope.USER or not claim.tentative]
+        meant = _meant(statement, [entry for entry in within if _before(entry, statement, history)], history)
+        if meant or not claim.tentative:
+            others = [entry for entry in entries if entry not in meant]
+            values = values_of(meant)
             requests.append(
                 Request(
                     id=statement.id,
                     span=statement.span,
-                    phrases=(*phrases_of(meant), statement.span.quote, *_theses(statement, meant, journal)),
+                    phrases=(*phrases_of(meant, others), statement.span.quote, *_theses(statement, meant, journal)),
                     everywhere=any(entry.scope is Scope.USER for entry in meant),
+                    entries={entry.id: _label(entry) for entry in meant},
+                    values=tuple(values),
+                    spared=tuple(text for one in others for text in wordings(one) if _has_any(text, values)),
                 )
             )
     return requests
 
 
-def phrases_of(entries: Iterable[Entry]) -> list[str]:
-    """Each entry's words, the sentences that it quotes, and a personal value, which others may have repeated."""
-    return list({squash(phrase): phrase for entry in entries for phrase in _phrases(entry)}.values())
+def wordings(entry: Entry) -> list[str]:
+    return [entry.text, *(span.quote for span in entry.provenance)]
 
 
-def _phrases(entry: Entry) -> Iterator[str]:
-    topic = set(terms(entry.text))
+def phrases_of(meant: Sequence[Entry], others: Sequence[Entry]) -> list[str]:
+    """Each entry's words and the sentences that it quotes. Of one that others quote too, only its own clauses."""
+    quoting: dict[str, list[Entry]] = {}
+    for entry in others:
+        for span in entry.provenance:
+            quoting.setdefault(span.quote, []).append(entry)
+    return list({squash(phrase): phrase for entry in meant for phrase in _phrases(entry, quoting)}.values())
+
+
+def values_of(meant: Sequence[Entry]) -> list[str]:
+    """What names the person or their home, as they spelled it. Others may have repeated it."""
+    found = []
+    for entry in meant:
+        value = entry.value.partition(",")[0]
+        if entry.scope is Scope.USER and value and (said := re.search(re.escape(value), entry.text, re.IGNORECASE)):
+            if entry.key in _NAMING_KEYS or is_unmistakable(value):
+                found.append(said[0])
+            if entry.key == "user.address" and is_unmistakable(value):
+                found.append(said[0].partition(" ")[2])  # the street without its number
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def is_unmistakable(value: str) -> bool:
+    """An address or a number means one thing wherever it stands. "Max" and "Apple" do not."""
+    return bool(_NUMBERED.search(value))
+
+
+def _phrases(entry: Entry, quoting: dict[str, list[Entry]]) -> Iterator[str]:
+    topic = term_set(entry.text)
     yield entry.text
-    yield entry.provenance[0].quote
-    for span in entry.provenance:
+    for number, span in enumerate(entry.provenance):
+        if sharers := quoting.get(span.quote):
+            own = topic.difference(*(term_set(other.text) for other in sharers))
+            yield from (clause for clause in sentences.clauses(span.quote) if own & term_set(clause))
+            continue
+        if not number:
+            yield span.quote
         parts = [sentence.text for sentence in sentences.split(span.quote)]
-        yield from (part for part in parts if tokens(part) >= _SHORTEST_PART and topic.intersection(terms(part)))
-    value = entry.value.partition(",")[0]
-    if entry.scope is Scope.USER and value and value in entry.text.lower():
-        if entry.key in _NAMING_KEYS or re.search(r"\d.{0,100} |\d{5}", value):
-            yield value
-        if entry.key == "user.address":
-            yield value.partition(" ")[2]  # the street without its number
+        yield from (part for part in parts if tokens(part) >= _SHORTEST_PART and topic & term_set(part))
+
+
+def _has_any(text: str, values: list[str]) -> bool:
+    return any(squash(value) in squash(text) for value in values)
+
+
+def _label(entry: Entry) -> str:
+    """What it is, without its words."""
+    if entry.scope is Scope.USER and (entry.key or "").count(".") == 1:
+        return "the person's " + (entry.key or "").removeprefix("user.").removeprefix("not_").replace("_", " ")
+    return f"{entry.kind.replace('_', ' ')} {entry.id}"
 
 
 def _theses(request: Statement, meant: list[Entry], journal: Journal) -> list[str]:

@@ -5,9 +5,10 @@ from enum import Enum, auto
 from sqlalchemy import Connection
 
 from carryforward.gate.scrubbing import Scrubber
+from carryforward.pipeline.forget import cleaning
 from carryforward.pipeline.reading import Document, reopen
 from carryforward.readers.packed import plain_name
-from carryforward.records.archive import Project, Transcript
+from carryforward.records.archive import Project, Transcript, Voice
 from carryforward.records.session import Event
 from carryforward.store import archive, packing, tombstones
 
@@ -21,17 +22,22 @@ class Outcome(Enum):
 def keep(connection: Connection, project: Project, document: Document) -> tuple[Transcript, Outcome]:
     """Forgotten words are taken out of the document first."""
     if stones := tombstones.of(connection, project):
-        _scrub(document, Scrubber(stones))
-    session, stem = document.session, document.stem
-    kin = archive.own(connection, project, session.id)
+        cleaning.clean(document, stones)
+    stem, document.source = document.stem, Scrubber(stones).scrub(document.source)
+    kin = archive.own(connection, project, document.session.id)
     kin = [known for known in kin if _is_kin(known.name, known.source, document.transcript(stem))]
+    # Who commits a file later does not change who wrote it. Only the person's word does.
+    if kin and document.voice is not Voice.MINE:
+        document.give_voice(kin[-1].voice)
     transcript, outcome = _continued(connection, project, document, kin)
     if transcript is None:
         transcript = document.transcript(_free_name(connection, project, stem))
         archive.add(connection, project, transcript, packing.pack(document.data))
     for known in kin:
         if _same_file(known.source, document.source):
-            archive.set_live(connection, project, known, known is transcript)
+            archive.amend(connection, project, known, live=known is transcript)
+        if archive.amend(connection, project, known, voice=document.voice) and known is transcript:
+            outcome = Outcome.UPDATED
     return transcript, outcome
 
 
@@ -45,7 +51,7 @@ def keep_if_new(connection: Connection, project: Project, transcript: Transcript
 
 
 def is_forgotten(connection: Connection, project: Project, document: Document) -> bool:
-    return Scrubber(tombstones.of(connection, project)).bars(document.session.id)
+    return cleaning.is_barred(document, tombstones.of(connection, project))
 
 
 def _is_kin(name: str, source: str, new: Transcript) -> bool:
@@ -55,11 +61,6 @@ def _is_kin(name: str, source: str, new: Transcript) -> bool:
 
 def _same_file(one: str, other: str) -> bool:
     return plain_name(one) == plain_name(other)
-
-
-def _scrub(document: Document, scrubber: Scrubber) -> None:
-    if (clean := scrubber.scrub(text := document.data.decode())) != text:
-        document.data, document.session = clean.encode(), reopen(document.transcript(""), clean)
 
 
 def _continued(

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from carryforward import config
+from carryforward import clients, config
 from carryforward.clients import claude
 from carryforward.gate.redaction import redact
 from carryforward.hook import disk
+from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import Job
+from carryforward.pipeline import identity
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.files import write_whole
 from carryforward.pipeline.ingest import ingest
@@ -20,6 +22,8 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.readers import opencode_db
 from carryforward.store import archive
 
+_ID_IN_A_NAME = 8  # Gemini's files have no more of it
+
 
 def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
     """For each client that had a transcript to take in, why it could not be read, or "" if it was."""
@@ -28,7 +32,7 @@ def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
         exports = space.cache / "opencode"
         try:
             files = {path: job for job in wanted for path in _files(job, exports)}
-            report = ingest(space, files)
+            report = ingest(space, [*files, *_missed(space)])
         finally:
             for job in wanted:
                 _export_of(job, exports).unlink(missing_ok=True)
@@ -61,6 +65,13 @@ def follow_up(home: Path, folder: Path, *, ended: bool) -> str | None:
             # Here nobody waits for it, as they would in a search or a first prompt's note.
             indexing.with_index(space, lambda _: None)
     return report.failure if report else "" if ended else None
+
+
+def _missed(space: Workspace) -> list[Path]:
+    """The logs of the sessions that the hook could not queue. Its marks have room for an id, and not for a path."""
+    sessions = [Path(mark).suffix[1:] for mark in Queue(str(space.home), space.project.id).missed()]
+    logs = clients.history_of(identity.folders(space.database, space.project)) if sessions else []
+    return [log for log in logs if any(session[:_ID_IN_A_NAME] in log.name for session in sessions)]
 
 
 def _files(job: Job, exports: Path) -> list[Path]:

@@ -90,6 +90,16 @@ def _in_use(space: Workspace) -> list[Project]:
         return [project for project in projects.every(connection) if project.id in sizes]
 
 
+def with_the_withheld(space: Workspace) -> list[Entry]:
+    """The entries, and those that a request to forget keeps out of the store too."""
+    if not withheld.requests(space):
+        return space.entries()
+    with space.lock():
+        entries = fetched.with_the_teams(space, _settled(space.whole())[1])
+    seat = space.database.seat
+    return [entry for entry in entries if not seat or not entry.owner or entry.owner == seat.person]
+
+
 def take_edits(space: Workspace) -> None:
     """Before a read, so that it shows what the person has changed in the tree's files."""
     if not space.database.seat and Mirror(space.tree).behind():
@@ -129,13 +139,13 @@ def _derive(space: Workspace) -> tuple[list[Entry], bool]:
             derived.put(connection, space.project, Request, asked)
         pending = withheld.requests(space)
         if pending:
-            entries = withheld.entries_without(entries, withheld.scrubber(space, pending).finds)
+            entries = withheld.entries_without(space, entries, pending)
         with space.database.writing() as connection:
             writes.commit(connection, space.project, entries)
         if inputs:  # a replica keeps no tree
             publish(space, withheld.without(space, history))
             freshness.note(space, inputs, watched, entries)
-    return entries, personal or any(request.everywhere for request in {*before} ^ {*pending})
+    return entries, personal or [one for one in before if one.everywhere] != [one for one in pending if one.everywhere]
 
 
 def _settled(space: Workspace) -> tuple[History, list[Entry], observing.Watched, bool]:

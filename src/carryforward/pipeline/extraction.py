@@ -23,7 +23,10 @@ from carryforward.text import fingerprint
 _PACKAGE = Path(carryforward.__file__).parent
 SHIPPED_WEIGHTS = _PACKAGE / "distill" / "weights.json"
 # A change to any of these can change what is extracted.
-_EXTRACTING_CODE = ("records/**/*.py", "readers/**/*.py", "distill/**/*.py", "terms.py", "text.py", "automaton.py")
+_EXTRACTING_CODE = (
+    *("records/**/*.py", "readers/**/*.py", "distill/**/*.py", "pipeline/voices.py"),
+    *("terms.py", "text.py", "seat.py", "automaton.py"),
+)
 _FOR_A_WORKER = 3_000_000  # bytes of the archive that make one more process worth its start
 
 

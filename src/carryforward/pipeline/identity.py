@@ -1,10 +1,13 @@
 """Which project a folder belongs to. Worktrees, subfolders and moved clones share one; namesakes do not."""
 
+import time
+from collections.abc import Iterable
 from pathlib import Path, PurePath, PureWindowsPath
 
 from sqlalchemy import Connection
 
 from carryforward import repository
+from carryforward.hook.place import BORN, Place
 from carryforward.records.archive import Project
 from carryforward.records.errors import CarryError
 from carryforward.store import projects
@@ -12,6 +15,7 @@ from carryforward.store.database import Database
 from carryforward.text import one_line, printable
 
 FOLDER, GIT, REMOTE, FIRST_COMMIT = "folder:", "git:", "remote:", "commit:"
+FORMERLY = "formerly:"  # the time at which another repository took a folder's place, and the folder
 
 
 def of_name(database: Database, name: str) -> Project:
@@ -36,8 +40,40 @@ def of_folder(database: Database, folder: str, remote: str = "") -> Project:
             return project
     with database.writing() as connection:
         project = place.project(connection) or projects.create(connection, place.name)
-        projects.give_aliases(connection, project, place.new_aliases(connection, project))
+        names, top = place.new_aliases(connection, project), f"{FOLDER}{place.top}"
+        if top in names and (former := projects.known_as(connection, top)):
+            projects.give_aliases(connection, former, [f"{FORMERLY}{place.birth or time.time_ns()}:{place.top}"])
+        projects.give_aliases(connection, project, names)
     return project
+
+
+def of_repository(database: Database, folder: str) -> Project | None:
+    """None for a folder that is neither in a repository nor known, such as /tmp."""
+    if _Place(folder, "").repository:
+        return of_folder(database, folder)
+    with database.reading() as connection:
+        return projects.known_as(connection, FOLDER + folder) if not holds_many_projects(Path(folder)) else None
+
+
+def earlier_holders(database: Database, folder: str) -> list[tuple[int, Project]]:
+    """The projects that had the folder before, each with the time at which it lost it, earliest first."""
+    with database.reading() as connection:
+        found = [(alias.partition(":"), one) for alias, one in projects.with_prefix(connection, FORMERLY).items()]
+    path = Path(folder).resolve() if _is_folder(Path(folder)) else Path(folder)
+    held = [(int(until), project) for (until, _, top), project in found if path.is_relative_to(top)]
+    return sorted(held, key=lambda pair: pair[0])
+
+
+def births(connection: Connection, project: Project) -> set[int]:
+    return {int(alias.partition(":")[0]) for alias in projects.aliases_of(connection, project, BORN)}
+
+
+def clones(database: Database, project: Project, folders: Iterable[Path]) -> list[Path]:
+    """Those of the folders that are checkouts of one of the project's remotes."""
+    with database.reading() as connection:
+        remotes = projects.aliases_of(connection, project, REMOTE)
+    tops = {top for folder in folders if remotes and (top := repository.holder(folder))}
+    return sorted(top for top in tops if repository.remote_of(top) in remotes and not holds_many_projects(top))
 
 
 def folders(database: Database, project: Project) -> list[Path]:
@@ -81,11 +117,15 @@ class _Place:
         ):
             self.repository = None  # dotfiles kept in git
         self.remote = self.repository.remote if self.repository else repository.plain_remote(remote)
-        self.name = one_line((self.repository.worktrees[0] if self.repository else self.path).name) or "root"
+        self.top = self.repository.worktrees[0] if self.repository else self.path
+        self.name = one_line(self.top.name) or "root"
+        self.birth = Place(str(nearest)).birth() if self.repository or not self.gone else 0
 
     def new_aliases(self, connection: Connection, project: Project) -> set[str]:
         """An alias that is taken stays with the project that has it."""
         names = [f"{FOLDER}{self.path}"] + ([REMOTE + self.remote] if self.remote else [])
+        if self.repository or not self.gone:
+            names.append(f"{BORN}{self.birth}:{project.id}")
         if found := self.repository:
             names += [f"{GIT}{found.common}", *(f"{FOLDER}{path}" for path in found.worktrees)]
             if found.first_commit:  # with the project's id, since repositories from one template share it
@@ -103,14 +143,24 @@ class _Place:
         return next(filter(None, known), None) or self._moved(connection)
 
     def _holder(self, connection: Connection, alias: str) -> Project | None:
-        """The alias's project, unless an unrelated repository has taken its place: another remote and another root."""
+        """The alias's project, unless something unrelated has taken its place."""
         project = projects.known_as(connection, alias)
-        if project and self.remote and self.repository and self.repository.first_commit:
-            remotes = projects.aliases_of(connection, project, REMOTE)
-            roots = [root.partition(":")[0] for root in projects.aliases_of(connection, project, FIRST_COMMIT)]
-            if remotes and roots and self.remote not in remotes and self.repository.first_commit not in roots:
-                return None
-        return project
+        is_a_place = alias.startswith((FOLDER, GIT))
+        return None if project and is_a_place and self._is_unrelated(connection, project) else project
+
+    def _is_unrelated(self, connection: Connection, project: Project) -> bool:
+        known = births(connection, project) - {0}
+        if self.birth in known:  # the very same repository, whatever has been done to its history
+            return False
+        if not self.repository:
+            was_here = str(self.path / ".git") in projects.aliases_of(connection, project, GIT)
+            return bool(known) and was_here and not self.gone and not Path(self.path, ".git").exists()
+        remotes = projects.aliases_of(connection, project, REMOTE)
+        roots = {root.partition(":")[0] for root in projects.aliases_of(connection, project, FIRST_COMMIT)}
+        if self.remote in remotes or self.repository.first_commit in roots:
+            return False
+        differs = (known and self.birth) or (remotes and self.remote) or (roots and self.repository.first_commit)
+        return bool(differs) and not any(repository.has_commit(self.repository, root) for root in roots)
 
     def _moved(self, connection: Connection) -> Project | None:
         """A project with the same first commit whose repository is no longer where it was."""

@@ -7,29 +7,36 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from carryforward.hook import disk
-from carryforward.pipeline import archiving, freshness, identity, parallel, reading
+from carryforward.hook.jobs import Queue
+from carryforward.pipeline import archiving, freshness, parallel, reading
 from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate_all
 from carryforward.pipeline.extraction import Extractor
-from carryforward.pipeline.forget import erasure
+from carryforward.pipeline.filing import Filing, divided
+from carryforward.pipeline.forget import erasure, forgetting
 from carryforward.pipeline.known_files import KnownFiles, stamp_of
 from carryforward.pipeline.preparing import Facts, Prepared, is_personal, prepare
+from carryforward.pipeline.private_sessions import PrivateSessions
 from carryforward.pipeline.reading import Document
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import tending, witnessing
-from carryforward.records.archive import IngestReport, Project
+from carryforward.records.archive import IngestReport, Project, Voice
 from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Problem
-from carryforward.store import digests, projects
+from carryforward.store import archive, digests, projects
 from carryforward.store.sources import Read
 
 Progress = Callable[[int, int], None]  # files done, files in all
 NO_HUMAN_TURN = "no human turn found"
+_TOO_LARGE = "there is not enough memory to read it; split it, or close other programs"
 _FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process worth its start
 
 
-def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None) -> IngestReport:
-    run = _Run(space)
+def ingest(
+    space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None, *, mine: bool = False
+) -> IngestReport:
+    """With `mine`, the person vouches for the prompts, wherever the files were found and whatever ran them."""
+    run = _Run(space, mine=mine)
     # Stamped before any is read, so that one which grows meanwhile is read again next time.
     files = {path: stamp_of(path) for path in reading.files_under(paths)}
     # A known file mostly holds what the archive has already, and only the archive can tell how much.
@@ -42,6 +49,7 @@ def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | N
             if progress:
                 progress(done, len(files))
         run.known.save()
+        _clear_missed(space)
         erasure.catch_up(space)  # for a project that a restored backup did not have
         stale = run.stale()
         consolidate_all(space, stale, run.personal, crew)
@@ -51,15 +59,15 @@ def ingest(space: Workspace, paths: Iterable[str | Path], progress: Progress | N
 
 
 class _Run:
-    def __init__(self, space: Workspace) -> None:
-        self.space = space
+    def __init__(self, space: Workspace, *, mine: bool) -> None:
+        self.space, self.mine = space, mine
+        self.filing, self.private = Filing(space, mine=mine), PrivateSessions(space.home)
         self.report = IngestReport()
         self.extractor = Extractor(space.home)
         self.known = KnownFiles(space, self.extractor.version)
         self.touched: dict[str, Project] = {}
         self.personal: set[str] = set()  # the ids of those in which something was said of the person
         self.passed_over: set[str] = set()  # the ids of the projects that unchanged files went to
-        self.projects: dict[tuple[str, str], Project] = {}
 
     def stale(self) -> list[Project]:
         found = dict(self.touched)
@@ -73,34 +81,35 @@ class _Run:
     def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
         source = reading.source_of(path)
         self.passed_over.add(self.known.project_of(source, stamp))
-        if self.known.settled(source, stamp):
+        if not self.mine and self.known.settled(source, stamp):
             self.report.unchanged += 1
-        elif trouble := self.known.trouble(source, stamp):
+        elif not self.mine and (trouble := self.known.trouble(source, stamp)):
             self.report.unchanged += trouble.sessions
             self.report.problems += trouble.problems
             self.report.notices += trouble.notices
         else:
-            self._read(source, stamp, _sessions(path, prepared))
+            self._read(path, stamp, _sessions(path, prepared))
 
-    def _read(self, source: str, stamp: str, sessions: Iterator[tuple[Facts, Document | Prepared]]) -> None:
+    def _read(self, path: Path, stamp: str, sessions: Iterator[tuple[Facts, Document | Prepared]]) -> None:
+        source = reading.source_of(path)
         problems: list[Problem] = []
         notices: list[Problem] = []
         project, kept, heard, lasting = self.space.project, 0, False, bool(stamp)
         try:
-            for facts, session in sessions:
-                project = self._project_of(facts)
-                if not project.excluded:
-                    kept += self._keep(project, source, facts, session)
-                    problems += [replace(problem, source=source) for problem in facts.problems]
-                    heard = heard or facts.heard
+            for facts, whole in sessions:
+                for project, session in self._parts(path, facts, whole):
+                    if not project.excluded:
+                        kept += self._keep(project, source, facts, session)
+                        heard = heard or facts.heard
+                problems += [replace(problem, source=source) for problem in facts.problems]
             if project.excluded:
                 problems, notices = [], [Problem(f"skipped: project {project.name} is excluded", source=source)]
             elif not heard:
                 notices.append(Problem(NO_HUMAN_TURN, source=source))
         except UnreadableError as error:
             problems.append(Problem(str(error), error.line, source))
-        except OSError as error:
-            problems.append(Problem(error.strerror or str(error), source=source))
+        except (OSError, MemoryError) as error:
+            problems.append(Problem(_TOO_LARGE if isinstance(error, MemoryError) else _cause(error), source=source))
             lasting = False  # it may be readable next time, and look no different
         self.report.problems += problems
         self.report.notices += notices
@@ -109,18 +118,26 @@ class _Run:
         if stamp and not project.excluded:
             self.known.record(Read(project.id, source, stamp, next((one.cause for one in problems + notices), "")))
 
-    def _project_of(self, facts: Facts) -> Project:
-        if self.space.named or not facts.cwd:
-            return self.space.project
-        place = (facts.cwd, facts.remote)
-        if place not in self.projects:
-            self.projects[place] = identity.of_folder(self.space.database, *place)
-        return self.projects[place]
+    def _parts(
+        self, path: Path, facts: Facts, session: Document | Prepared
+    ) -> Iterable[tuple[Project, Document | Prepared]]:
+        first, voice = self.filing.project(path, facts), self.filing.voice(path, facts)
+        moves = self.filing.moves(path, facts, first)
+        self.report.others += voice is Voice.OTHERS
+        self.report.headless += voice is Voice.LOG and facts.headless
+        if voice is Voice.LOG and not moves:
+            return [(first, session)]
+        document = session.document() if isinstance(session, Prepared) else session
+        document.give_voice(voice)
+        if not moves:
+            return [(first, document)]
+        # An excluded one goes last, so that the file is read again once its project is included.
+        return sorted(divided(document, first, moves), key=lambda part: part[0].excluded)
 
     def _keep(self, project: Project, source: str, facts: Facts, session: Document | Prepared) -> bool:
         """Whether the archive has it now."""
         space = self.space.on(project)
-        if disk.is_private(str(space.home), facts.id):
+        if self._is_private(project, facts):
             self.report.notices.append(Problem("skipped: a private session", source=source))
             return False
         if isinstance(session, Prepared):
@@ -143,6 +160,17 @@ class _Run:
         self._count(project, outcome, is_personal(digest))
         return True
 
+    def _is_private(self, project: Project, facts: Facts) -> bool:
+        is_marked = self.private.include(facts)
+        if not facts.private and (is_marked or not self.private.began_like(facts)):
+            return is_marked
+        with self.space.database.reading() as connection:
+            is_known = bool(archive.every(connection, project, session_id=facts.id))
+        if facts.private and is_known:  # it was asked halfway, so the turns before go too
+            space = self.space.on(project)
+            forgetting.erase(space, forgetting.of_session(space, facts.id, with_copies=False))
+        return facts.private or not is_known
+
     def _keep_new(self, project: Project, prepared: Prepared) -> bool:
         with self.space.database.writing() as connection:
             if is_kept := archiving.keep_if_new(connection, project, prepared.transcript, prepared.chunks):
@@ -162,4 +190,19 @@ def _sessions(path: Path, prepared: list[Prepared] | None) -> Iterator[tuple[Fac
     if prepared is not None:
         yield from ((one.facts, one) for one in prepared)
     else:
-        yield from ((Facts.of(document.session), document) for document in reading.documents(path))
+        yield from ((Facts.of(document), document) for document in reading.documents(path))
+
+
+def _cause(error: OSError) -> str:
+    return error.strerror or str(error)
+
+
+def _clear_missed(space: Workspace) -> None:
+    """A session that the hook could not queue is no longer missing once the archive has it."""
+    if marks := Queue(str(space.home), space.project.id).missed():
+        with space.database.reading() as connection:
+            known = {disk.file_name(one.session_id) for one in archive.every(connection, space.project)}
+        for mark in marks:
+            session = Path(mark).suffix[1:]
+            if session in known or disk.is_private(str(space.home), session):
+                disk.remove(mark)

@@ -3,12 +3,15 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from carryforward import __version__
+from carryforward.gate.scrubbing import Scrubber
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.registry import readers
+from carryforward.records.forgetting import Tombstone
 from carryforward.records.session import Problem
-from carryforward.store import derived, projects, sources
+from carryforward.store import derived, journal, projects, sources
 from carryforward.text import fingerprint
 
 _AT_A_TIME = 50
@@ -32,20 +35,21 @@ class KnownFiles:
             self._files = sources.read_before(connection, space.project if space.named else None)
             self._troubles = {one.source: one for one in derived.of(connection, space.project, Trouble)}
             self._excluded = [project.id for project in projects.every(connection) if project.excluded]
+            self._scrubber = Scrubber([stone for _, stone in journal.everywhere(connection, Tombstone)])
         self._sources = {source for source, _ in self._files}
         self._changed = False
         self._read: dict[str, sources.Read] = {}
 
     def knows(self, source: str) -> bool:
         """In any state."""
-        return source in self._sources or source in self._troubles
+        return self._key(source) in self._sources or source in self._troubles
 
     def settled(self, source: str, stamp: str) -> bool:
-        return self._files.get((source, stamp), ("", False))[1]
+        return self._files.get((self._key(source), stamp), ("", False))[1]
 
     def project_of(self, source: str, stamp: str) -> str:
         """The id of the project that it went to."""
-        return self._files.get((source, stamp), ("", False))[0]
+        return self._files.get((self._key(source), stamp), ("", False))[0]
 
     def trouble(self, source: str, stamp: str) -> Trouble | None:
         """None too where the readers have changed since, and may do better."""
@@ -54,13 +58,13 @@ class KnownFiles:
 
     def note(self, source: str, stamp: str, sessions: int, problems: list[Problem], notices: list[Problem]) -> None:
         self._changed |= self._troubles.pop(source, None) is not None
-        if problems or notices:
+        if (problems or notices) and self._key(source) == source:
             self._troubles[source] = Trouble(source, stamp, self._reader(), sessions, problems, notices)
             self._changed = True
 
     def record(self, file: sources.Read) -> None:
         """Many at a time. Should we die first, the files are read again, and the archive knows them."""
-        self._read[file.path] = file
+        self._read[file.path] = replace(file, path=self._key(file.path))
         if len(self._read) >= _AT_A_TIME:
             self._save_read()
 
@@ -76,6 +80,11 @@ class KnownFiles:
             there = [one for one in self._troubles.values() if Path(one.source).exists()]
             with self._space.database.writing() as connection:
                 derived.put(connection, self._space.project, Trouble, there)
+
+    def _key(self, source: str) -> str:
+        """A path is not stored with forgotten words in it."""
+        clean = self._scrubber.scrub(source)
+        return source if clean == source else f"{clean} {fingerprint(source, length=6)}"
 
     def _reader(self) -> str:
         return fingerprint(self._version, str(self._space.named), *readers(), *self._excluded)

@@ -11,8 +11,10 @@ from carryforward.pipeline import reading
 from carryforward.pipeline.reading import Document
 from carryforward.records.archive import Transcript
 from carryforward.records.digest import Digest
-from carryforward.records.session import Problem, Session
+from carryforward.records.session import Problem
 from carryforward.store import packing
+
+_OPENINGS = 3
 
 
 class Facts(Struct):
@@ -23,10 +25,28 @@ class Facts(Struct):
     remote: str
     heard: bool  # a person spoke, or none was expected to
     problems: list[Problem]
+    headless: bool
+    moves: list[tuple[int, str]]
+    parents: list[str]
+    openings: list[str]  # the ids of its first events
+    private: bool
 
     @classmethod
-    def of(cls, session: Session) -> "Facts":
-        return cls(session.id, session.cwd, session.remote, session.has_person or session.scripted, session.problems)
+    def of(cls, document: Document) -> "Facts":
+        session = document.session
+        headless = any(event.stand_in for event in session.events)
+        return cls(
+            id=session.id,
+            cwd=session.cwd,
+            remote=session.remote,
+            heard=session.has_person or session.scripted or headless,
+            problems=session.problems,
+            headless=headless,
+            moves=session.moves,
+            parents=session.parents,
+            openings=[event.id for event in session.events[:_OPENINGS]],
+            private=document.private,
+        )
 
 
 class Prepared(Struct):
@@ -41,8 +61,7 @@ class Prepared(Struct):
 
     def document(self) -> Document:
         """For when the archive does know something."""
-        data = packing.unpack(self.chunks.values())
-        return Document(self.transcript.source, data, reading.reopen(self.transcript, data))
+        return Document.of(self.transcript, packing.unpack(self.chunks.values()))
 
 
 class Extracted(Struct):
@@ -70,7 +89,7 @@ def _prepared(document: Document, weights: Weights) -> Prepared:
     digest = extract(session, transcript, weights)
     calls = [event.call for event in session.events if event.call]
     return Prepared(
-        facts=Facts.of(session),
+        facts=Facts.of(document),
         transcript=transcript,
         chunks=packing.pack(document.data),
         digest=packing.pack_digest(digest),

@@ -16,10 +16,10 @@ from carryforward.hook.shapes import Header, Opening
 from carryforward.measure.bill import MetricsSettings
 from carryforward.pipeline import identity
 from carryforward.pipeline.files import file_lock, write_whole
+from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.reads import briefing, finding
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring, write_log
-from carryforward.readers.wrappers import MACHINE_OPENINGS, RELAYED_OPENINGS, STOCK_MESSAGES
 from carryforward.recall import cue
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
 from carryforward.recall.fence import defused, unfenced
@@ -46,6 +46,7 @@ def publish(space: Workspace, history: History) -> None:
     briefing.save_warning(space, history)
     publish_table(space, history, entries, mirroring.publish(space, entries, history))
     _publish_folders(space)
+    disk.prepare_for_a_full_disk(str(space.home))
 
 
 def publish_table(space: Workspace, history: History, entries: Sequence[Entry], stamps: dict[str, str]) -> None:
@@ -60,7 +61,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
         table.HEADER: Header(
             watched={settings: disk.stamp(settings), **watched},
             note=config.section(space.home, "hooks", HookSettings).note,
-            machine_openings=[*MACHINE_OPENINGS, *RELAYED_OPENINGS, *STOCK_MESSAGES],
+            withheld=len({name for request in withheld.requests(space) for name in request.entries}),
             control=config.section(space.home, "metrics", MetricsSettings).control,
         ),
     }
@@ -113,4 +114,5 @@ def _publish_folders(space: Workspace) -> None:
                 known[(place.FOLDER if identity.holds_many_projects(Path(folder)) else place.TREE) + folder] = value
             for folder in projects.aliases_of(connection, project, identity.GIT):
                 known[place.GIT + folder] = value
+            known |= {f"{place.BORN}{birth}:{value}": "" for birth in identity.births(connection, project)}
         write_whole(space.home / disk.FOLDER_MAP, json.dumps(known))

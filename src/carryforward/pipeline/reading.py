@@ -4,18 +4,20 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
 from carryforward.clients import cline, cursor
 from carryforward.gate.redaction import redact, redact_bytes
-from carryforward.pipeline import limits
+from carryforward.pipeline import limits, private_text
+from carryforward.pipeline.voices import attributed
 from carryforward.readers import opencode_db, packed
 from carryforward.readers.decode import SAMPLE, decode, is_plain, refuse_binary
 from carryforward.readers.registry import Bundle, read, reader_for, readers
-from carryforward.records.archive import Transcript
+from carryforward.records.archive import Transcript, Voice
 from carryforward.records.errors import CarryError, UnreadableError
 from carryforward.records.session import Problem, Session, Speaker
 from carryforward.text import fingerprint
@@ -35,6 +37,8 @@ class Document:
     source: str
     data: bytes  # UTF-8; as a string, one emoji would make it four times as large
     session: Session
+    voice: Voice = Voice.LOG
+    private: bool = False  # the log itself shows that all of the session is to be kept out
 
     @property
     def stem(self) -> str:
@@ -47,7 +51,39 @@ class Document:
 
     def transcript(self, name: str) -> Transcript:
         one = self.session
-        return Transcript(name=name, session_id=one.id, source=self.source, format=one.format, started=one.started)
+        return Transcript(
+            name=name, session_id=one.id, source=self.source, format=one.format, started=one.started, voice=self.voice
+        )
+
+    def rewrite(self, data: bytes) -> None:
+        if data != self.data:
+            self.data, self.session = data, reopen(self.transcript(""), data)
+
+    def give_voice(self, voice: Voice) -> None:
+        if voice is not self.voice:
+            self.voice = voice
+            self.session = reopen(self.transcript(""), self.data)
+
+    def leave_out(self, lines: Container[int]) -> None:
+        """Empties these lines of a log with one record a line, so that the others keep their numbers."""
+        rows = self.data.split(b"\n")
+        head = read(readers()[self.session.format], rows[0]) if 1 in lines else None
+        names_the_session = bool(head and head.id and not head.events)
+        kept = (row if number not in lines else b"" for number, row in enumerate(rows, 1))
+        self.rewrite(rows[0] * names_the_session + b"\n".join(kept))
+
+    def screened(self) -> Self:
+        """Without what the person marked as private."""
+        self.private = private_text.is_whole_session(self.data, self.session)
+        for data in private_text.cleanings(self.data, self.session):
+            if is_intact(self.transcript(""), self.data, data):
+                self.rewrite(data)
+                break
+        return self
+
+    @classmethod
+    def of(cls, transcript: Transcript, data: bytes) -> Self:
+        return cls(transcript.source, data, reopen(transcript, data), transcript.voice)
 
 
 def files_under(paths: Iterable[str | Path]) -> list[Path]:
@@ -75,7 +111,7 @@ def documents(path: Path) -> Iterator[Document]:
         raise UnreadableError("not a regular file")
     if opencode_db.is_database(path):
         for label, text in ((label, redact(text)) for label, text in opencode_db.split(path)):
-            yield Document(source, text.encode(), _completed(readers()["opencode"].read(text), path.name + label))
+            yield _document(source, text.encode(), readers()["opencode"].read(text), path.name + label)
         return
     limits.check_file(state.st_size)
     data, problems = _redacted(path)
@@ -103,10 +139,14 @@ def documents_in(whole: bytes, source: str, name: str) -> Iterator[Document]:
     """The sessions in the redacted text of a file with this name."""
     reader = reader_for(whole)
     if not isinstance(reader, Bundle):
-        yield Document(source, whole, _completed(read(reader, whole), name))
+        yield _document(source, whole, read(reader, whole), name)
         return
     for label, text in reader.split(whole.decode()):
-        yield Document(source, text.encode(), _completed(reader.read(text), name + label))
+        yield _document(source, text.encode(), reader.read(text), name + label)
+
+
+def _document(source: str, data: bytes, session: Session, name: str) -> Document:
+    return Document(source, data, attributed(_completed(session, name), Voice.LOG)).screened()
 
 
 def reopen(transcript: Transcript, text: str | bytes) -> Session:
@@ -115,11 +155,22 @@ def reopen(transcript: Transcript, text: str | bytes) -> Session:
         raise CarryError(f"sessions/{transcript.name} needs the reader {transcript.format!r}, which is not installed.")
     session = read(readers()[transcript.format], text)
     session.id, session.started = transcript.session_id, transcript.started or session.started
-    if transcript.by_agent:
-        session.scripted = True
-        for event in session.events:
-            event.speaker = Speaker.MACHINE if event.speaker is Speaker.PERSON else event.speaker
-    return _completed(session, Path(transcript.source).name)
+    voice = Voice.OTHERS if transcript.by_agent else transcript.voice
+    return attributed(_completed(session, Path(transcript.source).name), voice)
+
+
+def is_intact(transcript: Transcript, text: str | bytes, clean: str | bytes) -> bool:
+    """Erasing "assistant" or "2026" would take the speakers or the times with it."""
+
+    def shape(session: Session) -> tuple[set[tuple[str, bool]], int]:
+        spoken = (event for event in session.events if event.speaker is not Speaker.MACHINE or event.stand_in)
+        return {(event.speaker, bool(event.time)) for event in spoken}, len(session.problems)
+
+    try:
+        (before, problems), (after, problems_after) = shape(reopen(transcript, text)), shape(reopen(transcript, clean))
+    except CarryError:
+        return False
+    return before <= after and problems_after <= problems
 
 
 def _completed(session: Session, name: str) -> Session:

@@ -1,18 +1,16 @@
 """What is said of the person follows them to every project. Nothing else leaves the project where it was said."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from carryforward.distill.sentences import clauses
 from carryforward.records.archive import Project
 from carryforward.records.digest import Point, Statement
 from carryforward.records.journal import Archived, Journal, Restored
 from carryforward.store import derived, journal
 from carryforward.terms import terms
-
-_CLAUSE_BREAK = re.compile(r"[;—()]|, | - | (?:and|but|because|so) ")
 
 
 def offer(connection: Connection, project: Project, points: Sequence[Point]) -> bool:
@@ -40,8 +38,8 @@ def _without_project(statement: Statement) -> Statement:
     claim, span = statement.claim, statement.span
     if claim and claim.text:
         own = set(terms(claim.text))
-        clause = max(_CLAUSE_BREAK.split(span.quote), key=lambda part: len(own.intersection(terms(part))))
-        span = replace(span, quote=clause.strip())
+        clause = max(clauses(span.quote), key=lambda part: len(own.intersection(terms(part))))
+        span = replace(span, quote=clause)
     return replace(statement, span=span, terms=tuple(sorted(set(terms(statement.text)))), files=(), branch="")
 
 

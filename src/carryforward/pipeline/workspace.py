@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,8 +17,8 @@ from carryforward.records.archive import Project
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.records.journal import Change, Journal
-from carryforward.store import entries, journal, tombstones
-from carryforward.store.database import Database
+from carryforward.store import copying, entries, journal, location, projects, tombstones
+from carryforward.store.database import FILE, Database
 from carryforward.store.seats import Seat
 from carryforward.text import fingerprint
 
@@ -38,6 +38,18 @@ def made_home(home: str | Path | None) -> Path:
     return path
 
 
+def _remember_database(home: Path, database: Database) -> None:
+    """Unless the home has another memory of its own, and this one is only being looked into."""
+    url, known = location.url(home), location.remembered(home)
+    if known is None and (home / FILE).exists():
+        with closing(Database(home, "")) as own, own.reading() as here, database.reading() as there:
+            was_copied = bool(projects.sizes(here).keys() & {project.id for project in projects.every(there)})
+            if not was_copied and not copying.is_empty(here):
+                return
+    if known is None or (known and known != url and location.is_same_database(known, url)):
+        location.remember(home, url)
+
+
 @dataclass(frozen=True)
 class Workspace:
     home: Path
@@ -55,6 +67,8 @@ class Workspace:
             raise CarryError("A project's name cannot be empty.")
         path = made_home(home)
         database = Database(path)
+        if database.shared:
+            _remember_database(path, database)
         if project is None:
             space = cls(path, database, identity.of_folder(database, str(folder or Path.cwd())), named=False)
         else:
@@ -64,6 +78,12 @@ class Workspace:
             from carryforward.pipeline.forget import erasure
 
             erasure.catch_up(space)
+        with database.reading() as connection:
+            is_from_before = bool(projects.to_screen(connection))
+        if is_from_before:
+            from carryforward.pipeline.upkeep import screening
+
+            screening.catch_up(space)
         return space
 
     def close(self) -> None:

@@ -8,8 +8,8 @@ from itertools import groupby
 
 from carryforward.readers.jsontext import json_value
 from carryforward.readers.values import Record, first_text, list_at, records_at
-from carryforward.readers.wrappers import without_recalled
 from carryforward.records.session import Call, Edit
+from carryforward.seat import without_recalled
 
 OUTPUT_EDGE = 600
 LONGEST_SUMMARY = 200

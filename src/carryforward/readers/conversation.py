@@ -7,8 +7,8 @@ from msgspec import Struct, structs
 from carryforward.readers import dialogue
 from carryforward.readers.calls import arguments_of, clipped, make_call, tool_key
 from carryforward.readers.values import Record, text_at, text_of
-from carryforward.readers.wrappers import INTERRUPTED, SUMMARY_OPENINGS, relayed_text, typed_text, without_recalled
 from carryforward.records.session import Act, Event, Speaker
+from carryforward.seat import INTERRUPTED, SUMMARY_OPENINGS, divided, typed_text, without_recalled
 
 # An id that a secret scanner has blanked is the same for unrelated records.
 BLANKED_ID = "redacted"
@@ -24,6 +24,7 @@ class Place(Struct):
     name: str = ""
     branch: str = ""
     aside: bool = False  # a subagent's exchange inside the main log: neither side is the person or their agent
+    headless: bool = False  # the log says that a program started this turn
 
 
 class Pending(Struct):
@@ -47,7 +48,7 @@ class Conversation:
         if place.aside or (speaker is Speaker.PERSON and not self._has_person):
             speaker = Speaker.MACHINE
         event = Event(
-            speaker=speaker,
+            speaker=Speaker.MACHINE if place.headless and speaker is Speaker.PERSON else speaker,
             act=act,
             text=text,
             line=place.line,
@@ -56,13 +57,14 @@ class Conversation:
             time=place.time,
             name=place.name,
             branch=place.branch,
+            stand_in=place.headless and speaker is Speaker.PERSON,
         )
         self.events.append(event)
         return event
 
     def prompt(self, place: Place, *blocks: str) -> None:
         """A message in the person's seat, which their client may have added to or written altogether."""
-        typed = []
+        typed, beside = [], []
         for block in blocks:
             opening = block.lstrip()
             if opening.startswith(INTERRUPTED):
@@ -70,16 +72,21 @@ class Conversation:
                 block = opening.partition("]")[2]
             if opening.startswith(SUMMARY_OPENINGS):
                 self.summary(place, block)
-            elif text := typed_text(block):
+                continue
+            text, relayed = divided(block)
+            if text:
                 typed.append(text)
-            elif text := relayed_text(block):
-                self.machine(place, text)
+            elif relayed:
+                self.machine(place, relayed)
+            beside += [relayed] if text and relayed else []
         plan, words = dialogue.split_approved_plan("\n\n".join(typed))
         if plan:
             self.add(place, Speaker.AGENT, Act.PLAN, plan)
             self.add(place, Speaker.PERSON, Act.APPROVE)
         if words:
             self.add(place, Speaker.PERSON, text=words)
+        for text in beside:  # last, so that the person's turn has the record's own id
+            self.machine(place, text)
 
     def reply(self, place: Place, text: str) -> None:
         self._say(place, Speaker.AGENT, Act.SAY, text)

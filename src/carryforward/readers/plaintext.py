@@ -6,8 +6,8 @@ from typing import Self
 from msgspec import Struct
 
 from carryforward.readers.conversation import Conversation, Place
-from carryforward.readers.wrappers import CLIENT_COMMANDS, without_recalled
 from carryforward.records.session import Act, Event, Speaker
+from carryforward.seat import CLIENT_COMMANDS, without_recalled
 
 # A slash command as it is typed or echoed. A path has a second slash where this has a space.
 SLASH_COMMAND = re.compile(r"/([a-z][\w:-]{0,60})(?: is running…)?(?:\s+|$)")

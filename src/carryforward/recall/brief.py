@@ -85,6 +85,7 @@ def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> s
     bars = [
         (entry.status is not Status.ACTIVE, entry.status_reason or f"it is {entry.status}"),
         (entry.kept is False, "you dropped it"),
+        (entry.held_a_secret, "it handed over a credential"),
     ]
     if not entry.kept:
         bars += [

@@ -30,7 +30,8 @@ def can_be_given(entry: Entry) -> bool:
     vouched = entry.authority.has_person or bool(entry.kept)
     observed = entry.authority is Authority.AGENT and entry.kind in _OBSERVATIONS and not is_standing_order(entry.text)
     short = tokens(entry.text) <= brief.LONGEST_ENTRY_TOKENS
-    return entry.status is Status.ACTIVE and entry.kept is not False and (vouched or observed) and short
+    wanted = entry.status is Status.ACTIVE and entry.kept is not False and not entry.held_a_secret
+    return wanted and (vouched or observed) and short
 
 
 def is_worth_a_cue(entry: Entry) -> bool:

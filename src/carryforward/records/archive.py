@@ -1,6 +1,7 @@
 """What the store knows of a project and of its transcripts."""
 
 from datetime import datetime
+from enum import StrEnum
 
 from msgspec import Struct
 
@@ -13,6 +14,14 @@ class Project(Struct, frozen=True):
     excluded: bool = False
 
 
+class Voice(StrEnum):
+    """Whose the prompts are, as far as the log itself cannot show it."""
+
+    LOG = ""  # the log's own marks decide
+    MINE = "mine"  # the person has said that they are theirs
+    OTHERS = "others"  # the file came with a repository
+
+
 class Transcript(Struct, kw_only=True):
     id: int = 0
     name: str  # as in a ref, after "sessions/"
@@ -21,6 +30,7 @@ class Transcript(Struct, kw_only=True):
     format: str
     started: datetime | None
     live: bool = True  # false once a rewritten file has replaced it; its refs still open
+    voice: Voice = Voice.LOG
     # On a team's server:
     owner: str = ""  # the person whose token sent it
     by_agent: bool = False  # it was an agent's token, so no turn in it counts as a person's
@@ -33,4 +43,6 @@ class IngestReport(Struct):
     unchanged: int = 0
     problems: list[Problem] = []  # lines and files that could not be read
     notices: list[Problem] = []  # files that were read, but gave nothing
+    others: int = 0  # transcripts that came with a repository
+    headless: int = 0  # ... and those that a program ran
     projects: dict[str, int] = {}  # how many transcripts were added to or updated in each

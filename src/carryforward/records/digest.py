@@ -68,6 +68,7 @@ class Turn(Struct, array_like=True):
     terms: tuple[str, ...] = ()  # what the person wrote about
     changed: tuple[str, ...] = ()
     outcome: str = ""  # the start of the agent's last message in the turn
+    pasted: tuple[int, ...] = ()  # a checksum of each sentence of prose that the person did not type
 
 
 class Digest(Struct, kw_only=True):

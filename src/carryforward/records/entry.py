@@ -95,6 +95,11 @@ class Entry(Struct, kw_only=True):
         return self.id, *self.aliases
 
     @property
+    def held_a_secret(self) -> bool:
+        """With the secret taken out it is of no use, and what is left tells where to look for one."""
+        return "[redacted:" in self.text
+
+    @property
     def said(self) -> datetime | None:
         """When its best quote was said."""
         return self.provenance[0].time if self.provenance else self.valid_from

@@ -71,6 +71,13 @@ class Event(Struct, kw_only=True):
     question: str = ""  # what an ANSWER answers
     detail: str = ""  # what the option that an ANSWER chose was described as
     call: Call | None = None
+    # It did what a person's turn does, but a script or a stranger wrote it. Its speaker is MACHINE.
+    stand_in: bool = False
+
+    @property
+    def is_prompt(self) -> bool:
+        """Whether it set the agent to work, whoever wrote it."""
+        return self.act is Act.SAY and (self.speaker is Speaker.PERSON or self.stand_in)
 
     @property
     def words(self) -> str:
@@ -96,6 +103,8 @@ class Session(Struct, kw_only=True):
     started: datetime | None = None
     cwd: str = ""
     remote: str = ""
+    moves: list[tuple[int, str]] = []  # each line from which the prompts are typed in another folder, and that folder
+    parents: list[str] = []  # the ids of the sessions that it was forked from, or that started it
     # A subagent's log or a scripted run: having no human turn is expected.
     scripted: bool = False
     problems: list[Problem] = []

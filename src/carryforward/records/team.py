@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from carryforward.records.archive import Voice
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 
@@ -44,7 +45,7 @@ class Prefix(Struct, frozen=True, forbid_unknown_fields=True):
     fingerprint: Label
 
 
-class Upload(Struct, kw_only=True, forbid_unknown_fields=True):
+class Upload(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """A transcript. Sending it again, or again with more at its end, is safe."""
 
     name: Annotated[Label, Meta(description="Its file's name.")]
@@ -54,6 +55,7 @@ class Upload(Struct, kw_only=True, forbid_unknown_fields=True):
     format: Label | None = None
     session: Annotated[str, Meta(min_length=1, max_length=1000)] | None = None
     started: Annotated[datetime, Meta(tz=True)] | None = None
+    voice: Voice = Voice.LOG
     after: Prefix | None = None
 
 

@@ -15,6 +15,7 @@ def serve(home: Path, database: Database, host: str, port: int, *, with_worker: 
 
     from carryforward.server.app import create
 
+    worker.screen(home, database)
     app = create(home, database)
     try:
         listener = listen(host, port)

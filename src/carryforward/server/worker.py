@@ -6,6 +6,7 @@ from pathlib import Path
 
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.forget import erasure
+from carryforward.pipeline.upkeep import screening
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.errors import UnavailableError
 from carryforward.server import logs
@@ -42,6 +43,14 @@ def work_once(home: Path, database: Database) -> bool:
             jobs.finish(connection, project, seq)
             logs.event("consolidated", project=project.name)
     return True
+
+
+def screen(home: Path, database: Database) -> None:
+    """Once after an upgrade, before anything is served."""
+    with database.reading() as connection:
+        due = projects.to_screen(connection)
+    for project in due:
+        screening.catch_up(Workspace(home, database.at(Seat(project.id)), project, named=True))
 
 
 def follow_once(home: Path, database: Database) -> bool:

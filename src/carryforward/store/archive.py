@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, or_, select, update
 
-from carryforward.records.archive import Project, Transcript
+from carryforward.records.archive import Project, Transcript, Voice
 from carryforward.store import changes, packing, seats
 from carryforward.store.schema import chunks, transcripts
 
@@ -78,6 +78,7 @@ def add(connection: Connection, project: Project, transcript: Transcript, packed
         "format": transcript.format,
         "started": transcript.started.isoformat() if transcript.started else None,
         "live": transcript.live,
+        "voice": transcript.voice.value,
         "owner": transcript.owner,
         "by_agent": transcript.by_agent,
         "shared": transcript.shared,
@@ -99,18 +100,14 @@ def _add_chunks(connection: Connection, project: Project, transcript: Transcript
     changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
 
 
-def set_live(connection: Connection, project: Project, transcript: Transcript, live: bool) -> None:
-    if transcript.live != live:
-        transcript.live = live
-        connection.execute(update(transcripts).where(transcripts.c.id == transcript.id).values(live=live))
+def amend(connection: Connection, project: Project, transcript: Transcript, **fields: bool | str) -> bool:
+    """Sets some of its fields. Whether that changed any."""
+    if changed := {name: value for name, value in fields.items() if getattr(transcript, name) != value}:
+        for name, value in changed.items():
+            setattr(transcript, name, value)
+        connection.execute(update(transcripts).where(transcripts.c.id == transcript.id).values(changed))
         changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
-
-
-def set_shared(connection: Connection, project: Project, transcript: Transcript, shared: bool) -> None:
-    if transcript.shared != shared:
-        transcript.shared = shared
-        connection.execute(update(transcripts).where(transcripts.c.id == transcript.id).values(shared=shared))
-        changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
+    return bool(changed)
 
 
 def remove(connection: Connection, project: Project, transcript: Transcript) -> None:
@@ -132,6 +129,7 @@ def _transcript(row: Row[Any]) -> Transcript:
         format=row.format,
         started=datetime.fromisoformat(row.started) if row.started else None,
         live=row.live,
+        voice=Voice(row.voice),
         owner=row.owner,
         by_agent=row.by_agent,
         shared=row.shared,

@@ -1,7 +1,6 @@
 """Opens the database, brings it up to today's format, and hands out transactions and locks."""
 
 import copy
-import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from carryforward.records.errors import CarryError, UnavailableError
-from carryforward.store import seats
+from carryforward.store import location, seats
 from carryforward.store.schema import REVISION
 from carryforward.store.seats import Seat
 from carryforward.store.sqlite import SQLite
@@ -20,13 +19,12 @@ if TYPE_CHECKING:
     from carryforward.store.postgres import PostgreSQL
 
 FILE = "carry.db"
-URL_VARIABLE = "CARRY_DATABASE_URL"
 
 
 class Database:
     def __init__(self, home: Path, url: str | None = None) -> None:
-        """`url` names a PostgreSQL database, or is empty for the home's own file. By default, CARRY_DATABASE_URL."""
-        url = os.environ.get(URL_VARIABLE, "").strip() if url is None else url
+        """`url` names a PostgreSQL database, or is empty for the home's own file. By default, the home's."""
+        url = location.url(home) if url is None else url
         self.backend: SQLite | PostgreSQL
         if url:
             from carryforward.store import postgres
@@ -83,7 +81,7 @@ class Database:
 
     def wipe_free_space(self) -> None:
         with self._plain_errors():
-            self.backend.wipe_free_space()
+            self.backend.wipe_free_space(in_use=self.seat is not None)
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

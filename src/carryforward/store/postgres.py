@@ -86,10 +86,11 @@ class PostgreSQL:
                     with suppress(DBAPIError):  # the lock has gone with its connection
                         holder.execute(_UNLOCK, {"name": name})
 
-    def wipe_free_space(self) -> None:
-        """Frees deleted rows for reuse. Writing the tables anew would stop the whole team, so that is left undone."""
+    def wipe_free_space(self, *, in_use: bool) -> None:
+        """Writes the tables anew. That would stop a team that has them `in_use`, whose rows are only freed."""
+        tables = "chunks, journal, digests, entries, derived, transcripts, sources"
         with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.exec_driver_sql("VACUUM chunks, journal, digests, entries, derived")
+            connection.exec_driver_sql(f"VACUUM {'' if in_use else 'FULL'} {tables}")
 
     def _check(self, connection: Any, record: ConnectionPoolEntry, _proxy: object) -> None:
         """One that has lain idle may have outlived a restart. Asking each time would add a third to every read."""

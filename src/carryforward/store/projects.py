@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from carryforward.records.archive import Project, Transcript
 from carryforward.store import changes, seats
-from carryforward.store.schema import aliases, entries, journal, metadata, projects, transcripts
+from carryforward.store.schema import aliases, entries, journal, metadata, projects, transcripts, unscreened
 
 
 def every(connection: Connection) -> list[Project]:
@@ -65,6 +65,22 @@ def holding(connection: Connection, transcript: str) -> list[Project]:
 
 def set_excluded(connection: Connection, project: Project, excluded: bool) -> None:
     connection.execute(update(projects).where(projects.c.id == project.id).values(excluded=excluded))
+
+
+def to_screen(connection: Connection) -> list[Project]:
+    return [Project(*row) for row in connection.execute(_reachable(connection).join(unscreened))]
+
+
+def set_screened(connection: Connection, project: Project, screened: bool) -> None:
+    connection.execute(delete(unscreened).where(unscreened.c.project == project.id))
+    if not screened:
+        connection.execute(insert(unscreened).values(project=project.id))
+
+
+def with_prefix(connection: Connection, prefix: str) -> dict[str, Project]:
+    """Every project's aliases that start with the prefix, without it."""
+    query = select(aliases.c.alias, projects).join(projects).where(aliases.c.alias.startswith(prefix))
+    return {row[0].removeprefix(prefix): Project(*row[1:]) for row in connection.execute(query)}
 
 
 def rename_transcript(connection: Connection, project: Project, transcript: Transcript, name: str) -> None:

@@ -18,7 +18,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 metadata = MetaData()
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
 
@@ -65,6 +65,7 @@ transcripts = Table(
     Column("owner", _Text, nullable=False, server_default=""),
     Column("by_agent", Boolean, nullable=False, server_default=false()),
     Column("shared", Boolean, nullable=False, server_default=false()),
+    Column("voice", _Text, nullable=False, server_default=""),
     UniqueConstraint("project", "name"),
     Index("transcripts_by_session", "project", "session_id"),
     sqlite_autoincrement=True,
@@ -98,6 +99,8 @@ tokens = Table(
     Column("revoked", Boolean, nullable=False),
     Column("body", _Text, nullable=False),
 )
+# A row says that an earlier release took in the project's text, and that today's checks have not been over it.
+unscreened = Table("unscreened", metadata, _project(primary_key=True))
 
 # Derived: all of it can be made again from the tables above.
 

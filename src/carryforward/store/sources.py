@@ -1,6 +1,6 @@
 """The files that have been read, so that an unchanged one is not opened again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -37,3 +37,8 @@ def troubled(connection: Connection, project: Project) -> list[Problem]:
     """The first problem of each file that had one when it was last read."""
     query = select(sources).where(sources.c.project == project.id, sources.c.problem != "").order_by(sources.c.path)
     return [Problem(row.problem, source=row.path) for row in connection.execute(query)]
+
+
+def remove(connection: Connection, doomed: Callable[[str], bool]) -> None:
+    for path in filter(doomed, set(connection.scalars(select(sources.c.path)))):
+        connection.execute(delete(sources).where(sources.c.path == path))

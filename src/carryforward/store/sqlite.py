@@ -45,7 +45,7 @@ class SQLite:
     def lock(self, name: str) -> BaseFileLock:
         return FileLock(self.path.parent / "locks" / f"{name}.lock", is_singleton=True)
 
-    def wipe_free_space(self) -> None:
+    def wipe_free_space(self, *, in_use: bool) -> None:
         """Deleted rows stay readable in free pages and in the write-ahead log until both are written anew."""
         self._outside_transaction("VACUUM")
         if self._outside_transaction("PRAGMA wal_checkpoint(TRUNCATE)"):

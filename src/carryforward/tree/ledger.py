@@ -120,6 +120,11 @@ class Ledger:
         return {name for name, step in last.items() if isinstance(step, Dismiss)}
 
 
+def new_words(step: Step) -> list[str]:
+    """The lines that it adds, squashed, where they are long enough to be known again."""
+    return [sign for sign, new in _signs(step) if new and len(sign) >= _SHORTEST_SIGN]
+
+
 def _made(call: Witnessed, write: Write) -> bool:
     saved = write.saved or write.time
     if call.time > saved + _CLOCK_SLACK:

@@ -21,7 +21,7 @@ def command(
 
     With nothing named, erases what you asked in a conversation to have forgotten.
     """
-    from carryforward.pipeline.forget import forgetting, withheld
+    from carryforward.pipeline.forget import forgetting, leftovers, withheld
 
     if words is not None and session is not None:
         raise CarryError("Give either words or --session, not both.")
@@ -37,11 +37,12 @@ def command(
         if plan.empty:
             raise CarryError(f"Nothing in project {space.project.name} holds those words. Whole words are matched.")
         if as_json:
-            erased = yes and erasing.confirm_and_erase(space, plan, yes=True)
-            return say_json({"erased": erased} | plan.shown())
+            done = yes and erasing.confirm_and_erase(space, plan, yes=True)
+            left = leftovers.search(space, plan) if done else []
+            return say_json({"erased": done and not left, "left": left} | plan.shown())
         say("This would be erased.\n")
         erasing.show(plan)
         say()
         if erasing.confirm_and_erase(space, plan, yes=yes):
-            return erasing.report(plan)
+            return erasing.report(space, plan)
         return warn("Nothing was erased.")

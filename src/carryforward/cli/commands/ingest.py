@@ -18,6 +18,10 @@ def command(
         # An unreadable file is one problem among the others, and no reason to refuse the command.
         typer.Argument(help="Files or folders. By default, this project's history.", readable=False),
     ] = None,
+    mine: Annotated[
+        bool,
+        typer.Option("--mine", help="The prompts are yours, though the files came with a clone or a program ran them."),
+    ] = False,
     llm: model_pass.LlmOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
@@ -29,7 +33,7 @@ def command(
     from carryforward.cli import intake
 
     with workspace(project) as space:
-        report = intake.take_in(space, paths or ())
+        report = intake.take_in(space, paths or (), mine=mine)
         if as_json:
             say_json(report)
         else:

@@ -30,5 +30,5 @@ def command(
     if as_json:
         return say_json(moved)
     say(copied(moved))
-    advice = "Keep CARRY_DATABASE_URL set" if to is Engine.POSTGRES else "Unset CARRY_DATABASE_URL"
-    return say(f"{advice} to use it. {moved.source} is as it was; delete it when you no longer need it.")
+    advice = "This home uses it from now on" if to is Engine.POSTGRES else "Unset CARRY_DATABASE_URL to use it"
+    return say(f"{advice}. {moved.source} is as it was; delete it when you no longer need it.")

@@ -94,8 +94,8 @@ def _marked(sentences: Sequence[Sentence], texts: list[str]) -> set[int]:
 
 
 def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
-    if what := markers.to_forget(text):
-        return [Claim(forget=what)]
+    if request := markers.to_forget(text):
+        return [request]
     claims = _keyed(text, context)
     if wording.says(_IN_FORCE, wording.core(text)) and conditions.is_bounded(text) and not wording.is_question(text):
         claims = [Claim(kind=Kind.VOLATILE, standing=True)]

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from carryforward.distill.claims import wording
 from carryforward.distill.patterns import Pattern
 from carryforward.distill.word_lists import Phrases, folded
+from carryforward.records.claim import Claim
 from carryforward.terms import terms
 
 _KEEP = Phrases("""
@@ -55,12 +56,16 @@ _EVERYWHERE = Phrases("""
     across my projects, for all my projects, whatever the project, in all projects, in all my repos, in every repo""")
 _A_RULE = Phrases("always, never, i prefer, i like, i want, i use, use, dont, do not, avoid")
 
+# "Your memory" ends its phrase. With a noun after it, it is a program's: "your memory pool".
+_YOURS = r"your (?:memory|memories|records)(?= ?(?:$|[,;.!?—-]|and |of |about |please|entirely|completely|too|now))"
+_KNOWN = r"(?:what|everything|anything|all)(?: that)? (?:you know|you've stored|you remember|i(?:'ve)? told you) about "
 _FORGET = Pattern(
     r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to )?"
     r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge|scrub|clear|drop)"
-    r"(?=.{1,120}\b(?:your memory|you know|you've stored|i told you|from memory|your records))"
-    r"|(?:don't|do not|stop) (?:remember|stor|sav)(?:e|ing)?(?= my | that\W*$))"
-    r" (?P<what>[^,;!?—]{1,200}?)(?: from (?:your )?(?:memory|records)| please| entirely| completely)?"
+    rf"(?:(?= {_KNOWN}|.{{0,120}}\b{_YOURS})|(?P<unsure>)(?= my .{{1,60}} from memory\W*$))"
+    r"|(?:don't|do not|stop) (?:remember|stor|sav)(?:e|ing)?"
+    r"(?:(?= th(?:at|is)\W*$)|(?P<unkept>)(?= my )(?!.{1,80} (?:in|on|to|as|when|until|if) )))"
+    r" (?P<what>[^,;!?—]{1,200}?)(?: from (?:your )?(?:memory|memories|records)| please| entirely| completely)?"
     r"(?:[,;!?—]|\.(?: |$)| - | and |$)",
     re.IGNORECASE,
 )
@@ -70,7 +75,11 @@ _TOLD = re.compile(
     r"|i (?:ever )?(?:said|told you|mentioned))\s",
     re.IGNORECASE,
 )
-_STORAGE = Phrases("stored, saved, your memory, remembered, on record, private, kept anywhere, confidential")
+# These speak of what the assistant keeps. "Stored" and "private" alone are as often about the code.
+_STORAGE = Phrases("""
+    it stored, that stored, this stored, be stored, you stored, youve stored, you have stored, it saved, that saved,
+    this saved, be saved, you saved, youve saved, you have saved, your memory, remembered, on record, kept anywhere,
+    its private, thats private, is private, was private, confidential""")
 # With either of these, "forget" means "leave aside".
 _THIS_TALK = Phrases("""
     instruction*, message*, comment*, question*, request*, suggestion*, prompt*, idea*, change*, point, answer, plan,
@@ -120,18 +129,22 @@ def is_everywhere(text: str) -> bool:
     return wording.says(_EVERYWHERE, text) and wording.says(_A_RULE, text)
 
 
-def to_forget(text: str) -> str:
-    """What the sentence asks to have forgotten. "That" stands for what was just said."""
+def to_forget(text: str) -> Claim | None:
+    """A request to forget. "That" stands for what was just said. It is tentative where it may be about a program."""
     found = _FORGET.match(wording.core(text))
     if not found or wording.says(_ASIDE, text):
-        return ""
+        return None
     if wording.says(_THIS_TALK, found["what"]) and not wording.says(_STORAGE, text):
-        return ""
+        return None
     what, told = found["what"], _TOLD.match(found["what"] + " ")
     if told and what[told.end() :]:
         what = what[told.end() :]
         # "Forget what I said about caching" takes back a remark. It asks for no erasure.
         if re.match(r"everything|anything|all", told[0], re.IGNORECASE):
-            return what
+            return Claim(forget=what)
     mine = re.match(r"(?:my|i|i'm|i've|where i|who i) ", what, re.IGNORECASE)
-    return what if mine or not found["forget"] or wording.says(_STORAGE, text) else ""
+    is_said_so = wording.says(_STORAGE, text)
+    if found["forget"] and not mine and not is_said_so:
+        return None
+    unsure = found["unsure"] is not None or found["unkept"] is not None or bool(found["forget"])
+    return Claim(forget=what, tentative=unsure and not is_said_so)

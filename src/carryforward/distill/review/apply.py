@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from carryforward.distill import sentences
 from carryforward.distill.held import Instructions
+from carryforward.distill.pasted import checksum
 from carryforward.distill.review.findings import Findings, sessions_of
 from carryforward.records.digest import Point, Statement
 from carryforward.records.entry import first_line
@@ -145,7 +147,7 @@ class _Statements:
         base = max(free, key=lambda known: known.span.quote == evidence.span.quote, default=None)
         base = base or self._new(evidence, finding, session)
         self.taken.add(base.id)
-        pasted = any(known.authority is Authority.HEARSAY for known in same)
+        pasted = any(known.authority is Authority.HEARSAY for known in same) or self._is_anothers(evidence, session)
         # The rules may have seen an assent that the model did not cite.
         agreed = base if base.authority is Authority.ACCEPTED and evidence.authority is Authority.AGENT else evidence
         return replace(
@@ -159,6 +161,15 @@ class _Statements:
             authority=Authority.HEARSAY if pasted else agreed.authority,
             lasting=_CONFIDENCE[finding.value],
         )
+
+    def _is_anothers(self, evidence: Evidence, session: str) -> bool:
+        """The model was told whose words they were when it read them, and today we may know better."""
+        if not evidence.authority.has_person:
+            return False
+        said = evidence.assent or evidence.span
+        turns = [one for one in self.sessions[session].turns if one.event == evidence.turn or one.span.ref == said.ref]
+        quoted = set(map(checksum, sentences.split(said.quote)))
+        return not turns or any(quoted.intersection(turn.pasted) for turn in turns)
 
     def _new(self, evidence: Evidence, finding: Finding, session: str) -> Statement:
         name = fingerprint(evidence.event, evidence.span.quote, "")

@@ -18,18 +18,20 @@ from carryforward.store import journal
 _ID = re.compile(r'(?<=")[0-9a-f]+(?=")')
 
 
-def new_ids(extractor: Extractor, transcript: Transcript, text: str, clean: str) -> dict[str, str]:
-    """By old id, for the statements whose own words are as they were."""
+def fates(extractor: Extractor, transcript: Transcript, text: str, clean: str | None) -> dict[str, str]:
+    """By each statement's id, the id that it has afterwards, or nothing if it goes."""
 
-    def ids(version: str) -> dict[tuple[str, str, str], str]:
+    def ids(version: str) -> dict[tuple[str, str], str]:
         statements = extractor.digest(transcript, reopen(transcript, version)).statements
-        return {(one.span.ref, one.span.quote, one.claim.text if one.claim else ""): one.id for one in statements}
+        return {
+            (one.span.ref, one.claim.value if one.claim and one.claim.key else one.text): one.id for one in statements
+        }
 
     try:
-        before, after = ids(text), ids(clean)
+        before, after = ids(text), ids(clean) if clean else {}
     except CarryError:  # its reader is gone, which must not stop the erasure
         return {}
-    return {old: after[words] for words, old in before.items() if after.get(words, old) != old}
+    return {old: after.get(words, "") for words, old in before.items()}
 
 
 def follow(connection: Connection, project: Project, renamed: Mapping[str, str]) -> None:

@@ -7,7 +7,7 @@ due, and is carried out when the store is next opened.
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import msgspec
@@ -21,7 +21,7 @@ from carryforward.hook import disk
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.files import file_lock, write_whole
-from carryforward.pipeline.forget import bystanders
+from carryforward.pipeline.forget import bystanders, cleaning
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring
 from carryforward.records.archive import Project
@@ -29,7 +29,7 @@ from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import MARK, Tombstone
 from carryforward.records.journal import Change, Journal
 from carryforward.records.review import Ranking, Review
-from carryforward.store import archive, database, derived, digests, jobs, journal, projects, seats, tombstones
+from carryforward.store import archive, database, derived, digests, jobs, journal, projects, seats, sources, tombstones
 
 # In the home, these are dealt with in other ways, or hold nothing that was said.
 _NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE, disk.CONNECTIONS)
@@ -53,7 +53,7 @@ def follow(home: Path, store: database.Database) -> None:
         with store.reading() as connection:
             news = [(stone, reach(connection, stone)) for stone in tombstones.unsaved(connection, home)]
         for stone, reached in news:
-            _erase_files(home, [Workspace(home, store, project, named=True) for project in reached], Scrubber([stone]))
+            _erase_files(home, [Workspace(home, store, project, named=True) for project in reached], stone)
             tombstones.save(home, stone)
 
 
@@ -80,7 +80,7 @@ def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
 
 
 def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> None:
-    scrubber, spaces = Scrubber([stone]), [space.on(project) for project in reached]
+    spaces = [space.on(project) for project in reached]
     extractor = Extractor(space.home)
     with ExitStack() as locks:
         for one in sorted(spaces, key=lambda one: one.project.id):
@@ -89,8 +89,8 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
         with space.database.writing() as connection:
             in_use = projects.sizes(connection)
             for project in reached:
-                _erase_rows(connection, project, scrubber, extractor)
-        _erase_files(space.home, spaces, scrubber)
+                _erase_rows(connection, project, stone, extractor)
+        _erase_files(space.home, spaces, stone)
     for one in spaces:
         if one.project.id in in_use:
             consolidate(one, everywhere=bool(stone.sessions))
@@ -99,18 +99,24 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
         journal.append(connection, reached[0], stone)
 
 
-def _erase_rows(connection: Connection, project: Project, scrubber: Scrubber, extractor: Extractor) -> None:
+def _erase_rows(connection: Connection, project: Project, stone: Tombstone, extractor: Extractor) -> None:
     removed, touched = [], set()
     renamed: dict[str, str] = {}
+    lasting, scrubber = Scrubber([stone]), Scrubber([stone], local=True)
     for transcript in archive.every(connection, project):
-        if scrubber.bars(transcript.session_id):
+        text = archive.text_of(connection, transcript)
+        if (clean := cleaning.archived(transcript, text, stone)) is None:
             archive.remove(connection, project, transcript)
             removed += [transcript.name, transcript.session_id]
-        elif (clean := scrubber.scrub(text := archive.text_of(connection, transcript))) != text:
+            continue
+        if clean != text:
             archive.write(connection, project, transcript, clean.encode())
-            digests.drop(connection, transcript)
             touched.add(transcript.name)
-            renamed |= bystanders.new_ids(extractor, transcript, text, clean)
+            fates = bystanders.fates(extractor, transcript, text, clean)
+            renamed |= {old: new for old, new in fates.items() if new and new != old}
+        if archive.amend(connection, project, transcript, source=lasting.scrub(transcript.source)) or clean != text:
+            digests.drop(connection, transcript)
+    sources.remove(connection, lasting.finds)
     bystanders.follow(connection, project, renamed)
     for seq, _, body in journal.rows(connection, project) if removed else ():
         if any(f'"{name}"' in body or f"sessions/{name}" in body for name in removed):
@@ -150,7 +156,10 @@ def _erase_retellings(connection: Connection, project: Project, touched: set[str
         journal.rewrite(connection, seq, Journal.row(change)[1])
 
 
-def _erase_files(home: Path, spaces: list[Workspace], scrubber: Scrubber) -> None:
+def _erase_files(home: Path, spaces: list[Workspace], stone: Tombstone) -> None:
+    scrubber = Scrubber([stone], local=True)
+    if spaces and spaces[0].database.shared and (home / database.FILE).exists():
+        _erase_former_store(home, stone)
     for space in spaces:
         _remove_cache(space.cache)
         mirroring.clear(space)
@@ -158,6 +167,15 @@ def _erase_files(home: Path, spaces: list[Workspace], scrubber: Scrubber) -> Non
     for path in home.iterdir():
         if path.name not in _NOT_SWEPT and not path.name.startswith(database.FILE):
             _sweep(path, scrubber)
+
+
+def _erase_former_store(home: Path, stone: Tombstone) -> None:
+    """The file that `carry migrate` left. The tombstone stays due there, so its entries are derived if it is used."""
+    with closing(database.Database(home, "")) as former:
+        with former.writing() as connection:
+            for project in reach(connection, stone):
+                _erase_rows(connection, project, stone, Extractor(home))
+        former.wipe_free_space()
 
 
 def _remove_cache(folder: Path) -> None:

@@ -3,79 +3,59 @@
 import re
 from collections.abc import Sequence
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Connection
 
-from carryforward import repository
+from carryforward.distill import sentences
 from carryforward.gate import seating
-from carryforward.gate.scrubbing import Scrubber, tombstone
-from carryforward.lifecycle.requests import phrases_of
-from carryforward.pipeline import identity
-from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.forget import erasure, withheld
+from carryforward.gate.scrubbing import Scrubber, hidden, tombstone
+from carryforward.lifecycle import requests
+from carryforward.pipeline.consolidate import consolidate, with_the_withheld
+from carryforward.pipeline.forget import cleaning, erasure, survey, withheld
+from carryforward.pipeline.forget.survey import Plan
 from carryforward.pipeline.reading import reopen
 from carryforward.pipeline.reads import lookup
 from carryforward.pipeline.workspace import Workspace
-from carryforward.records.archive import Project, Transcript
 from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry, Ref, without_lines
 from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Declined, Request, Tombstone
-from carryforward.records.journal import Archived, Change
-from carryforward.records.registry import change_types
-from carryforward.records.session import Session
-from carryforward.store import archive, entries, tombstones
+from carryforward.records.journal import Archived
+from carryforward.store import archive, tombstones
 from carryforward.text import squash, tokens
 
 _FEWEST_LETTERS = 3
 _ID = re.compile(r"[0-9a-f]{4,16}")
-_TOO_COMMON = "Those words are also part of how {} is stored, and erasing them would break it. Give a longer phrase."
-
-
-class Plan(Struct, kw_only=True):
-    tombstone: Tombstone
-    phrases: list[str] = []
-    entries: list[Entry] = []
-    sessions: list[str] = []  # removed whole
-    transcripts: list[str] = []  # those that lose only the words
-    records: int = 0  # of the journal
-    projects: list[str] = []
-    out_of_reach: list[str] = []  # files that are not ours and that hold a copy
-
-    @property
-    def empty(self) -> bool:
-        return not (self.entries or self.sessions or self.transcripts or self.records)
-
-    def shown(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__struct_fields__ if name != "tombstone"}
 
 
 def of_words(space: Workspace, words: str) -> Plan:
     """`words` is the id of an entry or of a pending request, or else text."""
-    pending, name = withheld.requests(space), words.strip()
+    pending, name, entries = withheld.requests(space), words.strip(), with_the_withheld(space)
     if _ID.fullmatch(name):
         if asked := [request for request in pending if request.id.startswith(name)]:
             return of_requests(space, asked)
-        if entry := lookup.by_id(space.entries(), name):
-            return _plan(space, phrases_of([entry]), everywhere=entry.scope is Scope.USER)
+        if entry := lookup.by_id(entries, name):
+            values = requests.values_of([entry])
+            return _plan(space, [], {entry.id}, values=values, everywhere=entry.scope is Scope.USER)
     if len(squash(name)) < _FEWEST_LETTERS and tokens(squash(name)) < 2:
         raise CarryError(f"Give an entry's id, or text of at least {_FEWEST_LETTERS} letters or digits.")
-    found = Scrubber([tombstone([name], (), "", space.now())]).finds
-    holding = [entry for entry in space.entries() if withheld.holds(entry, found)]
-    asked = [request for request in pending if any(map(found, request.phrases))]
-    phrases = [name, *phrases_of(holding), *(phrase for request in asked for phrase in request.phrases)]
-    personal = any(entry.scope is Scope.USER for entry in holding) or any(request.everywhere for request in asked)
-    return _plan(space, phrases, everywhere=personal)
+    found = Scrubber([tombstone("", space.now(), [name])]).finds
+    personal = any(entry.scope is Scope.USER and withheld.holds(entry, found) for entry in entries)
+    return _plan(space, [name], set(), everywhere=personal)
 
 
 def of_requests(space: Workspace, asked: Sequence[Request]) -> Plan:
-    phrases = [phrase for request in asked for phrase in request.phrases]
-    return _plan(space, phrases, everywhere=any(request.everywhere for request in asked))
+    values = [value for request in asked for value in request.values]
+    return _plan(
+        space,
+        list(filter(requests.is_unmistakable, values)),
+        {name for request in asked for name in request.entries},
+        said=[phrase for request in asked for phrase in request.phrases],
+        values=values,
+        everywhere=any(request.everywhere for request in asked),
+    )
 
 
-def of_session(space: Workspace, name: str) -> Plan:
+def of_session(space: Workspace, name: str, *, with_copies: bool = True) -> Plan:
     """`name` is a ref, a transcript's name, or the agent's own id. Revisions and subagents' logs go with it."""
     ref = Ref.parse(name)
     with space.database.reading() as connection:
@@ -83,21 +63,26 @@ def of_session(space: Workspace, name: str) -> Plan:
     ids = {one.session_id for one in known if (ref.name if ref else name.strip()) in (one.name, one.session_id)}
     if not ids:
         raise CarryError(f"Project {space.project.name} has no session {name}. Give a ref such as `carry show` prints.")
-    doomed = [one for one in known if one.session_id in ids]
-    names = {str(Ref(one.name)) for one in doomed}
-    return Plan(
-        tombstone=tombstone((), ids, space.project.name, space.now()),
-        entries=[e for e in space.entries() if all(without_lines(span.ref) in names for span in e.provenance)],
-        sessions=sorted(names),
-        projects=[space.project.name],
-        out_of_reach=sorted({one.source for one in doomed}),
+    ids |= {one.session_id for one in known if one.session_id.endswith(tuple(f"-{own}" for own in ids))}
+    doomed = [survey.opened(space, one).session for one in known if one.session_id in ids]
+    events = {event.id for session in doomed for event in session.events if cleaning.is_told_apart(event)}
+    # What it has copied from its parent was said there.
+    parents = {parent for session in doomed for parent in session.parents} - ids
+    for parent in (survey.opened(space, one).session for one in known if one.session_id in parents):
+        events -= {event.id for event in parent.events}
+    stone = tombstone(space.project.name, space.now())
+    stone = replace(
+        stone,
+        sessions=tuple(hidden(stone, one) for one in sorted(ids)),
+        events=tuple(hidden(stone, one) for one in sorted(events)) if with_copies else (),
     )
+    return survey.carried_out(Plan(tombstone=stone), {space: with_the_withheld(space)}, set())
 
 
 def erase(space: Workspace, plan: Plan) -> None:
-    doomed = {entry.id for entry in plan.entries}
+    going = [entry for entry in plan.entries if entry.id not in plan.staying and not plan.sessions]
     # Forgetting the new address must not make the old one true again.
-    replaced = {name for entry in plan.entries for name in entry.supersedes} - doomed if plan.phrases else set()
+    replaced = {name for entry in going for name in entry.supersedes} - {entry.id for entry in going}
     space.record(*(Archived(time=space.now(), target=name) for name in sorted(replaced)))
     if seat := space.database.seat:
         adopt(space.whole(), seating.signed(replace(plan.tombstone, project=space.project.name), seat))
@@ -111,8 +96,8 @@ def adopt(space: Workspace, stone: Tombstone) -> None:
     with space.database.reading() as connection:
         if any(known.id == stone.id for known in tombstones.of(connection, space.project)):
             return
-        # Only for its refusal of words whose erasure would break a transcript or the journal.
-        _survey(connection, space.project, Scrubber([stone]), Plan(tombstone=stone))
+    # Only for its refusal of words whose erasure would break a transcript or the journal.
+    survey.carried_out(Plan(tombstone=stone), {space: []}, set())
     tombstones.save(space.home, stone)
     erasure.catch_up(space)
 
@@ -124,51 +109,63 @@ def decline(space: Workspace, request: Request) -> None:
     consolidate(owner)
 
 
-def _plan(space: Workspace, phrases: list[str], *, everywhere: bool) -> Plan:
-    stone = tombstone(phrases, (), "" if everywhere else space.project.name, space.now())
-    plan, scrubber = Plan(tombstone=stone, phrases=list(dict.fromkeys(phrases))), Scrubber([stone])
+def _plan(
+    space: Workspace,
+    lasting: list[str],
+    meant: set[str],
+    *,
+    everywhere: bool,
+    said: Sequence[str] = (),
+    values: Sequence[str] = (),
+) -> Plan:
+    """The `lasting` words go from everything and for good. An entry's sentences go from what holds them now."""
+    project, now = "" if everywhere else space.project.name, space.now()
+    words = tombstone(project, now, lasting)
     with space.database.reading() as connection:
-        reached = erasure.reach(connection, stone)
-        for project in reached:
-            _survey(connection, project, scrubber, plan)
-    for project in reached:
-        if folder := identity.checkout(space.database, project):
-            held = [name for name, text in repository.instruction_files(folder).items() if scrubber.finds(text)]
-            plan.out_of_reach += [str(folder / name) for name in held]
-    plan.entries = list({entry.id: entry for entry in plan.entries}.values())
-    plan.out_of_reach = sorted(set(plan.out_of_reach))
-    return plan
+        reached = [space.on(one) for one in erasure.reach(connection, words)]
+    entries, found = {one: with_the_withheld(one) for one in reached}, Scrubber([words]).finds
+    every = [entry for known in entries.values() for entry in known]
+    going = {entry.id for entry in every if meant.intersection(entry.ids) or found(entry.text)}
+    doomed, others = [one for one in every if one.id in going], [one for one in every if one.id not in going]
+    local = [*requests.phrases_of(doomed, others), *said]
+    local += [
+        phrase for value in values if value not in lasting for phrase in _mentions(value, reached, doomed, others)
+    ]
+    local = list({squash(phrase): phrase for phrase in local}.values())
+    inside = Scrubber([tombstone("", now, local=local)], local=True).finds
+    shared = {squash(text) for entry in doomed for text in requests.wordings(entry)}
+    spared = [text for one in others for text in requests.wordings(one) if inside(text) and squash(text) not in shared]
+    stone = _with_places(tombstone(project, now, lasting, local=local, spared=spared), reached)
+    plan = Plan(tombstone=stone, phrases=lasting, sentences=local, values=list(values))
+    return survey.carried_out(plan, entries, going)
 
 
-def _survey(connection: Connection, project: Project, scrubber: Scrubber, plan: Plan) -> None:
-    before = len(plan.entries), len(plan.transcripts), plan.records
-    plan.entries += [entry for entry in entries.every(connection, project) if withheld.holds(entry, scrubber.finds)]
-    for transcript in archive.every(connection, project):
-        text = archive.text_of(connection, transcript)
-        if (clean := scrubber.scrub(text)) != text:
-            _check_transcript(transcript, text, clean)
-            plan.transcripts.append(str(Ref(transcript.name)))
-            plan.out_of_reach.append(transcript.source)
-    kinds = change_types()
-    for _, name, body in erasure.scrubbed_records(connection, project, scrubber):
-        plan.records += 1
-        try:
-            msgspec.json.decode(body, type=kinds.get(name, Change))
-        except msgspec.ValidationError:
-            raise CarryError(_TOO_COMMON.format("the journal")) from None
-    if before != (len(plan.entries), len(plan.transcripts), plan.records):
-        plan.projects.append(project.name)
+def _mentions(value: str, reached: list[Workspace], doomed: list[Entry], others: list[Entry]) -> list[str]:
+    """The value itself. Where it is also a plain word, only the sentences with it in the sessions that stated it."""
+    as_said, in_lower_case = (re.compile(rf"\b{re.escape(form)}\b") for form in (value, value.lower()))
+    is_plain = any(in_lower_case.search(entry.text.lower()) for entry in others)
+    stated_in = {without_lines(span.ref) for entry in doomed for span in entry.provenance}
+    found: list[str] = []
+    for _, transcript, text in survey.texts(reached):
+        is_plain = is_plain or (" " not in value and bool(in_lower_case.search(text)))
+        if str(Ref(transcript.name)) in stated_in:
+            spoken = (one.text for event in reopen(transcript, text).events for one in sentences.split(event.text))
+            found += filter(as_said.search, spoken)
+    taken = {squash(text) for entry in others for text in requests.wordings(entry)}
+    return [one for one in found if squash(one) not in {*taken, squash(value)}] if is_plain else [value]
 
 
-def _check_transcript(transcript: Transcript, text: str, clean: str) -> None:
-    """Erasing "assistant" or "2026" would take the speakers or the times with it."""
-
-    def shape(session: Session) -> tuple[set[tuple[str, bool]], int]:
-        return {(event.speaker, bool(event.time)) for event in session.events}, len(session.problems)
-
-    try:
-        intact = shape(reopen(transcript, clean)) == shape(reopen(transcript, text))
-    except CarryError:
-        intact = False
-    if not intact:
-        raise CarryError(_TOO_COMMON.format(Ref(transcript.name)))
+def _with_places(stone: Tombstone, reached: list[Workspace]) -> Tombstone:
+    """With the sessions and turns that hold its local phrases."""
+    found = Scrubber([replace(stone, traces=())], local=True).finds
+    within: dict[str, int] = {}
+    events: list[str] = []
+    for _, transcript, text in survey.texts(reached) if stone.local else ():
+        if found(text):
+            name = hidden(stone, transcript.session_id)
+            within[name] = max(within.get(name, 0), text.rstrip("\n").count("\n") + 1)
+            holding = (
+                one for one in reopen(transcript, text).events if cleaning.is_told_apart(one) and found(one.words)
+            )
+            events += [hidden(stone, event.id) for event in holding]
+    return replace(stone, within=within, events=tuple(dict.fromkeys(events)))

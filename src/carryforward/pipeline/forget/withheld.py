@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from carryforward.gate.scrubbing import Scrubber, tombstone
+from carryforward.lifecycle.requests import is_unmistakable
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Project
 from carryforward.records.entry import Entry
@@ -42,7 +43,14 @@ def masked(space: Workspace, text: str) -> str:
 
 
 def scrubber(space: Workspace, pending: Sequence[Request]) -> Scrubber:
-    return Scrubber([tombstone(request.phrases, (), "", space.now()) for request in pending])
+    stones = []
+    for request in pending:
+        # In another project, a value of one word is more likely to mean something else.
+        is_ours = bool(request.values) and owner(space, request).id == space.project.id
+        values = [value for value in request.values if is_ours or " " in value or is_unmistakable(value)]
+        lasting = filter(is_unmistakable, values)
+        stones.append(tombstone("", space.now(), lasting, local=[*request.phrases, *values], spared=request.spared))
+    return Scrubber(stones, local=True)
 
 
 def holds(entry: Entry, found: Callable[[str], bool]) -> bool:
@@ -77,12 +85,20 @@ def without(space: Workspace, history: History) -> History:
     )
 
 
-def entries_without(entries: list[Entry], found: Callable[[str], bool]) -> list[Entry]:
-    """No other entry points at a withheld one, or quotes it as the reason for its own end."""
-    gone = {entry.id for entry in entries if holds(entry, found)}
+def entries_without(space: Workspace, entries: list[Entry], pending: Sequence[Request]) -> list[Entry]:
+    """No other entry points at a withheld one, or quotes it."""
+    numbered = [value for request in pending for value in request.values if is_unmistakable(value)]
+    found = Scrubber([tombstone("", space.now(), numbered)]).finds
+    meant = {name for request in pending for name in request.entries}
+    gone = {entry.id for entry in entries if meant.intersection(entry.ids) or found(entry.text)}
+    quoted = {span.quote for entry in entries if entry.id in gone for span in entry.provenance}
     return [
         replace(
             entry,
+            provenance=type(entry.provenance)(
+                replace(span, quote=entry.text) if span.quote in quoted or found(span.quote) else span
+                for span in entry.provenance
+            ),
             supersedes=tuple(name for name in entry.supersedes if name not in gone),
             conflicts_with=tuple(name for name in entry.conflicts_with if name not in gone),
             superseded_by=None if entry.superseded_by in gone else entry.superseded_by,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from carryforward import config
 from carryforward.pipeline.files import write_whole
+from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import write_log
 from carryforward.recall.brief import Brief, BriefSettings, build
@@ -16,6 +17,7 @@ from carryforward.tree import standing
 from carryforward.tree.disk import Mirror
 from carryforward.tree.ledger import Ledger
 
+_MOST_NAMED = 3
 _WARNING = "warning.txt"
 _RECENT_SESSIONS = 5
 
@@ -50,4 +52,11 @@ def save_warning(space: Workspace, history: History) -> None:
             "An edit of the memory's files waits for the person's `carry review`.",
         ),
     ]
-    write_whole(space.cache / _WARNING, next((text for applies, text in warnings if applies), ""))
+    first = next((text for applies, text in warnings if applies), "")
+    write_whole(space.cache / _WARNING, "\n".join(filter(None, [first, _withholding(space)])))
+
+
+def _withholding(space: Workspace) -> str:
+    labels = list(dict.fromkeys(label for request in withheld.requests(space) for label in request.entries.values()))
+    named = ", ".join(labels[:_MOST_NAMED]) + (", and more" if labels[_MOST_NAMED:] else "")
+    return f"Withheld on a request to forget, until the person's `carry review`: {named}." if labels else ""

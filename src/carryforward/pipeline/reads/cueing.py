@@ -7,7 +7,7 @@ from carryforward.hook import disk, matching, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.place import Place
 from carryforward.hook.prompts import typed
-from carryforward.hook.table import HEADER, Table
+from carryforward.hook.table import Table
 from carryforward.hook.words import checksum, key, keys
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.files import file_lock, write_whole
@@ -27,7 +27,7 @@ def cue(space: Workspace, prompt: str) -> Cue:
     table, entries = _table(space), space.entries()
     briefed = {entry.id for entry in briefing.brief(space, entries).items}
     by_id = {entry.id: entry for entry in entries}
-    words = typed(prompt, table.get(HEADER)["machine_openings"])
+    words = typed(prompt)
     now = Situation(Place(str(Path.cwd())), words)
     found = matching.cues(table, now, lambda line: line["id"] in briefed or line["id"] not in by_id) if words else []
     text = wording.block(wording.CUE, [line["text"] for line, _ in found])

@@ -3,7 +3,6 @@
 Each gives None wherever there is more to do or to say, and the caller then goes through `finding`.
 """
 
-import os
 import sqlite3
 from collections.abc import Callable, Collection
 from contextlib import closing
@@ -24,6 +23,7 @@ from carryforward.recall.search import Hit, SearchSettings
 from carryforward.recall.truth import Truth
 from carryforward.records.entry import Entry
 from carryforward.records.note import Note
+from carryforward.store import location
 from carryforward.store.glance import Glance
 
 T = TypeVar("T")
@@ -74,7 +74,7 @@ class _View:
 
 
 def _reading(home: Path, project: str | Path, read: Callable[[_View], T]) -> T | None:
-    if os.environ.get("CARRY_DATABASE_URL"):
+    if location.url(home):
         return None
     try:
         with closing(Glance(home)) as store:

@@ -56,13 +56,16 @@ def take_transcript(space: Workspace, upload: Upload, most_characters: int) -> T
     taken = Taken()
     for document in _documents(_seat(space).person, upload, text):
         taken.problems += [f"line {one.line}: {one.cause}" for one in document.session.problems[:20]]
+        if document.private:
+            taken.problems.append("skipped: a private session")
+            continue
         with space.database.writing() as connection:
             if archiving.is_forgotten(connection, space.project, document):
                 taken.problems.append("skipped: this session was forgotten")
                 continue
             transcript, outcome = archiving.keep(connection, space.project, document)
-            if outcome is not Outcome.UNCHANGED or transcript.shared != upload.shared:
-                archive.set_shared(connection, space.project, transcript, upload.shared)
+            is_amended = archive.amend(connection, space.project, transcript, shared=upload.shared, voice=upload.voice)
+            if is_amended or outcome is not Outcome.UNCHANGED:
                 digests.drop(connection, transcript)
                 jobs.add(connection, space.project)
         getattr(taken, outcome.name.lower()).append(str(Ref(transcript.name)))
@@ -176,7 +179,7 @@ def _documents(person: str, upload: Upload, text: str) -> Iterator[Document]:
         raise CarryError("The session's start is not a date of our era.")
     started = upload.started.astimezone(UTC) if upload.started else None
     known = Transcript(name="", session_id=upload.session or "", source=source, format=upload.format, started=started)
-    yield Document(source, text.encode(), reading.reopen(known, text))
+    yield Document.of(known, text.encode()).screened()
 
 
 def _start(space: Workspace, upload: Upload) -> str:

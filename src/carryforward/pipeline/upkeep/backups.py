@@ -12,16 +12,19 @@ from pathlib import Path
 from msgspec import Struct
 
 from carryforward import config
+from carryforward.hook import disk
 from carryforward.pipeline.consolidate import consolidate, take_edits
 from carryforward.pipeline.forget import erasure
+from carryforward.pipeline.upkeep import screening
 from carryforward.pipeline.workspace import Workspace, made_home
 from carryforward.pipeline.writes import mirroring
 from carryforward.records.errors import CarryError
-from carryforward.store import copying, projects, tombstones
-from carryforward.store.database import FILE, URL_VARIABLE, Database
+from carryforward.store import copying, location, projects, tombstones
+from carryforward.store.database import FILE, Database
+from carryforward.store.location import URL_VARIABLE
 
 # What a backup holds beside the database. All else in the home is derived, or belongs to this machine.
-_OWN_FILES = (config.FILE, "curators/*.json", f"{tombstones.FOLDER}/*.json")
+_OWN_FILES = (config.FILE, "curators/*.json", f"{tombstones.FOLDER}/*.json", f"live/{disk.PRIVATE}/[!.]*")
 
 
 class Moved(Struct):
@@ -33,15 +36,17 @@ class Moved(Struct):
 def migrate(*, to_postgres: bool, replace: bool) -> Moved:
     """The store that is copied stays as it is."""
     home = made_home(None)
-    if not os.environ.get(URL_VARIABLE, "").strip():
+    if not (url := location.url(home)):
         raise CarryError(f"Set {URL_VARIABLE} to the PostgreSQL database, as postgresql://user:password@host/name.")
-    with closing(Database(home)) as remote, closing(Database(home, "")) as local:
+    with closing(Database(home, url)) as remote, closing(Database(home, "")) as local:
         source, target = (local, remote) if to_postgres else (remote, local)
         with source.reading() as connection:
             if copying.is_empty(connection):
                 raise CarryError(f"{source} holds no memory to copy.")
         _catch_up(home, source)
-        return Moved(str(source), str(target), _take_over(home, source, target, replace=replace))
+        rows = _take_over(home, source, target, replace=replace)
+    location.remember(home, url if to_postgres else "")
+    return Moved(str(source), str(target), rows)
 
 
 def back_up(file: Path) -> Moved:
@@ -77,7 +82,7 @@ def restore(file: Path, *, replace: bool) -> Moved:
                     raise CarryError(f"{target} already holds a memory. To overwrite all of it, add --replace.")
             for path in (path for pattern in _OWN_FILES for path in folder.glob(pattern)):
                 if not (own := home / path.relative_to(folder)).exists():
-                    own.parent.mkdir(exist_ok=True)
+                    own.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, own)
             return Moved(str(file), str(target), _take_over(home, source, target, replace=True))
 
@@ -107,6 +112,7 @@ def _catch_up(home: Path, database: Database) -> None:
         spaces = [Workspace(home, database, project, named=True) for project in projects.every(connection)]
     if spaces:
         erasure.catch_up(spaces[0])
+        screening.catch_up(spaces[0])
     for space in spaces:
         take_edits(space)
 

@@ -14,10 +14,12 @@ from carryforward.gate.redaction import redact
 from carryforward.gate.scrubbing import Scrubber
 from carryforward.pipeline import archiving, identity
 from carryforward.pipeline.consolidate import rebuild
-from carryforward.pipeline.forget import erasure, withheld
-from carryforward.pipeline.reading import Document, reopen
+from carryforward.pipeline.forget import cleaning, erasure, withheld
+from carryforward.pipeline.private_sessions import PrivateSessions
+from carryforward.pipeline.reading import Document
 from carryforward.pipeline.reads import curators
 from carryforward.pipeline.reads.browsing import Tree
+from carryforward.pipeline.upkeep import screening
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.errors import CarryError
@@ -41,6 +43,9 @@ class Contents(Struct):
     transcripts: list[Transcript]
     tombstones: list[Tombstone]
     aliases: list[str] = []  # its folders and remotes
+    private: list[str] | None = (
+        None  # the ids of the sessions that are kept out; None from before there was such a list
+    )
 
 
 class Record(Struct):
@@ -106,7 +111,8 @@ def export(space: Workspace, folder: Path) -> Moved:
     _write(folder / ENTRIES, "".join(msgspec.json.encode(entry).decode() + "\n" for entry in tree.entries))
     if (weights := curators.weights_file(space)).exists():
         shutil.copyfile(weights, folder / WEIGHTS)
-    contents = msgspec.json.encode(Contents(_FORMAT, space.project.name, known, stones, aliases))
+    private = PrivateSessions(space.home).names()
+    contents = msgspec.json.encode(Contents(_FORMAT, space.project.name, known, stones, aliases, private))
     _write(folder / CONTENTS, msgspec.json.format(contents).decode() + "\n")  # last: without it, this is no export
     return Moved(len(known), len(rows), len(tree.entries))
 
@@ -119,27 +125,32 @@ def _restore(space: Workspace, folder: Path) -> Moved:
     before = {entry.id for entry in space.entries()}
     with space.lock(), space.database.writing() as connection:
         known = tombstones.of(connection, space.project)
-        scrubber = Scrubber(known)
-        sessions = sum(_add_transcript(connection, space, folder, one, scrubber) for one in contents.transcripts)
-        added = _add_records(connection, space, folder / JOURNAL, scrubber)
+        sessions = sum(_add_transcript(connection, space, folder, one, known) for one in contents.transcripts)
+        added = _add_records(connection, space, folder / JOURNAL, known)
+        if contents.private is None:
+            projects.set_screened(connection, space.project, False)
+    for name in contents.private or ():
+        PrivateSessions(space.home).add(name)
     for stone in contents.tombstones:
         if stone.id.isalnum() and stone.id not in {one.id for one in known}:
             tombstones.save(space.home, msgspec.structs.replace(stone, project=space.project.name))
     erasure.catch_up(space)
+    screening.catch_up(space)
     if (folder / WEIGHTS).is_file() and not (weights := curators.weights_file(space)).exists():
         _write(weights, _read(folder / WEIGHTS))
     return Moved(sessions, added, sum(entry.id not in before for entry in rebuild(space)))
 
 
 def _add_transcript(
-    connection: Connection, space: Workspace, folder: Path, one: Transcript, scrubber: Scrubber
+    connection: Connection, space: Workspace, folder: Path, one: Transcript, stones: list[Tombstone]
 ) -> bool:
     if not paths.is_name(one.name):
         raise CarryError(f"{folder / CONTENTS}: {one.name!r} is not the name of a transcript.")
-    if scrubber.bars(one.session_id):
+    document = Document.of(one, redact(_read(folder / TRANSCRIPTS / f"{one.name}.txt")).encode()).screened()
+    if cleaning.is_barred(document, stones):
         return False
-    text = scrubber.scrub(redact(_read(folder / TRANSCRIPTS / f"{one.name}.txt")))
-    document = Document(one.source, text.encode(), reopen(one, text))
+    cleaning.clean(document, stones)
+    one.source, text = Scrubber(stones).scrub(one.source), document.data.decode()
     if not (same := archive.named(connection, space.project, one.name)):
         archive.add(
             connection, space.project, one, packing.pack(document.data)
@@ -150,7 +161,7 @@ def _add_transcript(
     return archiving.keep(connection, space.project, document)[1] is not archiving.Outcome.UNCHANGED
 
 
-def _add_records(connection: Connection, space: Workspace, path: Path, scrubber: Scrubber) -> int:
+def _add_records(connection: Connection, space: Workspace, path: Path, stones: list[Tombstone]) -> int:
     kinds = change_types()
     held = {(kind, json.dumps(json.loads(body))) for _, kind, body in journal.rows(connection, space.project)}
     added = 0
@@ -160,7 +171,10 @@ def _add_records(connection: Connection, space: Workspace, path: Path, scrubber:
         record = _decoded(line, Record, f"{path}:{number}")
         if record.type not in kinds:
             raise CarryError(f"{path}:{number}: this version knows no {record.type}. Upgrade to read it.")
-        body = json.dumps(scrubber.scrub_data(record.body))
+        time, data = _decoded(json.dumps(record.body), kinds[record.type], f"{path}:{number}").time, record.body
+        for stone in stones:
+            data = Scrubber([stone], local=time <= stone.time).scrub_data(data)
+        body = json.dumps(data)
         if (record.type, body) not in held:
             journal.append(connection, space.project, _decoded(body, kinds[record.type], f"{path}:{number}"))
             added += 1

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from carryforward.pipeline import archiving, identity
 from carryforward.pipeline.consolidate import consolidate, rebuild
-from carryforward.pipeline.reading import Document, reopen
+from carryforward.pipeline.reading import Document
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring
 from carryforward.records.archive import Project
@@ -79,7 +79,7 @@ def merge(source: Workspace, target: Workspace) -> None:
     with ExitStack() as locks:
         for space in sorted((source, target), key=lambda space: space.project.id):
             locks.enter_context(space.lock())
-        mirroring.absorb(source)  # its tree is about to go
+        mirroring.absorb(source, patient=False)  # its tree is about to go
         _move(source, target.project)
         for folder in (source.tree, source.cache):
             shutil.rmtree(folder, ignore_errors=True)
@@ -98,7 +98,7 @@ def _move(source: Workspace, target: Project) -> None:
         # Oldest first, so that revisions get the numbers that their refs already have.
         for transcript in sorted(archive.every(connection, source.project), key=lambda known: known.id):
             text = archive.text_of(connection, transcript)
-            document = Document(transcript.source, text.encode(), reopen(transcript, text))
+            document = Document.of(transcript, text.encode())
             if archiving.is_forgotten(connection, target, document):
                 continue
             moved, outcome = archiving.keep(connection, target, document)
@@ -108,5 +108,5 @@ def _move(source: Workspace, target: Project) -> None:
             if transcript.live:
                 live.add(moved.id)
         for known in archive.every(connection, target):
-            archive.set_live(connection, target, known, known.id in live)
+            archive.amend(connection, target, known, live=known.id in live)
         projects.dissolve(connection, source.project, target)

@@ -33,20 +33,27 @@ _MID_TURN = "the file was saved while an agent was at work, so it may not be you
 _KINDS = {heading.lower(): kind for kind, heading in HEADINGS.items()}
 
 
-def absorb(space: Workspace, vouched: Collection[str] = (), author: Author | None = None) -> None:
-    """With the project's lock held. The `vouched` files are known to have been edited by `author`."""
-    run = _Run(space)
+def absorb(
+    space: Workspace, vouched: Collection[str] = (), author: Author | None = None, *, patient: bool = True
+) -> None:
+    """With the project's lock held. The `vouched` files are known to have been edited by `author`.
+
+    A file that was saved during an agent's turn stays as it is until that turn has ended, if we can be `patient`.
+    """
+    run = _Run(space, patient=patient)
     changed = run.mirror.changed()
     # Deletions come last, since a file that is gone may have been moved.
     for path in sorted(changed, key=lambda path: (not changed[path], path)):
-        run.take(path, changed[path], author if path in vouched else None)
+        if changed[path] or not run.waiting:
+            run.take(path, changed[path], author if path in vouched else None)
     if changed:
         run.mirror.manifest.unfinished = Intent()  # until the entries that follow from the edits are published
     run.mirror.save()
 
 
 class _Run:
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, *, patient: bool) -> None:
+        self.patient, self.waiting = patient, False
         self.space, self.mirror, self.ledger = space, Mirror(space.tree), write_log.ledger(space)
         self.plan = Planner(space.entries(), dict(self.ledger.files), by_person=True)
         self.recorded = {write.id for write in self.ledger.writes}
@@ -70,8 +77,14 @@ class _Run:
             if self.mirror.stamp(path) != stamp:
                 return
             saved = max(state.st_mtime, state.st_ctime)
-            for number, steps in enumerate(self._changes(path, text)):
-                self._record(steps, saved, author, f"{path} {stamp} {saved} {number}")
+            changes = self._changes(path, text)
+            adding = [step for steps in changes for step in steps if not _only_removes(step)]
+            turn = witnessing.during(self.space, saved, adding) if adding and not author else None
+            if turn and not turn.is_suspect and self.patient:
+                self.waiting = True
+                return
+            for number, steps in enumerate(changes):
+                self._record(steps, saved, author, f"{path} {stamp} {saved} {number}", turn)
             known[path] = Known(stamp)
         except FileNotFoundError:
             return
@@ -130,14 +143,16 @@ class _Run:
             return []
         return [] if path in self.moved or self.unreadable else self.plan.remove(path)
 
-    def _record(self, steps: list[Step], saved: float, author: Author | None, edit: str) -> None:
+    def _record(
+        self, steps: list[Step], saved: float, author: Author | None, edit: str, turn: witnessing.Turn | None = None
+    ) -> None:
         """The write's id comes from `edit`, so a file that is read again after a crash is not journalled twice."""
         name = fingerprint(edit, length=8)
         if not steps or name in self.recorded:
             return
         held = holding.reason(steps, self.plan.by_id) if author and not author.is_person else ""
         if not author:
-            session = witnessing.at_work(self.space, saved) if not all(map(_only_removes, steps)) else None
+            session = turn.session if turn and not all(map(_only_removes, steps)) else None
             author = Author(Authority.PERSON if session is None else Authority.AGENT, "", BY_FILE, session or "")
             held = "" if session is None else _MID_TURN
         write = write_log.new(self.space, steps, author, held=held)

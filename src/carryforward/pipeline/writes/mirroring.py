@@ -43,12 +43,12 @@ def publish(space: Workspace, entries: Sequence[Entry], history: History) -> dic
     return mirror.watched()
 
 
-def absorb(space: Workspace) -> None:
+def absorb(space: Workspace, *, patient: bool = True) -> None:
     if Mirror(space.tree).changed():
         # The schemas are slow to import, and mostly nothing was edited.
         from carryforward.pipeline.writes import file_edits
 
-        file_edits.absorb(space)
+        file_edits.absorb(space, patient=patient)
 
 
 def clear(space: Workspace) -> None:

@@ -3,24 +3,30 @@
 import os
 import re
 import time
-from collections.abc import Iterator
-from datetime import timedelta
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from msgspec import Struct
 from sqlalchemy import Connection
 
+from carryforward.clients import claude
 from carryforward.gate import writes
 from carryforward.hook import disk
 from carryforward.hook.jobs import ENDED_TURNS, TURNS
 from carryforward.hook.shapes import Job
+from carryforward.pipeline import reading
 from carryforward.pipeline.reading import Document
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.entry import Ref
+from carryforward.records.errors import UnreadableError
 from carryforward.records.history import UNDATED
 from carryforward.records.kinds import Authority
 from carryforward.records.session import Call
-from carryforward.records.writing import Witnessed
+from carryforward.records.writing import Step, Witnessed
 from carryforward.store import journal
+from carryforward.text import squash
+from carryforward.tree import ledger
 
 # A turn that was interrupted never ends. Once its transcript has been still for this long, nothing is at work.
 _SILENCE = 600
@@ -29,15 +35,30 @@ _LONGEST_CALL = timedelta(minutes=2)
 _LONGEST_TEXT = 100_000
 _OWN_SESSION = "CLAUDE_CODE_SESSION_ID"  # tells apart two sessions that are at work at once
 _ASKS_THE_WAY = "carry path"
+_TREE_FILE = re.compile(r"INDEX\.md|CARRY_HOME|carryforward/projects")
 _ONLY_READS = re.compile(r"\s*(?:cat|ls|head|tail|grep|rg|tree|wc|carry)\b[^>;&|]*")
+
+
+class Turn(Struct):
+    session: str
+    is_suspect: bool  # its transcript shows a write, or cannot be read
 
 
 def at_work(space: Workspace, moment: float) -> str | None:
     """The session that was in the middle of a turn at that moment, by what its hooks have noted."""
-    turns = (job for job in _turns(space) if job["project"] == space.project.id)
-    found = [job["session"] for job in turns if job.get("began", 0) <= moment <= _end(job)]
-    own = os.environ.get(_OWN_SESSION)
-    return own if own in found else next(iter(found), None)
+    return next((job["session"] for job in _turns_at(space, moment)), None)
+
+
+def during(space: Workspace, saved: float, steps: Sequence[Step]) -> Turn | None:
+    """The turn that may have made an edit. None once all that were going on have ended, and show no write."""
+    signs = [sign for step in steps for sign in ledger.new_words(step)]
+    running = None
+    for job in _turns_at(space, saved):
+        calls, is_over = _calls_of(job), _end(job) < time.time()
+        if (calls is None and is_over) or any(_may_have_written(*call, space, signs) for call in calls or ()):
+            return Turn(job["session"], is_suspect=True)
+        running = running or (None if is_over else Turn(job["session"], is_suspect=False))
+    return running
 
 
 def may_show(space: Workspace, data: bytes) -> bool:
@@ -83,6 +104,45 @@ def _words(call: Call, space: Workspace) -> tuple[str, str] | None:
     ):
         return call.command, ""
     return None
+
+
+def _may_have_written(call: Call, logged: str, space: Workspace, signs: list[str]) -> bool:
+    """A script need not name the tree, but the words have to come from somewhere."""
+    given = call.command + "".join(edit.new for edit in call.edits)
+    if _words(call, space) or (call.shell and _TREE_FILE.search(given) and not _ONLY_READS.fullmatch(given)):
+        return True
+    seen = squash(given if space.tree.name in given + "".join(call.read) else given + call.output + logged)
+    return any(sign in seen for sign in signs)
+
+
+def _calls_of(job: Job) -> list[tuple[Call, str]] | None:
+    """Those of the turn, its subagents' too, each with its lines of the log. None where that cannot be read."""
+    path = Path(job["transcript"])
+    logs = [path, *claude.subagent_logs(path)]
+    try:
+        found = [document for log in logs for document in reading.documents(log)]
+    except (OSError, ValueError, UnreadableError):
+        return None
+    if len(found) > len(logs):  # a database of many sessions
+        found = [one for one in found if job["session"] in (one.session.id, *one.session.parents)]
+    # From the last prompt before the turn began, since the two clocks need not agree.
+    began = datetime.fromtimestamp(job.get("began", 0), UTC)
+    prompts = [event.time for one in found[:1] for event in one.session.events if event.is_prompt and event.time]
+    since = max((moment for moment in prompts if moment <= began), default=UNDATED)
+    calls = []
+    for document in found:
+        lines = document.data.split(b"\n")
+        for event in document.session.events:
+            if event.call and (event.time or since) >= since:
+                calls.append((event.call, b"".join(lines[event.line - 1 : event.end_line]).decode()))
+    return calls if any(one.session.events for one in found) else None
+
+
+def _turns_at(space: Workspace, moment: float) -> list[Job]:
+    """That of the session that is asking comes first."""
+    turns = (job for job in _turns(space) if job["project"] == space.project.id)
+    found = [job for job in turns if job.get("began", 0) <= moment <= _end(job)]
+    return sorted(found, key=lambda job: job["session"] != os.environ.get(_OWN_SESSION))
 
 
 def _turns(space: Workspace) -> Iterator[Job]:

@@ -12,8 +12,8 @@ from carryforward.readers.conversation import Conversation, Place
 from carryforward.readers.jsontext import json_lines, json_value, sniff_lines
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, list_at, record_at, records_at, text_at, text_of
-from carryforward.readers.wrappers import relayed_text, typed_text
 from carryforward.records.session import Act, Problem, Session, Speaker
+from carryforward.seat import RELAYED_OPENINGS, relayed_text, typed_text
 
 NAME = "codex"
 TAKES_BYTES = True
@@ -26,8 +26,9 @@ RESULTS = ("function_call_output", "custom_tool_call_output")
 EXIT_CODE = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,10})$", re.MULTILINE)
 # How the output begins of a call that never ran to an exit code.
 FAILURES = ("apply_patch verification failed", "exec_command failed", "failed ", "execution error", "aborted")
-# The IDE puts open files and selections first, and the person's words under this heading.
-REQUEST_HEADING = "## My request for Codex:"
+TYPED = ("user.text", "user.image")  # the kinds of content that a person gives
+HEADLESS = ("exec", "mcp")
+PARENTS = (("forked_from_id",), ("source", "subagent", "thread_spawn", "parent_thread_id"))
 # What the button under a proposed plan sends.
 APPROVAL = "Implement the plan."
 # Version 7 UUIDs sort by the time at which they were made.
@@ -55,7 +56,9 @@ def read(text: str | bytes) -> Session:
         started=parse_time(meta.get("timestamp")) or parse_time(head.get("timestamp")),
         cwd=rollout.cwd,
         remote=text_at(meta, "git", "repository_url"),
-        scripted=rollout.is_subagent or meta.get("source") == "exec",
+        moves=rollout.moves,
+        parents=[name for path in PARENTS if (name := text_at(meta, *path))],
+        scripted=rollout.is_subagent or rollout.headless,
         problems=problems,
     )
 
@@ -97,6 +100,7 @@ class _Rollout:
     def __init__(self, meta: Record, payloads: list[Record]) -> None:
         self.id = text_at(meta, "id")
         self.is_subagent = bool(dig(meta, "source", "subagent")) or meta.get("thread_source") == "subagent"
+        self.headless = meta.get("source") in HEADLESS or meta.get("thread_source") == "automation"
         self.talk = Conversation(has_person=not self.is_subagent)
         self.cwd, self.branch = text_at(meta, "cwd"), text_at(meta, "git", "branch")
         self.shows_prompts = any(_shown(payload, "user_message", "UserMessage") is not None for payload in payloads)
@@ -109,16 +113,19 @@ class _Rollout:
         self.prompt_id = "" if self.is_subagent else text_at(meta, "forked_from_id") or self.id
         self.prompt_starts: list[int] = []
         self.in_review = False
+        self.moves: list[tuple[int, str]] = []
+        self.marked_as_not_typed = ""  # the event that shows this text again does not repeat the mark
 
     def take(self, line: int, record: Record) -> None:
         payload, envelope = _payload(record), record.get("type")
         kind = payload.get("type")
         if envelope == "turn_context" or kind == "task_started":
             self.turn = text_at(payload, "turn_id")
-            self.cwd = self.cwd or text_at(payload, "cwd")
+            self.work_in(line, text_at(payload, "cwd"))
         if self.is_replayed():
             return
         place = Place(line, line, self.prompt_id, parse_time(record.get("timestamp")), branch=self.branch)
+        place.headless = self.headless
         if envelope == "event_msg":
             self.event(place, payload)
         elif envelope == "compacted":
@@ -134,6 +141,13 @@ class _Rollout:
             call = self.talk.take(text_at(payload, "call_id"))
             self.talk.result(place, call, output, failed, ran=output not in dialogue.REFUSALS)
 
+    def work_in(self, line: int, folder: str) -> None:
+        self.cwd = self.cwd or folder
+        if folder and folder != (self.moves[-1][1] if self.moves else self.cwd):
+            # The older rollouts give a turn's folder after its prompt.
+            last = self.talk.events[-1] if self.talk.events else None
+            self.moves.append((last.line if last and last.is_prompt else line, folder))
+
     def is_replayed(self) -> bool:
         """Whether this turn began before the subagent did, and so is its parent's."""
         are_timed = self.is_subagent and TIMED_ID.match(self.turn) and TIMED_ID.match(self.id)
@@ -142,7 +156,8 @@ class _Rollout:
     def event(self, place: Place, payload: Record) -> None:
         kind = payload.get("type")
         if (prompt := _shown(payload, "user_message", "UserMessage")) is not None:
-            self.prompt(place, [prompt])
+            if not self.marked_as_not_typed or prompt.strip() != self.marked_as_not_typed:
+                self.prompt(place, [prompt])
         elif not self.has_replies and (reply := _shown(payload, "agent_message", "AgentMessage")):
             self.reply(place, reply)
         elif not self.has_calls and dig(payload, "item", "type") == "CommandExecution":
@@ -164,14 +179,16 @@ class _Rollout:
             (self.talk.summary if is_summary else self.reply)(place, text)
         elif payload.get("role") == "user":
             kinds = list_at(payload, "internal_chat_message_metadata_passthrough", "content_item_kinds")
-            if self.shows_prompts or (kinds and "user.text" not in kinds):
+            self.marked_as_not_typed = text.strip() if kinds and not any(kind in TYPED for kind in kinds) else ""
+            if self.marked_as_not_typed:
                 self.talk.machine(place, relayed_text(text))
+            elif self.shows_prompts:
+                self.talk.machine(place, text if text.lstrip().startswith(RELAYED_OPENINGS) else "")
             else:
                 self.cwd = self.cwd or text.partition("<cwd>")[2].partition("</cwd>")[0]
                 self.prompt(place, [text_of(block) for block in list_at(payload, "content")] or [text])
 
     def prompt(self, place: Place, blocks: list[str]) -> None:
-        blocks = [block.split(REQUEST_HEADING, 1)[-1] for block in blocks]
         if typed := "".join(map(typed_text, blocks)):
             self.prompt_starts.append(len(self.talk.events))
             if self.prompt_id:

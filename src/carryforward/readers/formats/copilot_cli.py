@@ -41,7 +41,8 @@ def read(text: str) -> Session:
 def _add(talk: Conversation, place: Place, kind: str, data: Record) -> None:
     if kind == "user.message":
         # A skill, a hook or another agent names itself as the source.
-        say = talk.prompt if text_at(data, "source") in ("", "user") else talk.machine
+        is_typed = text_at(data, "source") in ("", "user") and not data.get("isAutopilotContinuation")
+        say = talk.prompt if is_typed else talk.machine
         say(place, text_at(data, "content"))
     elif kind == "assistant.message":
         talk.reply(place, text_at(data, "content"))

@@ -39,6 +39,7 @@ def read(text: str) -> Session:
         if undone_from and message.get("id") == undone_from:
             break
         place = Place(item.line, item.end_line, _lasting_id(message), parse_time(dig(message, "time", "created")))
+        place.headless = is_headless
         parts = records_at(item.value, "parts")
         if message.get("role") == "user":
             _add_prompt(talk, place, parts, is_headless)

@@ -1,13 +1,14 @@
 """Claude Code's session logs: JSON Lines, one record for each message or content block, among much bookkeeping."""
 
 import re
+from itertools import pairwise
 
-from carryforward.readers.formats.claude_code.log import DECODER, LogEntry, live_entries
+from carryforward.readers.formats.claude_code.log import DECODER, LogEntry, Numbered, live_entries
 from carryforward.readers.formats.claude_code.turns import events_of
 from carryforward.readers.jsontext import sniff_lines, typed_lines
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, record_at
-from carryforward.records.session import Problem, Session
+from carryforward.records.session import Event, Problem, Session
 
 NAME = "claude-code"
 TAKES_BYTES = True
@@ -17,8 +18,6 @@ OWN_FIELDS = frozenset({"parentUuid", "leafUuid", "isSidechain", "isSnapshotUpda
 OWN_TYPES = ("summary", "queue-operation", "file-history-snapshot", "permission-mode", "last-prompt", "ai-title")
 # For a log whose first record is longer than the head, as one with a pasted image is.
 OWN_START = re.compile(r'^\{"(?:parentUuid"|type": ?"(?:queue-operation|file-history-snapshot)")', re.MULTILINE)
-# `claude -p`, and the same in a CI job.
-HEADLESS = ("sdk-cli", "claude-code-github-action")
 
 
 def sniff(text: str) -> float:
@@ -31,13 +30,16 @@ def read(text: str | bytes) -> Session:
     turns = [entry for _, entry in entries if entry.is_turn]
     is_subagent = bool(turns) and all(entry.is_sidechain for entry in turns)
     events = events_of(live_entries(entries), is_subagent, problems)
+    own = _session_id(turns or [entry for _, entry in entries], is_subagent)
     return Session(
         format=NAME,
         events=events,
-        id=_session_id(turns or [entry for _, entry in entries], is_subagent),
+        id=own,
         started=next((time for _, entry in entries if (time := parse_time(entry.timestamp))), None),
         cwd=next((entry.cwd for _, entry in entries if entry.cwd), ""),
-        scripted=is_subagent or (bool(turns) and all(entry.entrypoint in HEADLESS for entry in turns)),
+        moves=[] if is_subagent else _moves(entries, events),
+        parents=sorted({name for entry in turns for name in entry.origins} - {own}),
+        scripted=is_subagent or (bool(turns) and all(entry.is_headless for entry in turns if entry.type == "user")),
         problems=sorted(problems, key=lambda problem: problem.line or 0),
     )
 
@@ -47,6 +49,14 @@ def _sureness(record: Record) -> float:
     if not OWN_FIELDS.isdisjoint(record) or (kind in ("user", "assistant") and record_at(record, "message")):
         return 0.9
     return 0.5 if kind in OWN_TYPES or {"sessionId", "uuid"} <= record.keys() else 0
+
+
+def _moves(entries: list[Numbered], events: list[Event]) -> list[tuple[int, str]]:
+    """Each record has the folder that the agent's shell is in. Only where a prompt is typed has the session moved."""
+    prompts = {event.line for event in events if event.is_prompt}
+    places = [(line, entry.cwd) for line, entry in entries if entry.cwd]
+    typed_in = [*places[:1], *(place for place in places if place[0] in prompts)]
+    return [later for earlier, later in pairwise(typed_in) if later[1] != earlier[1]]
 
 
 def _session_id(entries: list[LogEntry], is_subagent: bool) -> str:

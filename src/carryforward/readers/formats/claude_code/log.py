@@ -6,7 +6,9 @@ import msgspec
 from msgspec import Raw, Struct
 
 from carryforward.readers.values import dig, text_of
-from carryforward.readers.wrappers import typed_text
+from carryforward.seat import typed_text
+
+HEADLESS = ("sdk", "mcp", "claude-code-github-action")
 
 
 class Message(Struct, gc=False):
@@ -23,6 +25,8 @@ class LogEntry(Struct, rename="camel", gc=False):
     parent_uuid: str | None = None
     logical_parent_uuid: str | None = None  # links a compaction boundary to what came before it
     session_id: str | None = None
+    forked_from: Any = None
+    request_session_id: Any = None
     agent_id: str | None = None
     timestamp: Any = None
     cwd: str | None = None
@@ -48,6 +52,18 @@ class LogEntry(Struct, rename="camel", gc=False):
     @property
     def body(self) -> object:
         return self.message.content if isinstance(self.message, Message) else self.message
+
+    @property
+    def origins(self) -> list[str]:
+        """The sessions in which it was made. A fork gives the records that it copies its own id."""
+        names = self.session_id, self.request_session_id, self.forked_from and dig(self.forked_from, "sessionId")
+        return [name for name in names if name and isinstance(name, str)]
+
+    @property
+    def is_headless(self) -> bool:
+        """`claude -p`, a CI job or a program on the SDK, unless that says that a person typed this."""
+        by_program = isinstance(self.entrypoint, str) and self.entrypoint.startswith(HEADLESS)
+        return by_program and self.prompt_source != "typed" and dig(self.origin, "kind") != "human"
 
     @property
     def is_machine_made(self) -> bool:

@@ -11,8 +11,8 @@ from carryforward.readers.formats.claude_code.log import LogEntry, Message, Numb
 from carryforward.readers.jsontext import json_value
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, text_at, text_of, texts_of
-from carryforward.readers.wrappers import relayed_text, typed_text
 from carryforward.records.session import Act, Event, Problem, Speaker
+from carryforward.seat import relayed_text, typed_text
 
 TASK_NUMBER = re.compile(r"Task #(\w{1,40}) created")
 # The model named on replies that the client wrote itself, such as an API error.
@@ -21,7 +21,7 @@ WITH_DETAILS = dialogue.QUESTION_TOOLS | dialogue.PLAN_TOOLS
 
 
 def events_of(entries: list[Numbered], is_subagent: bool, problems: list[Problem]) -> list[Event]:
-    turns = _Turns(is_subagent)
+    turns = _Turns(is_subagent, next((entry.is_headless for _, entry in entries if entry.entrypoint), False))
     for line, entry in entries:
         if entry.is_turn and not isinstance(entry.body, str | list | dict):
             problems.append(Problem(f"a record of type '{entry.type}' has no message content", line))
@@ -31,10 +31,11 @@ def events_of(entries: list[Numbered], is_subagent: bool, problems: list[Problem
 
 
 class _Turns:
-    def __init__(self, is_subagent: bool) -> None:
+    def __init__(self, is_subagent: bool, headless: bool) -> None:
         self.talk = Conversation(has_person=not is_subagent)
         self.is_subagent = is_subagent
         self.branch = ""
+        self.headless = headless  # the queue's records do not say, so they go by the turns around them
         self.queued: list[Event] = []
         self.withdrawn: set[int] = set()  # the lines of queued texts that were taken back, or logged again
         self.tasks: dict[str, tuple[str, str]] = {}
@@ -44,6 +45,9 @@ class _Turns:
         self.branch = entry.git_branch or self.branch
         aside = bool(entry.is_sidechain) and not self.is_subagent
         place = Place(line, line, entry.uuid or "", parse_time(entry.timestamp), branch=self.branch, aside=aside)
+        if entry.entrypoint:
+            self.headless = entry.is_headless
+        place.headless = self.headless
         if entry.type == "assistant":
             self.assistant(place, entry)
         elif entry.type == "user":

@@ -7,8 +7,8 @@ from carryforward.readers.conversation import Conversation, Pending, Place
 from carryforward.readers.jsontext import Item, json_value
 from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, record_at, records_at, text_at, texts_of
-from carryforward.readers.wrappers import typed_text
 from carryforward.records.session import Act, Event, Speaker
+from carryforward.seat import typed_text
 
 TYPED = re.compile(r"<(task|feedback|answer|user_message|user_input)(?: [^<>]{0,100})?>")
 # The row above such a tag, unless the tag opens its block. Anywhere else it is part of a tool's output.

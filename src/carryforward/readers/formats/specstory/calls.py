@@ -5,8 +5,8 @@ import re
 from carryforward.readers import dialogue
 from carryforward.readers.calls import PATCH_START, SHELL_TOOLS, diff_edits, make_call, tool_key
 from carryforward.readers.plaintext import Passage, agent_says
-from carryforward.readers.wrappers import typed_text
 from carryforward.records.session import Act, Call, Event, Speaker
+from carryforward.seat import typed_text
 
 TOOL_NAME = re.compile(r"Tool use: \*\*([^*\n]{1,100})\*\*")
 # Older files name no tool. A part that opens in one of these ways is a call of the tool beside it.

@@ -2,7 +2,7 @@ import html
 
 import pytest
 
-from carryforward.readers.wrappers import typed_text
+from carryforward.seat import typed_text
 from tests.readers.logs import BRIEF
 
 

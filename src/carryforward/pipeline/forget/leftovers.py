@@ -1,0 +1,53 @@
+"""Searches the whole home after an erasure. What it finds decides what the person is told."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from carryforward.gate.scrubbing import Scrubber, tombstone
+from carryforward.pipeline.forget import erasure, survey, withheld
+from carryforward.pipeline.forget.survey import Plan
+from carryforward.pipeline.workspace import Workspace
+from carryforward.records.entry import Ref
+from carryforward.store import database, journal, projects, tombstones
+
+
+def search(space: Workspace, plan: Plan) -> list[str]:
+    """Each place that still has what was to go, in words for the person."""
+    with space.database.reading() as connection:
+        spaces = [space.on(project) for project in projects.every(connection)]
+        reached = [project.id for project in erasure.reach(connection, plan.tombstone)]
+    words = Scrubber([tombstone("", space.now(), [*plan.phrases, *plan.values])]).finds
+    sentences = Scrubber([plan.tombstone], local=True).finds
+    going = {entry.id for entry in plan.entries} - set(plan.staying)
+    found: list[str] = []
+    for one in spaces:
+        finds = (lambda text: words(text) or sentences(text)) if one.project.id in reached else words
+        places = [*_in_rows(one, finds), *(f"entry {entry.id}" for entry in one.entries() if entry.id in going)]
+        found += [f"project {one.project.name}: {place}" for place in dict.fromkeys(places)]
+    # The files are made from the rows, so they would only repeat them.
+    return found or [str(path) for path in _files(space.home) if words(path.name) or _holds(path, words)]
+
+
+def _in_rows(space: Workspace, finds: Callable[[str], bool]) -> Iterator[str]:
+    yield from (f"entry {entry.id}" for entry in space.entries() if withheld.holds(entry, finds))
+    for _, transcript, text in survey.texts([space]):
+        if finds(text) or finds(transcript.source):
+            yield str(Ref(transcript.name))
+    with space.database.reading() as connection:
+        if any(finds(body) for _, _, body in journal.rows(connection, space.project)):
+            yield "the journal"
+        if any(map(finds, [space.project.name, *projects.aliases_of(connection, space.project)])):
+            yield "its name, or that of a folder or remote that it is known by"
+
+
+def _files(home: Path) -> list[Path]:
+    """Less the database, whose rows are searched as rows: its bytes have the names of tables and fields too."""
+    every = sorted(path for path in home.rglob("*") if path.is_file() and not path.is_symlink())
+    return [path for path in every if not path.name.startswith(database.FILE) and path.parent.name != tombstones.FOLDER]
+
+
+def _holds(path: Path, finds: Callable[[str], bool]) -> bool:
+    try:
+        return finds(path.read_text(encoding="utf-8", errors="replace"))
+    except OSError:  # a reader has just replaced it
+        return False

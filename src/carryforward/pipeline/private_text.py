@@ -1,0 +1,107 @@
+"""What the person marks as private within a session: a <private> block, or words such as "don't save this"."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from carryforward.distill import sentences
+from carryforward.gate import spelling
+from carryforward.gate.scrubbing import Scrubber, tombstone
+from carryforward.hook.wording import PRIVATE_SESSION
+from carryforward.records.forgetting import PRIVATE_MARK
+from carryforward.records.session import Event, Session, Speaker
+from carryforward.terms import term_set
+
+_OPENS, _CLOSES = (rf"(?:<|\\{{1,4}}u003c){end}private(?:>|\\{{1,4}}u003e)" for end in ("", r"\\?/"))
+# In JSON, a block does not run on past the end of its string.
+_BLOCK_IN_JSON = re.compile(rf'(?<!`){_OPENS}(?:(?!{_CLOSES}|{_OPENS})(?:[^"\\\n]|\\.))*+{_CLOSES}'.encode(), re.I)
+_BLOCK_IN_TEXT = re.compile(rf"(?<!`){_OPENS}(?:(?!{_CLOSES}|{_OPENS}).)*+{_CLOSES}".encode(), re.I | re.DOTALL)
+_ANY_BLOCK = re.compile(rb"/(?:private|PRIVATE|Private)[>\\]")
+# One that is never closed runs to the end of the turn. A program's log prints the bare tag within a line.
+_BLOCK = re.compile(r"(?<!`)<private>(.*?)</private>|(?:^|\n|[.!?:] ) *<private>(.*)", re.I | re.DOTALL)
+
+_THIS = r"(?:(?:any of |all of )?(?:this|that)|the following|what follows|what i(?: say|'m about to say)(?: next)?)"
+_PART = r"(?: (?:part|bit|message|one|next part|next bit))?"
+_SESSION = r"(?P<session>(?:this|our)(?: whole| entire)? (?:session|conversation|chat))"
+_MEMORY = r"(?:(?:to|into) (?:your |long-term )?memory|in (?:your|long-term) memory|for later|anywhere)"
+_REQUEST = re.compile(
+    r"(?:^|(?<=[.!?:;,—(\n。！？])|(?<= -)) *(?:(?:and|but|please|also|oh|just|btw),? ){0,3}(?:"
+    rf"(?:do not|don['’]?t|never) (?:remember|memori[sz]e|save"
+    rf"|(?:store|record|keep|add|put|commit)(?=[^.]{{0,40}} {_MEMORY}))"
+    rf" (?:{_SESSION}|{_THIS}{_PART})(?: {_MEMORY}| in memory)?"
+    rf"|keep {_THIS} out of (?:your )?memory|(?:(?:this|that) is |strictly )?off the record"
+    r"|no (?:guardes|recuerdes|memorices) (?:esto|eso)(?: en (?:la|tu) memoria)?"
+    r"|não (?:salve|guarde|memorize) (?:isso|isto)(?: na memória)?|non (?:salvare|ricordare|memorizzare) questo"
+    r"|(?:ne (?:retiens|mémorise|sauvegarde)|n['’]enregistre) pas (?:ça|ceci|cela)(?: en mémoire)?"
+    r"|(?:merke? dir|speichere?) das(?: bitte)? nicht|не (?:запоминай|сохраняй)(?:те)? это"
+    r"|(?:これ|この話|以下)は(?:覚え|記憶し|記録し|保存し)ないで(?:ください)?|请?(?:不要|别)(?:记住|记录|保存)(?:这个|这条|以下内容)"
+    r")(?:,? please)?(?= *(?:$|[.!:;—)\n。！：，、]|- |, (?:but|it|i|okay|ok|please)\b|but ))",
+    re.IGNORECASE,
+)
+_TYPED_ENDS = 600  # characters; the middle of a long turn is a paste
+_FEWEST_WORDS = 3  # of a sentence that is erased wherever the session has it
+
+
+def is_whole_session(data: bytes, session: Session) -> bool:
+    marked = any(f"{PRIVATE_SESSION}{name}".encode() in data for name in (session.id, *session.parents))
+    return marked or any(request["session"] for event in session.events if (request := _request(event)))
+
+
+def cleanings(data: bytes, session: Session) -> Iterator[bytes]:
+    """The text without its private parts, the most thorough first. Nothing where it has none."""
+    found = [(number, part) for number, event in enumerate(session.events) for part in _parts(event)]
+    if found:
+        said = [one.text for _, part in found for one in sentences.split(part)]
+        long = [text for text in said if len(spelling.phrase_words(text)) >= _FEWEST_WORDS]
+        whole = [part for _, part in found if len(spelling.phrase_words(part)) > 1 or not _is_closed(part, session)]
+        echoes = [text for number, part in found for text in _echoes(session.events, number, part)]
+        text = _without_blocks(data).decode()
+        for phrases in ([*whole, *long, *echoes], long):
+            yield Scrubber([tombstone("", datetime.now(UTC), phrases)], mark=PRIVATE_MARK).scrub(text).encode()
+    if (clean := _without_blocks(data)) != data:
+        yield clean
+
+
+def _parts(event: Event) -> Iterator[str]:
+    if event.speaker is Speaker.AGENT:
+        return
+    if "<" in event.text:
+        yield from (found[1] or found[2] or "" for found in _BLOCK.finditer(event.text))
+    if request := _request(event):
+        before, after = event.text[: request.start()], event.text[request.end() :]
+        # "X. Don't save that." is about what came before. Alone in a turn, it is a request to forget.
+        points_back = not term_set(after) or (re.search(r"\bthat\b", request[0]) and term_set(before))
+        if term_set(before + after):
+            yield event.text[: request.end()] if points_back else event.text[request.start() :]
+
+
+def _request(event: Event) -> re.Match[str] | None:
+    if event.speaker is not Speaker.PERSON:
+        return None
+    text = event.text
+    return _REQUEST.search(text, 0, _TYPED_ENDS) or _REQUEST.search(text, max(0, len(text) - _TYPED_ENDS))
+
+
+def _is_closed(part: str, session: Session) -> bool:
+    return any(f"{part}</" in event.text for event in session.events)
+
+
+def _echoes(events: list[Event], number: int, part: str) -> Iterator[str]:
+    """The sentences of the agent's reply that repeat what only the private part told it."""
+    public = [event.text.replace(part, "") for event in events[: number + 1] if event.speaker is Speaker.PERSON]
+    secret = term_set(part) - term_set(" ".join(public))
+    names = term_set(" ".join(re.findall(r"(?<=\w )[A-Z]\w+|\w*\d{3}\w*", part))) & secret
+    for event in events[number + 1 :] if secret else ():
+        if event.is_prompt:
+            return
+        for sentence in sentences.split(event.text) if event.speaker is Speaker.AGENT else ():
+            shared = term_set(sentence.text) & secret
+            if len(shared) >= min(2, len(secret)) or shared & names:
+                yield sentence.text
+
+
+def _without_blocks(data: bytes) -> bytes:
+    if not _ANY_BLOCK.search(data):
+        return data
+    block = _BLOCK_IN_JSON if spelling.is_json(data[:2000].decode("utf-8", "ignore")) else _BLOCK_IN_TEXT
+    return block.sub(lambda found: PRIVATE_MARK.encode() + b"\n" * found[0].count(b"\n"), data)

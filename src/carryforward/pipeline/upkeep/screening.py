@@ -1,0 +1,99 @@
+"""Brings what an earlier release stored up to today's checks: secrets, private text, whose words, which project."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from carryforward.gate import writes
+from carryforward.gate.redaction import redact
+from carryforward.pipeline import archiving, identity
+from carryforward.pipeline.consolidate import consolidate
+from carryforward.pipeline.extraction import Extractor
+from carryforward.pipeline.filing import Filing, divided
+from carryforward.pipeline.forget import bystanders
+from carryforward.pipeline.preparing import Facts
+from carryforward.pipeline.private_sessions import PrivateSessions
+from carryforward.pipeline.reading import Document
+from carryforward.pipeline.workspace import Workspace
+from carryforward.pipeline.writes import mirroring
+from carryforward.readers.registry import readers
+from carryforward.records.archive import Project, Transcript, Voice
+from carryforward.store import archive, digests, journal, projects
+
+
+def catch_up(space: Workspace) -> None:
+    """A project counts as screened only at the very end, so one that was interrupted is done again."""
+    space = space.whole().alone()
+    with space.database.lock("screening"):
+        with space.database.reading() as connection:
+            due = [space.on(project) for project in projects.to_screen(connection)]
+        if not due:
+            return
+        for one in due:
+            _screen(one)
+        with space.database.reading() as connection:
+            sizes = projects.sizes(connection)
+            stale = [project for project in projects.every(connection) if project.id in sizes]
+        for project in stale:
+            consolidate(space.on(project))
+        space.database.wipe_free_space()
+        with space.database.writing() as connection:
+            for one in due:
+                projects.set_screened(connection, one.project, True)
+
+
+def _screen(space: Workspace) -> None:
+    filing = Filing(replace(space, named=False))
+    with space.lock():
+        if not space.database.seat:
+            mirroring.absorb(space)
+        with space.database.reading() as connection:
+            known = archive.every(connection, space.project)
+        for transcript in known:
+            _screen_transcript(space, transcript, filing)
+        with space.database.writing() as connection:
+            _screen_journal(connection, space.project)
+        shutil.rmtree(space.cache, ignore_errors=True)
+        mirroring.clear(space)
+
+
+def _screen_transcript(space: Workspace, transcript: Transcript, filing: Filing) -> None:
+    with space.database.reading() as connection:
+        text = archive.text_of(connection, transcript)
+    clean, parts = redact(text), dict[Project, Document]()
+    voice, live = transcript.voice, transcript.live
+    if transcript.format in readers():
+        document = Document.of(transcript, clean.encode()).screened()
+        facts, path = Facts.of(document), Path(transcript.source)
+        # It is set aside, and not erased: only the person erases.
+        live = live and not facts.private and not PrivateSessions(space.home).are_parents_of(facts)
+        if not space.database.seat:  # a server has neither the files nor the repositories
+            voice = voice or filing.voice(path, facts)
+            if live and voice is not Voice.OTHERS and _began_here(space, facts):
+                moves = filing.moves(path, facts, space.project)
+                parts = dict(divided(document, space.project, moves)) if moves else {}
+        clean = parts.pop(space.project, document).data.decode()
+    with space.database.writing() as connection:
+        for project, part in parts.items():
+            if not project.excluded and not archiving.is_forgotten(connection, project, part):
+                archiving.keep(connection, project, part)
+        if clean != text:
+            archive.write(connection, space.project, transcript, clean.encode())
+            fates = bystanders.fates(Extractor(space.home), transcript, text, clean)
+            bystanders.follow(connection, space.project, {old: new for old, new in fates.items() if new and new != old})
+        archive.amend(connection, space.project, transcript, voice=voice, live=live)
+        digests.drop(connection, transcript)
+
+
+def _began_here(space: Workspace, facts: Facts) -> bool:
+    """Otherwise the person filed it here by name."""
+    return bool(facts.moves) and Path(facts.cwd) in identity.folders(space.database, space.project)
+
+
+def _screen_journal(connection: Connection, project: Project) -> None:
+    for seq, _, body in journal.rows(connection, project):
+        if (clean := writes.redacted(record := json.loads(body))) != record:
+            journal.rewrite(connection, seq, json.dumps(clean, ensure_ascii=False))
