@@ -128,7 +128,7 @@ def claude_is_the_workers_model(machine: Machine) -> None:
     (machine.home / "carry/config.toml").write_text(settings, encoding="utf-8")
     item = {"id": "n1", "text": said, "kind": "decision", "value": 4, "evidence": [{"turn": 1, "quote": said}]}
     answer = {"sessions": [{"id": "s1", "thesis": "Money."}], "items": [item]}
-    machine.session("claude", ERRAND, "Noon.", Call("StructuredOutput", answer))
+    machine.session("claude", ERRAND, "Noon.", json.dumps(answer))
     assert [entry["text"] for entry in machine.entries()] == [said], machine.run("sh", "-c", "carry doctor; true")
     assert json.loads(machine.run("carry", "projects", "--json"))[0]["sessions"] == 2
 

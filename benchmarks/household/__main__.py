@@ -116,6 +116,7 @@ def main() -> None:
     if given.train and given.split == "valid_seen":
         parser.error("--train would train on the test games")
     os.environ.setdefault("ALFWORLD_DATA", str(given.data))
+    os.environ.setdefault("CARRY_MODEL_DAILY_TOKENS", str(10**9))  # the games are what bounds a run
     with tempfile.TemporaryDirectory() as home, closing(Workspace.open("household", home)) as space:
         model = models.configured(space.home)
         if model is None and "model" in (given.executor, given.curator):

@@ -56,7 +56,8 @@ def test_a_quote_at_the_end_of_an_argument_is_kept(model):
         ({"command": "no-such-model"}, "was not found"),
         ({"command": "cat 'open"}, "is not one"),
         ({"provider": "command"}, "Set `command`"),
-        ({"command": "sh -c 'echo out of credit >&2; exit 3'"}, "status 3: out of credit"),
+        ({"command": "sh -c 'echo out of credit >&2; exit 3'"}, "status 3: the account has no credit"),
+        ({"command": "sh -c 'echo the fan broke >&2; exit 4'"}, "status 4: the fan broke"),
         ({"provider": "claude", "command": "echo"}, "something other than a result"),
         ({"provider": "codex", "command": "true"}, "without an answer"),
         ({"provider": "openai"}, "Set `name`"),
@@ -107,8 +108,14 @@ def server():
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             served.requests.append((str(self.headers), self.rfile.read(int(self.headers["Content-Length"])).decode()))
-            body = json.dumps(served.body).encode()
-            self.send_response(served.status)
+            self.send(served.status, served.body)
+
+        def do_GET(self):
+            self.send(200 if served.loaded and self.path == "/api/ps" else 404, {"models": served.loaded})
+
+        def send(self, status, answer):
+            body = json.dumps(answer).encode()
+            self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
@@ -119,6 +126,7 @@ def server():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as served:
         served.requests, served.status, served.url = [], 200, f"http://127.0.0.1:{served.server_port}"
+        served.loaded = []
         threading.Thread(target=served.serve_forever, args=[0.02], daemon=True).start()
         yield served
         served.shutdown()
@@ -165,3 +173,37 @@ def test_a_server_can_be_asked_from_a_program_that_runs_an_event_loop(model, ser
 
     server.body = BODIES["openai"]
     assert asyncio.run(program()).text == RED
+
+
+@pytest.mark.parametrize(
+    ("read", "loaded", "cut"),
+    [
+        (
+            4096,
+            [{"name": "other:latest", "context_length": 32768}, {"name": "small:latest", "context_length": 4096}],
+            True,
+        ),
+        (2048, [], True),
+        (4096, [{"name": "small:latest", "context_length": 8192}], False),
+        (4096, [], False),
+        (0, [], False),
+    ],
+)
+def test_a_prompt_that_the_server_cut_is_an_error(model, server, read, loaded, cut):
+    server.loaded = loaded
+    server.body = BODIES["openai"] | {
+        "usage": {"prompt_tokens": read, "completion_tokens": 5, "total_tokens": read + 5}
+    }
+    remote = model(provider="openai", name="small", url=f"{server.url}/v1")
+    if cut:
+        with pytest.raises(ModelError, match=f"cut the prompt to {read:,} tokens.*OLLAMA_CONTEXT_LENGTH"):
+            remote.ask("tide " * 4000)
+    else:
+        assert remote.ask("tide " * 4000).text == RED
+
+
+@pytest.mark.parametrize("provider", BODIES)
+def test_a_servers_refusal_is_told_without_its_json(model, server, provider):
+    server.status, server.body = 401, {"error": {"type": "authentication_error", "message": "Who are you?"}}
+    with pytest.raises(ModelError, match=r"key or login is missing or not valid\. It says: Who are you\?$"):
+        model(provider=provider, name="small", url=server.url).ask("Which one?")

@@ -5,7 +5,7 @@ import math
 from contextlib import suppress
 from pathlib import Path
 
-from carryforward.models import process
+from carryforward.models import causes, process
 from carryforward.records.errors import CarryError
 from carryforward.records.model import ModelError
 from carryforward.records.note import Note
@@ -44,10 +44,15 @@ class Program:
 
     def _run(self, note: Note) -> float:
         try:
-            printed = process.run(self._words, json.dumps({"task": note.task, "note": note.text}), self._timeout)
+            ended = process.run(self._words, json.dumps({"task": note.task, "note": note.text}), self._timeout)
         except ModelError as error:  # which would be taken for the curator's failure
             raise CarryError(f"The executor {error}") from None
-        last = printed.rpartition("\n")[2]
+        if ended.status:
+            complaint = causes.message_in(ended.err or ended.out) or "it gave no reason"
+            raise CarryError(
+                f"The executor `{Path(self._words[0]).name}` failed with status {ended.status}: {complaint}"
+            )
+        last = ended.out.rpartition("\n")[2]
         with suppress(ValueError):
             if math.fabs(reward := float(last)) <= _LARGEST_REWARD:
                 return reward

@@ -2,19 +2,24 @@
 
 from pathlib import Path
 
+from carryforward.models.daily import Capped
 from carryforward.models.settings import ModelSettings, Provider, settings_of
-from carryforward.records.model import Model
+from carryforward.records.model import Service
 
-__all__ = ["configured"]
+__all__ = ["configured", "of"]
 
 
-def configured(home: Path) -> Model | None:
+def configured(home: Path) -> Service | None:
     """The model of the [model] settings. Nothing is started or contacted until it is asked."""
-    settings = settings_of(home)
-    return _open(settings) if settings.provider or settings.command else None
+    return of(home, settings_of(home))
 
 
-def _open(settings: ModelSettings) -> Model:
+def of(home: Path, settings: ModelSettings) -> Service | None:
+    """The only way to a provider, so that no call escapes the daily cap."""
+    return Capped(home, settings.daily_tokens, _open(settings)) if settings.provider or settings.command else None
+
+
+def _open(settings: ModelSettings) -> Service:
     match settings.provider:
         case Provider.CLAUDE:
             from carryforward.models.claude import Claude

@@ -1,6 +1,7 @@
 """Anthropic's API, OpenAI's, and servers that speak OpenAI's protocol, such as Ollama and llama.cpp."""
 
 import asyncio
+import json
 import os
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from carryforward import extras
+from carryforward.models import causes, context
 from carryforward.models.settings import ModelSettings, Provider
-from carryforward.records.model import ModelError, Reply, Schema
-from carryforward.text import shorten
+from carryforward.records.model import ModelError, Reply, Schema, Terms, UnpaidError
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -22,18 +23,32 @@ _LONGEST_ANSWER = 16_000  # tokens
 class Api:
     settings: ModelSettings
 
+    def terms(self) -> Terms:
+        if os.environ.get("CARRY_MODEL_KEY"):
+            return Terms(self.settings.name, "the API key in CARRY_MODEL_KEY")
+        if self.settings.url:
+            return Terms(self.settings.name, f"whoever runs {self._where()}")
+        return Terms(self.settings.name, f"the API key in {self._where().upper()}_API_KEY")
+
     def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
         if not self.settings.name:
-            raise ModelError("Set `name` under [model] to the model that the server should use.")
+            raise UnpaidError("Set `name` under [model] to the model that the server should use.")
         try:
-            return _run(asyncio.wait_for(self._ask(prompt, schema), self.settings.timeout))
+            reply = _run(asyncio.wait_for(self._ask(prompt, schema), self.settings.timeout))
         except ImportError:
-            raise ModelError(extras.needed("api", by="An API model")) from None
+            raise UnpaidError(extras.needed("api", by="An API model")) from None
         except TimeoutError:
             raise ModelError(f"No answer in {self.settings.timeout:g} seconds (`timeout` under [model]).") from None
         except Exception as error:  # three libraries, each with errors of its own, and a server that may say anything
-            where = self.settings.url or self.settings.provider
-            raise ModelError(f"The model at {where} failed: {shorten(str(error), 300)}") from None
+            body = getattr(error, "body", None)
+            said = json.dumps(body, default=str) if isinstance(body, dict) else str(body or error)
+            raise causes.explained(f"The model at {self._where()}", said, getattr(error, "status_code", None)) from None
+        if self.settings.url:
+            context.check(self.settings, prompt, reply.input_tokens)
+        return reply
+
+    def _where(self) -> str:
+        return causes.host(self.settings.url) or str(self.settings.provider)
 
     async def _ask(self, prompt: str, schema: Schema | None) -> Reply:
         from pydantic_ai.direct import model_request

@@ -2,10 +2,11 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
-from carryforward.models import process
+from carryforward.models import causes, process
 from carryforward.models.settings import ModelSettings
-from carryforward.records.model import Reply, Schema
+from carryforward.records.model import Reply, Schema, Terms
 from carryforward.text import tokens
 
 
@@ -13,8 +14,18 @@ from carryforward.text import tokens
 class Command:
     settings: ModelSettings
 
+    def terms(self) -> Terms:
+        return Terms(f"`{Path(process.program(self.settings.command)[0]).name}`", "the account that this command uses")
+
     def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
-        if schema:
-            prompt += f"\n\nPrint only JSON that fits this schema:\n{json.dumps(schema, separators=(',', ':'))}\n"
-        text = process.run(process.program(self.settings.command), prompt, self.settings.timeout)
-        return Reply(text, tokens(prompt), tokens(text))
+        prompt, words = with_schema(prompt, schema), process.program(self.settings.command)
+        status, out, err = process.run(words, prompt, self.settings.timeout)
+        if status:
+            raise causes.explained(f"`{Path(words[0]).name}`", err or out, failed=f"failed with status {status}")
+        return Reply(out, tokens(prompt), tokens(out))
+
+
+def with_schema(prompt: str, schema: Schema | None) -> str:
+    if not schema:
+        return prompt
+    return f"{prompt}\n\nPrint only JSON that fits this schema:\n{json.dumps(schema, separators=(',', ':'))}\n"

@@ -8,16 +8,20 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
-from carryforward.records.model import ModelError
-from carryforward.text import one_line
+from carryforward.records.model import ModelError, UnpaidError
 
 _LONGEST_OUTPUT = 4_000_000  # bytes
-_COMPLAINT = 300  # characters from the end of what a failed program printed
+
+
+class Ended(NamedTuple):
+    status: int
+    out: str
+    err: str
 
 
 def program(command: str) -> list[str]:
@@ -25,15 +29,17 @@ def program(command: str) -> list[str]:
     try:
         first, *rest = _words(command)
     except ValueError:
-        raise ModelError(f"Set `command` under [model] to a command line; {command!r} is not one.") from None
+        raise UnpaidError(f"Set `command` under [model] to a command line; {command!r} is not one.") from None
     found = shutil.which(os.path.expanduser(first))  # noqa: PTH111 (Path would drop a leading "./")
     if not found:
-        raise ModelError(f"The model's command `{first}` was not found. Install it, or change [model] in config.toml.")
+        raise UnpaidError(f"The command `{first}` was not found. Install it, or change [model] in config.toml.")
     return [str(Path(found).absolute()), *rest]
 
 
-def run(words: Sequence[str], prompt: str, timeout: float, folder: str | None = None) -> str:
-    """What the program prints when given the prompt on its standard input."""
+def run(
+    words: Sequence[str], prompt: str, timeout: float, folder: Path | None = None, env: Mapping[str, str] | None = None
+) -> Ended:
+    """How the program ends when given the prompt on its standard input."""
     name = Path(words[0]).name
     # Files, not pipes: a child that the program leaves behind cannot hold them open against us.
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -41,9 +47,11 @@ def run(words: Sequence[str], prompt: str, timeout: float, folder: str | None = 
         given.seek(0)
         with _ending_in_order() as started:
             try:
-                child = subprocess.Popen(words, stdin=given, stdout=out, stderr=err, cwd=folder, start_new_session=True)
+                child = subprocess.Popen(
+                    words, stdin=given, stdout=out, stderr=err, cwd=folder, env=env, start_new_session=True
+                )
             except OSError as error:
-                raise ModelError(f"`{name}` could not be started: {error.strerror}.") from None
+                raise UnpaidError(f"`{name}` could not be started: {error.strerror}.") from None
             try:
                 started()
                 status = child.wait(timeout)
@@ -51,10 +59,7 @@ def run(words: Sequence[str], prompt: str, timeout: float, folder: str | None = 
                 raise ModelError(f"`{name}` gave no answer in {timeout:g} seconds (`timeout` under [model]).") from None
             finally:
                 _end_group(child)
-        if status:
-            complaint = one_line(_text(err) or _text(out))[-_COMPLAINT:]
-            raise ModelError(f"`{name}` failed with status {status}" + (f": {complaint}" if complaint else "."))
-        return _text(out)
+        return Ended(status, _text(out), _text(err))
 
 
 def _words(command: str) -> list[str]:

@@ -21,13 +21,16 @@ class Provider(StrEnum):
 
 class ModelSettings(Struct, forbid_unknown_fields=True):
     provider: Provider | None = None  # `command` where only a command is given
-    name: str = ""  # of the model; the two clients have a default
+    name: str = ""  # of the model; for the two clients a mid-priced one is pinned
+    effort: Annotated[str, Meta(pattern="^[a-z]+$")] = "low"  # for the two clients
+    account: str = ""  # the one that the person agreed to; no other pays through a client
     command: str = ""  # for `claude` and `codex`, where the client is not on the PATH
     url: str = ""
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 900  # seconds a call
-    review: bool | None = None  # after every ingest; None until the person has been asked
+    review: bool | None = None  # after every ingest; None until the person has been asked, False after a no
     batch_tokens: Annotated[int, Meta(ge=4000)] = 40_000  # the longest prompt
     cap_tokens: Annotated[int, Meta(ge=0)] = 300_000  # read and written in one run
+    daily_tokens: Annotated[int, Meta(ge=0)] = 1_000_000  # in one day, by every run and project
 
 
 def settings_of(home: Path) -> ModelSettings:

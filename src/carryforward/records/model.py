@@ -13,6 +13,18 @@ class ModelError(CarryError):
     """The model is missing, failed or took too long."""
 
 
+class UnpaidError(ModelError):
+    """The call was not made, or was turned away before a model read it, so it cost nothing."""
+
+
+class Terms(Struct, frozen=True):
+    """What a person is told before they agree to a model."""
+
+    model: str
+    account: str  # that pays
+    notes: tuple[str, ...] = ()
+
+
 class Reply(Struct, frozen=True):
     text: str
     input_tokens: int  # estimated where the provider does not count them
@@ -25,4 +37,12 @@ class Model(Protocol):
 
         Given a schema, the text should be JSON that fits it. Not every provider can enforce that, so check it.
         """
+        ...
+
+
+class Service(Model, Protocol):
+    """A model that somebody pays for."""
+
+    def terms(self) -> Terms:
+        """It calls no model. Raises ModelError where there is no account to pay."""
         ...
