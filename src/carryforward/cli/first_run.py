@@ -36,8 +36,8 @@ def show_brief(space: Workspace) -> None:
 
 
 def offer_model(space: Workspace) -> None:
-    model_pass.ask_once(space)
-    if (report := model_pass.review(space)) and report.calls:
+    agreed = model_pass.ask_once(space)
+    if (report := model_pass.review(space, agreed=agreed)) and report.calls:
         show_brief(space)
 
 

@@ -6,20 +6,22 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carryforward.cli import output
+from carryforward.records.model import ModelError, Service, Terms
 from carryforward.text import count
 
 if TYPE_CHECKING:
+    from carryforward.models.settings import ModelSettings
     from carryforward.pipeline.model_pass import Estimate, PassReport
     from carryforward.pipeline.workspace import Workspace
 
 LlmOption = Annotated[bool, typer.Option("--llm", help="Also have the configured model read the new sessions.")]
 
 
-def review(space: "Workspace", force: bool = False) -> "PassReport | None":
+def review(space: "Workspace", force: bool = False, *, agreed: bool = False) -> "PassReport | None":
     """Runs the model's pass, if it is on or forced, and tells of it on standard error."""
     from carryforward.pipeline.model_pass import review_if_enabled
 
-    report = review_if_enabled(space, force, _approve)
+    report = review_if_enabled(space, force, lambda estimate: agreed or _approve(space, estimate))
     if report is None:
         return None
     if report.sessions or report.findings:
@@ -38,28 +40,77 @@ def review(space: "Workspace", force: bool = False) -> "PassReport | None":
     return report
 
 
-def ask_once(space: "Workspace") -> None:
-    """Offers the model's pass, unless the settings already hold an answer or nobody is there to give one."""
-    from carryforward.models.settings import Provider, settings_of
-    from carryforward.pipeline.model_pass import save_choice
+def ask_once(space: "Workspace") -> bool:
+    """Offers the model's pass, unless the settings hold an answer or nobody is there. Whether it was just agreed to.
+
+    Nothing is saved before the last question is answered, so that an interrupt, too, leaves the model off.
+    """
+    from carryforward.models.settings import settings_of
+    from carryforward.pipeline.model_pass import estimate, save_choice
 
     settings = settings_of(space.home)
-    chosen = settings.provider or (Provider.COMMAND if settings.command else None)
-    found = [chosen] if chosen else [client for client in (Provider.CLAUDE, Provider.CODEX) if shutil.which(client)]
-    if settings.review is not None or not found or not output.interactive():
-        return
+    if settings.review is not None or not output.interactive() or not (found := _first_usable(space, settings)):
+        return False
+    settings, model, terms = found
     output.say(
-        "A model makes a better brief. It is sent the redacted dialogue of each new session, "
-        "usually a few thousand tokens, on your own account."
+        "\nA model makes a better brief. It is sent the redacted dialogue of each new session, in every project: "
+        f"usually a few thousand tokens, and at most {settings.daily_tokens:,} a day."
     )
-    provider = next((one for one in found if output.confirm(f"Use `{one}` for that?", default=False)), None)
-    save_choice(space.home, provider)
+    _tell(terms)
+    agreed = output.confirm(f"Use `{settings.provider}` for that?", default=False)
+    if agreed and (expected := estimate(space, settings, model)).calls:
+        agreed = _go_on(expected)
+    save_choice(space.home, settings.provider if agreed else None, terms.account)
+    return agreed
 
 
-def _approve(estimate: "Estimate") -> bool:
+def _first_usable(space: "Workspace", given: "ModelSettings") -> "tuple[ModelSettings, Service, Terms] | None":
+    """Only one is offered: a no is a no to any model."""
+    from msgspec.structs import replace
+
+    from carryforward import models
+    from carryforward.models.settings import Provider
+
+    chosen = given.provider or (Provider.COMMAND if given.command else None)
+    for provider in [chosen] if chosen else filter(shutil.which, (Provider.CLAUDE, Provider.CODEX)):
+        settings = replace(given, provider=provider, account="")
+        try:
+            if model := models.of(space.home, settings):
+                return settings, model, model.terms()
+        except ModelError as error:
+            output.say((f"No model is offered through `{provider}`. {error}", "dim"))
+    return None
+
+
+def _approve(space: "Workspace", estimate: "Estimate") -> bool:
+    """The pass is on or was asked for, so with no terminal it goes on. A no switches it off."""
+    from carryforward import models
+    from carryforward.models.settings import settings_of
+    from carryforward.pipeline.model_pass import save_choice
+
+    if model := models.configured(space.home):
+        _tell(model.terms())
+    if _go_on(estimate):
+        return True
+    save_choice(space.home, None)
+    if settings_of(space.home).review:
+        output.warn(("CARRY_MODEL_REVIEW still switches the model on wherever it is set.", "yellow"))
+    else:
+        output.warn("The model is off, for every project. `review = true` under [model] switches it on.")
+    return False
+
+
+def _tell(terms: Terms) -> None:
+    output.warn(f"Model: {terms.model}. Paid by: ", (terms.account, "bold"), ".")
+    for note in terms.notes:
+        output.warn(note)
+
+
+def _go_on(estimate: "Estimate") -> bool:
     of_all = f" of {estimate.waiting:,}" if estimate.sessions < estimate.waiting else ""
+    work = f"read {count(estimate.sessions, 'session')}{of_all}" if estimate.waiting else "rank its findings"
     output.warn(
-        f"The model will read {count(estimate.sessions, 'session')}{of_all}: about {estimate.tokens:,} tokens "
+        f"The model will {work}: about {estimate.tokens:,} tokens "
         f"in {count(estimate.calls, 'call')}, under a cap of {estimate.cap:,}."
     )
     return not output.interactive() or output.confirm("Go on?", default=True)

@@ -11,6 +11,7 @@ from carryforward.distill.review import batch
 from carryforward.distill.review.condense import Stretch, condense
 from carryforward.distill.review.findings import Findings
 from carryforward.gate import writes
+from carryforward.models import daily
 from carryforward.models.settings import TABLE, ModelSettings, Provider, settings_of
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
@@ -23,7 +24,7 @@ from carryforward.readers.decode import decode
 from carryforward.records.digest import Digest
 from carryforward.records.history import History
 from carryforward.records.model import Model, ModelError, Schema
-from carryforward.records.review import Ranking, Review, theses
+from carryforward.records.review import Finding, Ranking, Review, theses
 from carryforward.store import changes
 from carryforward.text import tokens
 
@@ -34,7 +35,7 @@ _ANSWER, _LISTED = 4, 10
 class Estimate(Struct, frozen=True):
     sessions: int  # that fit under the cap
     waiting: int  # in all
-    calls: int
+    calls: int  # 0 where there is nothing to agree to
     tokens: int
     cap: int
 
@@ -47,7 +48,8 @@ class PassReport(Struct):
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
-    failure: str = ""
+    failure: str = ""  # one line, in words
+    busy: bool = False  # another run is reading, which is no fault of the model's
 
 
 def review_if_enabled(
@@ -68,16 +70,23 @@ def review_if_enabled(
         with file_lock(space.home, f"{space.project.id}.model", timeout=0):
             return _Run(space, settings, Metered(space, model)).run(approve)
     except Timeout:
-        return PassReport(failure="A model is already reading this project's sessions.")
+        return PassReport(failure="A model is already reading this project's sessions.", busy=True)
 
 
-def save_choice(home: Path, provider: Provider | None) -> None:
-    """Switches the pass on with this provider, or off. The rest of the file stays as it is."""
+def estimate(space: Workspace, settings: ModelSettings, model: Model) -> Estimate:
+    """Of a run with settings that are not saved yet. No call is made."""
+    return _Run(space, settings, model).plan()[1]
+
+
+def save_choice(home: Path, provider: Provider | None, account: str = "") -> None:
+    """Switches the pass on with this provider, or off, for every project. The rest of the file stays as it is."""
     import tomlkit
 
     path = (home / config.FILE).resolve()
     document = tomlkit.parse(decode(path.read_bytes()) if path.exists() and path.stat().st_size else "")
-    choice = {"provider": provider.value, "review": True} if provider else {"review": False}
+    choice: dict[str, str | bool] = {"provider": provider.value, "review": True} if provider else {"review": False}
+    if provider in (Provider.CLAUDE, Provider.CODEX):
+        choice["account"] = account
     document.setdefault(TABLE, tomlkit.table()).update(choice)
     write_whole(path, document.as_string())
 
@@ -87,13 +96,12 @@ class _Run:
         self.space, self.settings, self.model = space, settings, model
         self.history = Extractor(space.home).history(space)
         self.report = PassReport()
+        self.cap = min(settings.cap_tokens, daily.left(space.home, settings.daily_tokens))
 
     def run(self, approve: Callable[[Estimate], bool]) -> PassReport:
-        read = self._findings().read
-        waiting = _unread(self.history, read)
-        groups, estimate = self._plan(waiting, read)
+        groups, estimate = self.plan()
         try:
-            if not groups or approve(estimate):
+            if not estimate.calls or approve(estimate):
                 for group in groups:
                     self._read(group)
                 self._rank()
@@ -105,12 +113,14 @@ class _Run:
             if self.report.calls:
                 consolidate(self.space)
         self.report.waiting = len(_unread(self.history, self._findings().read))
-        self.report.sessions = len(waiting) - self.report.waiting
+        self.report.sessions = estimate.waiting - self.report.waiting
         return self.report
 
-    def _plan(self, waiting: Sequence[Digest], read: set[str]) -> tuple[list[list[Stretch]], Estimate]:
+    def plan(self) -> tuple[list[list[Stretch]], Estimate]:
         """Oldest first, and no further than the cap: a long backlog is not even opened."""
-        room, cap = batch.room_for_dialogue(self.settings.batch_tokens), self.settings.cap_tokens
+        read = self._findings().read
+        waiting = _unread(self.history, read)
+        room, cap = batch.room_for_dialogue(self.settings.batch_tokens), self.cap
         groups: list[list[Stretch]] = []
         total, sessions = 0, len(waiting)
         # Under a small cap, a batch of the usual size would never be started.
@@ -123,7 +133,11 @@ class _Run:
                 break
             groups.append(group)
             total += cost
-        return groups, Estimate(sessions, len(waiting), len(groups) + 1, total, cap)
+        if groups:
+            return groups, Estimate(sessions, len(waiting), len(groups) + 1, total, cap)
+        # An earlier run may have stopped short of its ranking.
+        listed = sum(tokens(batch.listed("", finding)) for finding in self._to_rank())
+        return [], Estimate(sessions, len(waiting), 1 if listed else 0, 2 * listed, cap)
 
     def _stretches(self, waiting: Sequence[Digest], read: set[str], room: int) -> Iterator[Stretch]:
         seen = set(read)
@@ -154,19 +168,25 @@ class _Run:
         if outcome.failure:
             raise ModelError(outcome.failure)
 
-    def _rank(self) -> None:
+    def _to_rank(self) -> list[Finding]:
+        """Empty where no ranking is due."""
         from carryforward.distill.review import ranking
 
         journal = self.space.journal(Review, Ranking)
         findings = ranking.candidates(Findings(journal.of(Review)).current, self.settings.batch_tokens)
-        if ranking.is_due(findings, journal.latest(Ranking)):
-            by_name = theses(journal)
+        return findings if ranking.is_due(findings, journal.latest(Ranking)) else []
+
+    def _rank(self) -> None:
+        from carryforward.distill.review import ranking
+
+        if findings := self._to_rank():
+            by_name = theses(self.space.journal(Review))
             story = [by_name[digest.name] for digest in self.history.sessions if digest.name in by_name]
             self.space.record(ranking.rank(findings, story, self._ask, self.space.now()))
 
     def _ask(self, prompt: str, schema: Schema) -> str:
         report, size = self.report, tokens(prompt)
-        if report.input_tokens + report.output_tokens + size + size // _ANSWER > self.settings.cap_tokens:
+        if report.input_tokens + report.output_tokens + size + size // _ANSWER > self.cap:
             raise self._capped()
         report.calls += 1
         reply = self.model.ask(withheld.masked(self.space, prompt), schema)
@@ -176,6 +196,8 @@ class _Run:
         return reply.text
 
     def _capped(self) -> ModelError:
+        if self.cap < self.settings.cap_tokens:
+            return daily.reached(self.settings.daily_tokens)
         return ModelError(f"Stopped at the cap of {self.settings.cap_tokens:,} tokens (`cap_tokens` under [model]).")
 
     def _findings(self) -> Findings:

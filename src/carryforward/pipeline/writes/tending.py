@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from carryforward import models
 from carryforward.gate import holding
+from carryforward.models.settings import settings_of
 from carryforward.pipeline.checkout import departures
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.extraction import Extractor
@@ -54,7 +55,7 @@ def tend(space: Workspace) -> Report:
         *duplicates(entries, {entry.id for entry in entries}),
         *orphans(entries, gone.files, gone.packages),
     ]
-    if model := models.configured(space.home):
+    if settings_of(space.home).review is not False and (model := models.configured(space.home)):
         busy = _touched(chores)
         try:
             chores += generalising.general_rules([one for one in entries if one.id not in busy], Metered(space, model))
