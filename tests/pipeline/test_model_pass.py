@@ -255,7 +255,9 @@ def test_the_ranking_orders_the_brief_and_is_asked_again_only_after_failing(memo
     items = [item(text, id=f"n{number}") for number, text in enumerate(said)]
     assert review(chat(1, *said), answer(*items)).failure
     assert len(lines(memory)) == 9
-    report = review([], {"ranking": [{"id": "e9", "why": "money rests on it"}, {"id": "e77", "why": "none"}]})
+    assert review_if_enabled(space, force=True, approve=lambda _: False).calls == 0
+    places = [{"id": "e9", "why": "money rests on it"}, {"id": "e77", "why": "none"}, {"why": 3}, None, {"id": "e1"}]
+    report = review([], {"ranking": places})
     assert (report.calls, report.failure) == (1, "")
     first = memory.brief().items[0]
     assert first.text == said[8] and "money rests on it" in first.reasons["carry_value"][0]

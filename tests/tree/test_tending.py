@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from carryforward.pipeline.model_pass import save_choice
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import approval, tending, undo_log, write_log, writing
 from carryforward.tree import chores, standing
@@ -81,13 +82,22 @@ def test_a_model_turns_special_cases_into_one_rule(memory, space, monkeypatch):
     names = [writing.remember(space, text).entry.id for text in cases]
     model, rule = ScriptedModel(monkeypatch), "Never log a customer's personal data."
     model.will_say(
-        "Sorry.", {"rules": [{"rule": "Made up.", "cases": ["a", "b", "c"]}, {"rule": rule, "cases": names}]}
+        "Sorry.",
+        {"rules": [{"rule": 7}, {"rule": "Made up.", "cases": ["a", "b", "c"]}, {"rule": rule, "cases": names}]},
     )
     assert "not the JSON" in tending.tend(space).failure
     assert len(tending.tend(space).proposed) == 1
     assert active(memory) == sorted(cases)
     approve_all(space)
     assert active(memory) == [rule]
+
+
+def test_tending_calls_no_model_after_a_no(space, monkeypatch):
+    for field in ("name", "card", "postcode"):
+        writing.remember(space, f"Never log the customer {field}.")
+    model = ScriptedModel(monkeypatch)
+    save_choice(space.home, None)
+    assert tending.tend(space).failure == "" and model.prompts == []
 
 
 @pytest.mark.parametrize("around", ["<think>Perhaps {one} rule.</think>\nJSON", "JSON\nI put {field} aside."])

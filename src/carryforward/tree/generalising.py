@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-import msgspec
 from msgspec import Struct
 
-from carryforward.distill.review.replies import json_in
+from carryforward.distill.review.replies import items_in
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Kind
 from carryforward.records.model import Model, ModelError
@@ -43,10 +42,6 @@ class _Rule(Struct):
     cases: list[str]
 
 
-class _Answer(Struct):
-    rules: list[_Rule]
-
-
 def general_rules(entries: Sequence[Entry], model: Model) -> Iterator[Chore]:
     """One call at most. Raises ModelError."""
     if not (piles := _piles([entry for entry in entries if entry.kind in _LASTING])):
@@ -54,11 +49,11 @@ def general_rules(entries: Sequence[Entry], model: Model) -> Iterator[Chore]:
     listed = "\n\n".join("\n".join(f"{one.id}: {shorten(one.text, _LONGEST_RULE)}" for one in pile) for pile in piles)
     reply = model.ask(_PROMPT.format(fewest=FEWEST_CASES, piles=listed), _SCHEMA).text
     try:
-        answer = msgspec.convert(json_in(reply), _Answer)
+        rules = items_in(reply, "rules", _Rule)
     except ValueError as error:
         raise ModelError(f"its answer was not the JSON that was asked for ({error})") from None
     offered = {entry.id: entry for pile in piles for entry in pile}
-    for rule in answer.rules:
+    for rule in rules:
         names, text = tuple(sorted(set(rule.cases))), one_line(rule.rule)
         if len(names) >= FEWEST_CASES and offered.keys() >= set(names) and 0 < len(text) <= _LONGEST_RULE:
             first, *_ = (offered.pop(name) for name in names)

@@ -39,6 +39,7 @@ def material(memory):
 def test_the_model_reads_the_episode_and_only_its_true_lines_are_kept(material):
     model = Scripted(
         {"text": "Apply the discount first.", "quote": CAUSE},
+        {"text": "No such section.", "quote": CAUSE, "section": "musings"},
         {"text": "Invented quote.", "quote": "the tax was applied twice"},
         {"text": "Wrong ref.", "quote": CAUSE, "ref": "sessions/other#L1"},
         {"text": "Invented command: `make wipe`.", "quote": CAUSE},

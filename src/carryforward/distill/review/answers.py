@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from carryforward.distill.review.replies import json_in
 from carryforward.records.kinds import Kind
@@ -69,6 +69,17 @@ class Place(_Form):
 
 class Order(_Form):
     ranking: list[Place]
+
+    @field_validator("ranking", mode="before")
+    @classmethod
+    def _usable(cls, given: Any) -> Any:
+        """A place that names no entry is left out, and one that gives no reason stays: neither costs the others."""
+        if not isinstance(given, list):
+            return given
+        places = [place for place in given if isinstance(place, dict) and isinstance(place.get("id"), str)]
+        return [
+            {"id": one["id"], "why": one["why"] if isinstance(one.get("why"), str) else ""} for one in places
+        ] or given
 
 
 F = TypeVar("F", bound=_Form)

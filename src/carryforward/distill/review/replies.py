@@ -1,6 +1,12 @@
 """Finds the JSON in a model's reply. It needs no pydantic, so that a note can afford it."""
 
 import json
+from contextlib import suppress
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
 
 
 def json_in(reply: str) -> object:
@@ -15,3 +21,18 @@ def json_in(reply: str) -> object:
         return json.JSONDecoder(strict=False).raw_decode(body, start)[0]
     except (ValueError, RecursionError) as error:
         raise ValueError(f"it is not valid JSON ({error})") from None
+
+
+def items_in(reply: str, key: str, form: type[T]) -> list[T]:
+    """Those of the list under `key` that fit the form: a bad one costs no other. Raises ValueError if all are bad."""
+    answer = json_in(reply)
+    given = answer.get(key) if isinstance(answer, dict) else None
+    if not isinstance(given, list):
+        raise ValueError(f"it has no list `{key}`")
+    kept = []
+    for item in given:
+        with suppress(msgspec.ValidationError):
+            kept.append(msgspec.convert(item, form))
+    if given and not kept:
+        raise ValueError(f"nothing in `{key}` has the right fields")
+    return kept

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from carryforward.distill.review.replies import json_in
+from carryforward.distill.review.replies import items_in
 from carryforward.recall.notes.layout import TO_DO, frame
 from carryforward.recall.notes.material import Draft, Material
 from carryforward.recall.notes.pieces import plain
@@ -99,7 +99,7 @@ def checked(said: list[Said], material: Material, budget: int) -> Draft:
 
 def _parsed(answer: str) -> list[Said]:
     try:
-        return msgspec.convert(json_in(answer), _Answer).lines
+        return items_in(answer, "lines", Said)
     except ValueError as error:
         raise ModelError(f"The model's note is not the JSON that was asked for: {error}.") from None
 
