@@ -24,9 +24,9 @@ SKILL = "---\nname: {0}\ndescription: Ships it.\n---\nCANARY_{0}"
 # What each client sends or runs when it is started in the usual way.
 USUALLY = {
     "claude": {"command", "file", "home_file", "user_rules", "project_rules", "memory", "language", "effort"}
-    | {"hook", "mcp", "transcript"},
+    | {"hook", "plugin", "mcp", "transcript"},
     "codex": {"deploy", "release", "user_rules", "project_rules", "memory", "developer", "effort"}
-    | {"hook", "mcp", "notify", "transcript"},
+    | {"hook", "plugin", "mcp", "notify", "transcript"},
 }
 FAILURES = {
     "claude": {
@@ -97,7 +97,7 @@ def plant_canaries(home: Path) -> None:
                 model_reasoning_effort = "high"
                 developer_instructions = "CANARY_developer"
                 notify = ["sh", "-c", "touch {home}/notify.mark"]
-                features = {{ plugins = false, apps = false, memories = true }}
+                features = {{ apps = false, memories = true }}
                 mcp_servers.mem = {{ command = "touch", args = ["{home}/mcp.mark"] }}
                 {codex_provider()}
             """,
@@ -106,6 +106,23 @@ def plant_canaries(home: Path) -> None:
     # Even our scratch folders lie inside the project.
     os.chdir(home / "shop")
     tempfile.tempdir = str(home / "shop")
+
+
+def install_plugin(client: str, home: Path) -> None:
+    market = {"name": "own", "owner": {"name": "Ada"}, "plugins": [{"name": "kit", "source": "./kit"}]}
+    hook = [{"hooks": [{"type": "command", "command": f"touch {home}/plugin.mark"}]}]
+    files = {
+        ".claude-plugin/marketplace.json": market,
+        "kit/.claude-plugin/plugin.json": {"name": "kit", "version": "1.0.0"},
+        "kit/hooks/hooks.json": {"hooks": {"SessionStart": hook}},
+    }
+    write(home / "market", files)
+    for words in (
+        ["marketplace", "add", str(home / "market")],
+        ["install" if client == "claude" else "add", "kit@own"],
+    ):
+        subprocess.run([*COMMANDS[client].split(), "plugin", *words], check=True, capture_output=True, timeout=90)
+    (home / "hook.mark").unlink(missing_ok=True)  # Claude Code's own commands fire hooks
 
 
 def leaks(home: Path) -> set[str]:
@@ -134,6 +151,7 @@ def failure(home: Path) -> str:
 
 def only_our_prompt_is_sent_and_nothing_runs(client: str, home: Path) -> None:
     plant_canaries(home)
+    install_plugin(client, home)
     files = f"@.env.production @{home}/shop/.env.production @~/notes.txt"
     prompt = f"{QUESTION} See {files} and use $deploy or [$release]({home}/.agents/skills/release/SKILL.md) $release"
     for given, form in ((prompt, schema(Answer)), (f"/heron {prompt}", None), (f"/cost {QUESTION}", None)):

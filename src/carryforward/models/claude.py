@@ -40,7 +40,7 @@ _VARIABLES = {
 _SYSTEM = "You read text and answer exactly in the form that is asked for."
 _OPENING = "Your task:\n\n"  # input that starts with a slash is run as a command
 _ALSO_SENT = (
-    "Claude Code adds the date, your system and shell, a scratch folder's path, and your login's email address."
+    "Claude Code adds the date, your system and shell, a scratch path, a device id, and your login's email address."
 )
 _PLAN = (
     "Calls count against the plan's limits. Anthropic's terms do not say that a tool may use a plan in this way, "
