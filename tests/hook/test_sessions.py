@@ -300,6 +300,25 @@ def test_a_model_that_is_switched_on_reads_a_session_when_it_ends_and_its_failur
     assert carry("doctor").status == 0
 
 
+def test_a_models_failure_opens_the_next_session_until_the_model_answers_again(carry, monkeypatch, tmp_path):
+    monkeypatch.setenv("CARRY_MODEL_COMMAND", """sh -c 'echo "You have hit your usage limit"; exit 1'""")
+    monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
+    agent = Agent("one")
+    agent.turn("shelves are numbered from the door")
+    agent.fire("SessionEnd")
+    work()
+    (tmp_path / "idle").mkdir()
+    Agent("with nothing to read", folder=tmp_path / "idle").fire("SessionEnd")
+    work()
+    later = Agent("two")
+    assert "quota" not in later.start() and "quota is used up" in later.notice
+    assert "quota is used up" in carry("doctor").out
+    ScriptedModel(monkeypatch).will_say(answer(item("shelves are numbered from the door")))
+    carry("ingest", "--llm")
+    later.start()
+    assert "quota" not in later.notice + carry("doctor").out
+
+
 def test_a_long_queue_with_a_huge_tool_result_is_drained_without_a_model(monkeypatch):
     model = ScriptedModel(monkeypatch)
     for number in range(50):

@@ -77,6 +77,8 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
         visit.log.add_size(fenced)
     if event == START and visit.in_control:
         notices = [*notices, control.NOTICE]
+    if event == START and (after := disk.load(disk.outcome_file(home, disk.FOLLOW_UP))) and after["error"]:
+        notices = [*notices, f"after the last session: {after['error']}"]
     if notice := ", ".join(filter(None, notices)):
         output["systemMessage"] = f"carry: {notice}"
     return output

@@ -60,6 +60,8 @@ def follow_up(home: Path, folder: Path, *, ended: bool) -> str | None:
         if ended or whole or indexing.folder(space).exists():
             # Here nobody waits for it, as they would in a search or a first prompt's note.
             indexing.with_index(space, lambda _: None)
+    if report and (report.busy or not (report.calls or report.failure)):
+        return None  # which says nothing of whether the model works again
     return report.failure if report else "" if ended else None
 
 

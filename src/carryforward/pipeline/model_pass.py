@@ -11,6 +11,7 @@ from carryforward.distill.review import batch
 from carryforward.distill.review.condense import Stretch, condense
 from carryforward.distill.review.findings import Findings
 from carryforward.gate import writes
+from carryforward.hook import disk
 from carryforward.models import daily
 from carryforward.models.settings import TABLE, ModelSettings, Provider, settings_of
 from carryforward.pipeline.consolidate import consolidate
@@ -89,6 +90,12 @@ def save_choice(home: Path, provider: Provider | None, account: str = "") -> Non
         choice["account"] = account
     document.setdefault(TABLE, tomlkit.table()).update(choice)
     write_whole(path, document.as_string())
+    _clear_notice(home)
+
+
+def _clear_notice(home: Path) -> None:
+    """A worker's failure is told at each session's start, until the model has answered or is switched off."""
+    disk.remove(disk.outcome_file(str(home), disk.FOLLOW_UP))
 
 
 class _Run:
@@ -112,6 +119,8 @@ class _Run:
         finally:
             if self.report.calls:
                 consolidate(self.space)
+        if self.report.calls and not self.report.failure:
+            _clear_notice(self.space.home)
         self.report.waiting = len(_unread(self.history, self._findings().read))
         self.report.sessions = estimate.waiting - self.report.waiting
         return self.report
