@@ -22,6 +22,8 @@ from carryforward.text import fingerprint
 
 # SpecStory saves a session again when its title changes, on other lines. Only the file's name tells the copies apart.
 _SAVED_UNDER_MANY_NAMES = ("specstory",)
+# The ids of these sessions are stored, in the archive and in tombstones, as made with no time of their own.
+_KNOWN_BY_NAME_ALONE = ("cursor",)
 _SKIPPED_FOLDERS = {".git", "node_modules", "__pycache__"}
 _SKIPPED_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 # 2026-06-21_14-30, 20260621T143005 and the like.
@@ -126,7 +128,8 @@ def _completed(session: Session, name: str) -> Session:
     """With a start where one can be told, and with ids where the format has none."""
     session.started = session.started or next((event.time for event in session.events if event.time), None)
     session.started = session.started or _time_in(name)
-    session.id = session.id or fingerprint(name, str(session.started), length=16)
+    start = _time_in(name) if session.format in _KNOWN_BY_NAME_ALONE else session.started
+    session.id = session.id or fingerprint(name, str(start), length=16)
     repeats: Counter[str] = Counter()
     for event in session.events:
         if not event.id:

@@ -1,10 +1,12 @@
-"""Cursor's agent transcripts: lines of `{role, message: {content}}`, with no ids and no times."""
+"""Cursor's agent transcripts: lines of `{role, message: {content}}`, with no ids."""
 
 import re
+from datetime import datetime, timedelta
 
 from carryforward.readers.content_ids import with_content_ids
 from carryforward.readers.conversation import Conversation, Place
 from carryforward.readers.jsontext import head_records, json_lines
+from carryforward.readers.times import parse_time
 from carryforward.readers.values import Record, dig, first_text, records_at, text_at, text_of, texts_of
 from carryforward.records.session import Problem, Session
 
@@ -12,6 +14,10 @@ NAME = "cursor"
 
 OWN_START = re.compile(r'\s*\{\s*"role"\s*:\s*"\w+"\s*,\s*"message"\s*:\s*\{\s*"content"')
 QUERY, QUERY_END = "<user_query>", "</user_query>"
+# <timestamp>Sunday, Mar 1, 2026, 4:42 PM (UTC+5:30)</timestamp>
+TIME = re.compile(
+    r"<timestamp>(?:[A-Za-z]{3,6}day, )?([^<>()]{8,60})(?:\((?:UTC|GMT)(?:([+-])(\d\d?)(?::?(\d\d))?)?\))?</timestamp>"
+)
 HIDDEN_THINKING = "[REDACTED]"
 CALLS = ("tool_use", "tool_call")
 RESULTS = ("tool_result", "tool-result")
@@ -28,9 +34,12 @@ def _is_own(record: Record) -> bool:
 def read(text: str) -> Session:
     problems: list[Problem] = []
     talk = Conversation()
+    times: dict[int, datetime | None] = {}
+    time = None
     for line, record in json_lines(text, problems):
         place, content = Place(line, line), dig(record, "message", "content")
         if record.get("role") == "user":
+            time = _asked_at(texts_of(content)) or time
             talk.prompt(place, *_typed(texts_of(content)))
         elif record.get("role") == "assistant":
             talk.reply(place, text_of(content).removesuffix(HIDDEN_THINKING))
@@ -42,7 +51,23 @@ def read(text: str) -> Session:
             elif block.get("type") in RESULTS:
                 call = talk.take(first_text(block, ("tool_use_id", "id"))) or talk.take("")
                 talk.result_block(place, call, block)
-    return Session(format=NAME, events=with_content_ids(talk.events), problems=problems)
+        times[line] = time
+    # The ids are made first: stored entries, and a chat's export, know a turn by its words alone.
+    events = with_content_ids(talk.events)
+    for event in events:
+        event.time = times[event.line]
+    return Session(format=NAME, events=events, problems=problems)
+
+
+def _asked_at(blocks: list[str]) -> datetime | None:
+    """The last time before the query. Earlier ones are in attached files, and later ones in what was typed."""
+    before, is_marked, _ = "\n".join(blocks).rpartition(QUERY)
+    if not is_marked or not (stamps := TIME.findall(before)):
+        return None
+    clock, sign, hours, minutes = stamps[-1]
+    ahead = timedelta(hours=int(hours or 0), minutes=int(minutes or 0))
+    time = parse_time(clock)
+    return time and (time + ahead if sign == "-" else time - ahead)
 
 
 def _typed(blocks: list[str]) -> list[str]:
