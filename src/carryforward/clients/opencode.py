@@ -2,14 +2,17 @@
 
 import json
 import os
-import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import suppress
 from pathlib import Path
 
 from carryforward.clients.launcher import SERVER, Launcher
-from carryforward.clients.places import Folders, folder_from
+from carryforward.clients.places import Folders, files, folder_from, json_in
 from carryforward.clients.settings import File, JsonFile
+from carryforward.readers import opencode_db, opencode_storage
+from carryforward.readers.values import text_at
+from carryforward.records.errors import UnreadableError
+from carryforward.records.session import Problem
 
 TITLE = "OpenCode"
 YOUR_STEP = "A session that is open needs a restart."
@@ -20,19 +23,43 @@ def home() -> Path:
     return folder_from("XDG_CONFIG_HOME", ".config") / "opencode"
 
 
+def _data() -> Path:
+    return folder_from("XDG_DATA_HOME", ".local/share") / "opencode"
+
+
 def database() -> Path:
-    return folder_from("XDG_DATA_HOME", ".local/share") / "opencode" / (os.environ.get("OPENCODE_DB") or "opencode.db")
+    return _data() / (os.environ.get("OPENCODE_DB") or "opencode.db")
+
+
+def databases() -> list[Path]:
+    """A build of another channel has a database of its own."""
+    return sorted({*files(_data(), "opencode*.db"), *filter(os.path.isfile, [database()])})
 
 
 def history(project: Folders) -> Iterator[Path]:
     """One database holds every project's sessions. Each says where it was held."""
-    try:
-        with closing(sqlite3.connect(f"{database().as_uri()}?mode=ro", uri=True)) as connection:
-            folders = connection.execute("SELECT DISTINCT directory FROM session").fetchall()
-    except sqlite3.Error:
-        return
-    if any(folder in project for (folder,) in folders):
-        yield database()
+    stored = set[str]()
+    for path in databases():
+        with suppress(UnreadableError):  # `unread` reports it
+            folders = opencode_db.folders(path)
+            stored.update(name for name, _ in folders)
+            if any(folder in project for _, folder in folders):
+                yield path
+    for path in files(_data(), opencode_storage.SESSIONS):
+        if path.stem not in stored and text_at(json_in(path), "directory") in project:
+            yield path
+
+
+def unread(project: Folders) -> Iterator[Problem]:
+    """Whose sessions a table holds cannot be told without knowing it, so every project hears of it."""
+    for path in databases():
+        try:
+            if tables := opencode_db.unknown_tables(path):
+                yield Problem(
+                    f"these tables of OpenCode's database are not read: {', '.join(tables)}", source=str(path)
+                )
+        except UnreadableError as error:
+            yield Problem(str(error), source=str(path))
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:

@@ -71,7 +71,7 @@ def _files(job: Job, exports: Path) -> list[Path]:
     if not opencode_db.is_database(path):
         return [path, *claude.subagent_logs(path)]
     # The database has every project's sessions, and private ones: only this one is ours to take.
-    text = next((text for session, text in opencode_db.split(path) if session == job["session"]), None)
+    text = next((text for _, text in opencode_db.split(path, only=job["session"])), None)
     if text is None:
         return []
     write_whole(_export_of(job, exports), redact(text))

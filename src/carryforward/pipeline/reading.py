@@ -12,7 +12,7 @@ from pathlib import Path
 from carryforward.clients import cline, cursor
 from carryforward.gate.redaction import redact, redact_bytes
 from carryforward.pipeline import limits
-from carryforward.readers import opencode_db, packed
+from carryforward.readers import opencode_db, opencode_storage, packed
 from carryforward.readers.decode import SAMPLE, decode, is_plain, refuse_binary
 from carryforward.readers.registry import Bundle, read, reader_for, readers
 from carryforward.records.archive import Transcript
@@ -78,6 +78,9 @@ def documents(path: Path) -> Iterator[Document]:
     if opencode_db.is_database(path):
         for label, text in ((label, redact(text)) for label, text in opencode_db.split(path)):
             yield Document(source, text.encode(), _completed(readers()["opencode"].read(text), path.name + label))
+        return
+    if opencode_storage.is_session(path):
+        yield from documents_in(redact(opencode_storage.export(path)).encode(), source, path.name)
         return
     limits.check_file(state.st_size)
     data, problems = _redacted(path)
