@@ -41,11 +41,13 @@ class Machine:
         self.env |= {"ANTHROPIC_BASE_URL": model.url, "GOOGLE_GEMINI_BASE_URL": model.url}
         self.env |= dict.fromkeys(MCP_WAITS, "120000")
         self.codex = ["node", f"{modules}/@openai/codex/bin/codex.js"]
+        self.opencode2 = _binary(modules, "@opencode/cli-linux-*/bin/opencode")
         self.commands = {
             "claude": [*_binary(modules, "@anthropic-ai/claude-code-linux-*/claude"), "--allowedTools", "Bash", "-p"],
             "codex": [*self.codex, "exec"],
             "gemini": ["node", f"{modules}/.bin/gemini", "--skip-trust", "-m", "gemini-2.5-flash"],
             "opencode": [*_binary(modules, "opencode-linux-*/bin/opencode"), "run", "--title", "t"],
+            "opencode2": [*self.opencode2, "run", "--standalone", "--title", "t"],
         }
         provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{model.url}/v1", "apiKey": "dummy"}}
         provider["models"] = {"m": {"limit": {"context": 100_000, "output": 4000}}}

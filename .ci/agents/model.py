@@ -54,9 +54,17 @@ def gemini(step: str | Call, _: str) -> list[dict]:
 
 def chat(step: str | Call, name: str) -> list[dict]:
     usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
+    if isinstance(step, Call):
+        function = {"name": step.name, "arguments": json.dumps(step.arguments)}
+        delta, reason = (
+            {"tool_calls": [{"index": 0, "id": name, "type": "function", "function": function}]},
+            "tool_calls",
+        )
+    else:
+        delta, reason = {"content": step}, "stop"
     return [
-        {"id": name, "choices": [{"index": 0, "delta": {"role": "assistant", "content": step}}]},
-        {"id": name, "choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}], "usage": usage},
+        {"id": name, "choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]},
+        {"id": name, "choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": usage},
     ]
 
 

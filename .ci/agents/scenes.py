@@ -19,6 +19,7 @@ ERRAND = "What time is it?"
 FENCED = re.compile(r"(?:<|&lt;)recalled-memory(?:>|&gt;)(.*?)(?:<|&lt;)/recalled-memory", re.DOTALL)
 SHELLS = {"claude": ("Bash", "command"), "codex": ("exec_command", "cmd")}
 RESUME = {"claude": ("-c",), "codex": ("resume", "--last", "-"), "gemini": ("-r", "latest"), "opencode": ("-c",)}
+RESUME["opencode2"] = RESUME["opencode"]
 
 
 def recalled(request: str) -> str:
@@ -26,7 +27,7 @@ def recalled(request: str) -> str:
 
 
 def install(machine: Machine, *clients: str) -> None:
-    machine.run("carry", "install", *clients)
+    machine.run("carry", "install", *(client.removesuffix("2") for client in clients))
     if "codex" in clients:
         machine.trust_codex_hooks()
     machine.run("carry", "doctor")
@@ -36,9 +37,14 @@ def two_sessions(client: str, machine: Machine) -> None:
     """The rule reaches the next session, a cue its prompt, and a retraction the session that had the rule."""
     install(machine, client)
     assert not recalled(machine.session(client, f"{RULE}\n\n{OTHER_RULE}")[0])
-    request = machine.session(client, ERRAND)[0]  # at once: the worker may still be at it
+    # OpenCode 2 does not wait for MCP servers, and offers their tools from a later request on.
+    wait = [Call("shell", {"command": "sleep 15"})] if client == "opencode2" else []
+    requests = machine.session(client, ERRAND, *wait)  # at once: the worker may still be at it
+    request = requests[0]
     assert recalled(request).count("with pnpm") == 1, recalled(request)
-    assert re.search(r"mcp_+carry|carry_search", request), "the MCP server's tools were not offered"
+    assert re.search(r"mcp_+carry|carry_search|tools\.carry", requests[len(wait)]), (
+        "the MCP server's tools were not offered"
+    )
 
     rule, other = sorted(machine.entries(), key=lambda entry: "pnpm" not in entry["text"])
     machine.run("carry", "archive", rule["id"])
@@ -60,7 +66,7 @@ def two_sessions(client: str, machine: Machine) -> None:
 
 def package_gone(client: str, machine: Machine) -> None:
     script = machine.run("sh", "-c", "command -v carry").strip()
-    machine.run("carry", "install", client)
+    machine.run("carry", "install", client.removesuffix("2"))
     patterns = (".*/settings.json", ".claude.json", ".codex/*", ".config/opencode/*.json", ".config/opencode/*/*.js")
     changed = 0
     for path in (path for pattern in patterns for path in machine.home.glob(pattern) if path.is_file()):
@@ -116,6 +122,51 @@ def claude_compacts_delegates_and_is_killed(machine: Machine) -> None:
     assert len(machine.entries()) == 1
 
 
+def opencode_is_upgraded_forks_and_delegates(machine: Machine) -> None:
+    """What version 2 copies from version 1, or into a fork, counts once. What it tells a subagent does not count."""
+    install(machine, "opencode")
+    machine.session("opencode", OTHER_RULE)
+    (before,) = machine.entries()
+
+    task = {"agent": "general", "description": "Look", "prompt": "From now on, always count the marmots."}
+    calls = Call("shell", {"command": "echo $((6*7))done; exit 3"}), Call("read", {"path": "gone.txt"})
+    requests = machine.session("opencode2", RULE, *calls, Call("subagent", task))
+    (delegated,) = [request for request in requests if "marmots" in request and RULE not in request]
+    assert "generated files" in recalled(delegated)
+    machine.session("opencode2", ERRAND, options=("-c", "--fork"))
+    captured = machine.entries()
+    assert sorted("pnpm" in entry["text"] for entry in captured) == [False, True], captured
+    assert "42done" in machine.run("carry", "search", "42done")
+
+    machine.run("carry", "doctor")
+    machine.run("carry", "ingest")
+    machine.run("carry", "doctor")
+    after = {entry["id"]: entry for entry in machine.entries()}
+    assert [len(entry["provenance"]) for entry in after.values()] == [1, 1], after
+    assert after[before["id"]]["provenance"] == before["provenance"]
+
+
+def opencode_serves_two_folders(machine: Machine) -> None:
+    """Version 2's default: one service that outlives every run. It keeps folders apart, and private runs out."""
+    install(machine, "opencode")
+    shop, blog = machine.repository, machine.home / "blog"
+    machine.run("git", "init", "-q", str(blog))
+    machine.commands["opencode2"].remove("--standalone")
+    secret = "From now on, always run protobuf twice."
+    try:
+        machine.session("opencode2", secret, CARRY_PRIVATE="1")  # the service inherits this, and later runs do not
+        for machine.repository, rule in ((shop, RULE), (blog, OTHER_RULE)):
+            assert not recalled(machine.session("opencode2", rule)[0])
+        for machine.repository, words in ((shop, "with pnpm"), (blog, "generated files")):
+            assert words in recalled(machine.session("opencode2", ERRAND)[0])
+            assert not recalled(machine.session("opencode2", secret, CARRY_PRIVATE="1")[0])
+            machine.run("carry", "ingest")
+            assert len(machine.entries()) == 1
+            machine.run("carry", "doctor")
+    finally:
+        machine.run(*machine.opencode2, "service", "stop")
+
+
 def claude_is_the_workers_model(machine: Machine) -> None:
     """The worker starts Claude Code with the environment of a Claude Code hook, and that run is not captured."""
     install(machine, "claude")
@@ -153,6 +204,8 @@ def main(modules: str, *words: str) -> None:
     others = (
         ten_rounds,
         claude_compacts_delegates_and_is_killed,
+        opencode_is_upgraded_forks_and_delegates,
+        opencode_serves_two_folders,
         claude_is_the_workers_model,
         fifty_sessions_leave_nothing_running,
     )

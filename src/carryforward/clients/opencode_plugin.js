@@ -1,10 +1,12 @@
 // Written by `carry install`, and removed by `carry uninstall`. It turns OpenCode's events into hook payloads.
-// Nothing here may throw: an exception would fail the person's prompt.
+// No handler of a prompt may throw: an exception would fail it.
 import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 
 const carry = LAUNCHER;
 
-export const Carryforward = async ({ client, directory }) => {
+// What either version of OpenCode asks of us, for the sessions of one folder.
+const memoryOf = (directory, { tell = () => {}, variablesOf = () => ({}) }) => {
   const briefs = new Map(); // OpenCode does not store a system text, so every request is given it again
   const subagents = new Set();
   const compacted = new Set();
@@ -12,18 +14,18 @@ export const Carryforward = async ({ client, directory }) => {
   // Not asynchronous, since OpenCode does not wait for an event's handler when it exits.
   const hook = (event, session, fields = {}) => {
     try {
+      const variables = variablesOf(session);
+      if (!variables) return ""; // it may be private
       const payload = { hook_event_name: event, session_id: session, cwd: directory, transcript_path: carry.database };
       const [program, ...words] = carry.words;
       const { stdout } = spawnSync(program, [...words, "hook", "opencode"], {
         input: JSON.stringify({ ...payload, ...fields }),
-        env: { ...process.env, ...carry.env },
+        env: { ...process.env, ...variables, ...carry.env },
         encoding: "utf8",
         timeout: 10000,
       });
       const answer = JSON.parse(stdout || "{}");
-      if (answer.systemMessage) {
-        client.tui.showToast({ body: { message: answer.systemMessage, variant: "info" } }).catch(() => {});
-      }
+      if (answer.systemMessage) tell(answer.systemMessage);
       return answer.hookSpecificOutput?.additionalContext ?? "";
     } catch {
       return "";
@@ -39,31 +41,121 @@ export const Carryforward = async ({ client, directory }) => {
   };
 
   return {
+    hook,
+    brief,
+    subagents,
+    cue(session, prompt) {
+      if (subagents.has(session)) return "";
+      brief(session);
+      return hook("UserPromptSubmit", session, { prompt });
+    },
+    afterCompaction(session) {
+      compacted.add(session);
+      briefs.delete(session);
+    },
+    close() {
+      for (const session of briefs.keys()) hook("SessionEnd", session);
+    },
+  };
+};
+
+// OpenCode 1.
+const server = async ({ client, directory }) => {
+  const tell = (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
+  const memory = memoryOf(directory, { tell });
+  return {
     "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
-      if (sessionID && brief(sessionID)) system.push(brief(sessionID));
+      if (sessionID && memory.brief(sessionID)) system.push(memory.brief(sessionID));
     },
     "chat.message": async ({ sessionID }, { message, parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
-      if (subagents.has(sessionID) || !typed.length) return;
-      brief(sessionID);
-      const text = hook("UserPromptSubmit", sessionID, { prompt: typed.map((part) => part.text).join("\n") });
+      if (!typed.length) return;
+      const text = memory.cue(sessionID, typed.map((part) => part.text).join("\n"));
       // Parts are ordered by id, so this one comes after the prompt.
       const id = `${parts.at(-1).id}c`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
     "experimental.session.compacting": async ({ sessionID }) => {
-      hook("PreCompact", sessionID);
+      memory.hook("PreCompact", sessionID);
     },
     event: async ({ event: { type, properties } }) => {
-      if (type === "session.created" && properties?.info?.parentID) subagents.add(properties.info.id);
-      if (type === "session.idle") hook("Stop", properties?.sessionID);
-      if (type === "session.compacted") {
-        compacted.add(properties?.sessionID);
-        briefs.delete(properties?.sessionID);
-      }
+      if (type === "session.created" && properties?.info?.parentID) memory.subagents.add(properties.info.id);
+      if (type === "session.idle") memory.hook("Stop", properties?.sessionID);
+      if (type === "session.compacted") memory.afterCompaction(properties?.sessionID);
     },
-    dispose: async () => {
-      for (const session of briefs.keys()) hook("SessionEnd", session);
-    },
+    dispose: async () => memory.close(),
   };
 };
+
+const TURN_ENDS = ["session.execution.succeeded", "session.execution.failed", "session.execution.interrupted"];
+
+// Version 2 runs us in a service, whose environment is not the one that the person started `opencode` with. That one
+// is shown only to a shell command as it starts. So we begin one that is a mere comment, and stop it there.
+const privacyReader = async ({ shell, tool }) => {
+  const asked = new Map();
+  await shell.hook("create.before", ({ command, env }) => {
+    if (!asked.has(command)) return;
+    asked.set(command, { CARRY_PRIVATE: env.CARRY_PRIVATE ?? "" });
+    throw new Error("not meant to run");
+  });
+  return async (sessionID) => {
+    const command = `# carryforward ${randomUUID()}`;
+    // A server that is this run's own has its environment.
+    asked.set(command, process.argv.includes("--stdio") ? {} : undefined);
+    try {
+      const tools = await tool.list();
+      const context = { sessionID, id: command, signal: AbortSignal.timeout(10000), progress: async () => {} };
+      await tools.find(({ name }) => name === "shell").execute({ command }, context);
+    } catch {}
+    const variables = asked.get(command);
+    asked.delete(command);
+    return variables;
+  };
+};
+
+// OpenCode 2. Version 1 calls this too, with no `session`.
+const setup = async (context) => {
+  const { session, event, location } = context;
+  if (!session?.hook) return;
+  const ours = new Map(); // the variables of this folder's sessions: a service tells each plug-in of every folder's
+  const memory = memoryOf(location.directory, { variablesOf: (sessionID) => ours.get(sessionID) });
+  const privacyOf = await privacyReader(context);
+
+  const meet = async (sessionID) => {
+    const parent = (await session.get({ sessionID }).catch(() => {}))?.parentID;
+    if (parent) memory.subagents.add(sessionID);
+    ours.set(sessionID, ours.has(parent) ? ours.get(parent) : await privacyOf(parent ?? sessionID));
+  };
+
+  await session.hook("context", async ({ sessionID, system }) => {
+    if (!ours.has(sessionID)) await meet(sessionID);
+    const text = memory.brief(sessionID);
+    if (text) system.push({ type: "text", text });
+  });
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    await meet(sessionID); // each time, since it may have been resumed from another terminal
+    // A message of its own: what is added to the prompt is stored as the person's words.
+    const text = memory.cue(sessionID, prompt.text);
+    if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+  });
+  await session.hook("compaction", async ({ sessionID }) => {
+    if (!ours.has(sessionID)) await meet(sessionID);
+    memory.hook("PreCompact", sessionID);
+  });
+
+  const closing = new AbortController();
+  const listen = async () => {
+    for await (const { type, data } of event.subscribe({ signal: closing.signal })) {
+      if (!ours.has(data?.sessionID)) continue;
+      if (TURN_ENDS.includes(type)) memory.hook("Stop", data.sessionID);
+      if (type === "session.compaction.ended") memory.afterCompaction(data.sessionID);
+    }
+  };
+  listen().catch(() => {});
+  return () => {
+    closing.abort();
+    memory.close();
+  };
+};
+
+export default { id: "carryforward", server, setup };
