@@ -1,15 +1,30 @@
 """Cursor's agent."""
 
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
-from carryforward.clients.places import Folders, files, found, slug
+from carryforward.clients.places import Folders, editor_workspaces, files
+from carryforward.readers.jsontext import json_value
+from carryforward.readers.values import records_at, text_at
+from carryforward.records.session import Problem
+from carryforward.text import count
+
+_STORE = "state.vscdb"  # a window's lists its chats, and the editor's has their messages
+_CHATS = "SELECT CAST(value AS TEXT) FROM ItemTable WHERE key = 'composer.composerData'"
+_A_MESSAGE = (
+    "SELECT 1 FROM cursorDiskKV WHERE key > 'bubbleId:' || :id || ':' AND key < 'bubbleId:' || :id || ';' LIMIT 1"
+)
 
 
 def history(project: Folders) -> Iterator[Path]:
-    for folder in project.named_after(Path.home() / ".cursor" / "projects"):
-        if any(_spells(slug(folder.name), path) for path in project.paths):
-            yield from (path for path in files(folder, "agent-transcripts/**/*.jsonl") if not is_subagent(path))
+    return (path for path in all_files(project) if path.suffix == ".jsonl")
+
+
+def all_files(project: Folders) -> Iterator[Path]:
+    for folder in project.spelled_in(Path.home() / ".cursor" / "projects"):
+        yield from (path for path in files(folder, "agent-transcripts/**/*") if not is_subagent(path))
 
 
 def is_subagent(path: Path) -> bool:
@@ -17,10 +32,23 @@ def is_subagent(path: Path) -> bool:
     return path.parent.name == "subagents" and "agent-transcripts" in path.parts
 
 
-def _spells(name: str, folder: Path) -> bool:
-    """Its transcripts record no folder, so a longer name counts only where it spells a subfolder and no sibling."""
-    if name == slug(folder):
-        return True
-    if not name.startswith(f"{slug(folder)}-") or any(name == slug(other) for other in found(folder.parent, "*/")):
-        return False
-    return any(_spells(name, child) for child in found(folder, "*/") if slug(child) != slug(folder))
+def unread(project: Folders) -> Iterator[Problem]:
+    """Chats from before Cursor wrote transcripts are in the editor's database alone."""
+    for workspace in editor_workspaces(project):
+        listed = [json_value(text or "") for text in _column(workspace / _STORE, _CHATS)]
+        chats = {text_at(chat, "composerId") for window in listed for chat in records_at(window, "allComposers")}
+        if chats:
+            chats -= {path.stem for path in files(Path.home() / ".cursor", "projects/*/agent-transcripts/**/*")}
+        store = workspace.parents[1] / "globalStorage" / _STORE
+        if left := sum(bool(_column(store, _A_MESSAGE, id=chat)) for chat in chats):
+            cause = f"Cursor's own database is not read, and has {count(left, 'chat')} with no transcript"
+            yield Problem(f"{cause}; use Export Chat on any that matter", source=str(workspace / _STORE))
+
+
+def _column(path: Path, query: str, **given: str) -> list[str]:
+    """Nothing where the database or the table is not there, as in any editor but Cursor."""
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            return [value for (value,) in database.execute(query, given)]
+    except sqlite3.Error:
+        return []

@@ -39,6 +39,20 @@ class Folders:
         ours = tuple(slug(folder)[:_LONGEST_SLUG] for folder in self.paths)
         return (child for child in found(parent, "*") if slug(child.name).startswith(ours))
 
+    def spelled_in(self, parent: Path) -> Iterator[Path]:
+        """Those of them that are ours by their name alone."""
+        spelled = self.named_after(parent)
+        return (child for child in spelled if any(_spells(slug(child.name), folder) for folder in self.paths))
+
+
+def _spells(name: str, folder: Path) -> bool:
+    """A longer name counts only where it spells a subfolder and no sibling."""
+    if name == slug(folder):
+        return True
+    if not name.startswith(f"{slug(folder)}-") or any(name == slug(other) for other in found(folder.parent, "*/")):
+        return False
+    return any(_spells(name, child) for child in found(folder, "*/") if slug(child) != slug(folder))
+
 
 def slug(path: Path | str) -> str:
     return _NOT_IN_A_SLUG.sub("-", str(path)).strip("-").lower()
