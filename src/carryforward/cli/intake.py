@@ -12,6 +12,7 @@ from carryforward.cli.output import say, warn
 from carryforward.extras import shell_word
 from carryforward.pipeline import identity
 from carryforward.pipeline.ingest import Progress, ingest
+from carryforward.pipeline.upkeep import unread
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import IngestReport
 from carryforward.records.session import Problem
@@ -23,11 +24,13 @@ _MOST_FILES, _MOST_A_FILE, _MOST_PROJECTS = 10, 3, 10
 def take_in(space: Workspace, paths: Sequence[Path] = ()) -> IngestReport:
     """With no paths, the files in which agents keep this project's sessions."""
     with _progress_bar() as progress:
-        if not paths:
-            paths = clients.history_of(identity.folders(space.database, space.project))
-            # They include the sessions of any repository inside this one, which are not this project's.
-            space = replace(space, named=False)
-        return ingest(space, paths, progress)
+        if paths:
+            return ingest(space, paths, progress)
+        paths = clients.history_of(identity.folders(space.database, space.project))
+        # They include the sessions of any repository inside this one, which are not this project's.
+        report = ingest(replace(space, named=False), paths, progress)
+    report.problems += unread.passed_over(space)
+    return report
 
 
 def tell(space: Workspace, report: IngestReport) -> None:

@@ -27,6 +27,11 @@ def history(project: Folders) -> Iterator[Path]:
                 yield from subagent_logs(path)
 
 
+def all_files(project: Folders) -> Iterator[Path]:
+    for folder in project.spelled_in(home() / "projects"):
+        yield from (*files(folder, "*"), *files(folder, "*/*.jsonl*"))
+
+
 def subagent_logs(transcript: Path) -> list[Path]:
     return files(transcript.with_suffix(""), "subagents/*.jsonl")
 

@@ -28,8 +28,12 @@ def home() -> Path:
 
 
 def history(project: Folders) -> Iterator[Path]:
+    return (path for path in all_files(project) if path.match("rollout-*.jsonl*") and recorded_cwd(path) in project)
+
+
+def all_files(project: Folders) -> Iterator[Path]:
     for name in ("sessions", "archived_sessions"):
-        yield from (path for path in files(home() / name, "**/rollout-*.jsonl*") if recorded_cwd(path) in project)
+        yield from files(home() / name, "**/*")
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:

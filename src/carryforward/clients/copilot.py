@@ -9,5 +9,15 @@ from carryforward.clients.places import Folders, editor_workspaces, files, folde
 def history(project: Folders) -> Iterator[Path]:
     for workspace in editor_workspaces(project):
         yield from files(workspace, "chatSessions/*.json*")
-    logs = files(folder_from("COPILOT_HOME", ".copilot"), "session-state/*/events.jsonl")
+    logs = files(_sessions(), "*/events.jsonl")
     yield from (path for path in logs if recorded_cwd(path) in project)
+
+
+def all_files(project: Folders) -> Iterator[Path]:
+    for workspace in editor_workspaces(project):
+        yield from files(workspace, "chatSessions/*")
+    yield from (*files(_sessions(), "*"), *files(_sessions(), "*/events*"))
+
+
+def _sessions() -> Path:
+    return folder_from("COPILOT_HOME", ".copilot") / "session-state"

@@ -21,11 +21,15 @@ def home() -> Path:
 
 
 def history(project: Folders) -> Iterator[Path]:
+    return (path for path in all_files(project) if path.match("session-*.json*"))
+
+
+def all_files(project: Folders) -> Iterator[Path]:
     # Older versions name a project's folder by a hash alone, from which a subfolder cannot be told.
     hashes = {hashlib.sha256(os.fsencode(folder)).hexdigest() for folder in project.paths}
     for folder in found(home() / "tmp", "*"):
         if folder.name in hashes or text_in(folder / ".project_root").strip() in project:
-            yield from files(folder, "chats/session-*.json*")
+            yield from files(folder, "chats/*")
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:

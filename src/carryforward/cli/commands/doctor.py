@@ -9,7 +9,7 @@ from carryforward.text import one_line
 
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
-    """Check the hooks, capture, the queue, the store and the index. Exits with 1 if something needs fixing."""
+    """Check hooks, capture, unread history, the queue, the store and the index. Exits with 1 if one needs fixing."""
     from carryforward.laptop import health
     from carryforward.pipeline.upkeep.doctor import examine
 

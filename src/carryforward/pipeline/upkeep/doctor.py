@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import datetime
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
@@ -20,7 +21,7 @@ from carryforward.pipeline.ingest import NO_HUMAN_TURN
 from carryforward.pipeline.reading import source_of
 from carryforward.pipeline.reads import finding
 from carryforward.pipeline.reads.briefing import unheard_lately
-from carryforward.pipeline.upkeep import installing, tree_checks
+from carryforward.pipeline.upkeep import installing, tree_checks, unread
 from carryforward.pipeline.workspace import Workspace
 from carryforward.readers.registry import broken_plugins
 from carryforward.records.errors import CarryError
@@ -32,6 +33,7 @@ _LEAST_FREE_BYTES = 100 * 2**20
 _MOST_FILES = 5
 _STORE_FIX = "Restore the home from a backup. Or move it aside, and `carry init` reads what the agents still have."
 _FORMAT_FIX = "The agent may have changed its format. Upgrade carryforward, then run `carry ingest` to read them again."
+_PASSED_OVER_FIX = "Upgrade carryforward, which may have learnt to read them. Move away any file that is no transcript."
 
 
 class Finding(Struct):
@@ -120,21 +122,42 @@ def _formats(space: Workspace) -> Iterator[Finding]:
         yield Finding("readers", False, failure, "Upgrade or uninstall the package that provides it.")
     with space.database.reading() as connection:
         problems = [problem for problem in sources.troubled(connection, space.project) if Path(problem.source).exists()]
+    # A session that a hook took from a database has no file of its own.
+    listed = {problem.source for problem in problems}
+    unheard = unheard_lately(Extractor(space.home).history(space))
+    problems += [Problem(NO_HUMAN_TURN, source=source) for source in dict.fromkeys(unheard) if source not in listed]
     if not problems:
-        yield Finding("formats", True, "every transcript was read")
+        yield Finding("formats", True, "no transcript that was ingested had a problem")
         return
-    faults = _signs_of_a_new_format(space, problems)
-    shown = faults or problems
-    detail = f"{count(len(shown), 'file')} not fully read: {'; '.join(map(str, shown[:_MOST_FILES]))}"
-    yield Finding("formats", not faults, detail, _FORMAT_FIX if faults else "")
+    faults = _signs_of_a_new_format(space, problems, unheard)
+    yield Finding("formats", not faults, _listed(faults or problems, "not fully read"), _FORMAT_FIX if faults else "")
 
 
-def _signs_of_a_new_format(space: Workspace, problems: list[Problem]) -> list[Problem]:
-    """A stray file that was once named to `ingest` is none. Nor is a session that was opened and left."""
-    suspect = set(map(source_of, history_of(identity.folders(space.database, space.project))))
-    if silent := {problem.source for problem in problems if problem.cause == NO_HUMAN_TURN}:
-        suspect = (suspect - silent).union(unheard_lately(Extractor(space.home).history(space)))
-    return [problem for problem in problems if problem.source in suspect]
+def _signs_of_a_new_format(space: Workspace, problems: list[Problem], unheard: list[str]) -> list[Problem]:
+    """A stray file that was once named to `ingest` is none. Nor is a session that was opened and left, or kept out."""
+    history = {source_of(path.resolve()) for path in history_of(identity.folders(space.database, space.project))}
+    return [
+        problem
+        for problem in problems
+        if not problem.cause.startswith("skipped:")
+        if problem.source in unheard
+        or (problem.source in history and (problem.cause != NO_HUMAN_TURN or unread.hides_turns(Path(problem.source))))
+    ]
+
+
+def _history(space: Workspace) -> Iterator[Finding]:
+    if passed_over := unread.passed_over(space):
+        yield Finding("history", False, _listed(passed_over, "passed over"), _PASSED_OVER_FIX)
+    if waiting := list(islice(unread.not_ingested(space), _MOST_FILES)):
+        yield Finding(
+            "history", False, f"sessions that were never ingested are in {'; '.join(waiting)}", "Run `carry ingest`."
+        )
+    if not passed_over and not waiting:
+        yield Finding("history", True, "nothing of this project is passed over")
+
+
+def _listed(problems: list[Problem], verdict: str) -> str:
+    return f"{count(len(problems), 'file')} {verdict}: {'; '.join(map(str, problems[:_MOST_FILES]))}"
 
 
 def _store(space: Workspace) -> Iterator[Finding]:
@@ -173,6 +196,7 @@ OF_THE_MACHINE: dict[str, Callable[[Path], Iterator[Finding]]] = {
 }
 OF_THE_PROJECT: dict[str, Callable[[Workspace], Iterator[Finding]]] = {
     "formats": _formats,
+    "history": _history,
     "store": _store,
     "search index": _search_index,
     "tree": partial(_of_tree, "tree", tree_checks.files),
