@@ -39,13 +39,16 @@ class Machine:
         self.env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "CARRY_HOME": str(self.home / "carry")}
         self.env |= dict.fromkeys(QUIET, "1") | dict.fromkeys(KEYS, "dummy") | {"npm_config_offline": "true"}
         self.env |= {"ANTHROPIC_BASE_URL": model.url, "GOOGLE_GEMINI_BASE_URL": model.url}
+        self.env["CARRY_INGEST_HEADLESS_IS_MINE"] = "true"  # these runs stand in for a person at a terminal
         self.env |= dict.fromkeys(MCP_WAITS, "120000")
         self.codex = ["node", f"{modules}/@openai/codex/bin/codex.js"]
+        self.opencode2 = _binary(modules, "@opencode/cli-linux-*/bin/opencode")
         self.commands = {
             "claude": [*_binary(modules, "@anthropic-ai/claude-code-linux-*/claude"), "--allowedTools", "Bash", "-p"],
             "codex": [*self.codex, "exec"],
             "gemini": ["node", f"{modules}/.bin/gemini", "--skip-trust", "-m", "gemini-2.5-flash"],
             "opencode": [*_binary(modules, "opencode-linux-*/bin/opencode"), "run", "--title", "t"],
+            "opencode2": [*self.opencode2, "run", "--standalone", "--title", "t"],
         }
         provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{model.url}/v1", "apiKey": "dummy"}}
         provider["models"] = {"m": {"limit": {"context": 100_000, "output": 4000}}}

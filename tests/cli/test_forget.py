@@ -1,18 +1,15 @@
-import io
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-import zstandard
 
 from carryforward.pipeline.model_pass import review_if_enabled
 from carryforward.pipeline.workspace import Workspace
-from carryforward.store import database
 from tests.chats import agent, chat
 from tests.rules import LINT, MONEY
 from tests.scripted_model import ScriptedModel, answer, item
+from tests.stored import stored
 
 OLD, NEW = "My address is 12 Larch Lane.", "My new address is 9 Quay Road."
 FORGET = "Please forget my old address."
@@ -51,18 +48,6 @@ def reads(carry):
     commands = [("list", "--all", "--json"), ("brief",), ("history", "address"), ("search", "address lane")]
     commands += [("note", "my address"), ("show", whole), ("show", whole, "--raw"), ("why", "address"), ("review",)]
     return "".join(carry(*command).out for command in commands)
-
-
-def stored(home):
-    """Every byte in the home, with the database's compressed values opened."""
-    found = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
-    with closing(sqlite3.connect(home / database.FILE)) as connection:
-        for (table,) in connection.execute("select name from sqlite_master where type = 'table'").fetchall():
-            for value in (value for row in connection.execute(f"select * from {table}") for value in row):
-                if isinstance(value, bytes) and value.startswith(zstandard.FRAME_HEADER):
-                    opened = zstandard.ZstdDecompressor().stream_reader(io.BytesIO(value), read_across_frames=True)
-                    found.append(opened.read())
-    return b"".join(found).lower()
 
 
 def test_a_request_withholds_at_once_and_one_confirmation_erases_for_good(carry, logs, home):

@@ -189,7 +189,7 @@ def test_secrets_reach_neither_the_model_nor_the_store(memory, model, review):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     review(chat(1, f"{MISSED}. Push with {secret}"), answer(item(f"Prices are in cents; see {secret}.", MISSED)))
     assert secret not in model.prompts[0]
-    assert lines(memory) and secret not in str(memory.entries())
+    assert memory.entries() and secret not in str(memory.entries())
 
 
 def test_a_later_batch_reinforces_replaces_and_closes(space, review):

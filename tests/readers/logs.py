@@ -25,6 +25,11 @@ def typed(session):
     return [event.words for event in session.events if event.speaker == "person" and event.text]
 
 
+def prompts(session):
+    """Whoever wrote them."""
+    return [event.words for event in session.events if event.is_prompt]
+
+
 def calls(session):
     return [event.call for event in session.events if event.call]
 

@@ -6,7 +6,7 @@ import pytest
 
 from carryforward.readers import opencode_db
 from carryforward.records.errors import UnreadableError
-from tests.readers.logs import read, typed
+from tests.readers.logs import prompts, read, typed
 
 SCHEMA = """
 PRAGMA journal_mode = wal;
@@ -71,4 +71,4 @@ def test_a_headless_run_is_known_as_it_is_in_an_export(running, path):
     running.execute("ALTER TABLE session ADD COLUMN permission")
     running.execute("UPDATE session SET permission = ?", (json.dumps([{"permission": "question", "action": "deny"}]),))
     session = read(dict(opencode_db.split(path))["ses_1"])
-    assert (session.scripted, typed(session)) == (True, ["Use cents."])
+    assert (session.scripted, typed(session), prompts(session)) == (True, [], ["Use cents."])

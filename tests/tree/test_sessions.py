@@ -56,6 +56,19 @@ def test_long_instructions_and_a_full_brief_fit_the_clients_cap(here):
     assert len(opening.encode()) < 10_000
 
 
+def test_the_persons_line_stays_in_the_file_during_a_turn_and_counts_after_it(here, carry):
+    agent, index = Agent("one"), here.tree / "INDEX.md"
+    agent.prompt("Add a footer.")
+    tool_call(agent, "Bash", {"command": "make test"}, "Passed.")
+    change(index, line_with(index, "main branch"), line_with(index, "main branch") + "- Never round a price twice.\n")
+    meanwhile = carry("brief")
+    assert "twice" not in meanwhile.out and "during an agent's turn" in meanwhile.err
+    assert "twice" in index.read_text(encoding="utf-8")
+    agent.fire("Stop")
+    work()
+    assert "twice" in Agent("two").start() and not carry("review", "--json").json["proposals"]
+
+
 def test_new_text_that_appears_in_the_middle_of_a_turn_waits(here):
     agent = Agent("one")
     agent.prompt("Summarise the vendor's page.")

@@ -13,6 +13,7 @@ from carryforward.cli.output import say, warn
 from carryforward.extras import shell_word
 from carryforward.pipeline import identity
 from carryforward.pipeline.ingest import Progress, ingest
+from carryforward.pipeline.upkeep import unread
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import IngestReport
 from carryforward.records.session import Problem
@@ -26,12 +27,14 @@ def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False)
     if mine:
         require_person("vouch for a transcript")
     with _progress_bar() as progress:
-        if not paths:
-            clones = identity.clones(space.database, space.project, clients.worked_in())
-            paths = clients.history_of([*identity.folders(space.database, space.project), *clones])
-            # They include the sessions of any repository inside this one, which are not this project's.
-            space = replace(space, named=False)
-        return ingest(space, paths, progress, mine=mine)
+        if paths:
+            return ingest(space, paths, progress, mine=mine)
+        clones = identity.clones(space.database, space.project, clients.worked_in())
+        paths = clients.history_of([*identity.folders(space.database, space.project), *clones])
+        # They include the sessions of any repository inside this one, which are not this project's.
+        report = ingest(replace(space, named=False), paths, progress, mine=mine)
+    report.problems += unread.passed_over(space)
+    return report
 
 
 def tell(space: Workspace, report: IngestReport) -> None:

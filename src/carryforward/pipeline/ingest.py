@@ -162,14 +162,14 @@ class _Run:
 
     def _is_private(self, project: Project, facts: Facts) -> bool:
         is_marked = self.private.include(facts)
-        if not facts.private and (is_marked or not self.private.began_like(facts)):
+        if not facts.private and (is_marked or not self.private.names):
             return is_marked
         with self.space.database.reading() as connection:
             is_known = bool(archive.every(connection, project, session_id=facts.id))
         if facts.private and is_known:  # it was asked halfway, so the turns before go too
             space = self.space.on(project)
             forgetting.erase(space, forgetting.of_session(space, facts.id, with_copies=False))
-        return facts.private or not is_known
+        return facts.private or (not is_known and self.private.began_like(facts))
 
     def _keep_new(self, project: Project, prepared: Prepared) -> bool:
         with self.space.database.writing() as connection:

@@ -44,7 +44,7 @@ class Facts(Struct):
             headless=headless,
             moves=session.moves,
             parents=session.parents,
-            openings=[event.id for event in session.events[:_OPENINGS]],
+            openings=[event.id for event in session.events[:_OPENINGS] if event.time],
             private=document.private,
         )
 

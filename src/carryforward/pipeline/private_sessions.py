@@ -1,15 +1,16 @@
 """Which sessions are kept out: those that the hook has marked, and all that come of one of them."""
 
-import re
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from carryforward.hook import disk
+from carryforward.pipeline import reading
 from carryforward.pipeline.preparing import Facts
+from carryforward.readers import opencode_db
+from carryforward.records.errors import UnreadableError
 
 _HEAD = 2**18  # bytes
-_RECORD_ID = re.compile(rb'"uuid": ?"([\w-]{8,100})"')
-_ORIGIN = re.compile(rb'"(?:requestSessionId": ?|forkedFrom": ?\{"sessionId": ?)"([\w-]{1,100})"')
 
 
 class PrivateSessions:
@@ -26,25 +27,30 @@ class PrivateSessions:
         return any(disk.is_private(self._home, name) for name in facts.parents)
 
     def began_like(self, facts: Facts) -> bool:
-        """For a fork that does not name its parent, but has copied its records."""
+        """For a fork that does not name its parent, but has copied its turns."""
         return not self._openings.isdisjoint(facts.openings)
 
     def add(self, session: str) -> None:
         disk.touch(disk.private_file(self._home, session))
 
+    @cached_property
     def names(self) -> list[str]:
         return [Path(mark).name for mark in disk.listed(disk.live(self._home, disk.PRIVATE))]
 
     @cached_property
     def _openings(self) -> set[str]:
         found = set[str]()
-        for name in self.names():
-            try:
-                with Path(disk.load(disk.private_file(self._home, name)) or "").open("rb") as file:
-                    head = file.read(_HEAD)
-            except (OSError, ValueError):
-                continue
-            # What a private fork has copied from an open session is not private.
-            if all(origin.decode() == name for origin in _ORIGIN.findall(head)):
-                found.update(record.decode() for record in _RECORD_ID.findall(head))
+        for name in self.names:
+            with suppress(OSError, ValueError, UnreadableError):
+                path = Path(disk.load(disk.private_file(self._home, name)) or "")
+                for facts in map(Facts.of, reading.documents_in(_start(path, name), str(path), path.name)):
+                    # What a private fork has copied from an open session is not private.
+                    found.update(() if facts.parents else facts.openings)
         return found
+
+
+def _start(path: Path, session: str) -> bytes:
+    if opencode_db.is_database(path):
+        return "".join(text for _, text in opencode_db.split(path, only=session)).encode()
+    with path.open("rb") as file:
+        return file.read(_HEAD).decode("utf-8", "ignore").encode()

@@ -14,7 +14,7 @@ from carryforward.clients import cline, cursor
 from carryforward.gate.redaction import redact, redact_bytes
 from carryforward.pipeline import limits, private_text
 from carryforward.pipeline.voices import attributed
-from carryforward.readers import opencode_db, packed
+from carryforward.readers import opencode_db, opencode_storage, packed
 from carryforward.readers.decode import SAMPLE, decode, is_plain, refuse_binary
 from carryforward.readers.registry import Bundle, read, reader_for, readers
 from carryforward.records.archive import Transcript, Voice
@@ -24,6 +24,8 @@ from carryforward.text import fingerprint
 
 # SpecStory saves a session again when its title changes, on other lines. Only the file's name tells the copies apart.
 _SAVED_UNDER_MANY_NAMES = ("specstory",)
+# The ids of these sessions are stored, in the archive and in tombstones, as made with no time of their own.
+_KNOWN_BY_NAME_ALONE = ("cursor",)
 _SKIPPED_FOLDERS = {".git", "node_modules", "__pycache__"}
 _SKIPPED_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 # 2026-06-21_14-30, 20260621T143005 and the like.
@@ -113,6 +115,9 @@ def documents(path: Path) -> Iterator[Document]:
         for label, text in ((label, redact(text)) for label, text in opencode_db.split(path)):
             yield _document(source, text.encode(), readers()["opencode"].read(text), path.name + label)
         return
+    if opencode_storage.is_session(path):
+        yield from documents_in(redact(opencode_storage.export(path)).encode(), source, path.name)
+        return
     limits.check_file(state.st_size)
     data, problems = _redacted(path)
     for document in documents_in(data, source, packed.plain_name(path.name)):
@@ -177,7 +182,8 @@ def _completed(session: Session, name: str) -> Session:
     """With a start where one can be told, and with ids where the format has none."""
     session.started = session.started or next((event.time for event in session.events if event.time), None)
     session.started = session.started or _time_in(name)
-    session.id = session.id or fingerprint(name, str(session.started), length=16)
+    start = _time_in(name) if session.format in _KNOWN_BY_NAME_ALONE else session.started
+    session.id = session.id or fingerprint(name, str(start), length=16)
     repeats: Counter[str] = Counter()
     for event in session.events:
         if not event.id:

@@ -101,7 +101,8 @@ def test_the_same_for_another_thing():
     ],
 )
 def test_a_request_to_forget_is_told_from_leaving_something_aside(text, what):
-    assert markers.to_forget(text) == what
+    request = markers.to_forget(text)
+    assert (request.forget if request else "") == what
 
 
 @pytest.mark.parametrize(

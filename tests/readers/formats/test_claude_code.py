@@ -72,9 +72,9 @@ def test_a_subagents_log_has_no_person_and_an_id_of_its_own():
     assert (session.scripted, session.has_person, session.id) == (True, False, "a7-s1")
 
 
-def test_a_headless_prompt_is_the_persons():
+def test_a_headless_prompt_is_not_the_persons():
     session = read(claude(user("Use pnpm.", entrypoint="sdk-cli", promptSource="sdk")))
-    assert session.scripted and typed(session) == ["Use pnpm."]
+    assert session.scripted and not session.has_person and session.events[0].is_prompt
 
 
 @pytest.mark.parametrize(

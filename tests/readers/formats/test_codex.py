@@ -12,6 +12,7 @@ from tests.readers.logs import (
     function,
     jsonl,
     message,
+    prompts,
     read,
     turns,
     typed,
@@ -53,11 +54,11 @@ def test_the_editors_preamble_is_dropped():
     assert typed(read(codex(*exchange("# Open tabs\na.py\n\n## My request for Codex:\nHi", "Hello")))) == ["Hi"]
 
 
-def test_an_exec_prompt_is_the_persons_but_a_reviews_is_not():
+def test_neither_an_exec_prompt_nor_a_reviews_is_the_persons():
     session = read(
         codex(*exchange("Hi", "Hello"), event("entered_review_mode"), *exchange("Review", "Fine"), source="exec")
     )
-    assert (session.scripted, typed(session)) == (True, ["Hi"])
+    assert (session.scripted, typed(session), prompts(session)) == (True, [], ["Hi"])
 
 
 def test_a_subagent_has_no_person_and_drops_the_turns_it_inherited():

@@ -1,4 +1,4 @@
-from tests.readers.logs import opencode, read, turns, typed
+from tests.readers.logs import opencode, prompts, read, turns, typed
 from tests.readers.logs import opencode_message as message
 
 
@@ -32,7 +32,7 @@ def test_a_child_session_has_no_person():
 def test_a_headless_prompt_loses_the_quotes_that_the_command_line_added():
     no_questions = [{"permission": "question", "action": "deny"}]
     session = read(opencode(message("user", '"Say \\"shop\\"."\n'), permission=no_questions))
-    assert (session.scripted, typed(session)) == (True, ['Say "shop".'])
+    assert (session.scripted, typed(session), prompts(session)) == (True, [], ['Say "shop".'])
 
 
 def test_answers_refusals_and_interruptions():

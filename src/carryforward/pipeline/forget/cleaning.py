@@ -12,7 +12,7 @@ from carryforward.records.session import Event
 
 def is_barred(document: Document, stones: Sequence[Tombstone]) -> bool:
     """A fork of a forgotten session goes too, where its format does not allow the copied turns to go alone."""
-    if Scrubber(stones).bars(document.session.id):
+    if any(map(Scrubber(stones).bars, (document.session.id, document.stem))):
         return True
     return any(stone.sessions and _copied(document, stone) for stone in stones) and not _has_a_record_a_line(document)
 
@@ -35,7 +35,7 @@ def clean(document: Document, stones: Sequence[Tombstone]) -> None:
 
 def archived(transcript: Transcript, text: str, stone: Tombstone) -> str | None:
     """What an archived text becomes, or None if it goes whole."""
-    if Scrubber([stone]).bars(transcript.session_id):
+    if any(map(Scrubber([stone]).bars, (transcript.session_id, known_as(transcript)))):
         return None
     scrubber = Scrubber([stone], local=True)
     if transcript.format not in readers():  # which must not stop the erasure
@@ -47,6 +47,11 @@ def archived(transcript: Transcript, text: str, stone: Tombstone) -> str | None:
         return None
     clean(document, [stone])
     return document.data.decode()
+
+
+def known_as(transcript: Transcript) -> str:
+    """An undated session's id may come from its file's name alone, which others have too. Its own name does not."""
+    return transcript.session_id if transcript.started else transcript.name.partition("-r")[0]
 
 
 def is_told_apart(event: Event) -> bool:

@@ -60,11 +60,11 @@ def of_session(space: Workspace, name: str, *, with_copies: bool = True) -> Plan
     ref = Ref.parse(name)
     with space.database.reading() as connection:
         known = archive.every(connection, space.project)
-    ids = {one.session_id for one in known if (ref.name if ref else name.strip()) in (one.name, one.session_id)}
+    ids = {cleaning.known_as(one) for one in known if (ref.name if ref else name.strip()) in (one.name, one.session_id)}
     if not ids:
         raise CarryError(f"Project {space.project.name} has no session {name}. Give a ref such as `carry show` prints.")
     ids |= {one.session_id for one in known if one.session_id.endswith(tuple(f"-{own}" for own in ids))}
-    doomed = [survey.opened(space, one).session for one in known if one.session_id in ids]
+    doomed = [survey.opened(space, one).session for one in known if cleaning.known_as(one) in ids]
     events = {event.id for session in doomed for event in session.events if cleaning.is_told_apart(event)}
     # What it has copied from its parent was said there.
     parents = {parent for session in doomed for parent in session.parents} - ids

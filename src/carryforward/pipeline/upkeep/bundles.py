@@ -111,7 +111,7 @@ def export(space: Workspace, folder: Path) -> Moved:
     _write(folder / ENTRIES, "".join(msgspec.json.encode(entry).decode() + "\n" for entry in tree.entries))
     if (weights := curators.weights_file(space)).exists():
         shutil.copyfile(weights, folder / WEIGHTS)
-    private = PrivateSessions(space.home).names()
+    private = PrivateSessions(space.home).names
     contents = msgspec.json.encode(Contents(_FORMAT, space.project.name, known, stones, aliases, private))
     _write(folder / CONTENTS, msgspec.json.format(contents).decode() + "\n")  # last: without it, this is no export
     return Moved(len(known), len(rows), len(tree.entries))

@@ -39,7 +39,7 @@ def read(text: str | bytes) -> Session:
         cwd=next((entry.cwd for _, entry in entries if entry.cwd), ""),
         moves=[] if is_subagent else _moves(entries, events),
         parents=sorted({name for entry in turns for name in entry.origins} - {own}),
-        scripted=is_subagent or (bool(turns) and all(entry.is_headless for entry in turns if entry.type == "user")),
+        scripted=is_subagent or {entry.is_headless for entry in turns if entry.type == "user"} == {True},
         problems=sorted(problems, key=lambda problem: problem.line or 0),
     )
 
