@@ -212,6 +212,7 @@ def main(modules: str, *words: str) -> None:
     scenes = {
         f"{scene.__name__} {name}": partial(scene, name) for scene in (two_sessions, package_gone) for name in RESUME
     }
+    scenes |= {f"a_script_gives_no_orders {name}": partial(a_script_gives_no_orders, name) for name in SHELLS}
     others = (
         ten_rounds,
         claude_compacts_delegates_and_is_killed,

@@ -117,6 +117,14 @@ def test_a_fact_in_the_same_sentence_stays(carry, home):
     assert "Porto" in carry("list").out and b"initrode" not in stored(home)
 
 
+@pytest.mark.parametrize("words", [[], ["Ingeborg"]])
+def test_a_rule_in_the_same_breath_as_a_name_stays(carry, home, words):
+    asking = [] if words else ["Forget my name."]
+    carry("ingest", chat(1, "My name is Ingeborg and never use tabs, because the parser chokes.", *asking))
+    assert "Erased" in carry("forget", *words, "--yes").out
+    assert "ever use tabs" in carry("brief").out and b"ingeborg" not in stored(home)
+
+
 def test_an_id_forgets_that_entry_and_its_words_may_be_said_again(carry):
     log = chat(1, RULES[2])
     carry("ingest", log)

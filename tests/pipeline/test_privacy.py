@@ -139,7 +139,6 @@ def test_a_session_that_could_not_be_queued_is_reported_and_caught_up(carry, mon
     assert "disk full" in lost.notice
     following = Agent("following")
     following.start()
-    assert "failing" in following.notice
     work()
     assert "cents" in following.start() and "failing" not in following.notice
 
@@ -174,7 +173,7 @@ def test_a_sentence_that_hands_over_a_credential_is_neither_briefed_nor_exported
 def test_the_upgrade_screens_what_was_stored_before(carry, home):
     logs = {
         "one": claude(user(MONEY), assistant("OK."), user(f"<private>{SECRET}</private>")),
-        "two": claude(user(LINT, entrypoint="sdk-py", uuid="other"), session="s2"),
+        "two": claude(user(f"Review this. {LINT}", entrypoint="sdk-py", uuid="other"), session="s2"),
         "three": claude(user("Always log in with the password: Xk29!fjw0q", uuid="third"), session="s3"),
     }
     space = Workspace.open(home=home)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from carryforward.records.forgetting import MARK
 from carryforward.seat import PASTE_TAG
 
 LONGEST_MESSAGE = 40_000  # characters; people do not type more, and the archive keeps the rest
@@ -24,6 +25,7 @@ _END = re.compile(
 # Most lines are one sentence, and this tells so in a fraction of the time.
 _MAY_END = re.compile(r"[.!?。！？](?:(?:\*\*)?\s|(?<![.!?]))")
 _PASTE_TAG = re.compile(rf"(?<!`)<(/?){PASTE_TAG}\b[^<>]{{0,100}}>")
+_CONJUNCTION = re.compile(r"[,;]? (?:and|but)(?: also)? |; | [—-] |, (?:so |also )?(?=(?:always|never|I|we|please) )")
 _CLAUSE_BREAK = re.compile(r"[;—()]|, | - | (?:and|but|because|so) ")
 
 
@@ -57,10 +59,23 @@ def _split(message: str) -> list[Sentence]:
             layout = {marker.lastgroup: True} if marker and marker.lastgroup else {}
             prose = line[marker.end() if marker else 0 :].strip()
             parts = _END.split(prose) if _MAY_END.search(prose) else [prose]
+            if MARK in prose:
+                parts = [side for part in parts for side in _beside_a_hole(part)]
             found += [Sentence(part, row, indented=line[:2] == "  ", **layout) for part in parts if part]
         for sentence in found[before:] if pasted else ():
             sentence.pasted = True
     return found
+
+
+def _beside_a_hole(sentence: str) -> list[str]:
+    """What was said in the same breath as a forgotten statement is a sentence of its own now."""
+    parts = conjuncts(sentence)
+    return parts if any(part.strip(".!") == MARK for part in parts) else [sentence]
+
+
+def conjuncts(sentence: str) -> list[str]:
+    """The parts that could each be a statement."""
+    return _CONJUNCTION.split(sentence)
 
 
 def _stretches(message: str) -> Iterator[tuple[int, str, bool]]:

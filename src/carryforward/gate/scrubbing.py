@@ -20,7 +20,7 @@ from carryforward.text import fingerprint
 # What stands between two words is kept where it may be part of the file's structure.
 _STRUCTURE = re.compile(r'["\\\n]')
 _JSON_NUMBER = re.compile(r'(?:": ?|[\[,])-?\d[\d.]{0,40}[,\]}]')
-_REACH = 120  # characters looked at for each word of a phrase
+_REACH = 200  # characters looked at for each word of a phrase
 _HINT_MASK = 0xFFF
 # A name is also written as one word, in an address or a handle. Shorter words run together by chance: "no table".
 _FEWEST_RUN_TOGETHER, _MOST_WORDS_RUN_TOGETHER = 10, 3

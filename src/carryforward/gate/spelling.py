@@ -14,6 +14,7 @@ from carryforward.text import WIDE
 _PAD = "\u3164"
 _WORD = re.compile(rf"[{WIDE}]{_PAD}*|[^\W_{WIDE}{_PAD}][^\W_{WIDE}]*")
 _ESCAPE = r"\\{1,8}"
+_BACKSLASHES = re.compile(r"\\{2,16}(?=([ux]|(?=[23]))[0-9a-fA-F]{2,4}(?:(\\{1,8})\1)?)")
 # Each is decoded in what the ones before it have left, so a page's entity inside a JSON string is read too.
 _CODE_POINT = re.compile(
     rf"{_ESCAPE}u(?:(d[89ab][0-9a-f]{{2}}){_ESCAPE}u(d[c-f][0-9a-f]{{2}})|([0-9a-f]{{4}}))", re.IGNORECASE
@@ -81,7 +82,15 @@ def readings(text: str, *, in_json: bool) -> set[str]:
 
 
 def _with_code_points(text: str) -> str:
-    return _CODE_POINT.sub(_code_point, text.replace(MARK, " " * len(MARK)))
+    text = _BACKSLASHES.sub(_without_a_folders, text.replace(MARK, " " * len(MARK)))
+    return _CODE_POINT.sub(_code_point, text)
+
+
+def _without_a_folders(found: re.Match[str]) -> str:
+    """Each level of escaping doubles a backslash. Any more than that, or than the next escape has, end a path."""
+    size = len(found[0])
+    own = min(size & -size, len(found[2] or found[0]))
+    return ("\\" * own).rjust(size)
 
 
 def _code_point(found: re.Match[str]) -> str:

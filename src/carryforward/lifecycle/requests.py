@@ -1,9 +1,9 @@
 """What a request to forget is about, and which words would have to go."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from carryforward.distill import sentences
+from carryforward.distill import claims, sentences
 from carryforward.distill.claims.person import everyday_words
 from carryforward.records.claim import Scope
 from carryforward.records.digest import Statement
@@ -38,16 +38,17 @@ def pending(history: History, entries: Sequence[Entry], journal: Journal) -> lis
         meant = _meant(statement, [entry for entry in within if _before(entry, statement, history)], history)
         if meant or not claim.tentative:
             others = [entry for entry in entries if entry not in meant]
-            values = values_of(meant)
+            has_value = having(values := values_of(meant))
+            own = phrases_of(meant, others, has_value)
             requests.append(
                 Request(
                     id=statement.id,
                     span=statement.span,
-                    phrases=(*phrases_of(meant, others), statement.span.quote, *_theses(statement, meant, journal)),
+                    phrases=(*own, statement.span.quote, *_theses(statement, meant, journal)),
                     everywhere=any(entry.scope is Scope.USER for entry in meant),
                     entries={entry.id: _label(entry) for entry in meant},
                     values=tuple(values),
-                    spared=tuple(text for one in others for text in wordings(one) if _has_any(text, values)),
+                    spared=tuple(text for one in others for text in wordings(one) if has_value(text)),
                 )
             )
     return requests
@@ -57,13 +58,31 @@ def wordings(entry: Entry) -> list[str]:
     return [entry.text, *(span.quote for span in entry.provenance)]
 
 
-def phrases_of(meant: Sequence[Entry], others: Sequence[Entry]) -> list[str]:
-    """Each entry's words and the sentences that it quotes. Of one that others quote too, only its own clauses."""
+def phrases_of(meant: Sequence[Entry], others: Sequence[Entry], asked: Callable[[str], bool]) -> list[str]:
+    """Each entry's words and the sentences that it quotes. `asked` tells whether a text has what is to go.
+
+    Of a sentence that others quote too, or that goes on to a statement of its own, only its own clauses.
+    """
     quoting: dict[str, list[Entry]] = {}
     for entry in others:
         for span in entry.provenance:
             quoting.setdefault(span.quote, []).append(entry)
-    return list({squash(phrase): phrase for entry in meant for phrase in _phrases(entry, quoting)}.values())
+    phrases = (part for entry in meant for phrase in _phrases(entry, quoting) for part in _own_parts(phrase, asked))
+    return list({squash(phrase): phrase for phrase in phrases}.values())
+
+
+def having(values: Sequence[str]) -> Callable[[str], bool]:
+    return lambda text: any(squash(value) in squash(text) for value in values)
+
+
+def _own_parts(phrase: str, asked: Callable[[str], bool]) -> list[str]:
+    parts = sentences.conjuncts(phrase)
+    own = [part for part in parts if asked(part) or not _is_a_statement(part)]
+    return own if any(map(asked, parts)) and len(own) < len(parts) else [phrase]
+
+
+def _is_a_statement(text: str) -> bool:
+    return any(claim.standing or claim.key for claim in claims.read([sentences.Sentence(text, 0)], ""))
 
 
 def values_of(meant: Sequence[Entry]) -> list[str]:
@@ -96,10 +115,6 @@ def _phrases(entry: Entry, quoting: dict[str, list[Entry]]) -> Iterator[str]:
             yield span.quote
         parts = [sentence.text for sentence in sentences.split(span.quote)]
         yield from (part for part in parts if tokens(part) >= _SHORTEST_PART and topic & term_set(part))
-
-
-def _has_any(text: str, values: list[str]) -> bool:
-    return any(squash(value) in squash(text) for value in values)
 
 
 def _label(entry: Entry) -> str:

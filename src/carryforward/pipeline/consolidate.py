@@ -41,9 +41,12 @@ def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = Fal
         return _for_the_team(space)
     entries, personal = _derive(space)
     if (personal or everywhere) and not alone:
-        for project in _in_use(space):
-            if project.id != space.project.id:
-                _derive(space.on(project))
+        others = [space.on(project) for project in _in_use(space) if project.id != space.project.id]
+        have_news = [_derive(other)[1] for other in others]
+        if any(have_news):  # for those that were derived before it was offered
+            entries, _ = _derive(space)
+            for other in others:
+                _derive(other)
     return entries
 
 

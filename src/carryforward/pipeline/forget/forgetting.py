@@ -127,7 +127,9 @@ def _plan(
     every = [entry for known in entries.values() for entry in known]
     going = {entry.id for entry in every if meant.intersection(entry.ids) or found(entry.text)}
     doomed, others = [one for one in every if one.id in going], [one for one in every if one.id not in going]
-    local = [*requests.phrases_of(doomed, others), *said]
+    # An id names the whole entry. A request or words may name one clause of it.
+    asked = requests.having(values) if said else found
+    local = [*requests.phrases_of(doomed, others, asked), *said]
     local += [
         phrase for value in values if value not in lasting for phrase in _mentions(value, reached, doomed, others)
     ]

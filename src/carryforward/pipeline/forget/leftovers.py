@@ -1,9 +1,11 @@
 """Searches the whole home after an erasure. What it finds decides what the person is told."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from carryforward.gate.scrubbing import Scrubber, tombstone
+from carryforward.lifecycle.requests import wordings
 from carryforward.pipeline.forget import erasure, survey, withheld
 from carryforward.pipeline.forget.survey import Plan
 from carryforward.pipeline.workspace import Workspace
@@ -16,7 +18,11 @@ def search(space: Workspace, plan: Plan) -> list[str]:
     with space.database.reading() as connection:
         spaces = [space.on(project) for project in projects.every(connection)]
         reached = [project.id for project in erasure.reach(connection, plan.tombstone)]
-    words = Scrubber([tombstone("", space.now(), [*plan.phrases, *plan.values])]).finds
+    lasting, named = Scrubber([tombstone("", space.now(), plan.phrases)]).finds, _naming(plan.values, spaces)
+
+    def words(text: str) -> bool:
+        return lasting(text) or named(text)
+
     sentences = Scrubber([plan.tombstone], local=True).finds
     going = {entry.id for entry in plan.entries} - set(plan.staying)
     found: list[str] = []
@@ -26,6 +32,16 @@ def search(space: Workspace, plan: Plan) -> list[str]:
         found += [f"project {one.project.name}: {place}" for place in dict.fromkeys(places)]
     # The files are made from the rows, so they would only repeat them.
     return found or [str(path) for path in _files(space.home) if words(path.name) or _holds(path, words)]
+
+
+def _naming(values: list[str], spaces: list[Workspace]) -> Callable[[str], bool]:
+    """Finds a personal value as it was spelled, except in the sentence of an entry that only shares the word."""
+    if not values:
+        return lambda _: False
+    spelled = re.compile(rf"\b(?:{'|'.join(map(re.escape, values))})\b").search
+    others = [text for one in spaces for entry in one.entries() for text in wordings(entry) if spelled(text)]
+    without_others = Scrubber([tombstone("", spaces[0].now(), others)]).scrub
+    return lambda text: bool(spelled(text) and spelled(without_others(text)))
 
 
 def _in_rows(space: Workspace, finds: Callable[[str], bool]) -> Iterator[str]:
