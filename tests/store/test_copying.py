@@ -8,7 +8,9 @@ from contextlib import closing
 import pytest
 
 from carryforward.store import copying
+from tests.agents import Agent, tell
 from tests.chats import chat
+from tests.stored import stored
 
 PNPM = "From now on, always use pnpm in this repo."
 ZURICH = "Never deploy from the Zurich laptop, because it is shared."
@@ -93,6 +95,37 @@ def test_migrate_there_and_back(carry, monkeypatch):
 
     monkeypatch.delenv("CARRY_DATABASE_URL")
     assert state(carry) == grown != local
+
+
+@pytest.mark.postgres
+def test_a_forget_reaches_the_file_that_a_migration_left(carry, home, monkeypatch):
+    with monkeypatch.context() as local:
+        local.delenv("CARRY_DATABASE_URL")
+        carry("ingest", chat(1, PNPM), chat(2, ZURICH))
+    carry("migrate", "postgres")
+    assert "Erased" in carry("forget", "Zurich laptop", "--yes").out
+    assert b"zurich" not in stored(home) and b"pnpm" in stored(home)
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("first_use", [("list",), ("install", "claude", "--yes")])
+def test_the_home_remembers_where_its_rows_are(carry, home, monkeypatch, first_use):
+    carry(*first_use)
+    monkeypatch.delenv("CARRY_DATABASE_URL")
+    tell(ZURICH)
+    assert "Zurich" in Agent("next").start() and "Zurich" in carry("search", "laptop").out
+    assert not (home / "carry.db").exists()
+    assert (home / "connections/database").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.postgres
+def test_a_look_into_another_database_does_not_move_the_home(carry, monkeypatch):
+    with monkeypatch.context() as local:
+        local.delenv("CARRY_DATABASE_URL")
+        carry("ingest", chat(1, PNPM))
+    assert not carry("list", "--json").json
+    monkeypatch.delenv("CARRY_DATABASE_URL")
+    assert "pnpm" in carry("brief").out
 
 
 @pytest.mark.postgres

@@ -14,7 +14,8 @@ from carryforward.text import WIDE
 _PAD = "\u3164"
 _WORD = re.compile(rf"[{WIDE}]{_PAD}*|[^\W_{WIDE}{_PAD}][^\W_{WIDE}]*")
 _ESCAPE = r"\\{1,8}"
-_BACKSLASHES = re.compile(r"\\{2,16}(?=([ux]|(?=[23]))[0-9a-fA-F]{2,4}(?:(\\{1,8})\1)?)")
+_FORMS = ("u[0-9a-fA-F]{4}", "x[0-9a-fA-F]{2}", "[23][0-7]{2}")
+_BACKSLASHES = re.compile(r"\\{2,16}(?=" + "|".join(rf"{form}(?:(\\{{1,8}}){form})?" for form in _FORMS) + ")")
 # Each is decoded in what the ones before it have left, so a page's entity inside a JSON string is read too.
 _CODE_POINT = re.compile(
     rf"{_ESCAPE}u(?:(d[89ab][0-9a-f]{{2}}){_ESCAPE}u(d[c-f][0-9a-f]{{2}})|([0-9a-f]{{4}}))", re.IGNORECASE
@@ -89,7 +90,9 @@ def _with_code_points(text: str) -> str:
 def _without_a_folders(found: re.Match[str]) -> str:
     """Each level of escaping doubles a backslash. Any more than that, or than the next escape has, end a path."""
     size = len(found[0])
-    own = min(size & -size, len(found[2] or found[0]))
+    is_first = not found.string.startswith("\\u", max(0, found.start() - 6), found.start())
+    following = next(filter(None, found.groups()), found[0]) if is_first else found[0]
+    own = min(size & -size, len(following))
     return ("\\" * own).rjust(size)
 
 

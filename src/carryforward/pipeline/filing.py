@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from carryforward import config, repository
-from carryforward.clients import aider, specstory
+from carryforward.clients import aider, cursor, specstory
 from carryforward.gate.redaction import redact
 from carryforward.pipeline import identity, reading
 from carryforward.pipeline.preparing import Facts
@@ -37,7 +37,7 @@ class Filing:
     def voice(self, path: Path, facts: Facts) -> Voice:
         if self._mine:
             return Voice.MINE
-        if self._came_with_a_repository(path, facts.id):
+        if cursor.is_subagent(path) or self._came_with_a_repository(path, facts.id):
             return Voice.OTHERS
         return Voice.MINE if facts.headless and self._settings.headless_is_mine else Voice.LOG
 

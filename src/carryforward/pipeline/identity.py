@@ -157,7 +157,11 @@ class _Place:
             return bool(known) and was_here and not self.gone and not Path(self.path, ".git").exists()
         remotes = projects.aliases_of(connection, project, REMOTE)
         roots = {root.partition(":")[0] for root in projects.aliases_of(connection, project, FIRST_COMMIT)}
-        if self.remote in remotes or self.repository.first_commit in roots:
+        if self.remote in remotes:
+            return False
+        if known and self.birth and remotes and self.remote:  # a first commit may be a template's
+            return True
+        if self.repository.first_commit in roots:
             return False
         differs = (known and self.birth) or (remotes and self.remote) or (roots and self.repository.first_commit)
         return bool(differs) and not any(repository.has_commit(self.repository, root) for root in roots)
@@ -170,7 +174,9 @@ class _Place:
             if not projects.aliases_of(connection, project, FIRST_COMMIT + self.repository.first_commit):
                 continue
             other_remote = self.remote and projects.aliases_of(connection, project, REMOTE)
-            if not other_remote and not any(
+            known = births(connection, project) - {0}
+            is_a_sibling = bool(known and self.birth) and self.birth not in known  # made from the same template
+            if not other_remote and not is_a_sibling and not any(
                 Path(git).exists() for git in projects.aliases_of(connection, project, GIT)
             ):
                 return project

@@ -19,7 +19,7 @@ class Voice(StrEnum):
 
     LOG = ""  # the log's own marks decide
     MINE = "mine"  # the person has said that they are theirs
-    OTHERS = "others"  # the file came with a repository
+    OTHERS = "others"  # the file came with a repository, or lies among a subagent's
 
 
 class Transcript(Struct, kw_only=True):

@@ -13,6 +13,7 @@ from carryforward.pipeline import identity
 from carryforward.pipeline.extraction import Extractor
 from carryforward.pipeline.forget import bystanders, cleaning, erasure, withheld
 from carryforward.pipeline.reading import Document, is_intact
+from carryforward.pipeline.reads import curators
 from carryforward.pipeline.workspace import Workspace
 from carryforward.records.archive import Transcript
 from carryforward.records.entry import Entry, Ref, without_lines
@@ -80,6 +81,8 @@ def carried_out(plan: Plan, entries: Mapping[Workspace, list[Entry]], going: set
             changed |= {entry.id: entry for entry in known if entry.id in replaced}
         if touched or before != (len(plan.sessions), len(plan.transcripts), plan.records):
             plan.projects.append(space.project.name)
+            # Nothing can be taken out of a model's weights, and hours of training are not ours to throw away.
+            plan.out_of_reach += [str(model) for model in [curators.model_folder(space)] if model.exists()]
         if folder := identity.checkout(space.database, space.project):
             held = [name for name, text in repository.instruction_files(folder).items() if scrubber.finds(text)]
             plan.out_of_reach += [str(folder / name) for name in held]
