@@ -76,7 +76,8 @@ def _find(data: bytes, stretches: list[_Stretch]) -> Iterator[_Find]:
         while match:
             read_to[place] = match.end()
             if rule.is_secret is None or rule.is_secret(match) or _is_cut_off(data, match.end()):
-                yield *match.span("secret"), place
+                for start, end in rule.read(match) if rule.read else [match.span("secret")]:
+                    yield start, end, place
             match = rule.more.match(data, match.end()) if rule.more else None
 
 
@@ -97,5 +98,5 @@ def _anchors_in(data: bytes, stretches: list[_Stretch]) -> Iterator[tuple[int, i
 @cache
 def _searcher() -> tuple[Callable[[bytes], automaton.Found], list[int]]:
     """The searcher for all anchors, and for each anchor the place of its rule."""
-    pairs = [(anchor.lower().encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
+    pairs = [(anchor.encode().lower(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
     return automaton.of([anchor for anchor, _ in pairs], for_long_texts=True), [place for _, place in pairs]

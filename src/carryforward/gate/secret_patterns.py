@@ -8,12 +8,16 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
+from carryforward.gate import handovers
 from carryforward.gate import secret_values as values
+from carryforward.gate.credential_words import ACCOUNTS, Sort
+from carryforward.gate.nouns import NOUNS, Noun
 from carryforward.gate.possessive import compile_pattern
 
 Check = Callable[[re.Match[bytes]], bool]
+Reader = Callable[[re.Match[bytes]], Iterable[tuple[int, int]]]
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Rule:
     source: str
     is_secret: Check | None
     source_of_more: str
+    read: Reader | None = None  # in place of a `secret` group: finds those near a match that `is_secret` lets by
 
     # Compiled when first needed: most never are, and compiling them all would delay every command.
     @cached_property
@@ -104,6 +109,8 @@ _VENDOR_TOKENS = (
 
 # A Discord bot token starts with the bot's number in base64.
 _DISCORD_STARTS = {b64encode(b"%d" % number).decode().lower() for number in range(100, 1000)}
+# Three of them are in "context", "index" and "codex", so they are sought with the letter that a fourth digit adds.
+_DISCORD_STARTS = {start + more for start in _DISCORD_STARTS for more in ("mno" if start.endswith("ex") else [""])}
 # What lies between two lines of a key: line ends, quoting, margins, line numbers, file names and PEM headers.
 _KEY_GAP = (
     r"""(?:\\++[nrt"]|\\++u2192|\d{1,6}(?=[ \t:|]|\xe2|\\++[tu])|\+(?=[ "'])|\xe2[\x80-\xbf]{2}|[\s"',>|#*:\\]|-(?!-)"""
@@ -121,6 +128,13 @@ _SHAPED = (
         "private-key",
         ["-----BEGIN "],
         rf"-----BEGIN (?:[A-Z0-9]{{2,12}} ){{0,2}}PRIVATE KEY(?: BLOCK)?-----{_KEY_GAP}{_KEY_LINE}",
+        more=_KEY_GAP + _LAST_KEY_LINE,
+    ),
+    # Without its heading, a private key is known by how PKCS #1, PKCS #8, SEC 1 and OpenSSH start.
+    _rule(
+        "private-key",
+        ["MII", "MIGHAgEA", "MC4CAQAw", "MHcCAQEE", "b3BlbnNzaC1rZXk"],
+        rf"{_START}(?=MII{_BASE64}{{3}}IBA[AD]|MIGHAgEA|MC4CAQAw|MHcCAQEE|b3BlbnNzaC1rZXk){_KEY_LINE}",
         more=_KEY_GAP + _LAST_KEY_LINE,
     ),
     _rule("key", ["sk-"], rf"{_START}(?P<secret>sk-[\w-]{{20,}}+)", values.is_random),
@@ -164,8 +178,6 @@ _ASSIGNS = (
     rf"|(?:: ?&?(?i:str|string)(?= ?=)|\*\*)?{_SPACE}"
     rf"(?::=|=>(?= ?{_QUOTE})|=(?![=>~])|:(?!:)(?:\*\*(?= ))?|\xef\xbc\x9a){_SPACE})"
 )
-# "is x", "for staging is x", "is set to x".
-_SAYS = r"(?: (?:for|of|to|on) [\w.@-]{1,40}(?: [\w.@-]{1,40})??)? (?:is|was|to)(?: now| set to)?:? "
 _HEADER_VALUE = r"(?P<secret>(?:[\w+/=~:-]|\.(?=\w)|\\++/)++)"
 _COOKIE_CHARACTER = r"[\w!#$%&*+./:=@^|~{}-]"
 
@@ -175,12 +187,6 @@ def _assigned(kind: str, names: str, is_secret: Check) -> Rule:
     ends = ['"', "'", "\\", "=", ":", " =", " :", "  ", "\t", "**", "："]
     anchors = [name + end for name in names.split() for end in ends]
     return _rule(kind, anchors, rf"(?i:{'|'.join(names.split())}){_ASSIGNS}{_VALUE}", is_secret)
-
-
-def _spoken(kind: str, names: str, is_secret: Check) -> Rule:
-    """A value that a sentence gives."""
-    anchors = [f"{name} {word} " for name in names.split() for word in ("is", "is:", "was", "for", "of", "to", "on")]
-    return _rule(kind, anchors, rf"(?i:(?:{'|'.join(names.split())}){_SAYS}){_VALUE}", is_secret)
 
 
 def _flag(kind: str, flags: str, is_secret: Check) -> Rule:
@@ -225,8 +231,35 @@ _NAMED = (
     _flag("password", "--password --passphrase", values.is_flag_password),
     _rule("password", ["mysql"], rf"""mysql[\w =.:-]{{0,100}}? -p{_VALUE}""", values.is_password),
     _flag("token", "-token -secret -api-key --apikey -secret-key -access-key", values.is_random),
-    _spoken("password", "password passphrase", values.is_spoken_password),
-    _spoken("token", "token secret key", values.is_spoken_token),
+)
+
+
+def _spoken(noun: Noun) -> Rule:
+    """A credential that a sentence hands over."""
+    anchors, pattern = noun.anchors_and_pattern()
+    kind = "token" if noun.sort in (Sort.TOKEN, Sort.KEY) else "password"
+    return Rule(kind, frozenset(anchors), pattern, noun.may_hand_over, "", partial(handovers.find, noun))
+
+
+_TYPED = r"(?P<secret>(?:[\w!#$%&*+@^~-]|[.?](?=[\w!#$%&*+@^~])|\\++u0026){5,64}+)"
+_HAS_SYMBOL = r"(?=[\w.+-]{0,64}+(?:[!#$%&*@^]|\\++u0026))"
+_MESSAGE_FIELDS = ("content", "text", "message", "prompt")
+
+# Passwords that no noun announces: after a name, or as all that a message says.
+_UNANNOUNCED = (
+    _rule("password", [" / "], rf"(?<=[\w`]) / `?{_HAS_SYMBOL}{_TYPED}(?![/(])", values.is_surely_password),
+    _rule(
+        "password",
+        [name + mark for name in ACCOUNTS.split() for mark in (" / ", "/", ":")],
+        rf"(?<![\w/.@:-])[A-Za-z]++(?: / |[/:]){_TYPED}(?![/(:])",
+        values.is_account_password,
+    ),
+    _rule(
+        "password",
+        [f'{field}":{space}"' for field in _MESSAGE_FIELDS for space in ("", " ")],
+        rf"""\w++": ?"{_HAS_SYMBOL}{_TYPED}(?:\\n)?"(?=[,}}])""",
+        values.is_surely_password,
+    ),
 )
 
 
@@ -236,7 +269,7 @@ _LONG_BASE64 = r"(?P<secret>(?=[\w+/=\\-]{200})(?:[\w+/=-]++|\\++/)++)"
 
 def _blob(kind: str, fields: str) -> Rule:
     """A JSON field that holds a long run of base64."""
-    anchors = [field + end for field in fields.split() for end in '"\\']
+    anchors = [field + end for field in fields.split() for end in ('":"', '": "', '\\"', "\\\\")]
     pattern = rf"""(?:{"|".join(fields.split())})\\*+": ?\\*+"{_LONG_BASE64}(?=\\*+"|\\*+\Z)"""
     return _rule(kind, anchors, pattern)
 
@@ -251,4 +284,4 @@ _BLOBS = (
 BLOB_KINDS = frozenset(rule.kind for rule in _BLOBS)
 
 # Where two rules find the same text, the earlier one names it.
-RULES = (*_VENDOR_TOKENS, *_SHAPED, *_NAMED, *_BLOBS)
+RULES = (*_VENDOR_TOKENS, *_SHAPED, *_NAMED, *map(_spoken, NOUNS), *_UNANNOUNCED, *_BLOBS)

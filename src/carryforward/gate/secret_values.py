@@ -3,6 +3,7 @@
 import re
 
 from carryforward.gate.possessive import compile_pattern
+from carryforward.gate.word_shapes import Shape, shape_of
 
 Match = re.Match[bytes]
 
@@ -48,14 +49,7 @@ _NOT_A_PASSWORD = compile_pattern(
         |(?:\w{1,40}\.){0,4}[a-z_ -]{0,40}(?:password|passwd|passphrase|secret|token|key)[a-z_ -]{0,40})""",
     re.VERBOSE,
 )
-# What a password can be said to be.
-_STATE = compile_pattern(
-    rb"""(?i:\w+(?:ed|ing|ly|ble|ive|ory|ary|ent|ant|less)|(?:in)?(?:correct|valid|secure)|(?:un)?known|strong|longer
-        |shorter|broken|forgotten|plaintext|public|private|unique|random|simple|default|enough|inside)""",
-    re.VERBOSE,
-)
 _DIGIT = compile_pattern(rb"\d")
-_SENTENCE_END = compile_pattern(rb"""[.,;\\"\r\n]|\Z""")
 # Words that follow a flag's name in prose.
 _AFTER_A_FLAG = compile_pattern(
     rb"flags?|options?|arg(?:ument)?s?|param(?:eter)?s?|and|the|for|was|with|when|instead|from"
@@ -75,13 +69,24 @@ def is_generated(match: Match) -> bool:
 
 
 def is_random(match: Match) -> bool:
+    return looks_random(match["secret"])
+
+
+def looks_random(value: bytes) -> bool:
     """Whether a value looks like a machine's credential: long enough, and neither code nor a name."""
-    value = match["secret"]
     if len(value) < 8 or not value.isascii() or b" " in value or _PLACEHOLDER.search(value):
         return False
     return not (
         _WORDS.fullmatch(value) or _NAME.fullmatch(value) or _CODE.match(value) or _NOT_A_PASSWORD.fullmatch(value)
     )
+
+
+def is_identifier(value: bytes) -> bool:
+    return bool(_IDENTIFIER.fullmatch(value))
+
+
+def names_a_credential(before_key: bytes) -> bool:
+    return bool(_CREDENTIAL_KEY.search(before_key))
 
 
 def is_token(match: Match) -> bool:
@@ -92,7 +97,7 @@ def is_token(match: Match) -> bool:
 def is_key(match: Match) -> bool:
     """Whether the value given to a "key" is a credential. Most keys are not, so an unqualified one needs more."""
     value = match["secret"]
-    if _CREDENTIAL_KEY.search(_before(match)):
+    if names_a_credential(_before(match)):
         return _is_credential(match)
     is_mixed = value.lower() != value != value.upper()
     return len(value) >= 24 and value.isalnum() and (is_mixed or _is_setting(match)) and is_random(match)
@@ -127,26 +132,22 @@ def is_url_password(match: Match) -> bool:
     return is_password(match) if match[0].endswith(b"@") else is_random(match)
 
 
-def is_spoken_password(match: Match) -> bool:
-    """Whether the X of "the password is X" is one. A plain word is, if it ends the sentence and names no state."""
-    value = match["secret"]
-    if value.isalpha() and match[0].endswith(b" is " + value) and _SENTENCE_END.match(match.string, match.end()):
-        return len(value) >= 6 and is_password(match) and not _STATE.fullmatch(value)
-    return is_assigned_password(match)
+def is_surely_password(match: Match) -> bool:
+    """Whether a value that nothing names has all that a password is asked to have."""
+    value = _as_typed(match)
+    has_all = all(re.search(sort, value) for sort in ("[a-z].*[a-z]", "[A-Z]", r"\d", "[!#$%&*@^]"))
+    return has_all and shape_of(value) is Shape.CERTAIN
+
+
+def is_account_password(match: Match) -> bool:
+    """Whether the X of `root / X` or `root:X` is a password, and not a folder or a group."""
+    shape = shape_of(_as_typed(match))
+    return shape is Shape.CERTAIN or (shape is Shape.LIKELY and b" / " in match[0] and match["secret"][-2:].isdigit())
 
 
 def is_secret(match: Match) -> bool:
     """Whether the value given to a "secret" is one. In a setting it may be a plain word, elsewhere it is a name."""
     return is_assigned_password(match) if _is_setting(match) else _is_credential(match)
-
-
-def is_spoken_token(match: Match) -> bool:
-    """Whether the X of "my token is X" is a credential."""
-    value = match["secret"]
-    if _IDENTIFIER.fullmatch(value) and match[0].lower().startswith(b"key"):
-        return bool(_CREDENTIAL_KEY.search(_before(match)))
-    is_mixed_letters = value.isalpha() and not value.islower()
-    return is_random(match) and (is_mixed_letters or bool(_DIGIT.search(value)))
 
 
 def is_jwt(match: Match) -> bool:
@@ -169,6 +170,10 @@ def _is_credential(match: Match) -> bool:
         return True
     is_literal = (match["quote"] or _is_setting(match)) and b"/" not in value
     return bool(is_literal and len(value) >= 8 and _DIGIT.search(value)) and is_assigned_password(match)
+
+
+def _as_typed(match: Match) -> str:
+    return re.sub(r"\\+u0026", "&", match["secret"].decode())
 
 
 def _before(match: Match) -> bytes:
