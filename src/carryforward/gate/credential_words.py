@@ -19,7 +19,7 @@ class Sort(Enum):
 NOUNS = {
     Sort.PASSWORD: """
         password passwords passwordnya password-nya passwd passcode pass_word pasword passwort* paßwort kennwort*
-        contraseña* contrasena* clave senha* palavra-passe palavra_passe mot_de_passe mots_de_passe mdp parola_d'ordine
+        contraseña* contrasena* clave senha* palavra-passe palavra_passe mot_de_passe mots_de_passe le_mdp mon_mdp parola_d'ordine
         wachtwoord* hasło hasła hasłem haslo heslo parola parolas* parolam* parolan* şifre şifres* şifrem* şifren* sifre
         sifresi lösenord* adgangskode* passord* salasana* jelszó jelszav* sandi sandinya kata_laluan nenosiri nywila
         mật_khẩu mat_khau mật_mã парол* κωδικός κωδικό סיסמ*
@@ -35,10 +35,10 @@ NOUNS = {
         pin the_pin my_pin pincode pin_code pin-code pin_number access_code door_code unlock_code security_code recovery_code
         backup_code geheimzahl zugangscode code_secret code_d'accès código_de_acceso código_de_acesso codice_di_accesso
         pinnya пин пін код_доступа 暗証番号 パスコード 핀번호 पिन পিন الرقم_السري رمز_المرور رمز_الدخول رمز پین""",
-    Sort.SHORT: "pass pw pwd pswd psw пасс パス",
+    Sort.SHORT: "pass pw pwd pswd psw пасс",
     Sort.TOKEN: """
         token the_token my_token your_token secret the_secret api_key
-        api-key apikey access_key secret_key license_key tokennya tokenı zugangstoken jeton*
+        api-key apikey access_key secret_key license_key tokennya zugangstoken jeton*
         secreto segredo geheimnis токен* секрет 令牌 密钥 密鑰 秘钥 金鑰 權杖 トークン シークレット 토큰 시크릿
         टोकन টোকেন டோக்கன் టోకెన్ توكن توکن ٹوکن رمز_الوصول الرمز โทเค็น โทเคน""",
     Sort.KEY: """

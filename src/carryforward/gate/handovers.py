@@ -25,23 +25,32 @@ _ENGLISH_LINKS = "is are was were be s becomes remains to as with using"
 _UNSPACED = f"[{WIDE}\u0e00-\u0e7f]"
 # What people make up: short, and with a number or a symbol that no name in code would have there.
 _TYPED = r"(?=.{5,24}\Z)(?=.*[A-Za-z]{2})(?:[\w!@#$%^&*+-]*(?:\d[!@#$%^&*]*|\d[a-z]*|[@$#&][\w!]*\d\w*))"
-_OFFERS = r"(?:\b(?:use|try|enter|with|(?:user|usuario|login|as)\w*:? \S+(?: and)?)(?: the)? \w+|(?:[sş]ifre|parola)(?:s|m))$"
+_OFFERS = (
+    r"(?:\b(?:use|try|enter|with|(?:user|usuario|login|as)\w*:? \S+(?: and)?)(?: the)? \w+|(?:[sş]ifre|parola)(?:s|m))$"
+)
 _CODE = r"[(){}\[\]<>|;=\\,/]|^\*.*\*$"
 _LETTERS = r"[^\x00-@\[-`{-¿،।\u2000-\u200b\u200e-\uffff]+"
 
 
-def find(noun: Noun, match: re.Match[bytes]) -> Iterator[Span]:
+def find(noun: Noun, match: re.Match[bytes]) -> list[Span]:
     """`match` ends where the noun does."""
-    ahead = sentences.after(match.string, match.end())
+    data, at = match.string, match.end()
+    spans = _read(noun, sentences.before(data, at), sentences.after(data, at), noun.may_follow_value(match))
+    return [(at + start, at + end) for start, end in spans]
+
+
+@lru_cache(512)  # agents log most lines more than once
+def _read(noun: Noun, before: bytes, after: bytes, may_follow_value: bool) -> list[Span]:
+    """Places count from the end of the noun."""
+    ahead, behind = sentences.Side(after), sentences.Side(before)
     ending = _ending(noun, ahead.text)
     if ending is None:
-        return
-    behind = sentences.before(match.string, match.end())
+        return []
     sentence = _Sentence(noun, behind.text[: -len(noun.text)], ahead, ending)
-    for word in sentence.values_after():
-        yield ahead.place(word.start), ahead.place(word.end)
-    if noun.sort is not Sort.SHORT and noun.may_follow_value(match) and (word_before := sentence.value_before(behind)):
-        yield behind.place(word_before.start), behind.place(word_before.end)
+    spans = [(ahead.place(word.start), ahead.place(word.end)) for word in sentence.values_after()]
+    if may_follow_value and noun.sort is not Sort.SHORT and (word := sentence.value_before(behind)):
+        spans.append((behind.place(word.start) - len(before), behind.place(word.end) - len(before)))
+    return spans
 
 
 def _ending(noun: Noun, rest: str) -> int | None:
@@ -89,7 +98,9 @@ class _Sentence:
             word, link = words[at], words[at + 1]
             if link.kind not in (Kind.LATIN, Kind.FOREIGN, Kind.LINK, Kind.COMMA):
                 break
-            is_linked = is_in(link.text, lists.COPULAS, lists.AS, "for" * (word.kind is Kind.QUOTED)) or link.text in "—–-"
+            is_linked = (
+                is_in(link.text, lists.COPULAS, lists.AS, "for" * (word.kind is Kind.QUOTED)) or link.text in "—–-"
+            )
             if link.kind is Kind.FOREIGN and re.match(_UNSPACED, link.text):
                 is_linked = bool(any_of(lists.COPULAS, lists.AS).match(link.text))
             if is_linked and word.kind in (Kind.LATIN, Kind.QUOTED) and self._fits_before(words, at):
@@ -114,7 +125,8 @@ class _Sentence:
         word, link = self.words[at], self._link_to(at)
         if word.kind is Kind.MARK:
             return word
-        if at and not link and word.text.islower() and word.text.isalpha() and self.sort is not Sort.LOGIN:
+        is_plain = word.text.isalpha() and word.text.islower() and word.kind is Kind.LATIN
+        if is_plain and at and not link and self.sort is not Sort.LOGIN and self.words[at - 1].kind is not Kind.SLASH:
             return None
         if self.sort in (Sort.TOKEN, Sort.KEY):
             is_linked = link not in ("", ",") and self._is_about_noun(at)
@@ -122,15 +134,18 @@ class _Sentence:
             return word if is_near and self._is_token(word, is_linked=is_linked) else None
         if self.sort is Sort.LOGIN:
             return self._login_at(at)
-        if link and (pair := self._second_of_pair(self.words, at, is_linked=False)):
+        is_named_as_pair = bool(re.search(r"\w ?/ ?$", self.lead))  # "user/password: ..."
+        if (link or is_named_as_pair) and (pair := self._second_of_pair(self.words, at, is_linked=is_named_as_pair)):
             return pair
         if phrase := self._phrase_at(at):
             return phrase
         shape = self._shape(word, link)
         if self.sort is Sort.SHORT or (self.sort is Sort.PIN and shape is not Shape.DIGITS):
             is_given = (at == 0 or link in (":", "is")) and self._is_about_noun(at) and at <= 5
-            has_name = shape is Shape.PLAIN and at <= 1 and bool(re.search(r"(?i)\b(?:user|login)\w*:? \S+\W+$", self.lead))
-            is_chosen = shape >= Shape.LIKELY and bool(re.fullmatch(_TYPED, word.text)) and self.lead[-1:] not in ("'", "-")
+            has_name = (
+                shape is Shape.PLAIN and at <= 1 and bool(re.search(r"(?i)\b(?:user|login)\w*:? \S+\W+$", self.lead))
+            )
+            is_chosen = shape >= Shape.LIKELY and bool(re.fullmatch(_TYPED, word.text))
             is_chosen = is_chosen or (shape is Shape.DIGITS and bool(link) and self._is_number_given(at, link))
             return word if is_given and (is_chosen or (has_name and self._ends_clause(at))) else None
         if link not in ("is", "to") and re.search(_CODE, word.text) and not (link == ":" and self._ends_clause(at)):
@@ -226,7 +241,7 @@ class _Sentence:
         elif word.kind in (Kind.LATIN, Kind.QUOTED) and (pair := re.match(r"([\w.@+-]{2,})( / |[:/])", word.text)):
             name, is_spaced = pair[1], pair[2] == " / "
             word = word._replace(text=word.text[pair.end() :], start=word.start + pair.end())
-            if self.sort is not Sort.LOGIN and not _is_account(name):
+            if self.sort is not Sort.LOGIN and not (is_linked or _is_account(name)):
                 return None
         else:
             return None
@@ -267,7 +282,9 @@ class _Sentence:
             return False
         is_qualified = self.sort is Sort.TOKEN or "api" in (self.lead[-12:] + self.text[:12]).lower()
         is_qualified = is_qualified or secret_values.names_a_credential(self.lead[-16:].encode("utf-8", "replace"))
-        if not re.fullmatch(r"(?=.*\d|[^-_]{20})[\w+/=.~!#$%^&*-]+" if is_qualified else r"(?=.*\d)\w+|[^\W_]{20,}", word.text):
+        if not re.fullmatch(
+            r"(?=.*\d|[^-_]{20})[\w+/=.~!#$%^&*-]+" if is_qualified else r"(?=.*\d)\w+|[^\W_]{20,}", word.text
+        ):
             return False
         if secret_values.is_identifier(value.lower()):
             return is_qualified and (is_linked or len(value) > 12)

@@ -1,8 +1,7 @@
 """Take secrets and inline attachments out of text, leaving its lines and its JSON intact.
 
 Every ingested byte passes through here. So one Aho-Corasick pass finds the literal anchors of all rules at once,
-and a rule's pattern runs only where one of its anchors stands. The work is done on UTF-8 bytes because lowering
-their case, unlike a string's, moves no offset.
+and a rule's pattern runs only where one of its anchors stands. The work is done on UTF-8 bytes, as files hold them.
 """
 
 from collections.abc import Callable, Iterator
@@ -91,12 +90,12 @@ def _anchors_in(data: bytes, stretches: list[_Stretch]) -> Iterator[tuple[int, i
     find, places = _searcher()
     for start, end in stretches:
         for offset in range(start, end, _WINDOW):
-            window = data[offset : min(end, offset + _WINDOW + _OVERLAP)].lower()
+            window = data[offset : min(end, offset + _WINDOW + _OVERLAP)]
             yield from [(offset + at, places[anchor]) for anchor, at, _ in find(window) if at < _WINDOW]
 
 
 @cache
 def _searcher() -> tuple[Callable[[bytes], automaton.Found], list[int]]:
     """The searcher for all anchors, and for each anchor the place of its rule."""
-    pairs = [(anchor.encode().lower(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
+    pairs = [(anchor.encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
     return automaton.of([anchor for anchor, _ in pairs], for_long_texts=True), [place for _, place in pairs]

@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from carryforward.gate import handovers
 from carryforward.gate import secret_values as values
 from carryforward.gate.credential_words import ACCOUNTS, Sort
-from carryforward.gate.nouns import NOUNS, Noun
+from carryforward.gate.nouns import NOUNS, Noun, spellings
 from carryforward.gate.possessive import compile_pattern
 
 Check = Callable[[re.Match[bytes]], bool]
@@ -22,7 +22,7 @@ Reader = Callable[[re.Match[bytes]], Iterable[tuple[int, int]]]
 
 @dataclass(frozen=True)
 class Rule:
-    """One kind of secret. `pattern` is tried where an anchor starts, in any letter case; `more` takes further lines."""
+    """One kind of secret. `pattern` is tried where an anchor starts; `more` takes further lines."""
 
     kind: str
     anchors: frozenset[str]
@@ -61,12 +61,12 @@ _DOTTED = r"(?:[\w-]|\.(?=[\w-]))"
 _BASE64 = r"(?:[A-Za-z0-9+/=]|\\++(?:/|u00(?:2[bB]|3[dD])))"
 
 
-def _prefixed(kind: str, prefixes: str, alphabet: str, shortest: int, anchors: Iterable[str] = ()) -> Rule:
+def _prefixed(kind: str, prefixes: str, alphabet: str, shortest: int) -> Rule:
     """A token that a vendor marks with a prefix. At the end of the text it may be cut off, so any length counts."""
     starts = sorted(prefixes.split(), key=len, reverse=True)
     body = rf"{alphabet}{{{shortest},}}+|{alphabet}++(?=\.?\Z)"
     pattern = rf"{_START}(?P<secret>(?>{'|'.join(map(re.escape, starts))})(?P<body>{body})\w*+)"
-    return _rule(kind, anchors or starts, pattern, values.is_generated)
+    return _rule(kind, starts, pattern, values.is_generated)
 
 
 _VENDOR_TOKENS = (
@@ -87,7 +87,7 @@ _VENDOR_TOKENS = (
     _prefixed("pypi-token", "pypi-Ag", _URL_SAFE, 40),
     _prefixed("huggingface-token", "hf_", _ALNUM, 30),
     _prefixed("sendgrid-key", "SG.", _DOTTED, 60),
-    _prefixed("twilio-key", "SK", _HEX, 32, anchors=[f"SK{digit:x}" for digit in range(16)]),
+    _prefixed("twilio-key", "SK", _HEX, 32),
     _prefixed("supabase-key", "sbp_ sb_secret_", _URL_SAFE, 24),
     _prefixed("groq-key", "gsk_", _ALNUM, 40),
     _prefixed("xai-key", "xai-", _ALNUM, 40),
@@ -108,9 +108,7 @@ _VENDOR_TOKENS = (
 )
 
 # A Discord bot token starts with the bot's number in base64.
-_DISCORD_STARTS = {b64encode(b"%d" % number).decode().lower() for number in range(100, 1000)}
-# Three of them are in "context", "index" and "codex", so they are sought with the letter that a fourth digit adds.
-_DISCORD_STARTS = {start + more for start in _DISCORD_STARTS for more in ("mno" if start.endswith("ex") else [""])}
+_DISCORD_STARTS = {b64encode(b"%d" % number).decode() for number in range(100, 1000)}
 # What lies between two lines of a key: line ends, quoting, margins, line numbers, file names and PEM headers.
 _KEY_GAP = (
     r"""(?:\\++[nrt"]|\\++u2192|\d{1,6}(?=[ \t:|]|\xe2|\\++[tu])|\+(?=[ "'])|\xe2[\x80-\xbf]{2}|[\s"',>|#*:\\]|-(?!-)"""
@@ -185,7 +183,7 @@ _COOKIE_CHARACTER = r"[\w!#$%&*+./:=@^|~{}-]"
 def _assigned(kind: str, names: str, is_secret: Check) -> Rule:
     """A value given to a name that ends in one of `names`. Anchors take in the next mark, so `tokens` is free."""
     ends = ['"', "'", "\\", "=", ":", " =", " :", "  ", "\t", "**", "："]
-    anchors = [name + end for name in names.split() for end in ends]
+    anchors = [spelling + end for name in names.split() for spelling in spellings(name) for end in ends]
     return _rule(kind, anchors, rf"(?i:{'|'.join(names.split())}){_ASSIGNS}{_VALUE}", is_secret)
 
 
@@ -207,14 +205,14 @@ _NAMED = (
     ),
     _rule(
         "authorization",
-        ["authorization"],
+        spellings("authorization"),
         rf"(?i:authorization){_ASSIGNS}{_QUOTE}?(?:[A-Za-z-]{{3,12}} )?{_HEADER_VALUE}",
         values.is_random,
     ),
-    _rule("authorization", ["bearer "], rf"(?i:bearer) (?=[\w+/=.~-]{{16}}){_HEADER_VALUE}", values.is_random),
+    _rule("authorization", spellings("bearer "), rf"(?i:bearer) (?=[\w+/=.~-]{{16}}){_HEADER_VALUE}", values.is_random),
     _rule(
         "cookie",
-        ["cookie:", 'cookie"', "cookie'", "cookie\\"],
+        [spelling + end for spelling in spellings("cookie") for end in ":\"'\\"],
         rf"(?i:cookie){_ASSIGNS}{_QUOTE}?(?P<secret>[\w.-]{{1,80}}+=(?:{_COOKIE_CHARACTER}|; ?(?=[\w.-]{{1,80}}+=))++)",
         values.is_cookie,
     ),
@@ -243,28 +241,29 @@ def _spoken(noun: Noun) -> Rule:
 
 _TYPED = r"(?P<secret>(?:[\w!#$%&*+@^~-]|[.?](?=[\w!#$%&*+@^~])|\\++u0026){5,64}+)"
 _HAS_SYMBOL = r"(?=[\w.+-]{0,64}+(?:[!#$%&*@^]|\\++u0026))"
-_MESSAGE_FIELDS = ("content", "text", "message", "prompt")
+_MESSAGE_FIELDS = ('user","content', 'user", "content', "text", "message", "prompt", "Prompt")
 
 # Passwords that no noun announces: after a name, or as all that a message says.
 _UNANNOUNCED = (
     _rule("password", [" / "], rf"(?<=[\w`]) / `?{_HAS_SYMBOL}{_TYPED}(?![/(])", values.is_surely_password),
     _rule(
         "password",
-        [name + mark for name in ACCOUNTS.split() for mark in (" / ", "/", ":")],
+        [spelling + mark for name in ACCOUNTS.split() for spelling in spellings(name) for mark in (" / ", "/", ":")],
         rf"(?<![\w/.@:-])[A-Za-z]++(?: / |[/:]){_TYPED}(?![/(:])",
         values.is_account_password,
     ),
     _rule(
         "password",
         [f'{field}":{space}"' for field in _MESSAGE_FIELDS for space in ("", " ")],
-        rf"""\w++": ?"{_HAS_SYMBOL}{_TYPED}(?:\\n)?"(?=[,}}])""",
+        rf"""(?:user", ?")?\w++": ?"{_HAS_SYMBOL}{_TYPED}(?:\\n)?"(?=[,}}])""",
         values.is_surely_password,
     ),
 )
 
 
-# Long enough to be no identifier. Whole runs are taken at a time, since these can be megabytes.
-_LONG_BASE64 = r"(?P<secret>(?=[\w+/=\\-]{200})(?:[\w+/=-]++|\\++/)++)"
+# Long enough to be no identifier. Whole runs are taken at a time, since these can be megabytes,
+# and ranges are several times as quick as `\w`.
+_LONG_BASE64 = r"(?P<secret>(?=[A-Za-z0-9_+/=\\-]{200})(?:[A-Za-z0-9_+/=-]++|\\++/)++)"
 
 
 def _blob(kind: str, fields: str) -> Rule:

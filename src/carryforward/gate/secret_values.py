@@ -97,10 +97,13 @@ def is_token(match: Match) -> bool:
 def is_key(match: Match) -> bool:
     """Whether the value given to a "key" is a credential. Most keys are not, so an unqualified one needs more."""
     value = match["secret"]
+    if len(value) < 8:
+        return False
     if names_a_credential(_before(match)):
         return _is_credential(match)
-    is_mixed = value.lower() != value != value.upper()
-    return len(value) >= 24 and value.isalnum() and (is_mixed or _is_setting(match)) and is_random(match)
+    if len(value) < 24 or not value.isalnum():
+        return False
+    return (value.lower() != value != value.upper() or _is_setting(match)) and is_random(match)
 
 
 def is_password(match: Match) -> bool:

@@ -32,7 +32,7 @@ class Word(NamedTuple):
 
 _KINDS = {kind.name + alternative: kind for kind in Kind for alternative in ("", "_", "__")}
 _BYTES_AFTER = 2400
-_BYTES_BEFORE = 600
+_BYTES_BEFORE = 400
 _WORDS = 32
 # The rest of a line and the next one that holds something, short of the end of a JSON string.
 _LINE = rb"""(?:[^\\\n"]++|\\++[^n\n]|"(?![,}\]]["{,}\]]))*+"""
@@ -73,9 +73,8 @@ def _pattern() -> re.Pattern[str]:
 class Side:
     """The text on one side of a place, with its escapes undone."""
 
-    def __init__(self, data: bytes, start: int, end: int) -> None:
-        self._start = start
-        self._written = data[start:end].decode("utf-8", "surrogateescape")
+    def __init__(self, data: bytes) -> None:
+        self._written = data.decode("utf-8", "surrogateescape")
         self.text = _ESCAPE.sub(_unescaped, self._written) if "\\" in self._written else self._written
 
     def words(self, start: int = 0, end: int = _BYTES_AFTER) -> Iterator[Word]:
@@ -85,9 +84,10 @@ class Side:
 
     def first_words(self, start: int) -> list[Word]:
         """The rest of the sentence and the line after it. An END is always last."""
-        words = []
+        words: list[Word] = []
+        end, stop = Kind.END, Kind.STOP
         for word in islice(self.words(start), _WORDS):
-            if word.kind is Kind.END or (words and words[-1].kind is Kind.STOP and word.kind is not Kind.BREAK):
+            if word.kind is end or (words and words[-1].kind is stop and word.kind is not Kind.BREAK):
                 break
             words.append(word)
         return [*words, Word(Kind.END, "", 0, 0)]
@@ -98,22 +98,23 @@ class Side:
             if escape.start() >= index:
                 break
             index += len(escape[0]) - 1
-        return self._start + len(self._written[:index].encode("utf-8", "surrogateescape"))
+        return len(self._written[:index].encode("utf-8", "surrogateescape"))
 
 
-def after(data: bytes, at: int) -> Side:
+def after(data: bytes, at: int) -> bytes:
     lines = _LINES.match(data, at, at + _BYTES_AFTER)
-    return Side(data, at, lines.end() if lines else at)
+    return lines[0] if lines else b""
 
 
-def before(data: bytes, at: int) -> Side:
-    """From the start of the line, or else of a word, so that no escape is cut."""
+def before(data: bytes, at: int) -> bytes:
+    """From the start of the line or of a JSON string, or else from a place where no escape is cut."""
     start = max(0, at - _BYTES_BEFORE)
-    line = max(data.rfind(b"\n", start, at), data.rfind(b"\\n", start, at) + 1 or -1)
-    if line >= 0 or not start:
-        return Side(data, line + 1, at)
-    edges = [edge for mark in (b" ", b'"', b"\\u") if (edge := data.find(mark, start, at)) >= 0]
-    return Side(data, min(edges, default=start), at)
+    for mark in (b"\n", b"\\n", b'":"', b'","'):
+        if (found := data.rfind(mark, start, at)) >= 0:
+            start = found + len(mark)
+    if start and start == at - _BYTES_BEFORE:
+        start = min((edge for mark in (b" ", b"\\u") if (edge := data.find(mark, start, at)) >= 0), default=start)
+    return data[start:at]
 
 
 def _unescaped(escape: re.Match[str]) -> str:
