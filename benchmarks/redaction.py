@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks import redaction_sentences
 from benchmarks.made_up_secrets import SHAPES, make
 from carryforward.gate.redaction import redact
 
@@ -21,7 +22,7 @@ _PLACES: dict[str, Callable[[str], str]] = {
     "tool output": lambda text: json.dumps({"output": json.dumps({"stdout": f"ok\n{text}\ndone"})}),
 }
 # Repeated to fill one line: a near miss, an endless value or an endless escape for each family of rules.
-_HOSTILE = ["sk-", "eyJ", "token=", 'password:"', "key is ", "://a:", "Cookie: a=", 'data":"', "\\", "a"]
+_HOSTILE = ["sk-", "eyJ", "token=", 'password:"', "key is ", "://a:", "Cookie: a=", 'data":"', "\\", "a", "密码是"]
 _HOSTILE_BYTES = 1_000_000
 _MARK = re.compile(r"\[redacted:([a-z-]+)\]")
 
@@ -33,6 +34,16 @@ def report_caught(seed: int) -> None:
         missed = Counter(kind for kind, secret in secrets if secret.shows_in(redact(wrap(secret.text))))
         caught = len(secrets) - missed.total()
         print(f"{place}: caught {caught} of {len(secrets)} in {len(SHAPES)} kinds; missed {dict(missed)}")
+
+
+def report_sentences() -> None:
+    for name in ("tuned", "unseen"):
+        sentences = redaction_sentences.load(name)
+        handed = [one for one in sentences if one.secrets]
+        missed = [one.text for one in handed if any(secret in redact(one.text) for secret in one.secrets)]
+        changed = [one.text for one in sentences if not one.secrets and redact(one.text) != one.text]
+        print(f"{name} sentences: caught {len(handed) - len(missed)} of {len(handed)}; missed {missed}")
+        print(f"{name} talk: changed {len(changed)} of {len(sentences) - len(handed)}: {changed}")
 
 
 def report_real(folder: Path) -> None:
@@ -89,5 +100,6 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     report_caught(arguments.seed)
+    report_sentences()
     report_real(arguments.folder)
     report_hostile()

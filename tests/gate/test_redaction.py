@@ -6,6 +6,7 @@ from base64 import b64encode
 
 import pytest
 
+from benchmarks import redaction_sentences
 from benchmarks.made_up_secrets import SHAPES, make
 from carryforward.gate.redaction import redact
 
@@ -142,6 +143,54 @@ def test_a_private_key_in_a_listing_goes_line_by_line(margin, line_end):
         assert not secret.shows_in(clean)
         assert clean.count("[redacted:private-key]" + line_end) == 5
         assert clean.endswith(lines[-1])
+
+
+def test_a_private_key_goes_without_its_heading_and_a_certificate_stays():
+    rng = random.Random(2)
+    for start, is_private in [(b"\x30\x82\x04\xa4\x02\x01\x00\x02", True), (b"\x30\x82\x03\x21\x30\x82", False)]:
+        text = "\n".join(b64encode(head + rng.randbytes(48 - len(head))).decode() for head in (start, b"", b""))
+        assert redact(text) == ("\n".join(["[redacted:private-key]"] * 3) if is_private else text)
+
+
+@pytest.mark.parametrize("sentence", redaction_sentences.load("tuned"), ids=lambda sentence: sentence.text)
+def test_a_sentence_loses_what_it_hands_over_and_nothing_else(sentence):
+    clean = redact(sentence.text)
+    assert re.sub(r"\[redacted:(password|token)\]", "⟦⟧", clean) == sentence.without_secrets
+    assert redact(clean) == clean
+    for depth, ensure_ascii in [(1, False), (1, True), (2, True)]:
+        assert unnested(redact(nested(sentence.text, depth, ensure_ascii=ensure_ascii)), depth) == clean
+
+
+def test_a_password_that_is_a_whole_message_goes():
+    for separators in (",:", (", ", ": ")):
+        for said, kept in [("W4lrus&co", "[redacted:password]"), ("react@18.2.0",) * 2, ("Base64Url",) * 2]:
+            line = json.dumps({"role": "user", "content": said}, separators=separators)
+            assert json.loads(redact(line))["content"] == kept
+
+
+@pytest.mark.parametrize("name", ["passWord", "PassWord", "PASSWORD", "Api_Key", "APIKey"])
+def test_a_name_counts_in_any_usual_case(name):
+    assert "q8Zr2LmX0vTb" not in redact(f"{name}=q8Zr2LmX0vTb")
+
+
+def test_any_mix_of_sentences_keeps_its_json_and_lines_and_is_stable():
+    rng = random.Random(0)
+    nouns = ["password", "密码", "пароль", "şifresi", "login", "the token", "PIN", "pass", "passphrase"]
+    values = ["walrus", "walrus7", "W4lrus&co", "482913", "q8Zr2LmX0vTb7NcK", "admin", "ромашка"]
+    between = [*"\"'`\\\n\t:=,./是「」", " ", " ", " is ", " is ", " / ", " as ", " with ", ": "]
+    for _ in range(3000):
+        pieces = [rng.choice(nouns + values) + rng.choice(between) * rng.randint(0, 1) for _ in range(18)]
+        texts = ["".join(pieces[at : at + rng.randint(1, 6)]) for at in (0, 6, 12)]
+        depth, options = rng.randint(0, 2), {"ensure_ascii": rng.random() < 0.5}
+        document = json.dumps([{texts[0]: 482913}, texts[1], 482913, texts[2]], **options)
+        clean = redact(nested(document, depth, **options))
+        pair, _, number, _ = json.loads(unnested(clean, depth))
+        assert [*pair.values(), number] == [482913, 482913]
+        assert redact(clean) == clean
+        text = "\n".join(texts)
+        assert redact(redact(text)) == redact(text)
+        assert redact(text).count("\n") == text.count("\n")
+        assert redact(text).startswith(redact(texts[0] + "\n"))
 
 
 def test_attachments_and_opaque_reasoning_become_placeholders():

@@ -19,7 +19,8 @@ class Sort(Enum):
 NOUNS = {
     Sort.PASSWORD: """
         password passwords passwordnya password-nya passwd passcode pass_word pasword passwort* paßwort kennwort*
-        contraseña* contrasena* clave senha* palavra-passe palavra_passe mot_de_passe mots_de_passe le_mdp mon_mdp parola_d'ordine
+        contraseña* contrasena* clave senha* palavra-passe palavra_passe mot_de_passe mots_de_passe shared_secret client_secret
+        parola_d'ordine
         wachtwoord* hasło hasła hasłem haslo heslo parola parolas* parolam* parolan* şifre şifres* şifrem* şifren* sifre
         sifresi lösenord* adgangskode* passord* salasana* jelszó jelszav* sandi sandinya kata_laluan nenosiri nywila
         mật_khẩu mat_khau mật_mã парол* κωδικός κωδικό סיסמ*
@@ -35,10 +36,10 @@ NOUNS = {
         pin the_pin my_pin pincode pin_code pin-code pin_number access_code door_code unlock_code security_code recovery_code
         backup_code geheimzahl zugangscode code_secret code_d'accès código_de_acceso código_de_acesso codice_di_accesso
         pinnya пин пін код_доступа 暗証番号 パスコード 핀번호 पिन পিন الرقم_السري رمز_المرور رمز_الدخول رمز پین""",
-    Sort.SHORT: "pass pw pwd pswd psw пасс",
+    Sort.SHORT: "pass mdp pw pwd pswd psw пасс",
     Sort.TOKEN: """
         token the_token my_token your_token secret the_secret api_key
-        api-key apikey access_key secret_key license_key tokennya zugangstoken jeton*
+        api-key apikey access_key secret_key license_key deploy_key tokennya zugangstoken jeton*
         secreto segredo geheimnis токен* секрет 令牌 密钥 密鑰 秘钥 金鑰 權杖 トークン シークレット 토큰 시크릿
         टोकन টোকেন டோக்கன் టోకెన్ توكن توکن ٹوکن رمز_الوصول الرمز โทเค็น โทเคน""",
     Sort.KEY: """
@@ -46,7 +47,7 @@ NOUNS = {
         कुंजी চাবি مفتاح کلید""",
     Sort.LOGIN: """
         login logins logon log_in log_into log_on logged_in logging_in sign_in sign_into sign-in signed_in authenticate
-        credential credentials creds account username zugangsdaten anmeldedaten zugang anmeld* melde einloggen
+        unlock entra_com entre_com entra_con        credential credentials creds account username zugangsdaten anmeldedaten zugang anmeld* melde einloggen
         benutzer* credenciales credenciais credenziali acceso acesso accesso accedi usuario usuário utente inicia_sesión
         iniciar_sesión identifiant* utilisateur connecte-toi connectez-vous connexion inloggegevens inloggen zaloguj*
         logowania giriş kullanıcı kredensial akun masuk đăng_nhập tài_khoản логин* логін* учётк* учетк* учётные_данные
@@ -56,7 +57,7 @@ NOUNS = {
 # So frequent in code and English that they are read only where something like a value follows.
 # With "the" or "my" they are nouns of their own, which a value may also precede.
 FREQUENT = frozenset(
-    "pin pass pw pwd token secret key login credential credentials account username authenticate".split()  # noqa: SIM905
+    "pin unlock mdp pass pw pwd token secret key login credential credentials account username authenticate".split()  # noqa: SIM905
 )
 
 # After these nouns a further noun changes the subject, as in "password field".
@@ -82,11 +83,14 @@ FILLERS = """
 # May follow a value that ends its sentence.
 CLOSINGS = """
     です だ でお願い にして に設定 に変更 になって 입니다 이에요 예요 이야 야 이다 임 이고 이며 으?로 了 啊 哦 吧 呀
+    を使 を入力 别 请 不要
     है हैं आहे ہے است هست می‌باشد ครับ ค่ะ นะ hai d[ıiuü]r t[ıiuü]r olarak nhé nha ya btw please thanks"""
 # "The password for ...", where "the password field" is about something else.
 OWNERS = "for of to on in at we i you that they it should will must has have had got here there from"
 # Between a name and its password.
 JOINERS = "and with using y con e com et avec und mit met en i z ve ile dan dengan và với и с 和 と 와 과 और و"
+# "Type X at the prompt".
+OFFERS = "use try enter type"
 # With these no sentence is a passphrase.
 SMALL_WORDS = """
     the an no not never only too very any all some each every both per via by or but if so than then when while until
@@ -99,13 +103,14 @@ UNITS = r"""
     [位个個次秒字文桁回자년年].*"""
 
 # What a password can be said to be, by its ending or as a whole word. A word of this form is taken for talk.
+# Each language goes by its words for "is", and English, which all of them borrow from, by none.
 STATES = {
-    "English": r"""
+    "": r"""
         \w{2,}(?:ed|ing|[^f]ly|[ai]ble|ive|[ao]ry|less|ful|ous|ical|ional|ness|ility|[st]ion|ment|[ie]ent|where|wise)
         (?:in|un|non)?(?:correct|valid|secure|safe|known|set|clear|sent|read|seen|used|present|available|important)
         (?:weak|strong|short|long|simpl|easi|hard|bett|saf|old|new|small|larg|bigg|slow|fast)(?:e|er|est)?
         wrong right fine good bad okay empty blank same different equal absent gone lost kept held left done made built
-        shown given taken chosen written hidden broken forgotten stolen frozen drawn stale fresh ready random unique
+        shown given taken chosen \w*written hidden broken forgotten stolen frozen drawn stale fresh ready random unique
         public private secret plain plaintext cleartext default enough below above next last first easy complex common
         numeric alphanumeric (?:lower|upper)case static dynamic constant global local internal external normal critical
         crucial essential vital (?:ir)?relevant redundant obsolete legacy custom standard opaque open free live real
@@ -113,26 +118,27 @@ STATES = {
         str string bool boolean bytes text number any int varchar char value input field hash salt data object unknown
         pass return raise continue break else error failure success sensitive confidential personal hex
         current temporary fixed bogus garbage junk trivial overkill awful terrible reset leak risk problem issue""",
-    "Spanish, Portuguese and Italian": r"""
-        \w{2,}(?:[ai]d[ao]s?|[aiu]t[aoei]|[oóaá]ri[ao]s?|ble|vel|bile|iv[ao]|ente|ante|[oi]nal[e]?|ción|ção|zione)
+    "es son era será é são è sono": r"""
+        \w{2,}(?:[ai]d[ao]s?|[oóaá]ri[ao]s?|ble|vel|bile|iv[ao]|[imrsg]ente|tante|[oi]nale?|ción|ção|zione|dade?)
         (?:in)?(?:correc?t|segur|sicur|v[aá]lid|corrett)[ao] (?:cort|curt|larg|long|lung|frac|vac[ií]|vazi|vuot)[ao]
-        (?:secret|segret|públic|pubblic|nuev|nov|nuov|viej|antig|antigu|mism|mesm|buen|mal|nul|únic|unic|errat)[ao]
+        (?:secret|segret|públic|pubblic|nuev|nov|nuov|viej|antig|antigu|mism|mesm|buen|mal|nul|únic|unic)[ao]
         débil debole fuerte forte fácil facile simples semplice igual uguale distinta richiesta errónea ruim otra
-        \w*puest[ao]""",
-    "French": r"""
+        \w*puest[ao] \w{3,}[aei]r(?:l[ao]|se)?""",
+    "è sono": r"\w{2,}[aiu]t[aoei]",
+    "est sont sera était": r"""
         \w{2,}(?:ée?s?|oire|aire|ble|if|ive|el|elle|ique|ant|ent) requise? faux fausse vide forte? courte? longue
         (?:in)?valide bon mauvais perdu inconnu connu transmis défini prêt sûr""",
-    "German and Dutch": r"""
+    "ist sind war lautet is zijn luidt": r"""
         \w*ge\w{2,}(?:t|en|d) (?:ver|be|er|ent)\w{2,}(?:t|en|d) \w{2,}(?:lich|ig|bar|isch|iert|los|end|lijk|baar|eerd)
         falsch korrekt leer (?:un)?sicher schwach stark kurz lang geheim pflicht\w* gleich neu alt egal unbekannt weg
         fout leeg zwak sterk kort onjuist juist goed""",
-    "Polish and Turkish": r"""
+    "jest to": r"""
         \w{2,}(?:[ao]ne|ne|owe|kie|[ae]n[ae]|l[ıiuü]|s[ıiuü]z|m[ıiuü]ş|[ıiuü]r|yor|m[ae]z) słabe puste złe długie
         yanlış boş zayıf gerek şart doğru""",
-    "Indonesian, Vietnamese, Swahili and Tagalog": r"""
+    "adalah ialah là ni ay hai": r"""
         (?:di|ter)\w{4,}(?:kan|psi) wajib salah benar kosong lemah kuat opsional aman sai đúng trống lazima sahihi
         dhaifu siri kailangan mali galat sahi zaroori""",
-    "Russian and Ukrainian": r"\w{2,}(?:[ыио]й|[еёая]н|[ое]е|ся|[еи]т|[тс]ь|но) нет пуст слаб скрыт",
+    "это будет": r"\w{2,}(?:[ыио]й|[еёая]н|[ое]е|ся|[еи]т|[тс]ь|но) нет пуст слаб скрыт",
 }
 # What passwords are hashed with, kept in and replaced by.
 TECHNOLOGY = r"""
@@ -143,6 +149,6 @@ TECHNOLOGY = r"""
     1password lastpass bitwarden keepass\w* keychain keyring vault ascii unicode json yaml env stdin argv https? tls ssh
     sudo oauth oidc saml sso ldap kerberos jwt totp otp mfa webauthn passkeys? cookies? sessions? google github gitlab
     apple microsoft facebook okta keycloak firebase supabase cognito clerk e-?mail user(?:name)? phone logout signup
-    register k8s i18n l10n a11y e2e web3auth"""
+    register k8s i18n l10n a11y e2e gpio\d+ web3\w*"""
 # Names under which one logs in nearly everywhere.
 ACCOUNTS = "root admin administrator postgres guest"

@@ -14,14 +14,14 @@ _FOREIGN = r"(?:[\x80-\xff]++|\\++u(?!00[0-7])[0-9a-fA-F]{4})"
 _QUOTE = r"""(?:\\*+["'`])"""
 _BREAK = r"(?:(?<=[:\x80-\xff])|(?<=[ei]s)|(?<=is )|(?<=: ))(?:\s|\\++[nrt]|```\w*+){1,12}+(?:[-*>] )?"
 _WORD = rf"(?:[A-Za-z][\w.@'-]{{0,30}}+(?=[ ,:)\x80-\xff]|\\++[un]|\n)|`[\w.@-]{{1,30}}+`|{_FOREIGN}{{1,80}}+)"
-_TO_VALUE = rf"(?:[ ,:=(-]|\*\*){{0,5}}+(?:{_BREAK})?{_QUOTE}?"
+_TO_VALUE = rf"(?:[ ,:=(>|-]|\*\*){{0,5}}+(?:{_BREAK})?{_QUOTE}?"
 
 
 def _within(words: int, value: str) -> str:
-    return rf"(?:[ ,:=()/*-]{{0,4}}+{_WORD}){{0,{words}}}?{_TO_VALUE}(?:{value})"
+    return rf"(?:[ ,:=()/*?-]{{0,4}}+{_WORD}){{0,{words}}}?{_TO_VALUE}(?:{value})"
 
 
-_GENERATED = r"(?=[\w+/=!@#$%^&*-]{8})[A-Za-z_+/!@#$%^&*-]{0,60}+\d|[A-Za-z]{20}"
+_GENERATED = r"(?=[\w+/=.~!@#$%^&*-]{8})[A-Za-z_+/.~!@#$%^&*-]{0,60}+\d|[A-Za-z]{20}"
 # With a digit at its end or a symbol anywhere.
 _CHOSEN = r"(?=[!-~]{5})(?:[\w-]{0,30}+(?:[!@#$%^&]|\\++u0026|\*\w)|[\w-]{5,30}+(?<=\d)|[A-Za-z]{3,20}+\d\d)"
 _PAIR = rf"""[\w.@+-]{{2,60}}+{_QUOTE}?(?: [/|] |[/:](?:{_CHOSEN}|[A-Za-z]{{1,20}}+\d))|(?:{"|".join(lists.ACCOUNTS.split())})[/:]"""
@@ -29,7 +29,7 @@ _AHEAD = {
     Sort.TOKEN: _within(10, _GENERATED),
     Sort.KEY: _within(7, r"(?=\w{12})[A-Za-z]{0,60}+\d|[A-Za-z]{20}|(?=\w{8})(?:[A-Za-z]*+\d++){2}|[\da-f]{8}-"),
     Sort.PIN: _within(10, rf"\d\d[\d -]\d|\d \d|{_CHOSEN}") + r"|.{0,40}?(?:\xef\xbc[\x90-\x99]|\\uff1\d)",
-    Sort.SHORT: _within(4, rf"\d{{4}}|(?![\w/]{{25}}|Test[A-Z]){_CHOSEN}") + r"|:? [a-z]{4,20}+(?![ \w])",
+    Sort.SHORT: _within(4, rf"\d{{4}}|(?![\w/]{{25}}|Test[A-Z]){_CHOSEN}") + r"|(?::| is)? [a-z]{4,20}+(?![ \w])",
     Sort.LOGIN: _within(10, rf"{_PAIR}|{_CHOSEN}|as \S+ (?:with|using) "),
 }
 _LINK = "|".join(word for word in f"{lists.COPULAS} {lists.TOWARDS}".split() if word.isascii())
@@ -100,7 +100,13 @@ class Noun:
             # What code puts after a name, and the end of a mark.
             end = "" if self.takes_ending else r"(?![\w(\[\]|@;]|\.\w)"
             # What follows `key:` on its line is an assigned value, which has a rule of its own.
-            colons = (":\n", ":\r", ":\\") if self.sort in (Sort.TOKEN, Sort.KEY) else (":",)
+            colons = (
+                (":\n", ":\r", ":\\")
+                if self.sort in (Sort.TOKEN, Sort.KEY)
+                else (":", "=")
+                if self.sort is Sort.SHORT
+                else (":",)
+            )
             spaces = _AFTER_KEY if text == "key" else (" ",)
             ends = (*spaces, *colons, "\\u", "\\\\u", *"：是为為はが는은码碼コ") if text in lists.FREQUENT else ("",)
             return [

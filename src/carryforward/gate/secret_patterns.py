@@ -61,12 +61,12 @@ _DOTTED = r"(?:[\w-]|\.(?=[\w-]))"
 _BASE64 = r"(?:[A-Za-z0-9+/=]|\\++(?:/|u00(?:2[bB]|3[dD])))"
 
 
-def _prefixed(kind: str, prefixes: str, alphabet: str, shortest: int) -> Rule:
+def _prefixed(kind: str, prefixes: str, alphabet: str, shortest: int, anchors: Iterable[str] = ()) -> Rule:
     """A token that a vendor marks with a prefix. At the end of the text it may be cut off, so any length counts."""
     starts = sorted(prefixes.split(), key=len, reverse=True)
     body = rf"{alphabet}{{{shortest},}}+|{alphabet}++(?=\.?\Z)"
     pattern = rf"{_START}(?P<secret>(?>{'|'.join(map(re.escape, starts))})(?P<body>{body})\w*+)"
-    return _rule(kind, starts, pattern, values.is_generated)
+    return _rule(kind, anchors or starts, pattern, values.is_generated)
 
 
 _VENDOR_TOKENS = (
@@ -87,7 +87,7 @@ _VENDOR_TOKENS = (
     _prefixed("pypi-token", "pypi-Ag", _URL_SAFE, 40),
     _prefixed("huggingface-token", "hf_", _ALNUM, 30),
     _prefixed("sendgrid-key", "SG.", _DOTTED, 60),
-    _prefixed("twilio-key", "SK", _HEX, 32),
+    _prefixed("twilio-key", "SK", _HEX, 32, anchors=[f"SK{digit:x}" for digit in range(16)]),
     _prefixed("supabase-key", "sbp_ sb_secret_", _URL_SAFE, 24),
     _prefixed("groq-key", "gsk_", _ALNUM, 40),
     _prefixed("xai-key", "xai-", _ALNUM, 40),

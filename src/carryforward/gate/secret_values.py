@@ -145,7 +145,8 @@ def is_surely_password(match: Match) -> bool:
 def is_account_password(match: Match) -> bool:
     """Whether the X of `root / X` or `root:X` is a password, and not a folder or a group."""
     shape = shape_of(_as_typed(match))
-    return shape is Shape.CERTAIN or (shape is Shape.LIKELY and b" / " in match[0] and match["secret"][-2:].isdigit())
+    is_chosen = re.fullmatch(rb"\w+(?: / |:)(?=.{7})[A-Za-z]+\d[A-Za-z]*\d\w*", match[0])
+    return shape is Shape.CERTAIN or (shape is Shape.LIKELY and bool(is_chosen))
 
 
 def is_secret(match: Match) -> bool:

@@ -60,10 +60,10 @@ def _pattern() -> re.Pattern[str]:
         | (?P<END>[{DOUBLE_QUOTE}\x00-\x08\x0b-\x1f])
         | (?P<LINK>[-=]+>|:(?!:)|=(?!=)|[：＝→—–\t]|-+(?=\s))
         | (?P<SLASH>[/|](?=\s|\[redacted:)|／)
-        | (?P<COMMA>[,，、،()（）])
+        | (?P<COMMA>[,，、،()（）]|[.?](?=\ It(?:'s|’s|\ is)\ ))
         | (?P<STOP>[.;!?]+(?![{_INNER}])|[。；！？।۔؟])
         | \*\*+
-        | (?P<LATIN>(?>[.,:;)?]*+(?!\*\*(?![{_LETTER}])|\[redacted:)[{_INNER}])+)
+        | (?P<LATIN>(?:[\u0400-\u04ff]+(?=\d))?(?>[.,:;)?]*+(?!\*\*(?![{_LETTER}])|\[redacted:)[{_INNER}])+)
         | (?P<FOREIGN>[^{_NOT_FOREIGN}]+)
         """,
         re.VERBOSE,

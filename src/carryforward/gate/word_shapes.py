@@ -15,20 +15,21 @@ class Shape(IntEnum):
     CERTAIN = 4  # W4lrus&co
 
 
+ENGLISH = ""
 _REMEMBERED = 8192  # most words come again
 _NOT_A_VALUE = r"""
     \$\{.* | \$\(.* | \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | \$\d | [<{\[(].* | .*(?:\{\{|\$\{|\.\.\.|…|\*\*\*|•|::|://|->|=>).*
     | %\w+%? | %[({].* | (?i:x+|.*redacted.*|.*xxxxx.*|your[-_ ].*) | --?[a-z][a-z\d-]*(?:=.*)? | \#\d+ | \#[\da-f]{6}
     | (?:[.~]{0,2}/|[A-Z]:\\|\.[a-z]).* | [\w.@-]+(?:/[\w.*\[\]-]*){2,} | @?[a-z][a-z_.-]+/[\w.-]{0,15} | @[a-z]+
-    | [\w./@*-]+\.[a-z][a-z\d]{0,4}(?:[:\#]L?[\d:-]+)?
-    | [!&*@$]{0,2}[A-Za-z_]\w*(?:[?!]?\.[A-Za-z_]\w*)*(?:!?\((?:[A-Za-z_{\[].*|\d*\)?)|\[.*|<[A-Za-z].*)
-    | [a-z_]\w*(?:[?!]?\.[A-Za-z_]{2,}\d?)+!? | [A-Z]\w+(?:\.[A-Za-z_]{2,})+ | [!&*]{1,2}[a-z]+(?:[._A-Z][A-Za-z]+)*
-    | [A-Z][A-Z\d]*(?:_[A-Z\d]+)+ | [A-Z]{2,4}-\d{1,4} | (?i:cmd|ctrl|alt|shift)\+.* | \*?[a-z-]+\* |
+    | [\w./@*-]+\.(?:[a-z]{1,5}|mp\d|p12)(?:[:\#]L?[\d:-]+)?
+    | [!&*@$]{0,2}(?:[A-Za-z_]{3}\w*|[a-z]+(?=\.))(?:[?!]?\.[A-Za-z_]\w*)*(?:!?\((?:[A-Za-z_{\[].*|\d*\)?)|\[.*|<[A-Za-z].*)
+    | [a-z_]\w*(?:[?!]?\.[A-Za-z_]{2,})+!? | [A-Z]\w+(?:\.[A-Za-z_]{2,})+ | [!&*]{1,2}[a-z]+(?:[._A-Z][A-Za-z]+)*
+    | [A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?<!\d\d) | [A-Z]{2,4}-\d{1,4} | (?i:cmd|ctrl|alt|shift)\+.* | \*?[a-z-]+\* |
      [A-Za-z_][\w.-]{2,}=[^=].* | .*</?[a-z]+>.*
-    | [\w@/-]*?[v^~>=<@]*\d+(?:\.[\dx]+)+[\w+-]* | \d{4}-\d\d-\d\d.* | \d+[-:/,]\d+\+? | [a-z][\w.-]+:\d+ | [\W_]+ | \d+\W
+    | [\w@/-]*?[v^~>=<@]*\d+(?:\.[\dx]+)+[\w+-]* | \d{4}-\d\d-\d\d.* | \d{1,3}[-:/,]\d{1,3}\+? | [a-z][\w.-]+:\d+ | [\W_]+ | \d+[^\w\#]
 """
 # Names a credential and so is none: `new_password`, `SecretStr`, "Enter the password".
-_ABOUT = r"(?i:[^\d!@#$%&*]*(?:passw|passphr|pwd|secret|token|hash|credential)[^\d!@#$%&*]*)"
+_ABOUT = r"(?![a-z]*[a-z]{2}(?<!new)(?<!old)(?:secret|password)\Z)(?i:[^\d!@#$%&*]*(?:passw|passphr|pwd|secret|token|hash|credential)[^\d!@#$%&*]*)"
 
 
 @cache
@@ -52,28 +53,31 @@ def is_small(text: str) -> bool:
     return is_in(text, lists.SMALL_WORDS, lists.OWNERS, lists.JOINERS, lists.COPULAS, lists.TOWARDS, lists.FILLERS)
 
 
-def is_state(text: str, *, english: bool) -> bool:
-    """An English word can describe a password in any language, but not the other way round."""
-    return is_in(text, lists.STATES["English"]) if english else is_in(text, *lists.STATES.values())
+def is_state(text: str, copula: str = ENGLISH) -> bool:
+    """`copula` tells the language. One that tells none leaves all languages open."""
+    states = [words for copulas, words in lists.STATES.items() if copula in copulas.split()]
+    if copula != ENGLISH and not states:
+        states = list(lists.STATES.values())
+    return any(is_in(text, words) for words in (lists.STATES[ENGLISH], *states))
 
 
 @lru_cache(_REMEMBERED)
-def shape_of(text: str, *, english: bool = True) -> Shape:
+def shape_of(text: str, copula: str = ENGLISH) -> Shape:
     if not 4 <= len(text) <= 400 or _compiled(_NOT_A_VALUE).fullmatch(text) or _is_technology(text):
         return Shape.NONE
-    if _compiled(r"\d+(?:[ -]\d+)*").fullmatch(text):
+    if _compiled(r"\d+(?:[ -]\d+)*\#?").fullmatch(text):
         return Shape.DIGITS
     if _compiled(_ABOUT).fullmatch(text):
         return Shape.NONE
     has_digit = bool(_compiled(r"\d").search(text))
     has_symbol = bool(_compiled(r"[!@#$%^&*+?~€£§]").search(text))
     if " " not in text and (has_digit or has_symbol or _is_jumbled(text)):
-        if text.endswith("!") and text[:-1].isalpha() and is_state(text[:-1], english=english):
+        if text.endswith("!") and text[:-1].isalpha() and is_state(text[:-1], copula):
             return Shape.NONE
         is_mixed = len(_compiled(r"\d+(?=[A-Za-z])").findall(text)) >= 2 and text.lower() != text != text.upper()
         return Shape.CERTAIN if len(text) >= 7 and ((has_digit and has_symbol) or is_mixed) else Shape.LIKELY
     parts = _compiled(r"[-\ ]").split(text)
-    is_talk = is_small(parts[0]) or is_small(parts[-1]) or (len(parts) < 4 and is_state(parts[-1], english=english))
+    is_talk = is_small(parts[0]) or is_small(parts[-1]) or (len(parts) < 4 and is_state(parts[-1], copula))
     return Shape.NONE if is_talk or _compiled(r"[/\\<>{}()\[\]|=:]").search(text) else Shape.PLAIN
 
 
