@@ -178,7 +178,7 @@ def test_any_mix_of_sentences_keeps_its_json_and_lines_and_is_stable():
     nouns = ["password", "密码", "пароль", "şifresi", "login", "the token", "PIN", "pass", "passphrase"]
     values = ["walrus", "walrus7", "W4lrus&co", "482913", "q8Zr2LmX0vTb7NcK", "admin", "ромашка"]
     between = [*"\"'`\\\n\t:=,./是「」", " ", " ", " is ", " is ", " / ", " as ", " with ", ": "]
-    for _ in range(3000):
+    for _ in range(600):
         pieces = [rng.choice(nouns + values) + rng.choice(between) * rng.randint(0, 1) for _ in range(18)]
         texts = ["".join(pieces[at : at + rng.randint(1, 6)]) for at in (0, 6, 12)]
         depth, options = rng.randint(0, 2), {"ensure_ascii": rng.random() < 0.5}

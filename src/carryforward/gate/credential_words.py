@@ -19,8 +19,8 @@ class Sort(Enum):
 NOUNS = {
     Sort.PASSWORD: """
         password passwords passwordnya password-nya passwd passcode pass_word pasword passwort* paßwort kennwort*
-        contraseña* contrasena* clave senha* palavra-passe palavra_passe mot_de_passe mots_de_passe shared_secret client_secret
-        parola_d'ordine
+        contraseña* contrasena* clave senha* palavra-passe palavra_passe mot_de_passe mots_de_passe
+        shared_secret client_secret parola_d'ordine
         wachtwoord* hasło hasła hasłem haslo heslo parola parolas* parolam* parolan* şifre şifres* şifrem* şifren* sifre
         sifresi lösenord* adgangskode* passord* salasana* jelszó jelszav* sandi sandinya kata_laluan nenosiri nywila
         mật_khẩu mat_khau mật_mã парол* κωδικός κωδικό סיסמ*
@@ -33,8 +33,8 @@ NOUNS = {
         frase_de_paso frase_de_contraseña frase-senha frasa_sandi парольная_фраза кодовая_фраза секретная_фраза
         パスフレーズ 密码短语 助记词 암호문구 पासफ़्रेज़ عبارة_المرور""",
     Sort.PIN: """
-        pin the_pin my_pin pincode pin_code pin-code pin_number access_code door_code unlock_code security_code recovery_code
-        backup_code geheimzahl zugangscode code_secret code_d'accès código_de_acceso código_de_acesso codice_di_accesso
+        pin the_pin my_pin pincode pin_code pin-code pin_number access_code door_code unlock_code
+        security_code recovery_code backup_code geheimzahl zugangscode code_secret code_d'accès código_de_acceso código_de_acesso codice_di_accesso
         pinnya пин пін код_доступа 暗証番号 パスコード 핀번호 पिन পিন الرقم_السري رمز_المرور رمز_الدخول رمز پین""",
     Sort.SHORT: "pass mdp pw pwd pswd psw пасс",
     Sort.TOKEN: """
@@ -43,11 +43,12 @@ NOUNS = {
         secreto segredo geheimnis токен* секрет 令牌 密钥 密鑰 秘钥 金鑰 權杖 トークン シークレット 토큰 시크릿
         टोकन টোকেন டோக்கன் టోకెన్ توكن توکن ٹوکن رمز_الوصول الرمز โทเค็น โทเคน""",
     Sort.KEY: """
-        key the_key my_key schlüssel clé clef chave chiave llave sleutel klucz* anahtar* kunci* khóa khoá ключ* キー 키 คีย์
-        कुंजी চাবি مفتاح کلید""",
+        key the_key my_key schlüssel clé clef chave chiave llave sleutel klucz* anahtar* kunci* khóa khoá
+        ключ* キー 키 คีย์ कुंजी চাবি مفتاح کلید""",
     Sort.LOGIN: """
         login logins logon log_in log_into log_on logged_in logging_in sign_in sign_into sign-in signed_in authenticate
-        unlock entra_com entre_com entra_con        credential credentials creds account username zugangsdaten anmeldedaten zugang anmeld* melde einloggen
+        unlock entra_com entre_com entra_con
+        credential credentials creds account username zugangsdaten anmeldedaten zugang anmeld* melde einloggen
         benutzer* credenciales credenciais credenziali acceso acesso accesso accedi usuario usuário utente inicia_sesión
         iniciar_sesión identifiant* utilisateur connecte-toi connectez-vous connexion inloggegevens inloggen zaloguj*
         logowania giriş kullanıcı kredensial akun masuk đăng_nhập tài_khoản логин* логін* учётк* учетк* учётные_данные
@@ -75,11 +76,14 @@ TOWARDS = """
     成 设 设置 設置 設定 置 用 填 输入 を 를 을"""
 # "Use it as".
 AS = "as als como comme come jako sebagai làm olarak как ك 作为 作為 当 を 를 을 으?로 で"
-SETTING_VERBS = r"set|reset|chang|updat|rotat|cambi|mud[ae]|alter|défini|änder|setz|imposta|ubah|ganti|đổi|мен|[改设設置]|変更|바[꾸꿨]|변경|설정"
+SETTING_VERBS = """
+    set reset chang updat rotat cambi mud[ae] alter défini änder setz imposta ubah ganti đổi мен
+    [改设設置] 変更 바[꾸꿨] 변경 설정"""
 # May stand between the link and the value.
 FILLERS = """
     now still just simply currently always actually literally also this here ahora agora maintenant désormais jetzt nun
-    ora sekarang artık şu теперь такой сейчас अब 现在 現在 就 都 还 也 改 已 了 修改 码 碼 コード 코드 번호 kodu kodum код"""
+    ora sekarang artık şu теперь такой сейчас अब
+    现在 現在 就 都 还 也 改 已 了 修改 码 碼 コード 코드 번호 kodu kodum код"""
 # May follow a value that ends its sentence.
 CLOSINGS = """
     です だ でお願い にして に設定 に変更 になって 입니다 이에요 예요 이야 야 이다 임 이고 이며 으?로 了 啊 哦 吧 呀

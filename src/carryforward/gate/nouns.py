@@ -24,34 +24,30 @@ def _within(words: int, value: str) -> str:
 _GENERATED = r"(?=[\w+/=.~!@#$%^&*-]{8})[A-Za-z_+/.~!@#$%^&*-]{0,60}+\d|[A-Za-z]{20}"
 # With a digit at its end or a symbol anywhere.
 _CHOSEN = r"(?=[!-~]{5})(?:[\w-]{0,30}+(?:[!@#$%^&]|\\++u0026|\*\w)|[\w-]{5,30}+(?<=\d)|[A-Za-z]{3,20}+\d\d)"
-_PAIR = rf"""[\w.@+-]{{2,60}}+{_QUOTE}?(?: [/|] |[/:](?:{_CHOSEN}|[A-Za-z]{{1,20}}+\d))|(?:{"|".join(lists.ACCOUNTS.split())})[/:]"""
+_ACCOUNT = "|".join(lists.ACCOUNTS.split())
+_PAIR = rf"[\w.@+-]{{2,60}}+{_QUOTE}?(?: [/|] |[/:](?:{_CHOSEN}|[A-Za-z]{{1,20}}+\d))|(?:{_ACCOUNT})[/:]"
 _AHEAD = {
     Sort.TOKEN: _within(10, _GENERATED),
     Sort.KEY: _within(7, r"(?=\w{12})[A-Za-z]{0,60}+\d|[A-Za-z]{20}|(?=\w{8})(?:[A-Za-z]*+\d++){2}|[\da-f]{8}-"),
     Sort.PIN: _within(10, rf"\d\d[\d -]\d|\d \d|{_CHOSEN}") + r"|.{0,40}?(?:\xef\xbc[\x90-\x99]|\\uff1\d)",
-    Sort.SHORT: _within(4, rf"\d{{4}}|(?![\w/]{{25}}|Test[A-Z]){_CHOSEN}") + r"|(?::| is)? [a-z]{4,20}+(?![ \w])",
+    Sort.SHORT: rf"(?: (?:for|to|de)(?: \w++){{1,3}}?)?(?: is| est)? ?[:=]? ?{_QUOTE}?(?:\d{{4}}|{_CHOSEN})"
+    r"|(?::| is)? [a-z]{4,20}+(?![ \w])",
     Sort.LOGIN: _within(10, rf"{_PAIR}|{_CHOSEN}|as \S+ (?:with|using) "),
 }
+# After "password" in English any word can be a value, but a plain one only after a link and at the end of a clause.
 _LINK = "|".join(word for word in f"{lists.COPULAS} {lists.TOWARDS}".split() if word.isascii())
-# After "password" in English any word can be a value, but only after a link or at the end of a clause.
-_LAST_WORD = r"[\w-]{4,60}+(?:[^ \w]| (?:for|and|but|if|so|on|now|hai|btw|please|thanks|[^A-Za-z]))|[\w-]{4,60}+\Z"
-_AHEAD_OF_ENGLISH = "|".join(
-    [
-        _within(
-            12,
-            rf"(?<=[`'\"])[^\s,:)}}\]]{{3}}|[\w.+/:-]{{0,40}}?(?:\d|[!@#$%^&]|\*\w)|{_FOREIGN}|[a-z]*+[A-Z]++[a-z]{{1,2}}[A-Z]",
-        ),
-        _within(
-            12,
-            rf"(?:(?:{_LINK})(?: [a-z]++)??\b|(?<=[:=] )|(?<=[:=\n])|(?<=\\n)){_TO_VALUE}(?:{_LAST_WORD}|(?:[a-z]{{3,20}}+ ){{2}})",
-        ),
-        rf"(?:'s)? (?:{_LAST_WORD})|{_QUOTE}: ?{_QUOTE}|[.?]?(?:\r?\n|\\++[rn])",
-    ]
+_LINKED = rf"(?:(?:{_LINK})(?: [a-z]++)??\b|(?<=[:=] )|(?<=[:=\n])|(?<=\\n)){_TO_VALUE}"
+_LAST_WORD = r"[\w-]{4,60}+(?:[^ \w]|\Z| (?:for|and|but|if|in case|so|on|now|hai|btw|please|thanks|[^A-Za-z]))"
+_NOT_PLAIN = r"""(?<=[`'"])[^\s,:)}\]]{3}|[\w.+/:-]{0,40}?(?:[\d!@#$%^&]|\*\w)|[a-z]*+[A-Z]++[a-z]{1,2}[A-Z]"""
+_AHEAD_OF_ENGLISH = (
+    _within(12, rf"{_NOT_PLAIN}|{_FOREIGN}|{_LINKED}(?:{_LAST_WORD}|(?:[a-z]{{3,20}}+ ){{2}})")
+    + rf"|(?:'s)? {_LAST_WORD}|{_QUOTE}: ?{_QUOTE}|[.?]?(?:\r?\n|\\++[rn])"
 )
-# A word, then a link and a few more. Sought backwards, so that it is tried in one place only.
+# A value, then a few words. Written and matched backwards, so that it is tried in one place only.
 _BEHIND_REVERSED = (
-    r"""[ -]?(?:[A-Za-z'\x80-\xff-]{1,40}+ ){1,5}?"""
-    r"""(?:[`'"]|[\x98-\x9d]\x80\xe2|[A-Za-z_-]{0,20}+[\d!#$%&*]|\w++ (?i:esu|yrt|retne|epyt))|[\x80-\xff ]{2,70}+[\w!`]|[ ,]?\w{4}u\\"""
+    r"""[ -]?(?:[A-Za-z'\x80-\xff-]{1,40}+ ){1,5}?(?:[`'"]|[\x98-\x9d]\x80\xe2|[A-Za-z_-]{0,20}+[\d!#$%&*]"""
+    rf"|\w++ (?i:{lists.OFFERS[::-1].replace(' ', '|')}))"
+    r"|[\x80-\xff ]{2,70}+[\w!`]|[ ,]?\w{4}u\\"
 )
 _AFTER_KEY = (" is", " was", " for", " of", " to", " es", " l", " ad", " `", " '", ' "', ' \\"', " 是")
 
@@ -93,26 +89,15 @@ class Noun:
 
     def anchors_and_pattern(self) -> tuple[list[str], str]:
         """The pattern ends where the noun does."""
-        text = self.text
+        text, anchors = self.text, sorted(_usual_spellings(self.text) - {"PASS"})  # which is a test's result
         if text.isascii():
             start = "(?<![a-z0-9])" if len(text) <= 5 or text in lists.FREQUENT else ""
             start += "(?<!['-])" if self.sort is Sort.SHORT else ""
             # What code puts after a name, and the end of a mark.
             end = "" if self.takes_ending else r"(?![\w(\[\]|@;]|\.\w)"
-            # What follows `key:` on its line is an assigned value, which has a rule of its own.
-            colons = (
-                (":\n", ":\r", ":\\")
-                if self.sort in (Sort.TOKEN, Sort.KEY)
-                else (":", "=")
-                if self.sort is Sort.SHORT
-                else (":",)
-            )
-            spaces = _AFTER_KEY if text == "key" else (" ",)
-            ends = (*spaces, *colons, "\\u", "\\\\u", *"：是为為はが는은码碼コ") if text in lists.FREQUENT else ("",)
-            return [
-                spelling + mark for spelling in _usual_spellings(text) - {"PASS"} for mark in ends
-            ], f"(?i:{start}{re.escape(text)}){end}"
-        anchors = sorted(_usual_spellings(text))
+            end += rf"(?! ?[:=] ?{_QUOTE})" if text == "password" else ""  # assigned values have a rule of their own
+            anchors = [spelling + mark for spelling in anchors for mark in self._next_marks()]
+            return anchors, f"(?i:{start}{re.escape(text)}){end}"
         sources = [re.escape(spelling) for spelling in anchors]
         # Where JSON escapes the letters, the first escape is the anchor: the backslashes before the next vary.
         for rest in sorted({spelling.lstrip(string.printable) for spelling in anchors} - {""}):
@@ -120,6 +105,15 @@ class Noun:
             anchors += f"u{ord(rest[0]):04x}", f"u{ord(rest[0]):04X}"
             sources.append("".join(escapes).removeprefix(r"\\++"))
         return anchors, f"(?i:{'|'.join(sources)})"
+
+    def _next_marks(self) -> list[str]:
+        """A frequent noun's anchors take in what follows it, so that `tokens` and `key=` cost nothing."""
+        if self.text not in lists.FREQUENT:
+            return [""]
+        marks = [*(_AFTER_KEY if self.text == "key" else " "), "\\u", "\\\\u", *"：是为為はが는은码碼コ"]
+        if self.sort in (Sort.TOKEN, Sort.KEY):
+            return [*marks, ":\n", ":\r", ":\\"]  # on its own line, a value after a colon is an assigned one
+        return [*marks, ":", "="] if self.sort is Sort.SHORT else [*marks, ":"]
 
     def may_hand_over(self, match: re.Match[bytes]) -> bool:
         return bool(self._ahead.match(match.string, match.end())) or self.may_follow_value(match)

@@ -88,14 +88,15 @@ def _is_cut_off(data: bytes, end: int) -> bool:
 def _anchors_in(data: bytes, stretches: list[_Stretch]) -> Iterator[tuple[int, int]]:
     """Where each anchor starts, and the place of its rule."""
     find, places = _searcher()
+    view = memoryview(data)
     for start, end in stretches:
         for offset in range(start, end, _WINDOW):
-            window = data[offset : min(end, offset + _WINDOW + _OVERLAP)]
+            window = view[offset : min(end, offset + _WINDOW + _OVERLAP)]
             yield from [(offset + at, places[anchor]) for anchor, at, _ in find(window) if at < _WINDOW]
 
 
 @cache
-def _searcher() -> tuple[Callable[[bytes], automaton.Found], list[int]]:
+def _searcher() -> tuple[Callable[[memoryview], automaton.Found], list[int]]:
     """The searcher for all anchors, and for each anchor the place of its rule."""
     pairs = [(anchor.encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
     return automaton.of([anchor for anchor, _ in pairs], for_long_texts=True), [place for _, place in pairs]

@@ -182,7 +182,7 @@ _COOKIE_CHARACTER = r"[\w!#$%&*+./:=@^|~{}-]"
 
 def _assigned(kind: str, names: str, is_secret: Check) -> Rule:
     """A value given to a name that ends in one of `names`. Anchors take in the next mark, so `tokens` is free."""
-    ends = ['"', "'", "\\", "=", ":", " =", " :", "  ", "\t", "**", "："]
+    ends = ["'", "\\", "=", ":", " =", " :", "  ", "\t", "**", "：", *('"' + mark for mark in ":=] \t\\")]
     anchors = [spelling + end for name in names.split() for spelling in spellings(name) for end in ends]
     return _rule(kind, anchors, rf"(?i:{'|'.join(names.split())}){_ASSIGNS}{_VALUE}", is_secret)
 

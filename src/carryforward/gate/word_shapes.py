@@ -18,18 +18,25 @@ class Shape(IntEnum):
 ENGLISH = ""
 _REMEMBERED = 8192  # most words come again
 _NOT_A_VALUE = r"""
-    \$\{.* | \$\(.* | \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | \$\d | [<{\[(].* | .*(?:\{\{|\$\{|\.\.\.|…|\*\*\*|•|::|://|->|=>).*
-    | %\w+%? | %[({].* | (?i:x+|.*redacted.*|.*xxxxx.*|your[-_ ].*) | --?[a-z][a-z\d-]*(?:=.*)? | \#\d+ | \#[\da-f]{6}
-    | (?:[.~]{0,2}/|[A-Z]:\\|\.[a-z]).* | [\w.@-]+(?:/[\w.*\[\]-]*){2,} | @?[a-z][a-z_.-]+/[\w.-]{0,15} | @[a-z]+
-    | [\w./@*-]+\.(?:[a-z]{1,5}|mp\d|p12)(?:[:\#]L?[\d:-]+)?
-    | [!&*@$]{0,2}(?:[A-Za-z_]{3}\w*|[a-z]+(?=\.))(?:[?!]?\.[A-Za-z_]\w*)*(?:!?\((?:[A-Za-z_{\[].*|\d*\)?)|\[.*|<[A-Za-z].*)
+    # Variables, templates and masks
+    \$[{(].* | \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | \$\d | %\w+%? | %[({].* | [<{\[(].*
+    | .*(?:\{\{|\$\{|\.\.\.|…|\*\*\*|•).* | (?i:x+|.*redacted.*|.*xxxxx.*|your[-_ ].*)
+    # Paths, addresses and file names
+    | (?:[.~]{0,2}/|[A-Z]:\\|\.[a-z]).* | [\w.@-]+(?:/[\w.*\[\]-]*){2,} | @?[a-z][a-z_.-]+/[\w.-]{0,15} | .*://.*
+    | [\w./@*-]+\.(?:[a-z]{1,5}|mp\d|p12)(?:[:\#]L?[\d:-]+)? | [a-z][\w.-]+:\d+ | @[a-z]+
+    # Code
+    | [!&*@$]{0,2}(?:[A-Za-z_]{3}\w*|[a-z]+(?=\.))(?:[?!]?\.[A-Za-z_]\w*)*
+      (?:!?\((?:[A-Za-z_{\[].*|\d*\)?)|\[.*|<[A-Za-z].*)
     | [a-z_]\w*(?:[?!]?\.[A-Za-z_]{2,})+!? | [A-Z]\w+(?:\.[A-Za-z_]{2,})+ | [!&*]{1,2}[a-z]+(?:[._A-Z][A-Za-z]+)*
-    | [A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?<!\d\d) | [A-Z]{2,4}-\d{1,4} | (?i:cmd|ctrl|alt|shift)\+.* | \*?[a-z-]+\* |
-     [A-Za-z_][\w.-]{2,}=[^=].* | .*</?[a-z]+>.*
-    | [\w@/-]*?[v^~>=<@]*\d+(?:\.[\dx]+)+[\w+-]* | \d{4}-\d\d-\d\d.* | \d{1,3}[-:/,]\d{1,3}\+? | [a-z][\w.-]+:\d+ | [\W_]+ | \d+[^\w\#]
+    | [A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?<!\d\d) | [A-Za-z_][\w.-]{2,}=[^=].* | .*(?:::|->|=>|</?[a-z]+>).*
+    # Flags, shortcuts, tickets, colours and stressed words
+    | --?[a-z][a-z\d-]*(?:=.*)? | (?i:cmd|ctrl|alt|shift)\+.* | [A-Z]{2,4}-\d{1,4} | \#\d+ | \#[\da-f]{6} | \*?[a-z-]+\*
+    # Versions, dates, ranges and bare marks
+    | [\w@/^~>=<-]*\d(?:\.[\dx]+)+[\w+-]* | \d{4}-\d\d-\d\d.* | \d{1,3}[-:/,]\d{1,3}\+? | \d+[^\w\#] | [\W_]+
 """
-# Names a credential and so is none: `new_password`, `SecretStr`, "Enter the password".
-_ABOUT = r"(?![a-z]*[a-z]{2}(?<!new)(?<!old)(?:secret|password)\Z)(?i:[^\d!@#$%&*]*(?:passw|passphr|pwd|secret|token|hash|credential)[^\d!@#$%&*]*)"
+# Names a credential and so is none: `new_password`, `SecretStr`, "Enter the password". But "topsecret" is one.
+_ABOUT = r"""(?![a-z]{2,}(?<!new)(?<!old)(?:secret|password)\Z)
+    (?i:[^\d!@#$%&*]*(?:passw|passphr|pwd|secret|token|hash|credential)[^\d!@#$%&*]*)"""
 
 
 @cache
