@@ -34,7 +34,8 @@ NOUNS = {
         パスフレーズ 密码短语 助记词 암호문구 पासफ़्रेज़ عبارة_المرور""",
     Sort.PIN: """
         pin the_pin my_pin pincode pin_code pin-code pin_number access_code door_code unlock_code
-        security_code recovery_code backup_code geheimzahl zugangscode code_secret code_d'accès código_de_acceso código_de_acesso codice_di_accesso
+        security_code recovery_code backup_code geheimzahl zugangscode code_secret
+        code_d'accès código_de_acceso código_de_acesso codice_di_accesso
         pinnya пин пін код_доступа 暗証番号 パスコード 핀번호 पिन পিন الرقم_السري رمز_المرور رمز_الدخول رمز پین""",
     Sort.SHORT: "pass mdp pw pwd pswd psw пасс",
     Sort.TOKEN: """

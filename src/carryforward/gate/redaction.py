@@ -26,7 +26,8 @@ def redact(text: str) -> str:
     `text` may be prose or JSON at any depth of escaping. Newlines are kept and a second pass changes nothing.
     No line's result depends on a later line, so a transcript that grows keeps its redacted lines.
     """
-    return redact_bytes(text.encode("utf-8", "surrogatepass")).decode("utf-8", "surrogatepass")
+    clean = redact_bytes(data := text.encode("utf-8", "surrogatepass"))
+    return text if clean is data else clean.decode("utf-8", "surrogatepass")
 
 
 def redact_bytes(data: bytes) -> bytes:
