@@ -40,7 +40,7 @@ def report_sentences() -> None:
     for name in ("tuned", "unseen"):
         sentences = redaction_sentences.load(name)
         handed = [one for one in sentences if one.secrets]
-        missed = [one.text for one in handed if any(secret in redact(one.text) for secret in one.secrets)]
+        missed = [one.text for one in handed if one.shows_in(redact(one.text))]
         changed = [one.text for one in sentences if not one.secrets and redact(one.text) != one.text]
         print(f"{name} sentences: caught {len(handed) - len(missed)} of {len(handed)}; missed {missed}")
         print(f"{name} talk: changed {len(changed)} of {len(sentences) - len(handed)}: {changed}")

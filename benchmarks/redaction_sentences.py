@@ -13,6 +13,9 @@ class Sentence:
     secrets: list[str]
     without_secrets: str
 
+    def shows_in(self, text: str) -> bool:
+        return any(text.count(secret) > self.without_secrets.count(secret) for secret in self.secrets)
+
 
 def load(name: str) -> list[Sentence]:
     lines = Path(__file__).with_name(f"redaction_{name}.txt").read_text(encoding="utf-8").splitlines()

@@ -48,7 +48,7 @@ NOUNS = {
         ключ* キー 키 คีย์ कुंजी চাবি مفتاح کلید""",
     Sort.LOGIN: """
         login logins logon log_in log_into log_on logged_in logging_in sign_in sign_into sign-in signed_in authenticate
-        unlock entra_com entre_com entra_con
+        unlock connect_as ssh_as basic_auth entra_com entre_com entra_con
         credential credentials creds account username zugangsdaten anmeldedaten zugang anmeld* melde einloggen
         benutzer* credenciales credenciais credenziali acceso acesso accesso accedi usuario usuário utente inicia_sesión
         iniciar_sesión identifiant* utilisateur connecte-toi connectez-vous connexion inloggegevens inloggen zaloguj*
@@ -134,7 +134,8 @@ STATES = {
         \w{2,}(?:ée?s?|oire|aire|ble|if|ive|el|elle|ique|ant|ent) requise? faux fausse vide forte? courte? longue
         (?:in)?valide bon mauvais perdu inconnu connu transmis défini prêt sûr""",
     "ist sind war lautet is zijn luidt": r"""
-        \w*ge\w{2,}(?:t|en|d) (?:ver|be|er|ent)\w{2,}(?:t|en|d) \w{2,}(?:lich|ig|bar|isch|iert|los|end|lijk|baar|eerd)
+        (?:ab|an|auf|aus|ein|fest|op|um|un|vor|weiter|zurück)?ge\w{2,}(?:t|en|d)
+        (?:ver|be|er|ent)\w{2,}(?:t|en|d) \w{2,}(?:lich|ig|bar|isch|iert|los|end|lijk|baar|eerd)
         falsch korrekt leer (?:un)?sicher schwach stark kurz lang geheim pflicht\w* gleich neu alt egal unbekannt weg
         fout leeg zwak sterk kort onjuist juist goed""",
     "jest to": r"""
@@ -147,9 +148,11 @@ STATES = {
 }
 # What passwords are hashed with, kept in and replaced by.
 TECHNOLOGY = r"""
-    [bs]crypt argon2?(?:i|d|id)? pbkdf2?.* (?:sha|md|aes|rsa|hmac|hs|rs|es|crc|blake|x?chacha|ed|x|secp|pkcs|p)-?\d.*
-    (?:base|utf|latin|iso|rfc|cve|tls|ssl|http|ipv|oauth|auth|saml|fido|web|log|ec|s|v|int|uint|float|win|arm)-?v?[\d.-]+
-    (?:python|node|java|php|ruby|sqlite|psycopg|postgres|mysql|ubuntu|ios|android|vue|html|css|gpt)-?[\d.]+\w?
+    [bs]crypt argon2?(?:i|d|id)? pbkdf2?.* p-?(?:256|384|521) x(?:509|25519|86|64)
+    (?:sha|md|aes|rsa|hmac|hs|rs|es|crc|blake|x?chacha|ed|secp|pkcs)-?\d+(?:[-_/][\w-]*|[a-z]\d?|poly1305|sum)?
+    (?:base|utf|latin|tls|ssl|http|ipv|oauth|auth|saml|fido|web|log|ec|s|v|int|uint|float|win|arm)-?v?\d\d?
+    (?:iso|rfc|cve)-?[\d-]+
+    (?:python|node|java|php|ruby|sqlite|psycopg|postgres|mysql|ubuntu|ios|android|vue|html|css|gpt)-?\d\d?[a-z]?
     \d+-?(?:[kmg]i?b|ms|s|h|d|px|fa|bits?|bytes?|chars?|characters?|digits?|days?|min|st|nd|rd|th|k|x)
     1password lastpass bitwarden keepass\w* keychain keyring vault ascii unicode json yaml env stdin argv https? tls ssh
     sudo oauth oidc saml sso ldap kerberos jwt totp otp mfa webauthn passkeys? cookies? sessions? google github gitlab

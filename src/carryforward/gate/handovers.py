@@ -227,7 +227,7 @@ class _Sentence:
         if at > 3 or any(word.kind is not Kind.FOREIGN or is_state(word.text, "?") for word in passed):
             return False
         is_owned = at > 0 and bool(re.fullmatch("[а-я]{4,}[аыиу]", passed[-1].text)) and self.words[at].text.islower()
-        return at == 0 or is_owned or _link_in(self.words[at + 1].text) == _IS
+        return at == 0 or is_owned or _link_in(passed[-1].text) is None or _link_in(self.words[at + 1].text) == _IS
 
     def _phrase_at(self, at: int) -> Word | None:
         """Several bare words, or groups of digits."""

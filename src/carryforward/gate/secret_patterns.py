@@ -241,11 +241,17 @@ def _spoken(noun: Noun) -> Rule:
 
 _TYPED = r"(?P<secret>(?:[\w!#$%&*+@^~-]|[.?](?=[\w!#$%&*+@^~])|\\++u0026){5,64}+)"
 _HAS_SYMBOL = r"(?=[\w.+-]{0,64}+(?:[!#$%&*@^]|\\++u0026))"
+_AFTER_DOMAIN = r"(?:(?<=\.\w\w)|(?<=\.\w{3})|(?<=\.\w{4})|(?<=\.\w{5}))"
 _MESSAGE_FIELDS = ('user","content', 'user", "content', "text", "message", "prompt", "Prompt")
 
 # Passwords that no noun announces: after a name, or as all that a message says.
 _UNANNOUNCED = (
-    _rule("password", [" / "], rf"(?<=[\w`]) / `?{_HAS_SYMBOL}{_TYPED}(?![/(])", values.is_surely_password),
+    _rule(
+        "password",
+        [" / "],
+        rf"(?:{_AFTER_DOMAIN} / `?|(?<=[\w`]) / `?{_HAS_SYMBOL}){_TYPED}(?![/(])",
+        values.is_paired_password,
+    ),
     _rule(
         "password",
         [spelling + mark for name in ACCOUNTS.split() for spelling in spellings(name) for mark in (" / ", "/", ":")],

@@ -142,6 +142,13 @@ def is_surely_password(match: Match) -> bool:
     return has_all and shape_of(value) is Shape.CERTAIN
 
 
+def is_paired_password(match: Match) -> bool:
+    """Whether the X of `name / X` is a password. After an email address it needs less."""
+    if b"@" in match.string[max(0, match.start() - 40) : match.start()].rpartition(b" ")[2]:
+        return shape_of(_as_typed(match)) >= Shape.LIKELY
+    return is_surely_password(match)
+
+
 def is_account_password(match: Match) -> bool:
     """Whether the X of `root / X` or `root:X` is a password, and not a folder or a group."""
     shape = shape_of(_as_typed(match))

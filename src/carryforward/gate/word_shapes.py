@@ -19,7 +19,7 @@ ENGLISH = ""
 _REMEMBERED = 8192  # most words come again
 _NOT_A_VALUE = r"""
     # Variables, templates and masks
-    \$[{(].* | \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | \$\d | %\w+%? | %[({].* | [<{\[(].*
+    \$[{(].* | \$[A-Z_][A-Z0-9_]* | \$[a-z_]+ | \$\d | %\w+% | %[({].* | [<{\[(].*
     | .*(?:\{\{|\$\{|\.\.\.|…|\*\*\*|•).* | (?i:x+|.*redacted.*|.*xxxxx.*|your[-_ ].*)
     # Paths, addresses and file names
     | (?:[.~]{0,2}/|[A-Z]:\\|\.[a-z]).* | [\w.@-]+(?:/[\w.*\[\]-]*){2,} | @?[a-z][a-z_.-]+/[\w.-]{0,15} | .*://.*
