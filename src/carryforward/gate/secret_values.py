@@ -184,7 +184,7 @@ def _is_credential(match: Match) -> bool:
 
 
 def _as_typed(match: Match) -> str:
-    return re.sub(r"\\+u0026", "&", match["secret"].decode())
+    return match["secret"].decode().replace("\\u0026", "&").replace("\\", "")
 
 
 def _before(match: Match) -> bytes:
