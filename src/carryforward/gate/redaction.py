@@ -1,8 +1,7 @@
 """Take secrets and inline attachments out of text, leaving its lines and its JSON intact.
 
 Every ingested byte passes through here. So one Aho-Corasick pass finds the literal anchors of all rules at once,
-and a rule's pattern runs only where one of its anchors stands. The work is done on UTF-8 bytes because lowering
-their case, unlike a string's, moves no offset.
+and a rule's pattern runs only where one of its anchors stands. The work is done on UTF-8 bytes, as files hold them.
 """
 
 from collections.abc import Callable, Iterator
@@ -27,7 +26,8 @@ def redact(text: str) -> str:
     `text` may be prose or JSON at any depth of escaping. Newlines are kept and a second pass changes nothing.
     No line's result depends on a later line, so a transcript that grows keeps its redacted lines.
     """
-    return redact_bytes(text.encode("utf-8", "surrogatepass")).decode("utf-8", "surrogatepass")
+    clean = redact_bytes(data := text.encode("utf-8", "surrogatepass"))
+    return text if clean is data else clean.decode("utf-8", "surrogatepass")
 
 
 def redact_bytes(data: bytes) -> bytes:
@@ -76,7 +76,8 @@ def _find(data: bytes, stretches: list[_Stretch]) -> Iterator[_Find]:
         while match:
             read_to[place] = match.end()
             if rule.is_secret is None or rule.is_secret(match) or _is_cut_off(data, match.end()):
-                yield *match.span("secret"), place
+                for start, end in rule.read(match) if rule.read else [match.span("secret")]:
+                    yield start, end, place
             match = rule.more.match(data, match.end()) if rule.more else None
 
 
@@ -88,14 +89,15 @@ def _is_cut_off(data: bytes, end: int) -> bool:
 def _anchors_in(data: bytes, stretches: list[_Stretch]) -> Iterator[tuple[int, int]]:
     """Where each anchor starts, and the place of its rule."""
     find, places = _searcher()
+    view = memoryview(data)
     for start, end in stretches:
         for offset in range(start, end, _WINDOW):
-            window = data[offset : min(end, offset + _WINDOW + _OVERLAP)].lower()
+            window = view[offset : min(end, offset + _WINDOW + _OVERLAP)]
             yield from [(offset + at, places[anchor]) for anchor, at, _ in find(window) if at < _WINDOW]
 
 
 @cache
-def _searcher() -> tuple[Callable[[bytes], automaton.Found], list[int]]:
+def _searcher() -> tuple[Callable[[memoryview], automaton.Found], list[int]]:
     """The searcher for all anchors, and for each anchor the place of its rule."""
-    pairs = [(anchor.lower().encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
+    pairs = [(anchor.encode(), place) for place, rule in enumerate(RULES) for anchor in rule.anchors]
     return automaton.of([anchor for anchor, _ in pairs], for_long_texts=True), [place for _, place in pairs]
