@@ -28,6 +28,8 @@ def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: boo
         if not agreed(plan, yes=yes, dry_run=dry_run):
             return
         installing.install(home, plan)
+    if not dry_run:
+        installing.name_the_database(home)
     for name, files in plan.items():
         client = LIVE[name]
         say((client.TITLE, "bold"), ": installed." if files else ": already installed.")

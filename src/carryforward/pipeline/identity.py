@@ -176,8 +176,10 @@ class _Place:
             other_remote = self.remote and projects.aliases_of(connection, project, REMOTE)
             known = births(connection, project) - {0}
             is_a_sibling = bool(known and self.birth) and self.birth not in known  # made from the same template
-            if not other_remote and not is_a_sibling and not any(
-                Path(git).exists() for git in projects.aliases_of(connection, project, GIT)
+            if (
+                not other_remote
+                and not is_a_sibling
+                and not any(Path(git).exists() for git in projects.aliases_of(connection, project, GIT))
             ):
                 return project
         return None

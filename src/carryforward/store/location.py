@@ -22,7 +22,8 @@ def remembered(home: Path) -> str | None:
 
 def remember(home: Path, address: str) -> None:
     path = home / _FILE
-    path.parent.mkdir(mode=0o700, exist_ok=True)
+    for folder in (home, path.parent):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     partial.touch(mode=0o600)
     partial.write_text(address, encoding="utf-8")

@@ -12,6 +12,7 @@ from carryforward.clients.settings import File
 from carryforward.hook import disk
 from carryforward.pipeline.files import write_whole
 from carryforward.records.errors import CarryError
+from carryforward.store import location
 
 _NEW_FOLDER: list[list[str]] = []  # in the receipt, where a file has its skeleton
 _OLD_FOLDER: list[list[str]] = [[]]
@@ -46,6 +47,12 @@ def install(home: Path, plan: Plan) -> None:
     write_whole(_receipt(home), json.dumps(fresh | _skeletons(home)))
     for file in _files(plan):
         file.save()
+
+
+def name_the_database(home: Path) -> None:
+    """The hooks are to use the one that this shell uses, though they may not get its variables."""
+    if url := location.url(home):
+        location.remember(home, url)
 
 
 def uninstall(home: Path, plan: Plan) -> None:
