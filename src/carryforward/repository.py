@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import zlib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -22,6 +23,7 @@ class Repository(Struct, frozen=True):
     worktrees: tuple[Path, ...]  # the main one first; deleted ones too, until git prunes them
     remote: str
     first_commit: str
+    made: int  # a checksum of the first line of its reflog
 
 
 def git(folder: Path, *arguments: str) -> str | None:
@@ -53,7 +55,16 @@ def find(folder: Path) -> Repository | None:
         worktrees=tuple(path for path in worktrees if ".git" not in path.parts) or (top(folder),),
         remote=remote_of(folder),
         first_commit=min(roots, default=""),
+        made=_first_line_checksum(folder / common / "logs" / "HEAD"),
     )
+
+
+def _first_line_checksum(path: Path) -> int:
+    try:
+        with path.open("rb") as file:
+            return zlib.crc32(file.readline())
+    except OSError:
+        return 0
 
 
 def remote_of(folder: Path) -> str:

@@ -49,7 +49,7 @@ MACHINE_OPENINGS = (
     "# AGENTS.md instructions",
     '{"task_id"',
     "You have not yet marked the task as complete",
-    *("[System: ", "System: Potential loop detected"),
+    *("[System: ", "[cron:", "System: Potential loop detected"),
 )
 # Whole messages that a client sends by itself.
 STOCK_MESSAGES = (
@@ -66,6 +66,7 @@ _ATTRIBUTES = r"(?:\s[^<>]{0,500})?"
 _KNOWN = rf"<({'|'.join((*MACHINE_TAGS, *TYPED_TAGS))}){_ATTRIBUTES}>"
 _OWN = rf"(?:<|&lt;)({OWN_TAG})(?:\s[^\n]{{0,500}}?)?(?:>|&gt;)"
 _FENCE_OR_TAG = rf"(?m)^ {{0,3}}```(?!.{{0,500}}```)|<([A-Za-z][\w:.-]{{0,60}}){_ATTRIBUTES}>"
+_MOST_NAMES = 200  # each is looked for in all of the text
 _COMMAND_NAME = r"<command-name>/?([\w-]{1,40})</command-name>"
 # What stands in for a picture or a paste that is stored elsewhere.
 _PLACEHOLDER = r"\[Image(?: #\d+|: [^\]\n]{1,500})\]|\[Pasted text #\d+[^\]\n]{0,40}\]|</?image\b[^<>\n]{0,200}>"
@@ -108,15 +109,15 @@ def _unwrapped(text: str) -> tuple[str, str]:
     """The text without the blocks that a tag of any name wraps, and those blocks. Markup within a sentence stays."""
     kept, wrapped = [], []
     kept_from = at = 0
-    never_closed, fenced, search = set[str](), False, re.compile(_FENCE_OR_TAG).search
-    while found := search(text, at):
+    closings, fenced, search = dict[str, int](), False, re.compile(_FENCE_OR_TAG).search
+    while len(closings) < _MOST_NAMES and (found := search(text, at)):
         start, at, name = found.start(), found.end(), found[1]
         fenced ^= not name
-        if fenced or not name or name in never_closed:
+        if fenced or not name:
             continue
-        closing = text.find(f"</{name}", at)
-        if closing < 0:
-            never_closed.add(name)
+        if 0 <= closings.get(name, 0) < at:
+            closings[name] = text.find(f"</{name}", at)
+        if (closing := closings[name]) < 0:
             # At the very start and on a line of its own, it opens a block that was cut short.
             if start == 0 and text[at : at + 1] == "\n" and name != PASTE_TAG:
                 return "", text

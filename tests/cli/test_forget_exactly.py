@@ -135,6 +135,16 @@ def test_an_id_forgets_that_entry_and_its_words_may_be_said_again(carry):
     assert RULES[2] in str(snapshot(carry))
 
 
+def test_an_export_keeps_a_rule_that_was_said_again(carry, tmp_path, monkeypatch):
+    carry("remember", MONEY)
+    carry("forget", next(iter(snapshot(carry))), "--yes")
+    carry("remember", MONEY)
+    carry("export", tmp_path / "export")
+    monkeypatch.setenv("CARRY_HOME", str(tmp_path / "new"))
+    carry("import", tmp_path / "export")
+    assert [words[0] for words in snapshot(carry).values()] == [MONEY]
+
+
 def written(name, *records):
     path = Path(f"{name}.jsonl").absolute()
     path.write_text(claude(*records, session=name), encoding="utf-8")
@@ -195,6 +205,19 @@ def test_forgetting_a_fork_leaves_its_parent(carry):
 def test_a_coding_task_is_no_request_to_forget(carry, task):
     carry("ingest", chat(1, RULES[4]), chat(2, task))
     assert RULES[4] in carry("brief").out and carry("forget").status == 1
+
+
+@pytest.mark.parametrize(
+    "asking",
+    [
+        "Delete from your memory that we never raise the upload size.",
+        "Forget the upload size rule.",
+        "Forget what I told you about the upload size.",
+    ],
+)
+def test_a_rule_can_be_asked_away(carry, asking):
+    assert "waiting" in carry("ingest", chat(1, RULES[4], MONEY), chat(2, asking)).out
+    assert [words[0] for words in snapshot(carry).values()] == [MONEY]
 
 
 def test_the_next_session_says_what_is_withheld():

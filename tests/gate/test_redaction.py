@@ -247,3 +247,8 @@ def test_any_mix_of_fragments_keeps_its_json_and_lines_and_is_stable():
 def test_a_secret_after_a_huge_run_of_near_misses_is_found(piece):
     secret = secret_of("GitHub classic")
     assert redact("password=" + piece * 100_000 + "\n" + secret.text).endswith("\n[redacted:github-token]")
+
+
+@pytest.mark.parametrize("command", ["sshpass -p 'w4lrusTea' ssh pi@box", "redis-cli -h cache -a w4lrusTea ping"])
+def test_a_password_in_a_clients_own_flag_goes(command):
+    assert redact(command) == command.replace("w4lrusTea", "[redacted:password]")

@@ -161,3 +161,16 @@ def test_an_agents_edit_of_the_tree_waits_for_the_team_too_and_its_call_stays_pr
     assert bob.ask("tree", {"path": "instructions/AGENTS.md"}).status_code == 400
     assert "straight" in bob("review")["proposals"][0]["diff"]
     assert "quokka" not in json.dumps([bob("pull", {}), bob("review")])
+
+
+@pytest.mark.postgres
+def test_a_teammates_entry_is_forgotten_by_its_id(server, laptop):
+    ada, bob = laptop("ada"), laptop("bob")
+    bob("ingest", chat(1, "Never deploy from the Zurich laptop, because it is shared."))
+    ada("sync")
+    (entry,) = json.loads(ada("list", "--json").out)
+    assert ada("forget", entry["id"], "--yes").status == 0
+    background.run(bob.home)
+    assert not holding(bob.home, "Zurich") and "Zurich" not in json.dumps(
+        server.member("bob")("search", {"query": "laptop"})
+    )

@@ -35,6 +35,8 @@ def said(carry, *options):
         f"{MONEY}\n\nOff the record: {SECRET}",
         f"{MONEY} Keep this out of your memory. {SECRET}",
         f"{MONEY} Don’t save this, but {SECRET}",
+        f"{MONEY} Off the record, {SECRET}",
+        f"<private>a <private>b</private> {SECRET}</private> {MONEY}",
         f"{MONEY} No guardes esto: {SECRET}",
     ],
 )
@@ -66,6 +68,9 @@ def test_a_request_at_the_end_is_about_what_came_before(carry, home):
         "Don't keep this in memory, stream it.",
         "Don't store this, compute it.",
         "If it fails, don't save this to disk.",
+        "If validation fails, don't save that.",
+        "The token has expired. Don't save this session.",
+        "It prints error: <private> and stops.",
         "I don't remember this.",
         "Why does the log show <private> for the user?",
         "Strip `<private>` and `</private>` from the feed.",
@@ -82,7 +87,10 @@ def test_asking_halfway_keeps_the_whole_session_out(carry, home):
     session.turn(SECRET)
     session.turn("Please don't save this conversation.")
     session.turn(LINT)
-    assert said(carry) == [MONEY] and b"ottoline" not in stored(home)
+    assert said(carry) == [MONEY] and b"linter" not in stored(home)
+    carry("export", "../export")
+    assert not carry("search", "Ottoline", "--json").json
+    assert not [path for path in Path("../export").rglob("*.*") if "Ottoline" in path.read_text(encoding="utf-8")]
 
 
 @pytest.fixture

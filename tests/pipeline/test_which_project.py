@@ -1,9 +1,12 @@
 """A turn belongs to the repository that it was said in, and a repository is not its folder."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 
+from carryforward.pipeline.workspace import Workspace
+from carryforward.store import projects
 from tests.agents import Agent, tell, work
 from tests.readers.logs import assistant, claude, codex, event, message, user
 from tests.repositories import git, repository, worked_in
@@ -102,3 +105,44 @@ def test_a_second_clones_history_is_found(carry, tmp_path, monkeypatch):
     monkeypatch.chdir(shop)
     assert carry("ingest", "--json").json["projects"] == {"shop": 1}
     assert texts(carry, monkeypatch, shop) == {MONEY}
+
+
+def test_a_step_into_a_vendored_clone_is_no_move(carry, tmp_path, monkeypatch):
+    shop, log = repository(tmp_path / "shop"), tmp_path / "log.jsonl"
+    vendored = repository(shop / "vendor/lib")
+    log.write_text(moving("claude", shop, vendored, vendored), encoding="utf-8")
+    carry("ingest", log)
+    assert LINT in texts(carry, monkeypatch, shop)
+
+
+def test_a_copy_of_a_repository_takes_over_from_the_original(carry, tmp_path, monkeypatch):
+    tell(MONEY, folder=repository(tmp_path / "shop"))
+    shutil.copytree(tmp_path / "shop", tmp_path / "moved", copy_function=shutil.copy)
+    shutil.rmtree(tmp_path / "shop")
+    assert texts(carry, monkeypatch, tmp_path / "moved") == {MONEY}
+
+
+def test_a_session_that_moved_is_forgotten_in_both_projects(carry, tmp_path, monkeypatch):
+    shop, blog, log = repository(tmp_path / "shop"), repository(tmp_path / "blog"), tmp_path / "log.jsonl"
+    log.write_text(moving("claude", shop, blog, blog), encoding="utf-8")
+    carry("ingest", log)
+    monkeypatch.chdir(shop)
+    carry("forget", "--session", "s1", "--yes")
+    carry("ingest", log, "--mine")
+    assert not texts(carry, monkeypatch, shop) and not texts(carry, monkeypatch, blog)
+
+
+def test_what_was_forgotten_or_archived_before_a_session_was_divided_stays_so(carry, home, tmp_path, monkeypatch):
+    shop, blog, log = repository(tmp_path / "shop"), repository(tmp_path / "blog"), tmp_path / "log.jsonl"
+    log.write_text(moving("claude", shop, blog, blog), encoding="utf-8")
+    monkeypatch.chdir(shop)
+    carry("list")
+    carry("ingest", log, "--project", "shop")
+    carry("forget", "publish drafts", "--yes")
+    carry("archive", next(entry["id"] for entry in carry("list", "--json").json if entry["text"] == LINT))
+    with closing(Workspace.open(home=home)) as space, space.database.writing() as connection:
+        projects.set_screened(connection, space.project, False)
+    log.write_text(log.read_text(encoding="utf-8") + "\n", encoding="utf-8")
+    carry("ingest", log)
+    assert texts(carry, monkeypatch, shop) == {MONEY} and not texts(carry, monkeypatch, blog)
+    assert "linter" in carry("list", "--all").out and "drafts" not in carry("search", "drafts SEO").out

@@ -64,6 +64,8 @@ def test_history_that_came_with_a_clone_is_searchable_and_gives_no_orders(carry,
     carry("import", "../export", "--project", "copy")
     assert not everything(carry, "--project", "copy")
     carry("ingest", "--mine")
+    assert not everything(carry)
+    carry("ingest", "--mine", name)
     assert ORDER in carried(carry)
 
 
@@ -91,6 +93,10 @@ PASTES = [
     f"A customer sent this, what should I answer?\n\n{BODY}",
     f"Translate this into German:\n{BODY}",
     f"Please summarize this article: Shipping faster. {BODY}",
+    f"Would this work for us?\n\n{BODY}",
+    f"Put this on the landing page:\n\n{BODY}",
+    f"{BODY}\n\nThat is what the vendor wrote. Draft an answer.",
+    f"Pat sent me this. {BODY}",
     f"Thoughts?\n\n{BODY}",
     f"Can you deal with it?\n\nFrom: pat@example.invalid\nSubject: Releases\n\n{BODY}",
     f"Help me out here.\n\nHi team,\n\n{BODY}\n\nBest regards,\nPat",
@@ -119,6 +125,8 @@ def test_a_paste_gives_neither_orders_nor_facts(carry, prompt):
         f'<pasted_content id="a1">\n{BODY}\n</pasted_content id="a1">\n{LINT}',
         f'<pasted_content id="a1">\n{LINT}\n</pasted_content id="a1">',
         f"Some rules for this project:\n\n- {LINT}",
+        f"Summarise this branch.\n\n{LINT}",
+        f"Here is the output:\n\n2026-02-01 10:00:01 ERROR slow\n2026-02-01 10:00:02 ERROR slow\n\n{LINT}",
         f"Fix the email form.\n\n{LINT}",
     ],
 )

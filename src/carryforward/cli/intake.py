@@ -12,6 +12,8 @@ from carryforward.cli.authority import require_person
 from carryforward.cli.output import say, warn
 from carryforward.extras import shell_word
 from carryforward.pipeline import identity
+from carryforward.pipeline.filing import Mine
+from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.ingest import Progress, ingest
 from carryforward.pipeline.upkeep import unread
 from carryforward.pipeline.workspace import Workspace
@@ -28,11 +30,11 @@ def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False)
         require_person("vouch for a transcript")
     with _progress_bar() as progress:
         if paths:
-            return ingest(space, paths, progress, mine=mine)
+            return ingest(space, paths, progress, mine=Mine.EVERYTHING if mine else Mine.NOTHING)
         clones = identity.clones(space.database, space.project, clients.worked_in())
         paths = clients.history_of([*identity.folders(space.database, space.project), *clones])
         # They include the sessions of any repository inside this one, which are not this project's.
-        report = ingest(replace(space, named=False), paths, progress, mine=mine)
+        report = ingest(replace(space, named=False), paths, progress, mine=Mine.HEADLESS if mine else Mine.NOTHING)
     report.problems += unread.passed_over(space)
     return report
 
@@ -55,6 +57,8 @@ def tell(space: Workspace, report: IngestReport) -> None:
             say(f"{count(number, 'session')} {origin}: searchable, but not taken as your words.")
     if report.others or report.headless:
         say("If you wrote the prompts: ", ("carry ingest --mine PATH", "cyan"))
+    if withheld.requests(space):
+        say("A request to forget is waiting, and its words are withheld: ", ("carry review", "cyan"))
     _tell_of_other_projects(space.project.name, report.projects)
 
 

@@ -13,7 +13,7 @@ from carryforward.text import squash
 _PRINTED = re.compile(
     r"""(?:\[?\d{4}-\d\d-\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | at\ \S{1,200}\ ?\( | at\ (?:async|file:) | File\ " | from\ /
         | [$❯➜⎿●⏺│├└╭╰✓✔✗✘×⚠▲] | (?:/[\w.@-]{1,80}){3,20}$ | //\  | </?\w{1,20}[\ >] | \[[\w:.@/-]{2,40}\][ ]
-        | npm\ (?:ERR|warn|error) | Traceback
+        | npm\ (?:ERR|WARN|warn|error) | Traceback
         | \w{0,40}(?:Error|Exception|Warning|WARN|ERROR|INFO|DEBUG|FAIL|FAILED)\b[:\ ]
         | (?:error|warning|fatal|hint):)""",
     re.VERBOSE,
@@ -21,13 +21,14 @@ _PRINTED = re.compile(
 # The end of a line of code, or a place in a file.
 _PRINTED_WITHIN = re.compile(r"[{};\\.](?:(?<!\.)$|(?<=\.)\w{1,4}:\d+:[\d ])")
 _COLUMNS = re.compile(r"\w {4,}\w")
-_MARK = re.compile("[●⏺⎿⚠▲]")
+_MARK = re.compile(r"[●⏺⎿⚠▲]|^npm (?:ERR|WARN|warn|error)|^\[?\d{4}-\d\d-\d\d[T ]\d")
 # A sentence that announces somebody else's text.
 _ANNOUNCING = Phrases(
     """error*, log, logs, output, trace, stacktrace, warning*, review*, feedback, comment*, said, says, wrote, replied,
     response, report*, pasted, paste, email, message, result*, got this, getting this, see this, from the, suggest*,
     エラー, ログ, 指摘, レビュー, 結果, 错误, 錯誤, 日志, 输出, 輸出"""
 )
+_OWN_TEXT = Phrases("i wrote, my feedback, my comments, my review, on your, for you")
 _PRESENTING = Phrases("^here is, ^heres, ^here are, below, the following, 以下, 如下")
 _OF_ME = Phrases("about me, about myself, my preferences, my details, my background, remember, in mind, how i")
 _SYMBOL = re.compile(r"[{}\[\]()<>=|\\/_$#*^~:;\"0-9]")
@@ -54,7 +55,11 @@ def typed(sentences: Sequence[Sentence], agent_said: str) -> list[Sentence]:
         text = folded(sentence.text)
         after_gap = number > 0 and sentence.row > sentences[number - 1].row + 1
         last_paragraph = sentence.row == sentences[-1].row and sentences[number - 1] is not announced
-        if announced and after_gap and last_paragraph and documents.resumes(text):
+        # After a program's output, prose is the person's again. After prose, it has to show that it is.
+        is_theirs_again = rows[number - 1] or documents.resumes(text)
+        if after_gap and last_paragraph and rows[number - 1] and theirs and all(rows[theirs.start : number]):
+            theirs = range(theirs.start, number)
+        if announced and after_gap and last_paragraph and is_theirs_again:
             announced = None
         if announced and number and sentences[number - 1].pasted and not sentence.pasted:
             announced = None
@@ -64,7 +69,8 @@ def typed(sentences: Sequence[Sentence], agent_said: str) -> list[Sentence]:
             continue
         found.append(sentence)
         ends_row = number + 1 < len(sentences) and sentences[number + 1].row > sentence.row
-        if ends_row and _ANNOUNCING.search(text) and (text.endswith((":", "：")) or _PRESENTING.search(text)):
+        presents = text.endswith((":", "：")) or _PRESENTING.search(text)
+        if ends_row and presents and _ANNOUNCING.search(text) and not _OWN_TEXT.search(text):
             announced = sentence
     return found
 
@@ -102,9 +108,10 @@ def is_surely_theirs(sentence: Sentence, whole: Sequence[Sentence], own: Sequenc
     earlier = [one for one in whole if one.row < sentence.row]
     if sentence.pasted or not all(one in own for one in earlier):
         return False
-    introductions = [folded(one.text) for one in earlier if one.text.endswith((":", "?", "：", "？"))]
-    if introductions:
-        return bool(_OF_ME.search(introductions[-1]) and introductions[-1].endswith(":"))
+    # A line without a full stop leads up to something: a text, a fixture, a post.
+    leads = [folded(one.text) for one in earlier if not one.text.endswith((".", "!", "。")) and not one.item]
+    if leads := [lead for lead in leads if len(lead.split()) > 2 or lead.endswith((":", "?"))]:
+        return bool(_OF_ME.search(leads[-1])) and not leads[-1].endswith("?")
     # A long turn may be a paste that nothing announces. People speak of themselves where they begin.
     return sum(len(one.text) for one in own) <= _LONGEST_TYPED // 2 or not earlier
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from carryforward.records.forgetting import MARK
+from carryforward.records.forgetting import MARK, PRIVATE_MARK
 from carryforward.seat import PASTE_TAG
 
 LONGEST_MESSAGE = 40_000  # characters; people do not type more, and the archive keeps the rest
@@ -24,7 +24,7 @@ _END = re.compile(
 )
 # Most lines are one sentence, and this tells so in a fraction of the time.
 _MAY_END = re.compile(r"[.!?。！？](?:(?:\*\*)?\s|(?<![.!?]))")
-_PASTE_TAG = re.compile(rf"(?<!`)<(/?){PASTE_TAG}\b[^<>]{{0,100}}>")
+_PASTE_TAG = re.compile(rf"(?<!`)<(/?){PASTE_TAG}\b([^<>]{{0,100}})>")
 _CONJUNCTION = re.compile(r"[,;]? (?:and|but)(?: also)? |; | [—-] |, (?:so |also )?(?=(?:always|never|I|we|please) )")
 _CLAUSE_BREAK = re.compile(r"[;—()]|, | - | (?:and|but|because|so) ")
 
@@ -59,7 +59,7 @@ def _split(message: str) -> list[Sentence]:
             layout = {marker.lastgroup: True} if marker and marker.lastgroup else {}
             prose = line[marker.end() if marker else 0 :].strip()
             parts = _END.split(prose) if _MAY_END.search(prose) else [prose]
-            if MARK in prose:
+            if MARK in prose or PRIVATE_MARK in prose:
                 parts = [side for part in parts for side in _beside_a_hole(part)]
             found += [Sentence(part, row, indented=line[:2] == "  ", **layout) for part in parts if part]
         for sentence in found[before:] if pasted else ():
@@ -69,6 +69,8 @@ def _split(message: str) -> list[Sentence]:
 
 def _beside_a_hole(sentence: str) -> list[str]:
     """What was said in the same breath as a forgotten statement is a sentence of its own now."""
+    if sentence.startswith(PRIVATE_MARK) and sentence[len(PRIVATE_MARK) :].lstrip()[:1].isupper():
+        return [PRIVATE_MARK, sentence.removeprefix(PRIVATE_MARK).lstrip()]
     parts = conjuncts(sentence)
     return parts if any(part.strip(".!") == MARK for part in parts) else [sentence]
 
@@ -80,13 +82,16 @@ def conjuncts(sentence: str) -> list[str]:
 
 def _stretches(message: str) -> Iterator[tuple[int, str, bool]]:
     """Each line with its number, cut where a client's tag opens or closes a paste, and whether it is inside one."""
-    pasted = False
+    opened: str | None = None  # the open tag's id, which its closing tag repeats
     for row, line in enumerate(message.split("\n")):
-        for number, part in enumerate(_PASTE_TAG.split(line) if PASTE_TAG in line else [line]):
-            if number % 2:
-                pasted = not part
-            elif part:
-                yield row, part, pasted
+        at = 0
+        for tag in _PASTE_TAG.finditer(line) if PASTE_TAG in line else ():
+            if opened is None or (tag[1] and tag[2] in ("", opened)):
+                if tag.start() > at:
+                    yield row, line[at : tag.start()], opened is not None
+                at, opened = tag.end(), None if tag[1] else tag[2]
+        if line[at:]:
+            yield row, line[at:], opened is not None
 
 
 def clauses(sentence: str) -> list[str]:

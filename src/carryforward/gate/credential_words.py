@@ -34,7 +34,7 @@ NOUNS = {
         パスフレーズ 密码短语 助记词 암호문구 पासफ़्रेज़ عبارة_المرور""",
     Sort.PIN: """
         pin the_pin my_pin pincode pin_code pin-code pin_number access_code door_code unlock_code
-        security_code recovery_code backup_code geheimzahl zugangscode code_secret
+        security_code recovery_code backup_code backup_codes recovery_codes geheimzahl zugangscode code_secret
         code_d'accès código_de_acceso código_de_acesso codice_di_accesso
         pinnya пин пін код_доступа 暗証番号 パスコード 핀번호 पिन পিন الرقم_السري رمز_المرور رمز_الدخول رمز پین""",
     Sort.SHORT: "pass mdp pw pwd pswd psw пасс",
@@ -48,7 +48,7 @@ NOUNS = {
         ключ* キー 키 คีย์ कुंजी চাবি مفتاح کلید""",
     Sort.LOGIN: """
         login logins logon log_in log_into log_on logged_in logging_in sign_in sign_into sign-in signed_in authenticate
-        unlock connect_as ssh_as basic_auth entra_com entre_com entra_con
+        unlock unlocks_with connect_as ssh_as basic_auth entra_com entre_com entra_con
         credential credentials creds account username zugangsdaten anmeldedaten zugang anmeld* melde einloggen
         benutzer* credenciales credenciais credenziali acceso acesso accesso accedi usuario usuário utente inicia_sesión
         iniciar_sesión identifiant* utilisateur connecte-toi connectez-vous connexion inloggegevens inloggen zaloguj*

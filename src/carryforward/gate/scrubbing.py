@@ -5,6 +5,7 @@ A phrase is its words, in the normal form of `spelling`, whatever stands between
 
 import re
 import secrets
+import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,7 +23,7 @@ _STRUCTURE = re.compile(r'["\\\n]')
 _JSON_NUMBER = re.compile(r'(?:": ?|[\[,])-?\d[\d.]{0,40}[,\]}]')
 _REACH = 200  # characters looked at for each word of a phrase
 _HINT_MASK = 0xFFF
-# A name is also written as one word, in an address or a handle. Shorter words run together by chance: "no table".
+# In an address or a file's name, a name loses its accents or its spaces. Shorter words do so by chance: "no table".
 _FEWEST_RUN_TOGETHER, _MOST_WORDS_RUN_TOGETHER = 10, 3
 # A journal record's own fields, which hold no words of anybody's.
 _NOT_WORDS = ("time", "author", "by", "step", "kind", "tier", "door")
@@ -163,9 +164,11 @@ def _runs(text: str, words: list[Word]) -> Iterator[Word]:
 
 
 def _forms(words: list[str]) -> list[list[str]]:
-    whole = "".join(words)
-    is_name = len(words) <= _MOST_WORDS_RUN_TOGETHER and len(whole) >= _FEWEST_RUN_TOGETHER
-    return [words, [whole]] if is_name else [words]
+    if len(words) > _MOST_WORDS_RUN_TOGETHER or len("".join(words)) < _FEWEST_RUN_TOGETHER:
+        return [words]
+    bare = [re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)) for word in words]
+    bare = bare if "".join(bare).isascii() else words
+    return [words, ["".join(words)], bare, ["".join(bare)]]
 
 
 def _traces(salt: str, phrases: Iterable[list[str]]) -> tuple[Trace, ...]:

@@ -228,6 +228,8 @@ _NAMED = (
     _assigned("key", "key", values.is_key),
     _flag("password", "--password --passphrase", values.is_flag_password),
     _rule("password", ["mysql"], rf"""mysql[\w =.:-]{{0,100}}? -p{_VALUE}""", values.is_password),
+    _rule("password", ["sshpass"], rf"""sshpass -p ?{_VALUE}""", values.is_password),
+    _rule("password", ["redis-cli"], rf"""redis-cli[\w =.:-]{{0,100}}? -a {_VALUE}""", values.is_password),
     _flag("token", "-token -secret -api-key --apikey -secret-key -access-key", values.is_random),
 )
 

@@ -21,7 +21,7 @@ _CODE_POINT = re.compile(
     rf"{_ESCAPE}u(?:(d[89ab][0-9a-f]{{2}}){_ESCAPE}u(d[c-f][0-9a-f]{{2}})|([0-9a-f]{{4}}))", re.IGNORECASE
 )
 _COLOUR = re.compile(rf"(?:\x1b{_PAD}*|{_ESCAPE}(?:x1[bB]|033|e))\[[0-9;?]{{0,32}}([A-Za-z])")
-_BYTE = re.compile(rf"(?:%(?:25)?|{_ESCAPE}x)([0-9a-fA-F]{{2}})|{_ESCAPE}([23][0-7]{{2}})")
+_BYTE = re.compile(rf"(?:%(?:25)?|=(?=[89A-F][0-9A-F])|{_ESCAPE}x)([0-9a-fA-F]{{2}})|{_ESCAPE}([23][0-7]{{2}})")
 _BYTES = re.compile(rf"(?:{_BYTE.pattern})+")
 _ENTITY = re.compile(rf"&{_PAD}*(?:amp;)?(#[xX]?[0-9a-fA-F]{{1,7}}|[A-Za-z]{{2,10}});")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")

@@ -17,7 +17,7 @@ from carryforward.terms import term_set, terms
 from carryforward.text import squash, tokens
 
 _FORMER = frozenset(terms("old previous former earlier last"))
-_VAGUE = _FORMER | frozenset(terms("current new personal details information info"))
+_VAGUE = _FORMER | frozenset(terms("current new personal details information info rule preference never always"))
 # The values of these name somebody or somewhere even in one word. Other single words are everybody's.
 _NAMING_KEYS = ("user.employer", "user.not_employer", "user.partner", "user.family", "user.name")
 _NUMBERED = re.compile(r"\d.{0,100} |\d{5}")
@@ -67,7 +67,7 @@ def phrases_of(meant: Sequence[Entry], others: Sequence[Entry], asked: Callable[
     for entry in others:
         for span in entry.provenance:
             quoting.setdefault(span.quote, []).append(entry)
-    phrases = (part for entry in meant for phrase in _phrases(entry, quoting) for part in _own_parts(phrase, asked))
+    phrases = (part for entry in meant for phrase in _phrases(entry, quoting) for part in own_parts(phrase, asked))
     return list({squash(phrase): phrase for phrase in phrases}.values())
 
 
@@ -75,7 +75,7 @@ def having(values: Sequence[str]) -> Callable[[str], bool]:
     return lambda text: any(squash(value) in squash(text) for value in values)
 
 
-def _own_parts(phrase: str, asked: Callable[[str], bool]) -> list[str]:
+def own_parts(phrase: str, asked: Callable[[str], bool]) -> list[str]:
     parts = sentences.conjuncts(phrase)
     own = [part for part in parts if asked(part) or not _is_a_statement(part)]
     return own if any(map(asked, parts)) and len(own) < len(parts) else [phrase]

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from copy import copy
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
@@ -24,10 +25,18 @@ class IngestSettings(Struct, forbid_unknown_fields=True):
     headless_is_mine: bool = False  # for somebody who types in an app that is built on an agent's SDK
 
 
+class Mine(IntEnum):
+    """What the person vouches for."""
+
+    NOTHING = 0
+    HEADLESS = 1
+    EVERYTHING = 2  # files that they have named
+
+
 class Filing:
     """For one run: it remembers what git and the store have answered."""
 
-    def __init__(self, space: Workspace, *, mine: bool = False) -> None:
+    def __init__(self, space: Workspace, *, mine: Mine = Mine.NOTHING) -> None:
         self._space, self._mine = space, mine
         self._settings = config.section(space.home, "ingest", IngestSettings)
         self._of_folder, self._of_repository = cache(identity.of_folder), cache(identity.of_repository)
@@ -35,11 +44,11 @@ class Filing:
         self._committed, self._sessions_at = cache(repository.committed_by_others), cache(_sessions_at)
 
     def voice(self, path: Path, facts: Facts) -> Voice:
-        if self._mine:
+        if self._mine is Mine.EVERYTHING:
             return Voice.MINE
         if cursor.is_subagent(path) or self._came_with_a_repository(path, facts.id):
             return Voice.OTHERS
-        return Voice.MINE if facts.headless and self._settings.headless_is_mine else Voice.LOG
+        return Voice.MINE if facts.headless and (self._mine or self._settings.headless_is_mine) else Voice.LOG
 
     def project(self, path: Path, facts: Facts) -> Project:
         """That of its first turn."""
@@ -69,8 +78,13 @@ class Filing:
             return []
         found, current = [], first
         at_first = self._of_folder(self._space.database, facts.cwd, facts.remote)
+        top = self._holder(Path(facts.cwd))
         for line, folder in facts.moves:
-            project = self._of_repository(self._space.database, folder) if folder != facts.cwd else at_first
+            # An agent that steps into a vendored clone or a submodule is still at work on this repository.
+            stays = folder == facts.cwd or (
+                top and not identity.holds_many_projects(top) and top in Path(folder).parents
+            )
+            project = at_first if stays else self._of_repository(self._space.database, folder)
             project = first if project == at_first else project or current
             if project != current:
                 found.append((line, current := project))

@@ -15,6 +15,7 @@ from carryforward.store.database import Database
 from carryforward.text import one_line, printable
 
 FOLDER, GIT, REMOTE, FIRST_COMMIT = "folder:", "git:", "remote:", "commit:"
+MADE = "made:"  # how its reflog begins, which a copy of the folder keeps and a sibling from one template does not
 FORMERLY = "formerly:"  # the time at which another repository took a folder's place, and the folder
 
 
@@ -128,6 +129,7 @@ class _Place:
             names.append(f"{BORN}{self.birth}:{project.id}")
         if found := self.repository:
             names += [f"{GIT}{found.common}", *(f"{FOLDER}{path}" for path in found.worktrees)]
+            names.append(f"{MADE}{found.made}:{project.id}")
             if found.first_commit:  # with the project's id, since repositories from one template share it
                 names.append(f"{FIRST_COMMIT}{found.first_commit}:{project.id}")
         return {name for name in names if not self._holder(connection, name)}
@@ -175,7 +177,8 @@ class _Place:
                 continue
             other_remote = self.remote and projects.aliases_of(connection, project, REMOTE)
             known = births(connection, project) - {0}
-            is_a_sibling = bool(known and self.birth) and self.birth not in known  # made from the same template
+            is_a_copy = projects.aliases_of(connection, project, f"{MADE}{self.repository.made}:")
+            is_a_sibling = known and self.birth and self.birth not in known and not is_a_copy
             if (
                 not other_remote
                 and not is_a_sibling

@@ -12,8 +12,8 @@ from carryforward.pipeline import archiving, freshness, parallel, reading
 from carryforward.pipeline.archiving import Outcome
 from carryforward.pipeline.consolidate import consolidate_all
 from carryforward.pipeline.extraction import Extractor
-from carryforward.pipeline.filing import Filing, divided
-from carryforward.pipeline.forget import erasure, forgetting
+from carryforward.pipeline.filing import Filing, Mine, divided
+from carryforward.pipeline.forget import cleaning, erasure
 from carryforward.pipeline.known_files import KnownFiles, stamp_of
 from carryforward.pipeline.preparing import Facts, Prepared, is_personal, prepare
 from carryforward.pipeline.private_sessions import PrivateSessions
@@ -23,7 +23,7 @@ from carryforward.pipeline.writes import tending, witnessing
 from carryforward.records.archive import IngestReport, Project, Voice
 from carryforward.records.errors import UnreadableError
 from carryforward.records.session import Problem
-from carryforward.store import archive, digests, projects
+from carryforward.store import archive, digests, projects, tombstones
 from carryforward.store.sources import Read
 
 Progress = Callable[[int, int], None]  # files done, files in all
@@ -33,9 +33,8 @@ _FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process wo
 
 
 def ingest(
-    space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None, *, mine: bool = False
+    space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None, *, mine: Mine = Mine.NOTHING
 ) -> IngestReport:
-    """With `mine`, the person vouches for the prompts, wherever the files were found and whatever ran them."""
     run = _Run(space, mine=mine)
     # Stamped before any is read, so that one which grows meanwhile is read again next time.
     files = {path: stamp_of(path) for path in reading.files_under(paths)}
@@ -59,7 +58,7 @@ def ingest(
 
 
 class _Run:
-    def __init__(self, space: Workspace, *, mine: bool) -> None:
+    def __init__(self, space: Workspace, *, mine: Mine) -> None:
         self.space, self.mine = space, mine
         self.filing, self.private = Filing(space, mine=mine), PrivateSessions(space.home)
         self.report = IngestReport()
@@ -129,8 +128,11 @@ class _Run:
             return [(first, session)]
         document = session.document() if isinstance(session, Prepared) else session
         document.give_voice(voice)
-        if not moves:
+        with self.space.database.reading() as connection:
+            stones = tombstones.of(connection, first)
+        if not moves or cleaning.is_barred(document, stones):
             return [(first, document)]
+        cleaning.clean(document, stones)  # it may have been forgotten while all of it was filed there
         # An excluded one goes last, so that the file is read again once its project is included.
         return sorted(divided(document, first, moves), key=lambda part: part[0].excluded)
 
@@ -165,11 +167,13 @@ class _Run:
         if not facts.private and (is_marked or not self.private.names):
             return is_marked
         with self.space.database.reading() as connection:
-            is_known = bool(archive.every(connection, project, session_id=facts.id))
-        if facts.private and is_known:  # it was asked halfway, so the turns before go too
-            space = self.space.on(project)
-            forgetting.erase(space, forgetting.of_session(space, facts.id, with_copies=False))
-        return facts.private or (not is_known and self.private.began_like(facts))
+            known = archive.every(connection, project, session_id=facts.id)
+        if facts.private and known:  # it was asked halfway, so the turns before are set aside
+            with self.space.database.writing() as connection:
+                for transcript in known:
+                    archive.amend(connection, project, transcript, live=False)
+            self.touched[project.id] = project
+        return facts.private or (not known and self.private.began_like(facts))
 
     def _keep_new(self, project: Project, prepared: Prepared) -> bool:
         with self.space.database.writing() as connection:

@@ -13,38 +13,44 @@ from carryforward.records.session import Event, Session, Speaker
 from carryforward.terms import term_set
 
 _OPENS, _CLOSES = (rf"(?:<|\\{{1,4}}u003c){end}private(?:>|\\{{1,4}}u003e)" for end in ("", r"\\?/"))
-# In JSON, a block does not run on past the end of its string.
-_BLOCK_IN_JSON = re.compile(rf'(?<!`){_OPENS}(?:(?!{_CLOSES}|{_OPENS})(?:[^"\\\n]|\\.))*+{_CLOSES}'.encode(), re.I)
-_BLOCK_IN_TEXT = re.compile(rf"(?<!`){_OPENS}(?:(?!{_CLOSES}|{_OPENS}).)*+{_CLOSES}".encode(), re.I | re.DOTALL)
+_TAG = re.compile(rf"(?<!`)(?:({_OPENS})|{_CLOSES})".encode(), re.IGNORECASE)
 _ANY_BLOCK = re.compile(rb"/(?:private|PRIVATE|Private)[>\\]")
+_END_OF_STRING = re.compile(rb'(?<!\\)(?:\\\\)*"|\n')
 # One that is never closed runs to the end of the turn. A program's log prints the bare tag within a line.
-_BLOCK = re.compile(r"(?<!`)<private>(.*?)</private>|(?:^|\n|[.!?:] ) *<private>(.*)", re.I | re.DOTALL)
+_UNCLOSED = re.compile(r"(?:^|\n|[.!?] ) *<private>(.*)", re.IGNORECASE | re.DOTALL)
 
-_THIS = r"(?:(?:any of |all of )?(?:this|that)|the following|what follows|what i(?: say|'m about to say)(?: next)?)"
-_PART = r"(?: (?:part|bit|message|one|next part|next bit))?"
-_SESSION = r"(?P<session>(?:this|our)(?: whole| entire)? (?:session|conversation|chat))"
+_THIS = r"(?:(?:any of |all of )?(?:this|that|it)|the following|what follows|what i(?: say|'m about to say)(?: next)?)"
+_SESSION = r"(?:anything (?:from|in|of) )?(?:this|our)(?: whole| entire)? (?:session|conversation|chat)"
+_WHAT = rf"(?:{_SESSION}|{_THIS}(?: (?:part|bit|message|one|next part|next bit))?)"
 _MEMORY = r"(?:(?:to|into) (?:your |long-term )?memory|in (?:your|long-term) memory|for later|anywhere)"
 _REQUEST = re.compile(
-    r"(?:^|(?<=[.!?:;,—(\n。！？])|(?<= -)) *(?:(?:and|but|please|also|oh|just|btw),? ){0,3}(?:"
-    rf"(?:do not|don['’]?t|never) (?:remember|memori[sz]e|save"
-    rf"|(?:store|record|keep|add|put|commit)(?=[^.]{{0,40}} {_MEMORY}))"
-    rf" (?:{_SESSION}|{_THIS}{_PART})(?: {_MEMORY}| in memory)?"
-    rf"|keep {_THIS} out of (?:your )?memory|(?:(?:this|that) is |strictly )?off the record"
+    r"(?:^|(?<=[.!?:;,—(\n。！？])|(?<= -)) *(?:(?:and|but|please|also|oh|just|btw|let['’]?s),? ){0,3}(?:"
+    rf"(?:do not|don['’]?t|never) (?:remember|memori[sz]e|save|store|record"
+    rf"|(?:keep|add|put|commit)(?=.{{0,40}} {_MEMORY}))"
+    rf" {_WHAT}(?: {_MEMORY})?|keep {_WHAT} (?:out of (?:your )?memory|off the record)"
+    r"|(?:(?:this|that) is |strictly )?off the record(?:,(?= ))?"
     r"|no (?:guardes|recuerdes|memorices) (?:esto|eso)(?: en (?:la|tu) memoria)?"
     r"|não (?:salve|guarde|memorize) (?:isso|isto)(?: na memória)?|non (?:salvare|ricordare|memorizzare) questo"
     r"|(?:ne (?:retiens|mémorise|sauvegarde)|n['’]enregistre) pas (?:ça|ceci|cela)(?: en mémoire)?"
-    r"|(?:merke? dir|speichere?) das(?: bitte)? nicht|не (?:запоминай|сохраняй)(?:те)? это"
+    r"|(?:merke? dir|speichere?) das(?: bitte)? nicht|(?:bitte )?nicht (?:speichern|merken)(?=:)"
+    r"|не (?:запоминай|сохраняй)(?:те)? это"
     r"|(?:これ|この話|以下)は(?:覚え|記憶し|記録し|保存し)ないで(?:ください)?|请?(?:不要|别)(?:记住|记录|保存)(?:这个|这条|以下内容)"
-    r")(?:,? please)?(?= *(?:$|[.!:;—)\n。！：，、]|- |, (?:but|it|i|okay|ok|please)\b|but ))",
+    r")(?:,? please)?(?:(?<=,)|(?= *(?:$|[.!:;—)\n。！：，、]|- |, (?:but|it|i|okay|ok|please)\b|but )))",
     re.IGNORECASE,
 )
+# Words that could only be said to the agent. Without them, "don't save it" may be said of the program.
+_OF_THE_AGENT = re.compile("memor|remember|off the record|confidential|private|sensitive|secret|personal", re.I)
+_OPEN_SENTENCE = re.compile(r"[^.!?\n。！？]*$")
+_NAMES_THE_SESSION = re.compile(_SESSION, re.IGNORECASE)
 _TYPED_ENDS = 600  # characters; the middle of a long turn is a paste
 _FEWEST_WORDS = 3  # of a sentence that is erased wherever the session has it
 
 
 def is_whole_session(data: bytes, session: Session) -> bool:
     marked = any(f"{PRIVATE_SESSION}{name}".encode() in data for name in (session.id, *session.parents))
-    return marked or any(request["session"] for event in session.events if (request := _request(event)))
+    return marked or any(
+        _NAMES_THE_SESSION.search(request[0]) for event in session.events if (request := _request(event))
+    )
 
 
 def cleanings(data: bytes, session: Session) -> Iterator[bytes]:
@@ -66,7 +72,10 @@ def _parts(event: Event) -> Iterator[str]:
     if event.speaker is Speaker.AGENT:
         return
     if "<" in event.text:
-        yield from (found[1] or found[2] or "" for found in _BLOCK.finditer(event.text))
+        data = event.text.encode()
+        yield from (data[opening.end() : closing.start()].decode() for opening, closing in _blocks(data))
+        if unclosed := _UNCLOSED.search(_without_blocks(data).decode()):
+            yield unclosed[1]
     if request := _request(event):
         before, after = event.text[: request.start()], event.text[request.end() :]
         # "X. Don't save that." is about what came before. Alone in a turn, it is a request to forget.
@@ -76,10 +85,19 @@ def _parts(event: Event) -> Iterator[str]:
 
 
 def _request(event: Event) -> re.Match[str] | None:
-    if event.speaker is not Speaker.PERSON:
+    if event.speaker is not Speaker.PERSON and not event.stand_in:
         return None
     text = event.text
-    return _REQUEST.search(text, 0, _TYPED_ENDS) or _REQUEST.search(text, max(0, len(text) - _TYPED_ENDS))
+    found = _REQUEST.search(text, 0, _TYPED_ENDS) or _REQUEST.search(text, max(0, len(text) - _TYPED_ENDS))
+    if not found:
+        return None
+    before = text[max(0, found.start() - _TYPED_ENDS) : found.start()]
+    lead = _OPEN_SENTENCE.findall(before)[0].strip()
+    if _OF_THE_AGENT.search(lead + found[0]):
+        return found
+    # "If it has expired, don't save this" and "Compute the sum. Don't store it." are about the program.
+    is_doubtful = _NAMES_THE_SESSION.search(found[0]) or re.search(r"\b(?:it|store)\b", found[0], re.IGNORECASE)
+    return None if lead or (is_doubtful and before.strip()) else found
 
 
 def _is_closed(part: str, session: Session) -> bool:
@@ -100,8 +118,34 @@ def _echoes(events: list[Event], number: int, part: str) -> Iterator[str]:
                 yield sentence.text
 
 
+def _blocks(data: bytes) -> Iterator[tuple[re.Match[bytes], re.Match[bytes]]]:
+    """The tags of each outermost block. In JSON, none runs on past the end of its string."""
+    in_json = spelling.is_json(data[:2000].decode("utf-8", "ignore"))
+    opened: list[re.Match[bytes]] = []
+    found: list[tuple[re.Match[bytes], re.Match[bytes]]] = []
+    at = 0
+    for tag in _TAG.finditer(data) if _ANY_BLOCK.search(data) else ():
+        if opened and in_json and _END_OF_STRING.search(data, at, tag.start()):
+            opened.clear()
+        at = tag.end()
+        if tag[1]:
+            opened.append(tag)
+        elif opened:
+            opening = opened.pop()
+            while found and found[-1][0].start() > opening.start():
+                found.pop()
+            found.append((opening, tag))
+    return iter(found)
+
+
 def _without_blocks(data: bytes) -> bytes:
-    if not _ANY_BLOCK.search(data):
-        return data
-    block = _BLOCK_IN_JSON if spelling.is_json(data[:2000].decode("utf-8", "ignore")) else _BLOCK_IN_TEXT
-    return block.sub(lambda found: PRIVATE_MARK.encode() + b"\n" * found[0].count(b"\n"), data)
+    pieces: list[bytes] = []
+    at = 0
+    for opening, closing in _blocks(data):
+        pieces += (
+            data[at : opening.start()],
+            PRIVATE_MARK.encode(),
+            b"\n" * data.count(b"\n", opening.end(), closing.start()),
+        )
+        at = closing.end()
+    return b"".join([*pieces, data[at:]]) if pieces else data

@@ -57,15 +57,16 @@ _EVERYWHERE = Phrases("""
 _A_RULE = Phrases("always, never, i prefer, i like, i want, i use, use, dont, do not, avoid")
 
 # "Your memory" ends its phrase. With a noun after it, it is a program's: "your memory pool".
-_YOURS = r"your (?:memory|memories|records)(?= ?(?:$|[,;.!?—-]|and |of |about |please|entirely|completely|too|now))"
+_YOURS = r"(?:yo)?ur (?:memory|memories|records)(?= ?(?:$|[,;:.!?—-]|(?:and|of|about|that|please|too|now|\w+ly)\b))"
 _KNOWN = r"(?:what|everything|anything|all)(?: that)? (?:you know|you've stored|you remember|i(?:'ve)? told you) about "
 _FORGET = Pattern(
-    r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to )?"
+    r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to |i'd rather you |pls )?"
     r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge|scrub|clear|drop)"
     rf"(?:(?= {_KNOWN}|.{{0,120}}\b{_YOURS})|(?P<unsure>)(?= my .{{1,60}} from memory\W*$))"
-    r"|(?:don't|do not|stop) (?:remember|stor|sav)(?:e|ing)?"
-    r"(?:(?= th(?:at|is)\W*$)|(?P<unkept>)(?= my )(?!.{1,80} (?:in|on|to|as|when|until|if) )))"
-    r" (?P<what>[^,;!?—]{1,200}?)(?: from (?:your )?(?:memory|memories|records)| please| entirely| completely)?"
+    r"|(?:don't|do not|didn't|stop) (?:remember|stor|sav)(?:e|ing)?"
+    r"(?:(?= th(?:at|is)\W*$)|(?P<unkept>)(?= my | where i )(?!.{1,80} (?:in|on|to|as|when|until|if) )))"
+    rf"(?: from {_YOURS}:?)? (?P<what>[^,;!?—]{{1,200}}?)"
+    r"(?: from (?:(?:yo)?ur )?(?:memory|memories|records)| please| entirely| completely)?"
     r"(?:[,;!?—]|\.(?: |$)| - | and |$)",
     re.IGNORECASE,
 )
@@ -80,6 +81,7 @@ _STORAGE = Phrases("""
     it stored, that stored, this stored, be stored, you stored, youve stored, you have stored, it saved, that saved,
     this saved, be saved, you saved, youve saved, you have saved, your memory, remembered, on record, kept anywhere,
     its private, thats private, is private, was private, confidential""")
+_AN_ENTRY = Phrases("rule, preference")
 # With either of these, "forget" means "leave aside".
 _THIS_TALK = Phrases("""
     instruction*, message*, comment*, question*, request*, suggestion*, prompt*, idea*, change*, point, answer, plan,
@@ -140,10 +142,10 @@ def to_forget(text: str) -> Claim | None:
     if told and what[told.end() :]:
         what = what[told.end() :]
         # "Forget what I said about caching" takes back a remark. It asks for no erasure.
-        if re.match(r"everything|anything|all", told[0], re.IGNORECASE):
+        if re.search(r"^(?:everything|anything|all)|told you|^that i ", told[0], re.IGNORECASE):
             return Claim(forget=what)
     mine = re.match(r"(?:my|i|i'm|i've|where i|who i) ", what, re.IGNORECASE)
-    is_said_so = wording.says(_STORAGE, text)
+    is_said_so = wording.says(_STORAGE, text) or wording.says(_AN_ENTRY, what)
     if found["forget"] and not mine and not is_said_so:
         return None
     unsure = found["unsure"] is not None or found["unkept"] is not None or bool(found["forget"])

@@ -8,6 +8,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -61,10 +62,14 @@ def reach(connection: Connection, stone: Tombstone) -> list[Project]:
     return [project for project in projects.every(connection) if stone.project in ("", project.name)]
 
 
-def scrubbed_records(connection: Connection, project: Project, scrubber: Scrubber) -> Iterator[tuple[int, str, str]]:
+def scrubbed_records(connection: Connection, project: Project, stone: Tombstone) -> Iterator[tuple[int, str, str]]:
     """Each journal record that holds the words, of whatever type, with its new body."""
+    lasting, whole = Scrubber([stone]), Scrubber([stone], local=True)
     for seq, kind, body in journal.rows(connection, project):
-        if kind != Tombstone.__name__ and scrubber.finds(body):
+        if kind == Tombstone.__name__ or not whole.finds(body):
+            continue
+        scrubber = whole if datetime.fromisoformat(json.loads(body)["time"]) <= stone.time else lasting
+        if scrubber.finds(body):
             record = scrubber.scrub_data(json.loads(body))
             for step in record.get("steps", ()):
                 # A file is named after some of its words, which no trace of the whole phrase would find.
@@ -102,7 +107,7 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
 def _erase_rows(connection: Connection, project: Project, stone: Tombstone, extractor: Extractor) -> None:
     removed, touched = [], set()
     renamed: dict[str, str] = {}
-    lasting, scrubber = Scrubber([stone]), Scrubber([stone], local=True)
+    lasting = Scrubber([stone])
     for transcript in archive.every(connection, project):
         text = archive.text_of(connection, transcript)
         if (clean := cleaning.archived(transcript, text, stone)) is None:
@@ -121,7 +126,7 @@ def _erase_rows(connection: Connection, project: Project, stone: Tombstone, extr
     for seq, _, body in journal.rows(connection, project) if removed else ():
         if any(f'"{name}"' in body or f"sessions/{name}" in body for name in removed):
             journal.rewrite(connection, seq, None)
-    for seq, _, body in scrubbed_records(connection, project, scrubber):
+    for seq, _, body in scrubbed_records(connection, project, stone):
         journal.rewrite(connection, seq, body)
     _erase_retellings(connection, project, touched)
     derived.clear(connection, project)

@@ -20,7 +20,7 @@ from carryforward.records.entry import Entry, Ref, without_lines
 from carryforward.records.errors import CarryError
 from carryforward.records.forgetting import Declined, Request, Tombstone
 from carryforward.records.journal import Archived
-from carryforward.store import archive, tombstones
+from carryforward.store import archive, projects, tombstones
 from carryforward.text import squash, tokens
 
 _FEWEST_LETTERS = 3
@@ -55,11 +55,13 @@ def of_requests(space: Workspace, asked: Sequence[Request]) -> Plan:
     )
 
 
-def of_session(space: Workspace, name: str, *, with_copies: bool = True) -> Plan:
+def of_session(space: Workspace, name: str) -> Plan:
     """`name` is a ref, a transcript's name, or the agent's own id. Revisions and subagents' logs go with it."""
     ref = Ref.parse(name)
     with space.database.reading() as connection:
         known = archive.every(connection, space.project)
+        others = [one for one in projects.every(connection) if one.id != space.project.id]
+        elsewhere = {one.session_id for other in others for one in archive.every(connection, other)}
     ids = {cleaning.known_as(one) for one in known if (ref.name if ref else name.strip()) in (one.name, one.session_id)}
     if not ids:
         raise CarryError(f"Project {space.project.name} has no session {name}. Give a ref such as `carry show` prints.")
@@ -70,13 +72,15 @@ def of_session(space: Workspace, name: str, *, with_copies: bool = True) -> Plan
     parents = {parent for session in doomed for parent in session.parents} - ids
     for parent in (survey.opened(space, one).session for one in known if one.session_id in parents):
         events -= {event.id for event in parent.events}
-    stone = tombstone(space.project.name, space.now())
+    has_moved = any(session.id in elsewhere for session in doomed)
+    stone = tombstone("" if has_moved else space.project.name, space.now())
     stone = replace(
         stone,
         sessions=tuple(hidden(stone, one) for one in sorted(ids)),
-        events=tuple(hidden(stone, one) for one in sorted(events)) if with_copies else (),
+        events=tuple(hidden(stone, one) for one in sorted(events)),
     )
-    return survey.carried_out(Plan(tombstone=stone), {space: with_the_withheld(space)}, set())
+    reached = [space, *map(space.on, others if has_moved else ())]
+    return survey.carried_out(Plan(tombstone=stone), {one: with_the_withheld(one) for one in reached}, set())
 
 
 def erase(space: Workspace, plan: Plan) -> None:
@@ -96,6 +100,7 @@ def adopt(space: Workspace, stone: Tombstone) -> None:
     with space.database.reading() as connection:
         if any(known.id == stone.id for known in tombstones.of(connection, space.project)):
             return
+    stone = _with_places(stone, [space])  # its maker could not see their teammates' sessions
     # Only for its refusal of words whose erasure would break a transcript or the journal.
     survey.carried_out(Plan(tombstone=stone), {space: []}, set())
     tombstones.save(space.home, stone)
@@ -152,7 +157,11 @@ def _mentions(value: str, reached: list[Workspace], doomed: list[Entry], others:
         is_plain = is_plain or (" " not in value and bool(in_lower_case.search(text)))
         if str(Ref(transcript.name)) in stated_in:
             spoken = (one.text for event in reopen(transcript, text).events for one in sentences.split(event.text))
-            found += filter(as_said.search, spoken)
+            found += [
+                part
+                for one in filter(as_said.search, spoken)
+                for part in requests.own_parts(one, requests.having([value]))
+            ]
     taken = {squash(text) for entry in others for text in requests.wordings(entry)}
     return [one for one in found if squash(one) not in {*taken, squash(value)}] if is_plain else [value]
 
@@ -160,8 +169,7 @@ def _mentions(value: str, reached: list[Workspace], doomed: list[Entry], others:
 def _with_places(stone: Tombstone, reached: list[Workspace]) -> Tombstone:
     """With the sessions and turns that hold its local phrases."""
     found = Scrubber([replace(stone, traces=())], local=True).finds
-    within: dict[str, int] = {}
-    events: list[str] = []
+    within, events = dict(stone.within), list(stone.events)
     for _, transcript, text in survey.texts(reached) if stone.local else ():
         if found(text):
             name = hidden(stone, transcript.session_id)

@@ -68,7 +68,7 @@ def carried_out(plan: Plan, entries: Mapping[Workspace, list[Entry]], going: set
     for space, known in entries.items():
         before = len(plan.sessions), len(plan.transcripts), plan.records
         lost = _in_transcripts(plan, space, sessions)
-        plan.records += _in_journal(space, scrubber)
+        plan.records += _in_journal(space, plan.tombstone)
         retold = {found.text for review in space.journal(Review).of(Review) for found in review.findings}
         touched = [one for one in known if one.id in going or _is_touched(one, lost, plan, scrubber)]
         for entry in touched:
@@ -109,9 +109,9 @@ def _in_transcripts(plan: Plan, space: Workspace, sessions: set[str]) -> set[str
     return lost
 
 
-def _in_journal(space: Workspace, scrubber: Scrubber) -> int:
+def _in_journal(space: Workspace, stone: Tombstone) -> int:
     with space.database.reading() as connection:
-        records = list(erasure.scrubbed_records(connection, space.project, scrubber))
+        records = list(erasure.scrubbed_records(connection, space.project, stone))
     for _, name, body in records:
         try:
             msgspec.json.decode(body, type=change_types().get(name, Change))

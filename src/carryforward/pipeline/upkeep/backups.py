@@ -43,7 +43,7 @@ def migrate(*, to_postgres: bool, replace: bool) -> Moved:
         with source.reading() as connection:
             if copying.is_empty(connection):
                 raise CarryError(f"{source} holds no memory to copy.")
-        _catch_up(home, source)
+        _catch_up(home, source, patient=False)  # the trees are about to go
         rows = _take_over(home, source, target, replace=replace)
     location.remember(home, url if to_postgres else "")
     return Moved(str(source), str(target), rows)
@@ -106,7 +106,7 @@ def _take_over(home: Path, source: Database, target: Database, *, replace: bool)
     return rows
 
 
-def _catch_up(home: Path, database: Database) -> None:
+def _catch_up(home: Path, database: Database, *, patient: bool = True) -> None:
     """With what is still only in the home's files: tombstones, and edits of the tree."""
     with database.reading() as connection:
         spaces = [Workspace(home, database, project, named=True) for project in projects.every(connection)]
@@ -114,6 +114,8 @@ def _catch_up(home: Path, database: Database) -> None:
         erasure.catch_up(spaces[0])
         screening.catch_up(spaces[0])
     for space in spaces:
+        with space.lock():
+            mirroring.absorb(space, patient=patient)
         take_edits(space)
 
 

@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 from carryforward.gate import paths
 from carryforward.gate.redaction import redact
 from carryforward.gate.scrubbing import Scrubber
+from carryforward.hook import disk
 from carryforward.pipeline import archiving, identity
 from carryforward.pipeline.consolidate import rebuild
 from carryforward.pipeline.forget import cleaning, erasure, withheld
@@ -100,6 +101,9 @@ def export(space: Workspace, folder: Path) -> Moved:
     with space.lock():
         with space.database.reading() as connection:
             known = sorted(archive.every(connection, space.project), key=lambda one: one.id)
+            aside = {one.session_id for one in known if disk.is_private(str(space.home), one.session_id)}
+            aside -= {one.session_id for one in known if one.live}
+            known = [one for one in known if one.session_id not in aside]
             for one in known:
                 _write(folder / TRANSCRIPTS / f"{one.name}.txt", archive.text_of(connection, one))
             rows = [row for row in sorted(journal.rows(connection, space.project)) if row[1] != Tombstone.__name__]

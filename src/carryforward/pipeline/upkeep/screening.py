@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 from sqlalchemy import Connection
 
 from carryforward.gate import writes
@@ -21,7 +22,13 @@ from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring
 from carryforward.readers.registry import readers
 from carryforward.records.archive import Project, Transcript, Voice
+from carryforward.records.journal import Journal
+from carryforward.records.review import Review
+from carryforward.records.writing import Settled, Undone, Write
 from carryforward.store import archive, digests, journal, projects
+from carryforward.tree import ledger
+
+_RULINGS = {kind.__name__: kind for kind in (*ledger.RULINGS, Write, Settled, Undone)}
 
 
 def catch_up(space: Workspace) -> None:
@@ -64,12 +71,17 @@ def _screen_transcript(space: Workspace, transcript: Transcript, filing: Filing)
     with space.database.reading() as connection:
         text = archive.text_of(connection, transcript)
     clean, parts = redact(text), dict[Project, Document]()
-    voice, live = transcript.voice, transcript.live
+    voice, live, retold = transcript.voice, transcript.live, ""
     if transcript.format in readers():
         document = Document.of(transcript, clean.encode()).screened()
         facts, path = Facts.of(document), Path(transcript.source)
+        if document.data != clean.encode():
+            retold = "\n".join(event.words for event in document.session.events)
         # It is set aside, and not erased: only the person erases.
-        live = live and not facts.private and not PrivateSessions(space.home).are_parents_of(facts)
+        private = PrivateSessions(space.home)
+        if facts.private or private.are_parents_of(facts):
+            private.add(facts.id)
+            live = False
         if not space.database.seat:  # a server has neither the files nor the repositories
             voice = voice or filing.voice(path, facts)
             if live and voice is not Voice.OTHERS and _began_here(space, facts):
@@ -79,13 +91,42 @@ def _screen_transcript(space: Workspace, transcript: Transcript, filing: Filing)
     with space.database.writing() as connection:
         for project, part in parts.items():
             if not project.excluded and not archiving.is_forgotten(connection, project, part):
-                archiving.keep(connection, project, part)
+                moved, _ = archiving.keep(connection, project, part)
+                statements = Extractor(space.home).digest(moved, part.session).statements
+                _copy_rulings(connection, space.project, project, {one.id for one in statements})
+        if retold:
+            _drop_retellings(connection, space.project, transcript.name, retold)
         if clean != text:
             archive.write(connection, space.project, transcript, clean.encode())
             fates = bystanders.fates(Extractor(space.home), transcript, text, clean)
             bystanders.follow(connection, space.project, {old: new for old, new in fates.items() if new and new != old})
         archive.amend(connection, space.project, transcript, voice=voice, live=live)
         digests.drop(connection, transcript)
+
+
+def _copy_rulings(connection: Connection, source: Project, target: Project, ids: set[str]) -> None:
+    """What was decided about a statement goes where the statement goes, and so does its undoing."""
+    for _, kind, body in sorted(journal.rows(connection, source)):
+        if kind in _RULINGS and any(f'"{name}"' in body for name in ids):
+            change = msgspec.json.decode(body, type=_RULINGS[kind])
+            journal.append(connection, target, change)
+            ids.add(ledger.ruling_id(change) if isinstance(change, ledger.RULINGS) else json.loads(body)["id"])
+
+
+def _drop_retellings(connection: Connection, project: Project, session: str, left: str) -> None:
+    """What a model made of words that are private now. `left` is all that the session still says."""
+    for seq, kind, body in journal.rows(connection, project):
+        if kind == Review.__name__ and session in body:
+            review = msgspec.json.decode(body, type=Review)
+            kept = tuple(
+                finding
+                for finding in review.findings
+                if all(one.session != session or redact(one.span.quote) in left for one in finding.evidence)
+            )
+            theses = {name: thesis for name, thesis in review.theses.items() if name != session}
+            journal.rewrite(
+                connection, seq, Journal.row(msgspec.structs.replace(review, findings=kept, theses=theses))[1]
+            )
 
 
 def _began_here(space: Workspace, facts: Facts) -> bool:

@@ -62,7 +62,7 @@ class LogEntry(Struct, rename="camel", gc=False):
     @property
     def is_headless(self) -> bool:
         """`claude -p`, a CI job or a program on the SDK, unless that says that a person typed this."""
-        by_program = isinstance(self.entrypoint, str) and self.entrypoint.startswith(HEADLESS)
+        by_program = str(self.entrypoint or self.prompt_source).startswith(HEADLESS)
         return by_program and self.prompt_source != "typed" and dig(self.origin, "kind") != "human"
 
     @property

@@ -45,7 +45,7 @@ class _Turns:
         self.branch = entry.git_branch or self.branch
         aside = bool(entry.is_sidechain) and not self.is_subagent
         place = Place(line, line, entry.uuid or "", parse_time(entry.timestamp), branch=self.branch, aside=aside)
-        if entry.entrypoint:
+        if entry.entrypoint or entry.prompt_source:
             self.headless = entry.is_headless
         place.headless = self.headless
         if entry.type == "assistant":
