@@ -8,6 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from carryforward.records.errors import CarryError, UnavailableError
+from carryforward.records.team import PROTOCOL, PROTOCOL_HEADER
 from carryforward.text import shorten
 
 T = TypeVar("T")
@@ -15,6 +16,8 @@ _ANSWER_SECONDS, _CONNECT_SECONDS = 120, 3
 _TOO_OFTEN, _MOST_PAUSES = 429, 5
 # About this request alone. After any other status, nothing that is sent next would fare better.
 _REFUSALS = (400, 409, 413)
+_OTHER_VERSION = "{} runs another version of carryforward. Upgrade the older of the two; your changes wait here."
+WHO = "/v1/me"
 
 
 class RefusedError(CarryError):
@@ -29,7 +32,7 @@ class Client:
     def __init__(self, url: str, secret: str, project: str = "") -> None:
         import httpx2  # most commands on a connected laptop only read
 
-        self.url, self._project = url, project
+        self.url, self._project, self._agreed = url, project, False
         self._errors = (httpx2.HTTPError, httpx2.InvalidURL)
         self._http = httpx2.Client(
             headers={"Authorization": f"Bearer {secret}", "Content-Type": "application/json"},
@@ -43,6 +46,8 @@ class Client:
         return self._call("GET", path, None, shape)
 
     def post(self, route: str, body: object, shape: type[T]) -> T:
+        if route != "pull" and not self._agreed:  # another version would store what it could not read in full
+            self.get(WHO, object)
         path = f"/v1/projects/{quote(self._project, safe='')}/{route}"
         return self._call("POST", path, msgspec.json.encode(body), shape)
 
@@ -57,7 +62,11 @@ class Client:
         reason = f"{self.url} did not answer as this version's server does (HTTP {answer.status_code})."
         with suppress(msgspec.DecodeError, KeyError):
             if answer.status_code == 200:
-                return msgspec.json.decode(answer.content, type=shape)
+                found = msgspec.json.decode(answer.content, type=shape)
+                self._agreed = answer.headers.get(PROTOCOL_HEADER) == PROTOCOL
+                if not self._agreed:
+                    raise UnavailableError(_OTHER_VERSION.format(self.url))
+                return found
             reason = shorten(msgspec.json.decode(answer.content, type=dict[str, str])["error"], 400)
         if answer.status_code in _REFUSALS:
             raise RefusedError(reason, answer.status_code)

@@ -83,3 +83,7 @@ class News(Struct, kw_only=True):
     entries: list[Entry] | None  # all that the token may see; None where they have not changed
     records: list[Record]
     busy: bool  # the project waits for a worker
+
+
+# Goes up when a laptop and a server would misread each other's records.
+PROTOCOL_HEADER, PROTOCOL = "Carry-Protocol", "2"

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from carryforward.pipeline.team.admitting import UnknownTokenError
 from carryforward.pipeline.team.receiving import MismatchError
 from carryforward.records.errors import CarryError, UnavailableError
-from carryforward.records.team import ForbiddenError
+from carryforward.records.team import PROTOCOL, PROTOCOL_HEADER, ForbiddenError
 from carryforward.server.limits import TooLargeError, TooOftenError
 
 UNAVAILABLE = "The database cannot be reached. Send the same request again."
@@ -30,7 +30,7 @@ class Problem(Struct):
 
 
 def as_json(data: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    headers = {"Cache-Control": "no-store", **(headers or {})}
+    headers = {"Cache-Control": "no-store", PROTOCOL_HEADER: PROTOCOL, **(headers or {})}
     return Response(msgspec.json.encode(data), status, headers, "application/json")
 
 

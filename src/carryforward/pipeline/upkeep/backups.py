@@ -60,7 +60,9 @@ def back_up(file: Path) -> Moved:
         _catch_up(home, source)
         with closing(Database(folder, "")) as target:
             rows = copying.copy(source, target, replace=False)
-        with zipfile.ZipFile(folder / "backup", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as backup:
+        with zipfile.ZipFile(
+            folder / "backup", "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as backup:
             backup.write(folder / FILE, FILE)
             for path in (path for pattern in _OWN_FILES for path in sorted(home.glob(pattern))):
                 backup.write(path, path.relative_to(home).as_posix())

@@ -18,6 +18,7 @@ from carryforward.pipeline.forget import bystanders
 from carryforward.pipeline.preparing import Facts
 from carryforward.pipeline.private_sessions import PrivateSessions
 from carryforward.pipeline.reading import Document
+from carryforward.pipeline.team.fetched import Fetched
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import mirroring
 from carryforward.readers.registry import readers
@@ -25,7 +26,7 @@ from carryforward.records.archive import Project, Transcript, Voice
 from carryforward.records.journal import Journal
 from carryforward.records.review import Review
 from carryforward.records.writing import Settled, Undone, Write
-from carryforward.store import archive, digests, journal, projects
+from carryforward.store import archive, derived, digests, journal, projects
 from carryforward.tree import ledger
 
 _RULINGS = {kind.__name__: kind for kind in (*ledger.RULINGS, Write, Settled, Undone)}
@@ -98,6 +99,7 @@ def _screen_transcript(space: Workspace, transcript: Transcript, filing: Filing)
             _drop_retellings(connection, space.project, transcript.name, retold)
         if clean != text:
             archive.write(connection, space.project, transcript, clean.encode())
+            derived.put(connection, space.project, Fetched, [])  # a team's entries may quote it, and are fetched again
             fates = bystanders.fates(Extractor(space.home), transcript, text, clean)
             bystanders.follow(connection, space.project, {old: new for old, new in fates.items() if new and new != old})
         archive.amend(connection, space.project, transcript, voice=voice, live=live)
