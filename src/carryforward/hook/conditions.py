@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 
 from carryforward.hook.words import keys
@@ -13,10 +14,16 @@ if TYPE_CHECKING:
 
 BRANCH = "branch:"
 _AROUND_A_PATH = "\"'`@()[]<>,;:!?"
+_AROUND_A_WORD = "\"'`,;"
 
 
 def is_glob(trigger: str) -> bool:
     return "*" in trigger or trigger.endswith("/")
+
+
+def is_a_word(piece: str) -> bool:
+    """Whether its keys are all that there is to it."""
+    return piece.strip(_AROUND_A_WORD).replace("'", "").isalpha() and bool(keys(piece))
 
 
 class Situation:
@@ -50,8 +57,17 @@ class Situation:
             return any(
                 _matches(path, glob) or _matches(path, f"*/{glob}") for path in [f"{self.place.inside}/", *named]
             )
-        wanted = keys(trigger)
-        return bool(wanted) and self.keys.issuperset(wanted)
+        return bool(trigger.strip()) and all(map(self._has, trigger.split()))
+
+    def _has(self, piece: str) -> bool:
+        """A word in any of its forms. A number, a path or a name with signs in it, as it is written."""
+        if is_a_word(piece):
+            return self.keys.issuperset(keys(piece))
+        if piece.isalpha() and len(piece) == 1 and piece.isascii() and piece.islower():  # "a"
+            return True
+        written = re.escape(piece.strip(_AROUND_A_WORD) or piece)
+        written = "(?<![a-z0-9])" * piece[0].isalnum() + written + "(?![a-z0-9+#])"
+        return bool(re.search(written, f"{self.prompt} {self.place.inside if '/' in piece else ''}", re.IGNORECASE))
 
 
 def _matches(name: str, glob: str) -> bool:

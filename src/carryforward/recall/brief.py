@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from carryforward.recall.fence import fenced
+from carryforward.records.claim import Scope
 from carryforward.records.entry import Entry
 from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import count, one_line, tokens
@@ -77,6 +78,12 @@ def line(entry: Entry, *, ids: bool = False) -> str:
     day = f"{entry.said:%Y-%m-%d}, " if entry.said else ""
     mark = f" {IN_CONFLICT}" if entry.conflicts_with else ""
     return f"- {one_line(entry.text)} ({day}{entry.provenance[0].ref}){mark}" + (f" <!-- {entry.id} -->" if ids else "")
+
+
+def next_session(entry: Entry, brief: Brief) -> str:
+    reason = brief.left_out.get(entry.id)
+    given = f"It is not in the brief: {reason}." if reason else "The next session gets it."
+    return f"{given} It is about you, so this goes for all your projects." if entry.scope is Scope.USER else given
 
 
 def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> str | None:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from carryforward.distill.triggers import topic_keys
 from carryforward.distill.weights import Linear
-from carryforward.hook.conditions import BRANCH, is_glob
+from carryforward.hook.conditions import BRANCH, is_a_word, is_glob
 from carryforward.hook.shapes import Cueing, Line
 from carryforward.hook.table import CUEING, EPISODE, EPISODE_WORD, GLOBS, PHRASE, STANDING, WORD
 from carryforward.hook.words import key, keys, stem
@@ -72,10 +72,10 @@ class CueIndex:
                         posting[entry.id] = posting.get(entry.id, 0) + share * weight
                 continue
             for trigger in entry.bring_when:
-                if is_glob(trigger) or trigger.startswith(BRANCH):
-                    rules[GLOBS].append((trigger, entry.id))
-                elif needed := keys(trigger):
-                    rules[PHRASE + max(needed, key=len)].append((trigger, entry.id))
+                needed = [key for piece in trigger.split() if is_a_word(piece) for key in keys(piece)]
+                # Without a word to look it up by, it is tried on every prompt.
+                is_indexed = needed and not is_glob(trigger) and not trigger.startswith(BRANCH)
+                rules[PHRASE + max(needed, key=len) if is_indexed else GLOBS].append((trigger, entry.id))
         return rows | rules | self.word_rows(postings)
 
     def word_rows(self, postings: dict[str, dict[str, float]]) -> dict[str, object]:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from carryforward.gate import paths
+from carryforward.gate import paths, similar
 from carryforward.gate.faults import InvalidError
 from carryforward.lifecycle.fading import FADES_AFTER
 from carryforward.records.claim import Claim, Scope
@@ -23,6 +23,7 @@ from carryforward.tree.ledger import RULINGS, Effect, Ledger, ruling_id
 
 LOG = "log/"  # begins the ref of words that were written, not said
 _AGENTS_CARRY_VALUE = 2.0
+_SAME_POINT = 0.6
 
 
 def points(effects: Sequence[Effect]) -> list[Point]:
@@ -95,7 +96,23 @@ def amend(entries: Sequence[Entry], effects: Sequence[Effect], said: Sequence[Po
         if isinstance(step, Add | Amend) and step.file and _is_path(step.file):
             files[entry.id] = step.file
             chosen.add(entry.id)
+    _drop_twins(entries)
     places.assign(entries, files, chosen)
+
+
+def _drop_twins(entries: Sequence[Entry]) -> None:
+    """The same point in other words must not take a dropped line's place, unless the person wrote or pinned it."""
+    dropped = [entry for entry in entries if entry.kept is False]
+    for entry in entries if dropped else ():
+        is_written = entry.authority.has_person and any(span.ref.startswith(LOG) for span in entry.provenance)
+        if entry.kept is None and entry.status is Status.ACTIVE and not is_written:
+            twins = (
+                one
+                for one in dropped
+                if one.scope is entry.scope and similar.overlap(one.text, entry.text) >= _SAME_POINT
+            )
+            if any(similar.agree(one.text, entry.text) for one in twins):
+                entry.kept = False
 
 
 def _carry_values(effects: Sequence[Effect]) -> list[float]:

@@ -4,7 +4,9 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from carryforward.gate import paths
 from carryforward.records.forgetting import MARK
 from carryforward.records.journal import Archived, Change, Journal, Restored, Verdict
 from carryforward.records.kinds import Authority
@@ -81,22 +83,44 @@ class Ledger:
 
     @cached_property
     def waiting(self) -> list[Write]:
-        return [w for w in self.writes if w.id not in self.answers and w.id not in self.undone and self.why_held(w)]
+        return [write for write in self._held if write.id not in self.answers and write.id not in self.redrafted]
+
+    @cached_property
+    def redrafted(self) -> dict[str, Write]:
+        """By the id of each unanswered draft that a later one has replaced, the draft that then stood in its place."""
+        found: dict[str, Write] = {}
+        for number, write in enumerate(self._held):
+            files = drafted_files(write) if write.id not in self.answers else set()
+            # An edit on disk may be the person's own, so an agent's draft does not push it out.
+            later = (
+                one for one in self._held[number + 1 :] if files and (write.door != BY_FILE or one.door == BY_FILE)
+            )
+            if successor := next((one for one in later if files <= drafted_files(one)), None):
+                found[write.id] = successor
+        return found
 
     @cached_property
     def rejected(self) -> list[Write]:
-        return [write for write in self.writes if (answer := self.answers.get(write.id)) and not answer.approved]
+        """With the earlier drafts of each."""
+        names = {name for name, answer in self.answers.items() if not answer.approved}
+        for name, successor in reversed(self.redrafted.items()):
+            names |= {name} if successor.id in names else set()
+        return [write for write in self.writes if write.id in names]
 
     @cached_property
     def effects(self) -> list[Effect]:
         """Oldest first. What was approved takes effect when it was approved."""
         found: list[Effect] = []
-        for write in (write for write in self.writes if write.id not in self.undone):
+        for write in self.writes:
             if not self.why_held(write):
                 found += [Effect(step, write, write.author, write.time) for step in write.steps]
             elif (answer := self.answers.get(write.id)) and answer.approved:
                 found += [Effect(step, write, Authority.ACCEPTED, answer.time) for step in answer.steps or write.steps]
-        return sorted(found, key=lambda effect: effect.time)
+        return _without(self.undone, sorted(found, key=lambda effect: effect.time))
+
+    @cached_property
+    def _held(self) -> list[Write]:
+        return [write for write in self.writes if write.id not in self.undone and self.why_held(write)]
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -118,6 +142,29 @@ class Ledger:
         """Until the person next pins or drops it."""
         last = {one.step.target: one.step for one in self.effects if isinstance(one.step, Dismiss | Keep)}
         return {name for name, step in last.items() if isinstance(step, Dismiss)}
+
+
+def drafted_files(write: Write) -> set[str]:
+    """Each line for AGENTS.md stands by itself, so a write to that is no draft of it."""
+    return {step.target for step in write.steps if isinstance(step, Put) and step.target != paths.AGENTS}
+
+
+def _without(undone: set[str], effects: list[Effect]) -> list[Effect]:
+    """An edit that made a new entry may have been edited again. The later edit then takes over from it."""
+    kept: list[Effect] = []
+    orphaned: dict[str, Add] = {}
+    for effect in effects:
+        step = effect.step
+        if isinstance(step, Add) and (inherited := [orphaned[name] for name in step.replaces if name in orphaned]):
+            step = replace(step, replaces=(*step.replaces, *(name for edit in inherited for name in edit.replaces)))
+        if effect.write.id in undone:
+            if isinstance(step, Add) and step.replaces:
+                orphaned[step.target] = step
+            continue
+        if isinstance(step, Amend) and step.text and effect.authority.has_person and step.target in orphaned:
+            kept.append(replace(effect, step=replace(orphaned.pop(step.target), text=step.text)))
+        kept.append(replace(effect, step=step))
+    return kept
 
 
 def new_words(step: Step) -> list[str]:

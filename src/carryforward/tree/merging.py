@@ -44,6 +44,21 @@ def merge(before: str, after: str, current: str) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def reworded(step: Put, text: str) -> Put:
+    """The same change, with these lines in place of those that it added. A line that the file has is not repeated."""
+    added, lines = added_lines(step), (step.after or "").splitlines()
+    at = lines.index(added[0])
+    others = [line for line in lines if line not in added]
+    own = [line for line in text.splitlines() if line.strip() and line not in others]
+    if all(line.startswith("- ") for line in added):
+        own = [line if line[0] in "-*+# " else f"- {line}" for line in own]
+    return Put(
+        target=step.target,
+        before=step.before,
+        after="".join(f"{line}\n" for line in [*others[:at], *own, *others[at:]]),
+    )
+
+
 def added_lines(step: Put) -> list[str]:
     return _only_in(step.after, step.before)
 

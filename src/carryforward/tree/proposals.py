@@ -33,7 +33,10 @@ def is_moot(steps: Sequence[Step], entries: Mapping[str, Entry]) -> bool:
 
 
 def words_of(step: Step) -> str | None:
-    return step.after if isinstance(step, Put) else getattr(step, "text", None)
+    """Of AGENTS.md, only the lines that are proposed."""
+    if isinstance(step, Put):
+        return "\n".join(merging.added_lines(step)) if step.target == paths.AGENTS else step.after
+    return getattr(step, "text", None)
 
 
 def editable(steps: Sequence[Step]) -> int | None:
@@ -50,14 +53,7 @@ def repeats(steps: Sequence[Step], earlier: Write, *, exactly: bool = False) -> 
 
 def queue(waiting: Sequence[Write], horizon: datetime | None) -> list[Write]:
     """Most important first, and then newest first. All the others have lapsed."""
-    found: list[Write] = []
-    redone: set[frozenset[str]] = set()
-    for write in reversed(waiting):
-        # A second draft of a skill takes the place of the first. Each line for AGENTS.md stands by itself.
-        files = frozenset(step.target for step in write.steps if isinstance(step, Put) and step.target != paths.AGENTS)
-        if (horizon is None or write.time >= horizon) and files not in redone:
-            found.append(write)
-        redone |= {files} if files else set()
+    found = [write for write in reversed(waiting) if horizon is None or write.time >= horizon]
     return sorted(found, key=_rank)[:MOST_WAITING]
 
 

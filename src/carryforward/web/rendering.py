@@ -11,8 +11,8 @@ from carryforward.text import count, fingerprint, printable, shorten
 from carryforward.web import marks
 
 NOTICES = {
-    "pinned": "Pinned. It stays in the brief until it is replaced or archived.",
-    "dropped": "Dropped from the brief. Search still finds it.",
+    "pinned": "Pinned.",
+    "dropped": "Dropped. Search still finds it.",
     "released": "Its carry value decides again.",
     "saved": "Saved.",
     "archived": "Archived. Search and notes still find it.",
@@ -22,7 +22,6 @@ NOTICES = {
     "settled": "Settled.",
     "undone": "Undone.",
     "held": "Proposed. It has no effect until the person approves it in review.",
-    "unchanged": "Nothing changed: it was already so.",
 }
 
 

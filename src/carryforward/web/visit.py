@@ -13,6 +13,7 @@ from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.reads import briefing, lookup
 from carryforward.pipeline.workspace import Workspace
 from carryforward.pipeline.writes import approval, rulings
+from carryforward.recall.brief import next_session
 from carryforward.records.entry import Entry
 from carryforward.records.errors import CarryError
 from carryforward.records.writing import Author
@@ -91,6 +92,12 @@ class Visit:
     def carried(self, entries: Sequence[Entry]) -> set[str]:
         """The ids of those that are in the brief."""
         return {entry.id for entry in briefing.brief(self.space, entries).items}
+
+    def outcome(self) -> str:
+        """What the next session gets of the entry that was just changed."""
+        entries = self.space.entries()
+        entry = next((one for one in entries if one.id == self.asked("at")), None)
+        return next_session(entry, briefing.brief(self.space, entries)) if entry else ""
 
     def part(self, name: str) -> str:
         return str(self.request.path_params.get(name, ""))

@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from carryforward.gate import paths
 from carryforward.pipeline.consolidate import consolidate
 from carryforward.pipeline.forget import withheld
 from carryforward.pipeline.reads import lookup
@@ -16,7 +17,8 @@ from carryforward.records.entry import Span, by_any_id
 from carryforward.records.errors import CarryError
 from carryforward.records.writing import PERSON, Author, Put, Settled, Write
 from carryforward.tree import describing, merging
-from carryforward.tree.ledger import Ledger
+from carryforward.tree.ledger import Ledger, drafted_files
+from carryforward.tree.planner import cleaned
 from carryforward.tree.proposals import editable, is_moot, words_of
 
 
@@ -54,7 +56,7 @@ def proposals(space: Workspace) -> list[Proposal]:
                 text=_editable_text(write, known),
                 because=write.because,
                 prompted_by=span,
-                warning=warning,
+                warning="; ".join(filter(None, [_earlier_rejection(write, known), warning])),
             )
         )
     return found
@@ -78,7 +80,10 @@ def edit(space: Workspace, name: str, text: str, author: Author = PERSON) -> Non
         if (at := editable(write.steps)) is None:
             raise CarryError(f"Proposal {write.id} has no words to edit. Approve or reject it.")
         steps, step = list(write.steps), write.steps[at]
-        if isinstance(step, Put):
+        if isinstance(step, Put) and step.target == paths.AGENTS:
+            theirs = merging.applied(merging.reworded(step, cleaned(text)), plan.files.get(step.target))
+            steps[at : at + 1] = plan.put(step.target, theirs)
+        elif isinstance(step, Put):
             steps[at : at + 1] = plan.save(step.target, text)
         else:
             steps[at] = replace(step, text=plan.add(text).text)
@@ -104,6 +109,8 @@ def _answer(space: Workspace, write: Write, author: Author, *, approved: bool) -
 
 def _waiting(known: Ledger, name: str) -> Write:
     found = [write for write in known.waiting if lookup.abbreviates(name, write.id)]
+    if not found and (later := [new for old, new in known.redrafted.items() if lookup.abbreviates(name, old)]):
+        raise CarryError(f"A later draft, {later[0].id}, has replaced {name}.")
     if len(found) != 1:
         raise CarryError(f"No one proposal with the id {name} waits. `carry review` lists those that do.")
     return found[0]
@@ -113,4 +120,13 @@ def _editable_text(write: Write, known: Ledger) -> str:
     if (at := editable(write.steps)) is None:
         return ""
     step = write.steps[at]
-    return (merging.applied(step, known.files.get(step.target)) if isinstance(step, Put) else words_of(step)) or ""
+    if isinstance(step, Put) and step.target != paths.AGENTS:
+        return merging.applied(step, known.files.get(step.target)) or ""
+    return words_of(step) or ""
+
+
+def _earlier_rejection(write: Write, known: Ledger) -> str:
+    drafts = [one for one in known.rejected if one.id in known.answers and drafted_files(one) & drafted_files(write)]
+    if not drafts:
+        return ""
+    return f"you rejected another draft of this file on {known.answers[drafts[-1].id].time:%Y-%m-%d} ({drafts[-1].id})"

@@ -22,7 +22,7 @@ class Logged(Struct, kw_only=True):
     time: datetime
     author: Author
     title: str
-    state: str  # done, undone, waiting, lapsed, approved or rejected
+    state: str  # done, undone, waiting, lapsed, replaced, approved or rejected
     diff: str = ""
 
 
@@ -40,7 +40,7 @@ def every(space: Workspace) -> list[Logged]:
 
     for write in known.writes:
         state = "done" if not known.why_held(write) else "waiting" if write.id in queued else "lapsed"
-        steps = write.steps
+        state, steps = "replaced" if write.id in known.redrafted else state, write.steps
         if answer := known.answers.get(write.id):
             state, steps = "approved" if answer.approved else "rejected", answer.steps or steps
         add(
@@ -81,6 +81,8 @@ def undo(space: Workspace, name: str, author: Author = PERSON) -> Logged:
         change = named(space, name)
         if change.state == "undone":
             raise CarryError(f"{change.id} is undone already. To have it back, undo the line of the log that says so.")
-        space.record(Undone(time=space.now(), id=write_log.new_id(), target=change.id, by=author.name))
+        # A rejected proposal changed nothing, so what there is to take back is the rejection.
+        target = write_log.ledger(space).answers[change.id].id if change.state == "rejected" else change.id
+        space.record(Undone(time=space.now(), id=write_log.new_id(), target=target, by=author.name))
         consolidate(space, alone=True)
     return change

@@ -49,6 +49,8 @@ class Receipt(Struct, kw_only=True):
         if self.outcome == "saved" and self.entry and not archived and not holding.is_backed(self.entry):
             lines += ["Search and notes find it now. It enters the brief only if the person approves it."]
         lines += [f"It is not in the brief: {self.left_out}."] * bool(self.left_out)
+        if self.outcome == "saved" and self.entry and self.entry.scope is Scope.USER:
+            lines += ["It is about you, so this goes for all your projects."]
         disputed = self.entry and self.entry.status is Status.PROPOSED
         if self.entry and disputed:
             lines += [f"It is not in force: {self.entry.status_reason}."]

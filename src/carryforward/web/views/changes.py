@@ -65,9 +65,9 @@ def _listed(text: str) -> tuple[str, ...]:
 
 
 def _answer(visit: Visit, receipt: Receipt, what: str) -> Response:
-    if receipt.outcome != "saved":
+    if receipt.outcome == "held":
         return visit.done(receipt.outcome)
-    entry = receipt.entry.id if receipt.entry else ""
+    entry = receipt.entry.id if receipt.entry else visit.part("id")
     # New words may have made a new entry, whose page takes the place of the old one's.
     moved = entry and visit.came_from == f"/entries/{visit.part('id')}"
     return visit.done(what, change=receipt.id, entry=entry, to=f"/entries/{entry}" if moved else "")

@@ -35,7 +35,7 @@ def answer(visit: Visit) -> Response:
             approval.edit(space, name, visit.form.get("text", ""), author)
         case "reject":
             approval.reject(space, [name], author)
-            return visit.done("rejected")
+            return visit.done("rejected", change=name)
         case _:
             raise CarryError("A proposal can be approved, edited or rejected.")
     return visit.done("approved")
