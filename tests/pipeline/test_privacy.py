@@ -37,6 +37,8 @@ def said(carry, *options):
         f"{MONEY} Don’t save this, but {SECRET}",
         f"{MONEY} Off the record, {SECRET}",
         f"<private>a <private>b</private> {SECRET}</private> {MONEY}",
+        f"{MONEY} {SECRET[:-1]}, don't save that.",
+        f"{MONEY} This bit shouldn't be saved. {SECRET}",
         f"{MONEY} No guardes esto: {SECRET}",
     ],
 )

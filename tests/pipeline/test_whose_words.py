@@ -93,6 +93,7 @@ PASTES = [
     f"A customer sent this, what should I answer?\n\n{BODY}",
     f"Translate this into German:\n{BODY}",
     f"Please summarize this article: Shipping faster. {BODY}",
+    f"just in from the forum\n\n{BODY}",
     f"Would this work for us?\n\n{BODY}",
     f"Put this on the landing page:\n\n{BODY}",
     f"{BODY}\n\nThat is what the vendor wrote. Draft an answer.",

@@ -22,7 +22,7 @@ _POINTER = re.compile(
 _OWNING = Phrases("""
     my, our own, i wrote, i want, i need you, id like, i would like, i think we, i mean, we need, we should, lets,
     follow, in mind, remember, carefully, rule*, convention*, requirement*, preference*, instruction*, decision*,
-    answers, your last, your pr, do this, do the following, do these, like this, implement, fix, make, change,
+    answers, your last, your pr, do this, do the following, do these, like this, implement, fix, ^make, change,
     規則, ルール, 规则, 要求""")
 _READING = Phrases("""
     summari*, sum up, tldr, tl;dr, triage, translate, proofread, critique, paraphrase, reply to, respond to, fact-check,
@@ -51,11 +51,13 @@ _OPENING = re.compile(
 _GREETING = re.compile(r"(?:hi|hello|hey|dear|good (?:morning|afternoon))\b(?! claude| codex)[\w ]{0,30}[,!]?", re.I)
 _SIGN_OFF = re.compile(r"(?:(?:best|kind|warm)(?: regards| wishes)?|regards|sincerely|cheers|thanks|thank you),", re.I)
 _TITLE = re.compile(r"[A-Z0-9][^.!?:;,`/(]{8,70}[^\W_]")
-_POINTS_BACK = re.compile(r"^\W*(?:that|thats|this|it)\b|\babove\b")
+_EDITED = re.compile(r"[A-Z].{8,}[.!]")
+_POINTS_BACK = re.compile(r"^\W*(?:that|thats|this|it)\b|\babove\b|^\^")
 # The person's own words again, at the end.
 _TO_THE_AGENT = Phrases("""
     ^can you, ^could you, ^would you, ^what do you, ^also, ^lets, ^btw, ^by the way, ^anyway, ^from now on,
-    ^going forward, ^for us, ^for this repo, ^in this repo, ^in our, ^ignore, ^my own, ^i disagree, ^i dont agree""")
+    ^going forward, ^for us, ^for this repo, ^in this repo, ^in our, ^ignore, ^my own, ^i disagree, ^i dont agree,
+    ^fix, ^look into, ^implement, from me""")
 _RESUMING = Phrases("^please, ^i, ^im, ^id, ^we, ^so")
 
 
@@ -98,6 +100,8 @@ def _start(sentences: Sequence[Sentence]) -> int | None:
             is_set_off = after < len(sentences) and (said.endswith(_COLONS) or _gap_before(sentences, after))
             if is_set_off and not _is_marked(sentences[after]) and _hands_over(said, sentences[after]):
                 return after
+            if not number and _changes_register(line, sentences[after : after + 2]):
+                return after
     return None
 
 
@@ -119,7 +123,11 @@ def _within_a_row(sentences: Sequence[Sentence], row: list[int]) -> int | None:
         before, colon, _ = folded(sentences[place].text).partition(": ")
         if len(before) <= _LONGEST_INTRODUCTION // 3 and not is_owned(before):
             points = _POINTER.search(before)
-            if colon and (_is_bare_request(before) or (points and (_READING.search(before) or _TEXTS.search(before)))):
+            if colon and (
+                _is_bare_request(before)
+                or _SOURCE.search(before)
+                or (points and (_READING.search(before) or _TEXTS.search(before)))
+            ):
                 return place
             if points and _SOURCE.search(before):
                 return place + (not colon)
@@ -139,6 +147,16 @@ def _hands_over(said: str, following: Sentence) -> bool:
     return points and is_handed and not following.item
 
 
+def _changes_register(lead: str, following: Sequence[Sentence]) -> bool:
+    """A line that is dashed off, and then edited prose: one person seldom writes both in one breath."""
+    said = folded(lead)
+    is_named = any(words.search(said) for words in (_SOURCE, _READING, _TEXTS))
+    is_dashed_off = not lead.endswith((".", "!")) and (lead[0].islower() or is_named)
+    is_edited = len(following) == 2 and all(_EDITED.fullmatch(one.text) and not one.item for one in following)
+    is_lead = is_dashed_off or bool(_POINTER.search(said) and re.search(r"\bfrom\b", said))
+    return is_lead and is_edited and len(said.split()) <= 12 and (is_named or not is_owned(said))
+
+
 def _is_bare_request(said: str) -> bool:
     names_the_work = re.search(r"\b(?:this|these|the) \w", said)
     return len(said.split()) <= 3 and bool(_READING.search(said)) and not names_the_work
@@ -148,7 +166,10 @@ def _looks_back(closing: str) -> bool:
     """The words "What do you think?" also end the person's own proposal, so a text or its source must be named."""
     if len(closing) > _LONGEST_INTRODUCTION or not _POINTS_BACK.search(closing):
         return False
-    return bool(_SOURCE.search(closing) or (_READING.search(closing) and _TEXTS.search(closing)))
+    names_it = _TEXTS.search(closing) and (
+        _READING.search(closing) or re.match(r"\W*(?:thats|that is|that was) ", closing)
+    )
+    return bool(_SOURCE.search(closing) or names_it or closing.startswith("^"))
 
 
 def _is_marked(sentence: Sentence) -> bool:

@@ -21,7 +21,7 @@ from carryforward.text import fingerprint
 # What stands between two words is kept where it may be part of the file's structure.
 _STRUCTURE = re.compile(r'["\\\n]')
 _JSON_NUMBER = re.compile(r'(?:": ?|[\[,])-?\d[\d.]{0,40}[,\]}]')
-_REACH = 200  # characters looked at for each word of a phrase
+_LONGEST_WORD, _USUAL_WORD = 150, 40  # characters, with escapes and with what stands before the next
 _HINT_MASK = 0xFFF
 # In an address or a file's name, a name loses its accents or its spaces. Shorter words do so by chance: "no table".
 _FEWEST_RUN_TOGETHER, _MOST_WORDS_RUN_TOGETHER = 10, 3
@@ -117,14 +117,14 @@ class _Finder:
                     yield [(start + first, start + last) for first, last in words]
 
     def _surroundings(self, text: str) -> Iterator[Word]:
-        for reading in {text, spelling.decoded(text)}:
-            for word in spelling.spellings(reading):
-                plain = spelling.normal(word)
-                forms = (plain, plain[1:]) if word[0] in "nrt" else (plain,)  # it may follow a backslash
-                if sizes := [trace.words for form in forms for _, trace in self._by_hint.get(_hint(form), ())]:
-                    reach = _REACH * max(sizes)
-                    for at in _places(reading, word):
-                        yield max(0, at - reach), at + len(word) + reach
+        for word, written in spelling.written_forms(text, lambda word: _hint(word) in self._by_hint):
+            traces = [trace for _, trace in self._by_hint[_hint(word)]]
+            before, after = max(one.anchor for one in traces), max(one.words - one.anchor - 1 for one in traces)
+            for at in spelling.places(text, written):
+                end = at + len(written)
+                # Most places of a short word are within longer ones. Before it, an escape may end in a letter.
+                if not (text[end : end + 1].isascii() and text[end : end + 1].isalnum() and written[-1].isascii()):
+                    yield max(0, at - _reach(before)), end + _reach(after)
 
     def _in_reading(self, reading: str) -> Iterator[list[Word]]:
         words = spelling.words(reading)
@@ -137,11 +137,9 @@ class _Finder:
                     yield words[first : first + trace.words]
 
 
-def _places(text: str, word: str) -> Iterator[int]:
-    at = text.find(word)
-    while at >= 0:
-        yield at
-        at = text.find(word, at + len(word))
+def _reach(words: int) -> int:
+    """How many characters so many words may take. Few of a sentence's are written at great length."""
+    return _LONGEST_WORD * min(words + 1, 2) + _USUAL_WORD * words
 
 
 def _merged(stretches: Iterable[Word]) -> list[Word]:

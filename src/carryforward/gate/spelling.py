@@ -6,6 +6,7 @@ A reading of a text has the text's own length, so a word that is found in it sta
 import html
 import re
 import unicodedata
+from collections.abc import Callable, Iterator
 
 from carryforward.records.forgetting import MARK
 from carryforward.text import WIDE
@@ -26,9 +27,10 @@ _BYTES = re.compile(rf"(?:{_BYTE.pattern})+")
 _ENTITY = re.compile(rf"&{_PAD}*(?:amp;)?(#[xX]?[0-9a-fA-F]{{1,7}}|[A-Za-z]{{2,10}});")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _DECOMPOSED = re.compile(
-    rf".{_PAD}*(?:[\u0300-\u036f\u3099\u309a]{_PAD}*)+|[\u1100-\u1112]{_PAD}*(?:[\u1161-\u11c2]{_PAD}*)+"
+    rf"[^{_PAD}]{_PAD}*+(?:[\u0300-\u036f\u3099\u309a]{_PAD}*)+|[\u1100-\u1112]{_PAD}*(?:[\u1161-\u11c2]{_PAD}*)+"
     r"|[\uff10-\uff5a]"
 )
+_NOT_AS_TYPED = re.compile(r"[\u00ad\u0300-\u036f\u1100-\u1112\u200b-\u200f\u2060\u3099\u309a\ufeff\uff10-\uff5a]")
 _ANY_BREAK, _JSON_BREAK = re.compile(rf"{_ESCAPE}[nrt]"), re.compile(r"\\[\\nrt]")
 # What a listing, a search or a page puts between two words: a line's number, with its file, or a tag.
 _BETWEEN = re.compile(
@@ -48,8 +50,26 @@ def words(reading: str) -> list[Word]:
     return [found.span() for found in _WORD.finditer(reading)]
 
 
-def spellings(reading: str) -> set[str]:
-    return set(_WORD.findall(reading))
+def written_forms(text: str, is_wanted: Callable[[str], bool]) -> set[tuple[str, str]]:
+    """Each wanted word in normal form, with each way in which the text writes it.
+
+    No escape has a space, a quote or a comma in it, and a log repeats most of what stands between those.
+    """
+    pieces = "\n".join(set(text.replace('"', " ").replace(",", " ").split()))
+    found = set[tuple[str, str]]()
+    for reading in {pieces, decoded(pieces)}:
+        for word in set(_WORD.findall(reading)):
+            plain = normal(word)
+            for form in filter(is_wanted, (plain, plain[1:]) if word[0] in "nrt" else (plain,)):  # after a backslash
+                found.update((form, pieces[at : at + len(word)]) for at in places(reading, word))
+    return found
+
+
+def places(text: str, part: str) -> Iterator[int]:
+    at = text.find(part)
+    while at >= 0:
+        yield at
+        at = text.find(part, at + len(part))
 
 
 def normal(word: str) -> str:
@@ -66,7 +86,7 @@ def decoded(text: str) -> str:
     if "[" in text:
         text = _COLOUR.sub(lambda found: (_PAD if found[1] in "mK" else " ") * len(found[0]), text)
     text = _ENTITY.sub(_entity, _BYTES.sub(_bytes, text))
-    if not text.isascii():
+    if _NOT_AS_TYPED.search(text):
         text = _DECOMPOSED.sub(_composed, _INVISIBLE.sub(_PAD, text))
     return text
 

@@ -17,17 +17,18 @@ _TAG = re.compile(rf"(?<!`)(?:({_OPENS})|{_CLOSES})".encode(), re.IGNORECASE)
 _ANY_BLOCK = re.compile(rb"/(?:private|PRIVATE|Private)[>\\]")
 _END_OF_STRING = re.compile(rb'(?<!\\)(?:\\\\)*"|\n')
 # One that is never closed runs to the end of the turn. A program's log prints the bare tag within a line.
-_UNCLOSED = re.compile(r"(?:^|\n|[.!?] ) *<private>(.*)", re.IGNORECASE | re.DOTALL)
+_UNCLOSED = re.compile(r"(?:(?:^|\n|[.!?] ) *<private>|(?<= )<private>(?=\w))(.*)", re.IGNORECASE | re.DOTALL)
 
 _THIS = r"(?:(?:any of |all of )?(?:this|that|it)|the following|what follows|what i(?: say|'m about to say)(?: next)?)"
 _SESSION = r"(?:anything (?:from|in|of) )?(?:this|our)(?: whole| entire)? (?:session|conversation|chat)"
 _WHAT = rf"(?:{_SESSION}|{_THIS}(?: (?:part|bit|message|one|next part|next bit))?)"
-_MEMORY = r"(?:(?:to|into) (?:your |long-term )?memory|in (?:your|long-term) memory|for later|anywhere)"
+_MEMORY = r"(?:(?:to|into) (?:long-term )?memory|(?:to|into|in) your (?:memory|notes)|for later|anywhere)"
 _REQUEST = re.compile(
     r"(?:^|(?<=[.!?:;,—(\n。！？])|(?<= -)) *(?:(?:and|but|please|also|oh|just|btw|let['’]?s),? ){0,3}(?:"
-    rf"(?:do not|don['’]?t|never) (?:remember|memori[sz]e|save|store|record"
+    rf"(?:do not|don['’]?t|never|no need to) (?:\w+ or )?(?:remember|memori[sz]e|save|store|record"
     rf"|(?:keep|add|put|commit)(?=.{{0,40}} {_MEMORY}))"
-    rf" {_WHAT}(?: {_MEMORY})?|keep {_WHAT} (?:out of (?:your )?memory|off the record)"
+    rf"(?: {_WHAT}(?: {_MEMORY})?|(?=:))|keep {_WHAT} (?:out of (?:your )?memory|off the record)"
+    rf"|{_WHAT} (?:should(?: not|n['’]?t)|must(?: not|n['’]?t)|is not to) be (?:saved|remembered|recorded|stored)"
     r"|(?:(?:this|that) is |strictly )?off the record(?:,(?= ))?"
     r"|no (?:guardes|recuerdes|memorices) (?:esto|eso)(?: en (?:la|tu) memoria)?"
     r"|não (?:salve|guarde|memorize) (?:isso|isto)(?: na memória)?|non (?:salvare|ricordare|memorizzare) questo"
@@ -39,8 +40,11 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 # Words that could only be said to the agent. Without them, "don't save it" may be said of the program.
-_OF_THE_AGENT = re.compile("memor|remember|off the record|confidential|private|sensitive|secret|personal", re.I)
-_OPEN_SENTENCE = re.compile(r"[^.!?\n。！？]*$")
+_OF_THE_AGENT = re.compile(
+    "memor|remember|off the record|confidential|private|sensitive|between us|your notes|following", re.I
+)
+_CONDITION = re.compile(r"\b(?:if|when|whenever|unless|otherwise|else|once|in case|on \w+)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?\n。！？]")
 _NAMES_THE_SESSION = re.compile(_SESSION, re.IGNORECASE)
 _TYPED_ENDS = 600  # characters; the middle of a long turn is a paste
 _FEWEST_WORDS = 3  # of a sentence that is erased wherever the session has it
@@ -80,7 +84,10 @@ def _parts(event: Event) -> Iterator[str]:
         before, after = event.text[: request.start()], event.text[request.end() :]
         # "X. Don't save that." is about what came before. Alone in a turn, it is a request to forget.
         points_back = not term_set(after) or (re.search(r"\bthat\b", request[0]) and term_set(before))
-        if term_set(before + after):
+        lead = _SENTENCE_END.split(before)[-1]
+        if len(lead.split()) > 3 and not _OF_THE_AGENT.search(lead):  # "X, don't save that" is about its own sentence
+            yield lead + request[0] + (after if after.startswith(":") else "")
+        elif term_set(before + after):
             yield event.text[: request.end()] if points_back else event.text[request.start() :]
 
 
@@ -92,12 +99,13 @@ def _request(event: Event) -> re.Match[str] | None:
     if not found:
         return None
     before = text[max(0, found.start() - _TYPED_ENDS) : found.start()]
-    lead = _OPEN_SENTENCE.findall(before)[0].strip()
+    lead = _SENTENCE_END.split(before)[-1].strip()
     if _OF_THE_AGENT.search(lead + found[0]):
         return found
     # "If it has expired, don't save this" and "Compute the sum. Don't store it." are about the program.
     is_doubtful = _NAMES_THE_SESSION.search(found[0]) or re.search(r"\b(?:it|store)\b", found[0], re.IGNORECASE)
-    return None if lead or (is_doubtful and before.strip()) else found
+    is_conditional = _CONDITION.search(lead) or lead.endswith(":")
+    return None if is_conditional or (is_doubtful and before.strip()) else found
 
 
 def _is_closed(part: str, session: Session) -> bool:
@@ -108,7 +116,7 @@ def _echoes(events: list[Event], number: int, part: str) -> Iterator[str]:
     """The sentences of the agent's reply that repeat what only the private part told it."""
     public = [event.text.replace(part, "") for event in events[: number + 1] if event.speaker is Speaker.PERSON]
     secret = term_set(part) - term_set(" ".join(public))
-    names = term_set(" ".join(re.findall(r"(?<=\w )[A-Z]\w+|\w*\d{3}\w*", part))) & secret
+    names = term_set(" ".join(re.findall(r"(?<=\w )[A-Z]\w+|\b\w{0,20}\d{3}\w*", part))) & secret
     for event in events[number + 1 :] if secret else ():
         if event.is_prompt:
             return

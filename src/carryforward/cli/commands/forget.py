@@ -36,7 +36,7 @@ def command(
             raise CarryError("No request to forget is waiting. Give the words, an entry's id, or --session.")
         if plan.empty:
             raise CarryError(
-                f"Nothing in project {space.project.name} has that id or those words. Whole words are matched."
+                f"Nothing in project {space.project.name} holds those words, or has that id. Whole words are matched."
             )
         if as_json:
             done = yes and erasing.confirm_and_erase(space, plan, yes=True)
