@@ -14,7 +14,9 @@ from carryforward.records.observed import FileState
 # Files that agents load by themselves, from the top of the repository.
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md")
 # What `carry export --agents-md` wrote is our own text, and no sign that the repository says it.
-_OUR_BLOCK = re.compile(r"<!-- carryforward:begin.*?<!-- carryforward:end -->", re.DOTALL)
+_OUR_BLOCK = re.compile(
+    r"<!-- carryforward:begin(?:(?!<!-- carryforward:begin).)*?<!-- carryforward:end -->", re.DOTALL
+)
 _REMOTE = re.compile(r"(?:\w+://)?(?:[^@/]+@)?(?P<host>[\w.-]{2,})(?::\d+)?[:/]+(?P<path>.+?)(?:\.git)?/*")
 
 

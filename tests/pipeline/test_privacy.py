@@ -39,6 +39,7 @@ def said(carry, *options):
         f"<private>a <private>b</private> {SECRET}</private> {MONEY}",
         f"{MONEY} {SECRET[:-1]}, don't save that.",
         f"{MONEY} This bit shouldn't be saved. {SECRET}",
+        f"{MONEY} I'd rather you didn't record this, but {SECRET}",
         f"{MONEY} No guardes esto: {SECRET}",
     ],
 )

@@ -50,6 +50,7 @@ _OPENING = re.compile(
 )
 _GREETING = re.compile(r"(?:hi|hello|hey|dear|good (?:morning|afternoon))\b(?! claude| codex)[\w ]{0,30}[,!]?", re.I)
 _SIGN_OFF = re.compile(r"(?:(?:best|kind|warm)(?: regards| wishes)?|regards|sincerely|cheers|thanks|thank you),", re.I)
+_SIGNATURE = re.compile(r"Sent from (?:my )?[\w ]{3,30}")
 _TITLE = re.compile(r"[A-Z0-9][^.!?:;,`/(]{8,70}[^\W_]")
 _EDITED = re.compile(r"[A-Z].{8,}[.!]")
 _POINTS_BACK = re.compile(r"^\W*(?:that|thats|this|it)\b|\babove\b|^\^")
@@ -69,7 +70,8 @@ def foreign(sentences: Sequence[Sentence]) -> range:
     closing = [folded(one.text) for one in sentences[last:]]
     looks_back = last > 0 and _looks_back(" ".join(closing))
     if (start := _start(sentences)) is None:
-        return range(last if looks_back else 0)
+        signed = next((place for place, one in enumerate(sentences) if _SIGNATURE.fullmatch(one.text)), 0)
+        return range(last if looks_back else signed)
     is_theirs = last > start and (looks_back or any(map(_TO_THE_AGENT.search, closing)))
     return range(start, last if is_theirs else len(sentences))
 

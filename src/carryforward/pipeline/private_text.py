@@ -25,9 +25,10 @@ _WHAT = rf"(?:{_SESSION}|{_THIS}(?: (?:part|bit|message|one|next part|next bit))
 _MEMORY = r"(?:(?:to|into) (?:long-term )?memory|(?:to|into|in) your (?:memory|notes)|for later|anywhere)"
 _REQUEST = re.compile(
     r"(?:^|(?<=[.!?:;,—(\n。！？])|(?<= -)) *(?:(?:and|but|please|also|oh|just|btw|let['’]?s),? ){0,3}(?:"
-    rf"(?:do not|don['’]?t|never|no need to) (?:\w+ or )?(?:remember|memori[sz]e|save|store|record"
-    rf"|(?:keep|add|put|commit)(?=.{{0,40}} {_MEMORY}))"
-    rf"(?: {_WHAT}(?: {_MEMORY})?|(?=:))|keep {_WHAT} (?:out of (?:your )?memory|off the record)"
+    rf"(?:do not|don['’]?t|never|no need to|i['’]?d rather you didn['’]?t) "
+    rf"(?:\w+ or )?(?:remember|memori[sz]e|save|store|record"
+    rf"|log(?= this,? but )|(?:keep|add|put|commit)(?=.{{0,40}} {_MEMORY}))"
+    rf"(?: {_WHAT}(?: {_MEMORY})?|(?=:))|(?:keep|leave) {_WHAT} (?:out of (?:your )?memory|off the record)"
     rf"|{_WHAT} (?:should(?: not|n['’]?t)|must(?: not|n['’]?t)|is not to) be (?:saved|remembered|recorded|stored)"
     r"|(?:(?:this|that) is |strictly )?off the record(?:,(?= ))?"
     r"|no (?:guardes|recuerdes|memorices) (?:esto|eso)(?: en (?:la|tu) memoria)?"
@@ -41,7 +42,7 @@ _REQUEST = re.compile(
 )
 # Words that could only be said to the agent. Without them, "don't save it" may be said of the program.
 _OF_THE_AGENT = re.compile(
-    "memor|remember|off the record|confidential|private|sensitive|between us|your notes|following", re.I
+    "memor|remember|off the record|confidential|private|sensitive|between us|your notes|following|anywhere", re.I
 )
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless|otherwise|else|once|in case|on \w+)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?\n。！？]")
