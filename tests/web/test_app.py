@@ -95,7 +95,7 @@ def test_changes_reach_the_brief_and_can_be_undone(memory, space, rule):
     web.post(f"/entries/{rule.id}/restore")
     web.post(f"/entries/{rule.id}/keep", data={"keep": "dropped"})
     web.post(f"/entries/{rule.id}/keep", data={"keep": "released"})
-    assert web.post(f"/entries/{rule.id}/triggers", data={"bring_when": ""}).url.params["done"] == "unchanged"
+    assert "change" not in web.post(f"/entries/{rule.id}/triggers", data={"bring_when": ""}).url.params
     web.post(f"/entries/{rule.id}/triggers", data={"bring_when": "ledger, *.sql\r\n", "do_not_bring_when": ""})
     now = next(entry for entry in memory.entries() if entry.id == rule.id)
     assert (now.status, now.kept, now.bring_when) == ("active", None, ("ledger", "*.sql"))
