@@ -9,6 +9,7 @@ import pytest
 
 from carryforward import Memory
 from carryforward.cli.app import run
+from carryforward.store import database
 from tests import engines
 
 KEPT_VARIABLES = {"PATH", "SYSTEMROOT", "TMPDIR", "PYTEST_CURRENT_TEST", "CI"}
@@ -59,6 +60,29 @@ def home(tmp_path, monkeypatch, request):
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath / "src"))
     monkeypatch.chdir(tmp_path / "work")
     return tmp_path / "carry"
+
+
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty")
+    database.Database(folder, "").close()
+    return (folder / database.FILE).read_bytes()
+
+
+@pytest.fixture(autouse=True)
+def quick_new_stores(empty_store, monkeypatch, request):
+    """Running every migration for each new home would take a fifth of the suite's time. The store's own tests do."""
+    migrate = database.Database._migrate
+
+    def from_a_copy(store):
+        if store.shared or store.backend.path.exists():
+            return migrate(store)
+        partial = store.backend.path.with_suffix(".partial")
+        partial.write_bytes(empty_store)
+        return partial.replace(store.backend.path)
+
+    if request.path.parent.name != "store":
+        monkeypatch.setattr(database.Database, "_migrate", from_a_copy)
 
 
 @pytest.fixture
