@@ -18,15 +18,15 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from carryforward.clients.launcher import Launcher
-from carryforward.distill.triggers import add_triggers
-from carryforward.gate import writes
-from carryforward.pipeline.publish import publish
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.entry import Entry, Span
-from carryforward.records.history import History
-from carryforward.records.journal import Journal
-from carryforward.records.kinds import Authority, Kind
+from carryforward.agents.launcher import Launcher
+from carryforward.distill.rules.triggers import add_triggers
+from carryforward.entries.entry import Entry, Span
+from carryforward.entries.history import History
+from carryforward.kinds import Authority, Kind
+from carryforward.opening import open_project
+from carryforward.project import recording
+from carryforward.publishing import publish
+from carryforward.store.records import Journal
 
 LIMITS = {"start": 2.5, "prompt of 25 words": 4.0, "prompt of 2,000 words": 4.0}
 CHANCE = random.Random(1)
@@ -54,9 +54,9 @@ def store(home: Path, folder: Path, number: int) -> list[Entry]:
         for index in range(number)
     ]
     add_triggers(entries, [], History([]), Journal())
-    with closing(Workspace.open(home=home, folder=folder)) as space:
+    with closing(open_project(home=home, folder=folder)) as space:
         with space.database.writing() as connection:
-            writes.commit(connection, space.project, entries)
+            recording.commit(connection, space.project, entries)
         publish(space, History([]))
     return entries
 

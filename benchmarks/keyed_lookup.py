@@ -17,9 +17,9 @@ from statistics import mean
 from unittest.mock import patch
 
 from carryforward import Memory
-from carryforward.lifecycle import keys
+from carryforward.entries import keys
+from carryforward.entries.entry import Entry
 from carryforward.recall.brief import line
-from carryforward.records.entry import Entry
 from carryforward.text import tokens
 
 PARTS = ["billing", "search", "upload", "export", "login", "mail", "report", "queue", "image", "audit"]

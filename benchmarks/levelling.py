@@ -13,7 +13,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from carryforward import Memory
-from carryforward.pipeline.writes import approval, tending
+from carryforward.review import approval
+from carryforward.tending import tending
 
 WORDINGS = tomllib.loads(
     Path(__file__).with_name(f"levelling{'_second' * ('--second' in sys.argv)}.toml").read_text(encoding="utf-8")

@@ -17,8 +17,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from carryforward import Memory
-from carryforward.pipeline.model_pass import review_if_enabled
-from carryforward.pipeline.workspace import Workspace
+from carryforward.distill.model.model_pass import review_if_enabled
+from carryforward.opening import open_project
 
 PROJECT = "bench"
 
@@ -35,7 +35,7 @@ class Reviewed:
         ledger = self.home / "spent.json"
         spent = Counter(json.loads(ledger.read_text(encoding="utf-8")) if ledger.exists() else {})
         if self.ask:
-            with closing(Workspace.open(PROJECT, self.home)) as space:
+            with closing(open_project(PROJECT, self.home)) as space:
                 report = review_if_enabled(space, force=True, approve=lambda estimate: not print(estimate, flush=True))
             print(report)
             spent.update(

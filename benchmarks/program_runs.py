@@ -19,10 +19,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from carryforward.pipeline.reads import curators, finding
-from carryforward.pipeline.results import outcomes
-from carryforward.pipeline.workspace import Workspace
-from carryforward.recall.notes import assemble
+from carryforward.opening import open_project
+from carryforward.project.workspace import Workspace
+from carryforward.recall import finding
+from carryforward.recall.notes import assemble, curators, outcomes
 from carryforward.text import tokens
 
 FOLDS = 5
@@ -77,7 +77,7 @@ def measure(runs: list[Run], folds: int) -> None:
         asked = {run.task: run.right for run in runs if run.number % FOLDS == fold and run.right}
         done = ["\n".join(action for action, _ in run.steps).lower() for run in known]
         uses = Counter({action: sum(action in text for text in done) for action in sorted(every)})
-        with tempfile.TemporaryDirectory() as home, closing(Workspace.open("runs", home)) as space:
+        with tempfile.TemporaryDirectory() as home, closing(open_project("runs", home)) as space:
             for run in known:
                 outcomes.add_episode(space, run.task, run.steps, run.reward)
             for task, right in asked.items():

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import redaction_sentences
 from benchmarks.made_up_secrets import SHAPES, make
-from carryforward.gate.redaction import redact
+from carryforward.privacy.redaction.redact import redact
 
 _TRIALS = 200
 _PLACES: dict[str, Callable[[str], str]] = {

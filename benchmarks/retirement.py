@@ -11,7 +11,7 @@ from types import ModuleType
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from carryforward import Memory
-from carryforward.records.entry import Entry
+from carryforward.entries.entry import Entry
 from training.corpus import load_scorer
 
 

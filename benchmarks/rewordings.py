@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from carryforward import Memory
-from carryforward.records.kinds import Kind, Status
+from carryforward.kinds import Kind, Status
 
 PAIRS = Path(__file__).with_suffix(".txt")
 

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from carryforward import Memory
-from carryforward.pipeline.reads import indexing
+from carryforward.recall.index import indexing
 
 LIMIT = 12  # times `python -c pass`
 QUERIES = ["flaky test", "why does the build fail in CI but pass on my machine", "src/index.ts"]
@@ -81,7 +81,7 @@ def main() -> None:
         ratios = [process_cpu("-c", LAUNCHER, "search", query) / bare for query in QUERIES]
         for query, ratio in zip(QUERIES, ratios, strict=True):
             print(f"carry search {query!r}: {ratio:.1f} times bare Python ({bare * 1000:.0f} ms)")
-        writer = ["-m", "carryforward.pipeline.first_note", str(home), str(work), "7600"]
+        writer = ["-m", "carryforward.background.first_note", str(home), str(work), "7600"]
         print(f"The first prompt's note: {process_cpu(*writer, given=json.dumps(TASK)) * 1000:.0f} ms")
         os.chdir(Path(scratch).parent)
     sys.exit(max(ratios) > LIMIT)

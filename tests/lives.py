@@ -3,17 +3,17 @@
 from datetime import timedelta
 from functools import cache
 
-from carryforward.distill.extract import extract
 from carryforward.distill.points import points_of
-from carryforward.distill.weights import Weights
-from carryforward.lifecycle.settle import settle
-from carryforward.pipeline.extraction import SHIPPED_WEIGHTS
-from carryforward.pipeline.reading import reopen
-from carryforward.records.archive import Transcript
-from carryforward.records.history import History
-from carryforward.records.journal import Journal
+from carryforward.distill.rules.extract import extract
+from carryforward.distill.rules.extraction import SHIPPED_WEIGHTS
+from carryforward.distill.rules.weights import Weights
+from carryforward.entries.history import History
+from carryforward.entries.settle import settle
+from carryforward.store.records import Journal
+from carryforward.store.rows import Transcript
+from carryforward.transcripts.reading import reopen
 from tests.chats import FIRST_DAY
-from tests.readers.logs import jsonl
+from tests.transcripts.logs import jsonl
 
 
 def day(number):

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from tests.readers.logs import assistant, claude, user
+from tests.transcripts.logs import assistant, claude, user
 
 
 def git(folder, *arguments):

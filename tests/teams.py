@@ -10,10 +10,9 @@ import httpx2
 import pytest
 import uvicorn
 
-from carryforward.pipeline.team import admitting
-from carryforward.records.team import Role
-from carryforward.server import logs, worker
+from carryforward.server import admitting, logs, worker
 from carryforward.server.app import create
+from carryforward.store.access import Role
 from carryforward.store.database import Database
 
 

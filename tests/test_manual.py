@@ -7,8 +7,8 @@ import pytest
 
 import carryforward
 from carryforward.cli import app
-from carryforward.readers.formats import neutral
-from carryforward.records.kinds import Authority, Kind, Status, Tier
+from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.transcripts.formats import neutral
 
 ROOT = Path(__file__).parent.parent
 FENCED = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)

@@ -1,7 +1,7 @@
 """Authors and files for the tests of the tree."""
 
-from carryforward.records.kinds import Authority
-from carryforward.records.writing import Author
+from carryforward.entries.steps import Author
+from carryforward.kinds import Authority
 
 AGENT = Author(Authority.AGENT, door="mcp")
 SKILL_PATH = "skills/cut-release/SKILL.md"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from carryforward.distill.weights import Weights
-from carryforward.pipeline.extraction import SHIPPED_WEIGHTS
+from carryforward.distill.rules.extraction import SHIPPED_WEIGHTS
+from carryforward.distill.rules.weights import Weights
 from training import corpus
 from training.fit import Trainer, folds_of
 

@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from carryforward.distill.extract import Draft, Extraction
-from carryforward.distill.weights import Weights
-from carryforward.pipeline import reading
-from carryforward.records.archive import Transcript
-from carryforward.records.errors import UnreadableError
-from carryforward.records.history import History
+from carryforward.agents.walking import files_under
+from carryforward.distill.rules.extract import Extraction, Unscored
+from carryforward.distill.rules.weights import Weights
+from carryforward.entries.history import History
+from carryforward.errors import UnreadableError
+from carryforward.store.rows import Transcript
 from carryforward.text import fingerprint, squash
+from carryforward.transcripts import reading
 
 _HERE = Path(__file__).parent
 
@@ -62,7 +63,7 @@ class Series:
                 self._with_gram[gram].append(number)
         self._known: dict[str, Label] = {}
         self.extractions = list(extractions(scorer.unpacked(folder / "sessions.tar.xz")))
-        self.drafts: list[Draft] = []
+        self.drafts: list[Unscored] = []
         seen: set[str] = set()
         for extraction in self.extractions:
             self.drafts += [draft for draft in extraction.drafts if draft.candidate.event.id not in seen]
@@ -88,7 +89,7 @@ def load(data: Path, scorer: ModuleType) -> list[Series]:
 
 
 def extractions(folder: Path) -> Iterator[Extraction]:
-    for number, path in enumerate(reading.files_under([folder])):
+    for number, path in enumerate(files_under([folder])):
         try:
             documents = list(reading.documents(path))
         except UnreadableError:

@@ -18,17 +18,17 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from carryforward.distill.points import points_of
-from carryforward.distill.triggers import add_triggers
-from carryforward.distill.weights import Linear, Weights
+from carryforward.distill.rules.triggers import add_triggers
+from carryforward.distill.rules.weights import Linear, Weights
+from carryforward.entries.history import History
+from carryforward.entries.settle import settle
 from carryforward.hook.matching import MOST_CUES, Topic
 from carryforward.hook.prompts import typed
 from carryforward.hook.words import keys
-from carryforward.lifecycle.settle import settle
 from carryforward.recall import brief, cue
 from carryforward.recall.common_words import COMMON
 from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, TURN, CueIndex, CueWeights
-from carryforward.records.history import History
-from carryforward.records.journal import Journal
+from carryforward.store.records import Journal
 from training import corpus
 
 PLACES, PROMPT = (OWN, TURN, BEFORE, REPLY), ("words", "familiar")

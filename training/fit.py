@@ -10,12 +10,12 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from carryforward.distill import signals
-from carryforward.distill.evidence import Evidence
-from carryforward.distill.grouping import groups
-from carryforward.distill.signals import Signals
-from carryforward.distill.weights import Linear, Weights
-from carryforward.records.kinds import Authority
+from carryforward.distill.rules import signals
+from carryforward.distill.rules.evidence import Corroboration
+from carryforward.distill.rules.grouping import groups
+from carryforward.distill.rules.signals import Signals
+from carryforward.distill.rules.weights import Linear, Weights
+from carryforward.kinds import Authority
 from training import corpus
 from training.corpus import Label, Series
 
@@ -63,7 +63,7 @@ class Trainer:
     def weights(self, folds: Sequence[frozenset[str]], held_out: frozenset[str] = frozenset()) -> Weights:
         """Weights that never saw `held_out`. The later models learn from sentence scores that are held out in turn."""
         seen = [
-            (series, Evidence(series.history(self._sentence_models(held_out | fold))))
+            (series, Corroboration(series.history(self._sentence_models(held_out | fold))))
             for fold in folds
             for series in self.series
             if series.name in fold - held_out
@@ -139,7 +139,7 @@ def _examples() -> list[tuple[Signals, float]]:
     return [(signals.of_text(text) | {IS_EXAMPLE: 3.0}, BY_GRADE[grade]) for grade, text in corpus.examples()]
 
 
-def _pair_rows(seen: Sequence[tuple[Series, Evidence]]) -> Rows:
+def _pair_rows(seen: Sequence[tuple[Series, Corroboration]]) -> Rows:
     rows = Rows.empty()
     for series, evidence in seen:
         labels = [series.label(statement.span.quote) for statement in evidence.statements]
@@ -153,7 +153,7 @@ def _pair_rows(seen: Sequence[tuple[Series, Evidence]]) -> Rows:
     return rows
 
 
-def _carry_rows(seen: Sequence[tuple[Series, Evidence]], same: Linear) -> Rows:
+def _carry_rows(seen: Sequence[tuple[Series, Corroboration]], same: Linear) -> Rows:
     rows = Rows.empty()
     for series, evidence in seen:
         found = []
@@ -168,7 +168,7 @@ def _carry_rows(seen: Sequence[tuple[Series, Evidence]], same: Linear) -> Rows:
     return rows
 
 
-def _keep_rows(seen: Sequence[tuple[Series, Evidence]], same: Linear, carry: Linear) -> Rows:
+def _keep_rows(seen: Sequence[tuple[Series, Corroboration]], same: Linear, carry: Linear) -> Rows:
     """A group is worth an entry if it is the first to bring its item."""
     rows = Rows.empty()
     for series, evidence in seen:

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from carryforward.distill.points import points_of
-from carryforward.distill.weights import Weights
-from carryforward.lifecycle.settle import settle
+from carryforward.distill.rules.weights import Weights
+from carryforward.entries.entry import Entry
+from carryforward.entries.settle import settle
 from carryforward.recall.brief import BriefSettings, build
-from carryforward.records.entry import Entry
-from carryforward.records.journal import Journal
+from carryforward.store.records import Journal
 from training.corpus import Series
 
 SHORTEST_BRIEF = 8

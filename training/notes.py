@@ -17,11 +17,11 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import NDArray
 
-from carryforward.pipeline.reads import finding
+from carryforward.recall import finding
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.extractive import SHIPPED_WEIGHTS, Extractive
 from carryforward.recall.notes.material import Material
-from carryforward.records.note import BUDGET
+from carryforward.recall.notes.note import BUDGET
 from carryforward.text import tokens
 from training.corpus import load_scorer
 

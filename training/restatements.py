@@ -12,10 +12,10 @@ import msgspec
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from carryforward.distill.weights import Linear, Weights
-from carryforward.measure.pairs import pairs
-from carryforward.measure.restatements import WEIGHTS, Detector, Restatement, by_rule, choose, doubtful
-from carryforward.records.digest import Statement
+from carryforward.distill.rules.weights import Linear, Weights
+from carryforward.entries.digest import Statement
+from carryforward.metrics.pairs import pairs
+from carryforward.metrics.restatements import WEIGHTS, Detector, Restatement, by_rule, choose, doubtful
 from training import corpus
 
 WANTED_PRECISION = 0.7  # on the projects that it is fitted to, which flatter it

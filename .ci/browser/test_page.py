@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from carryforward.pipeline.workspace import Workspace
-from carryforward.pipeline.writes import writing
-from carryforward.records.kinds import Authority
-from carryforward.records.writing import Author
+from carryforward.edits import writing
+from carryforward.entries.steps import Author
+from carryforward.kinds import Authority
+from carryforward.opening import open_project
 from tests.chats import agent, chat
 from tests.pages import Carry, chromium
 from tests.work import edit, run
@@ -107,7 +107,7 @@ def test_a_line_added_to_the_file_shows_on_the_page(page, carry):
 
 def test_an_approved_proposal_shows_in_carry_brief(page, carry, folder, address):
     proposed = "Always run the ledger tests before a release."
-    with closing(Workspace.open("shop", folder / "carry")) as space:
+    with closing(open_project("shop", folder / "carry")) as space:
         writing.remember(space, proposed, Author(Authority.AGENT, door="mcp"))
     assert proposed not in carry("brief")
     page.goto(address + "review")

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from scripted import Failure, Server
 
-from carryforward import models
-from carryforward.distill.review.answers import Answer, schema
-from carryforward.models import claude, codex
-from carryforward.records.model import ModelError, Reply, UnpaidError
+from carryforward.distill import providers
+from carryforward.distill.model.answers import Answer, schema
+from carryforward.distill.providers import claude, codex
+from carryforward.distill.providers.model import ModelError, Reply, UnpaidError
 
 QUESTION = "What did the heron decide?"
 # Its second item breaks the schema, which must not cost the first.
@@ -137,7 +137,7 @@ def leaks(home: Path) -> set[str]:
 
 def ask(home: Path, prompt: str = QUESTION, form: dict | None = None) -> Reply:
     server.requests.clear()
-    return models.configured(home / "carry").ask(prompt, form)
+    return providers.configured(home / "carry").ask(prompt, form)
 
 
 def failure(home: Path) -> str:
@@ -203,10 +203,10 @@ def only_the_named_account_pays(client: str, home: Path) -> None:
     assert "not logged in" in failure(home) and not server.calls()
     os.environ.update(ANTHROPIC_API_KEY="stray", CODEX_API_KEY="stray")
     write(home, {".claude/settings.json": {"env": {"ANTHROPIC_API_KEY": "stray"}}})
-    assert "_API_KEY" in models.configured(home / "carry").terms().account
+    assert "_API_KEY" in providers.configured(home / "carry").terms().account
     assert ask(home) and "stray" in server.calls()[0].headers
     login = log_in(client, home)
-    os.environ["CARRY_MODEL_ACCOUNT"] = account = models.configured(home / "carry").terms().account
+    os.environ["CARRY_MODEL_ACCOUNT"] = account = providers.configured(home / "carry").terms().account
     assert "plan" in account, account
     assert ask(home) and "of-the-plan" in server.calls()[0].headers and "stray" not in str(server.requests)
     assert client == "claude" or '"second"' in login.read_text(encoding="utf-8"), "the renewed login was lost"

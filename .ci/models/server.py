@@ -11,10 +11,11 @@ import urllib.request
 from contextlib import closing
 from pathlib import Path
 
-from carryforward import Memory, models
-from carryforward.pipeline.model_pass import review_if_enabled
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.model import ModelError
+from carryforward import Memory
+from carryforward.distill import providers
+from carryforward.distill.model.model_pass import review_if_enabled
+from carryforward.distill.providers.model import ModelError
+from carryforward.opening import open_project
 
 RULE = "Always run the linter before you commit, because CI is slow."
 COLOUR = {"type": "object", "properties": {"colour": {"enum": ["mauve", "teal"]}}, "required": ["colour"]}
@@ -30,7 +31,7 @@ def wait_for(url: str, server: subprocess.Popen) -> None:
 
 
 def check(home: Path) -> None:
-    model = models.configured(home)
+    model = providers.configured(home)
     # The prompt names neither colour, so only a schema that reached the server can produce one.
     reply = model.ask("Name a colour.", COLOUR | {"additionalProperties": False})
     print(reply)
@@ -43,7 +44,7 @@ def check(home: Path) -> None:
         assert "context" in str(error)
     chat = home / "chat.jsonl"
     chat.write_text(json.dumps({"role": "user", "content": RULE}) + "\n", encoding="utf-8")
-    with Memory("shop", home) as memory, closing(Workspace.open("shop", home)) as space:
+    with Memory("shop", home) as memory, closing(open_project("shop", home)) as space:
         memory.ingest(chat)
         before = memory.entries()
         report = review_if_enabled(space, force=True)

@@ -19,11 +19,14 @@ from benchmarks.household import games, memories
 from benchmarks.household.executors import Asking, Fixed
 from benchmarks.household.games import Game, Play
 from benchmarks.household.memories import Advisor, Metered
-from carryforward import CarryError, models
-from carryforward.pipeline.reads import curators, finding
-from carryforward.pipeline.results import outcomes, training
-from carryforward.pipeline.workspace import Workspace
+from carryforward import CarryError
+from carryforward.distill import providers
+from carryforward.opening import open_project
+from carryforward.project.workspace import Workspace
+from carryforward.recall import finding
+from carryforward.recall.notes import curators, outcomes
 from carryforward.recall.notes.written import Written
+from carryforward.recall.training import training
 from carryforward.text import tokens
 
 Playing = Callable[[Game, str], Play]
@@ -117,8 +120,8 @@ def main() -> None:
         parser.error("--train would train on the test games")
     os.environ.setdefault("ALFWORLD_DATA", str(given.data))
     os.environ.setdefault("CARRY_MODEL_DAILY_TOKENS", str(10**9))  # the games are what bounds a run
-    with tempfile.TemporaryDirectory() as home, closing(Workspace.open("household", home)) as space:
-        model = models.configured(space.home)
+    with tempfile.TemporaryDirectory() as home, closing(open_project("household", home)) as space:
+        model = providers.configured(space.home)
         if model is None and "model" in (given.executor, given.curator):
             parser.error("no model is set: give CARRY_MODEL_PROVIDER or CARRY_MODEL_COMMAND")
         playing = partial(play, model=Metered(model) if given.executor == "model" else None)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from carryforward.records.model import Model
+from carryforward.distill.providers.model import Model
 
 _THING = re.compile(r"\b([a-z]+) \d+\b")  # "mug 1"
 _TREATMENT = re.compile(r"\b([a-z]+) [a-z]+ \d+ with ([a-z]+) \d+")  # "heat mug 1 with microwave 1"

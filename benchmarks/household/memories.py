@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from carryforward.index.question import Question
-from carryforward.pipeline.reads import finding
-from carryforward.pipeline.workspace import Workspace
+from carryforward.distill.providers.model import Model, ModelError, Reply, Schema
+from carryforward.project.workspace import Workspace
+from carryforward.recall import finding
+from carryforward.recall.index.episode import Episode
+from carryforward.recall.index.question import Question
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.material import Curator, Material
-from carryforward.records.episode import Episode
-from carryforward.records.model import Model, ModelError, Reply, Schema
 
 Advisor = Callable[[Material], str]
 

@@ -23,10 +23,10 @@ from io import StringIO
 from pathlib import Path
 
 from benchmarks.reliability import faults, scenes, state
-from carryforward import pipeline
+from carryforward import capture, edits, forget, review, tending, tree, upkeep
 from carryforward.cli import commands
 from carryforward.cli.app import run
-from carryforward.pipeline import parallel
+from carryforward.distill import parallel
 
 _NAMES = re.compile(r"/projects/.*/|\d+")
 
@@ -126,7 +126,7 @@ def main() -> int:
 def _warm_up() -> None:
     """So that no fork pays for imports or for compiling patterns."""
     import_module("ruamel.yaml")
-    for package in (pipeline, commands):
+    for package in (capture, edits, forget, review, tending, tree, upkeep, commands):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
     with redirect_stdout(StringIO()):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from carryforward import CarryError, Memory
 from carryforward.hook import events
-from tests.readers import logs, others
+from tests.transcripts import logs, others
 
 
 def transcripts(text: str) -> Iterator[str]:

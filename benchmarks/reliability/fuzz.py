@@ -22,15 +22,16 @@ from unittest.mock import patch
 
 from benchmarks.reliability.mutations import spoil
 from carryforward import CarryError, Memory
+from carryforward.background import worker
 from carryforward.cli.commands.demo import EXAMPLE
-from carryforward.gate import schemas
+from carryforward.entries import schemas
 from carryforward.hook import events
 from carryforward.hook.jobs import Queue
-from carryforward.pipeline import reading, worker
-from carryforward.readers.decode import decode
-from carryforward.readers.formats import instructions
+from carryforward.transcripts import reading
+from carryforward.transcripts.decode import decode
+from carryforward.transcripts.formats import instructions
 from carryforward.tree import index_file
-from tests.readers import logs, others
+from tests.transcripts import logs, others
 
 _PROMPT, _REPLY = "Never edit merged migrations, because they run once. Use pnpm until 2026-09-01.", "Shall I use uv?"
 _FILES = {

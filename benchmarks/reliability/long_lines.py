@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.reliability import doors
 from carryforward import Memory
-from tests.readers import others
+from tests.transcripts import others
 
 FILLERS = ("a", " x", "<a ", "token=", "Never use tabs, 1.5, ")
 

@@ -84,14 +84,14 @@ def collect() -> None:
         if not any(part in module.name for part in ("__main__", ".adapters.", ".meaning")):
             import_module(module.name)
     # These are compiled at first use. Without their screen, each is given every text that it could be.
-    patterns = import_module("carryforward.distill.patterns")
+    patterns = import_module("carryforward.text.patterns")
     patterns._ruled_out = lambda _: 0
     for number, pattern in enumerate(patterns._EVERY):
         pattern.compiled.place += f" number {number}"
     for path in _PACKAGE.rglob("*.py"):
         _read_uses(path)
     # These are only ever matched where an anchor was found.
-    for rule in import_module("carryforward.gate.secret_patterns").RULES:
+    for rule in import_module("carryforward.privacy.redaction.secret_patterns").RULES:
         for watched in filter(None, (rule.pattern, rule.more)):
             watched.methods.add("match")
     for holder in gc.get_objects():

@@ -10,7 +10,7 @@ import msgspec
 
 from benchmarks.reliability.faults import in_fork
 from carryforward import Memory
-from carryforward.pipeline.writes import write_log
+from carryforward.project import write_log
 from carryforward.store import archive, journal
 from carryforward.store.database import FILE
 from carryforward.text import fingerprint

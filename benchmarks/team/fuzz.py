@@ -15,8 +15,8 @@ from cluster import Cluster
 from load import Client
 from processes import Process
 
-from carryforward.pipeline.team import admitting
-from carryforward.records.team import Role
+from carryforward.server import admitting
+from carryforward.store.access import Role
 from carryforward.store.database import Database
 
 # Without this nearly every request would be for a project that the token does not have.

@@ -24,13 +24,12 @@ from cluster import Cluster
 from processes import Process
 from sqlalchemy import text
 
-from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.team import admitting
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.team import Role
+from carryforward.flow import consolidate
+from carryforward.opening import workspace
+from carryforward.server import admitting
 from carryforward.store import projects
+from carryforward.store.access import Access, Role
 from carryforward.store.database import Database
-from carryforward.store.seats import Seat
 
 CLIENTS = 16
 MIX = {"brief": 40, "search": 30, "cue": 10, "note": 5, "ingest": 12, "remember": 3}
@@ -181,7 +180,7 @@ class Bench:
             stored = Counter(("ingest", name, Path(source).stem) for name, source in sources)
             writes = connection.execute(text(f"SELECT name, body {joined.format('journal')} WHERE type = 'Write'"))
             stored += Counter(("remember", n, json.loads(b)["steps"][0]["text"].split()[-1][:-1]) for n, b in writes)
-            spaces = [Workspace(self.folder, self.database.at(Seat(p.id)), p, True) for p in projects.every(connection)]
+            spaces = [workspace(self.folder, self.database.at(Access(p.id)), p) for p in projects.every(connection)]
         wanted = Counter(write for client in self.clients for write in client.acknowledged)
         lost, doubled = (wanted - stored).total(), (stored - wanted).total()
         stale = sum(space.entries() != consolidate(space) for space in spaces)

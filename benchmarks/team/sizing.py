@@ -13,11 +13,13 @@ from pathlib import Path
 from cluster import Cluster
 from sqlalchemy import text
 
-from carryforward.pipeline.reads import finding
-from carryforward.pipeline.team import admitting, receiving
-from carryforward.records.team import Role, Upload
+from carryforward.recall import finding
+from carryforward.server import admitting
 from carryforward.server.worker import work_once
+from carryforward.store.access import Role
 from carryforward.store.database import Database
+from carryforward.team import receiving
+from carryforward.team.messages import Upload
 
 GROWN = 5  # the last sessions, which first come without their last tenth
 spent = Counter()

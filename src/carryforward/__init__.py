@@ -3,13 +3,13 @@
 # Hooks import this package before every prompt, so it loads nothing, not even `typing`, until asked.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from carryforward.errors import CarryError
     from carryforward.memory import Memory
-    from carryforward.records.errors import CarryError
 
 __all__ = ["CarryError", "Memory"]
 __version__ = "0.2.0"
 
-_MODULES = {"Memory": "carryforward.memory", "CarryError": "carryforward.records.errors"}
+_MODULES = {"Memory": "carryforward.memory", "CarryError": "carryforward.errors"}
 
 
 def __getattr__(name: str) -> object:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 FILE = "config.toml"
 TABLES = ("brief", "hooks", "ingest", "metrics", "model", "notes", "scoring", "search", "server")

@@ -6,18 +6,19 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from carryforward.pipeline.consolidate import rebuild, take_edits
-from carryforward.pipeline.ingest import ingest
-from carryforward.pipeline.model_pass import review_if_enabled
-from carryforward.pipeline.reads import briefing, cueing
-from carryforward.pipeline.results import outcomes
-from carryforward.pipeline.workspace import Workspace
+from carryforward.capture.ingest import ingest
+from carryforward.distill.model.model_pass import review_if_enabled
+from carryforward.entries.entry import Entry
+from carryforward.flow import rebuild
+from carryforward.opening import open_project
+from carryforward.recall import briefing, cueing
 from carryforward.recall.brief import Brief
 from carryforward.recall.cue import Cue
-from carryforward.records.archive import IngestReport
-from carryforward.records.entry import Entry
-from carryforward.records.note import BUDGET, Note
+from carryforward.recall.notes import outcomes
+from carryforward.recall.notes.note import BUDGET, Note
 from carryforward.records.session import Problem
+from carryforward.store.rows import IngestReport
+from carryforward.tree.mirroring import take_edits
 
 if TYPE_CHECKING:
     from carryforward.recall.search import Hit
@@ -27,7 +28,7 @@ class Memory:
     """One project's memory. By default the current folder's project, under CARRY_HOME."""
 
     def __init__(self, project: str | None = None, home: str | Path | None = None) -> None:
-        self._space = Workspace.open(project, home)
+        self._space = open_project(project, home)
 
     def __enter__(self) -> Self:
         return self
@@ -75,7 +76,7 @@ class Memory:
         file: str | None = None,
     ) -> "list[Hit]":
         """Entries and passages of transcripts, best first. Replaced ones are marked with what replaced them."""
-        from carryforward.pipeline.reads import finding
+        from carryforward.recall import finding
 
         found = finding.search(self._space, query, k, since=since, until=until, agent=agent, kind=kind, file=file)
         for message in found.messages:
@@ -84,7 +85,7 @@ class Memory:
 
     def note(self, task: str, budget: int = BUDGET) -> Note:
         """A hand-over for this task, of at most `budget` tokens, cut from past episodes and entries."""
-        from carryforward.pipeline.reads import finding
+        from carryforward.recall import finding
 
         return finding.note_as_configured(self._space, task, budget)
 

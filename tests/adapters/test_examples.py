@@ -2,7 +2,8 @@
 
 import asyncio
 
-from carryforward.pipeline.writes import approval, writing
+from carryforward.edits import writing
+from carryforward.review import approval
 from tests.writers import SKILL, SKILL_PATH, active, change, holding
 
 NOTE, TEXT = "/memories/knowledge/testing/login.md", "The login test is flaky because Redis starts late."

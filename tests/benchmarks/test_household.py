@@ -5,8 +5,8 @@ from functools import partial
 from benchmarks.household import __main__ as household
 from benchmarks.household import memories
 from benchmarks.household.games import MOST_STEPS, Game, Turn
-from carryforward.pipeline.reads import curators
-from carryforward.records.model import Reply
+from carryforward.distill.providers.model import Reply
+from carryforward.recall.notes import curators
 
 PLACES = ["bin 1", "rack 1", "larder 1", "tray 1", "oven 1"]
 

@@ -7,11 +7,10 @@ from contextlib import closing
 import pytest
 
 from benchmarks.reliability import fuzz, pumps
-from carryforward.gate import front_matter
-from carryforward.gate.faults import InvalidError
+from carryforward.entries import front_matter
+from carryforward.errors import InvalidError, UnreadableError
 from carryforward.hook import events
-from carryforward.pipeline import reading
-from carryforward.records.errors import UnreadableError
+from carryforward.transcripts import reading
 
 
 @pytest.mark.parametrize("target", fuzz.TARGETS, ids=lambda target: target.__name__)

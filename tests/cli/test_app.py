@@ -11,7 +11,6 @@ import pytest
 
 from carryforward import __version__
 from carryforward.cli import app, output, overview
-from carryforward.pipeline.workspace import Workspace
 from carryforward.text import squash
 from tests.chats import chat
 from tests.rules import LINT
@@ -62,7 +61,7 @@ def test_a_failure_is_one_line(carry, monkeypatch, error, status, line):
         raise error
 
     monkeypatch.delenv("CARRY_DEBUG")
-    monkeypatch.setattr(Workspace, "open", fail)
+    monkeypatch.setattr("carryforward.opening.made_home", fail)
     result = carry("brief")
     assert (result.status, result.out, result.err.strip()) == (status, "", line)
 

@@ -1,11 +1,12 @@
 """Looking back, archiving and restoring."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from carryforward.pipeline.reads import briefing
-from carryforward.pipeline.workspace import Workspace
+from carryforward.opening import open_project
+from carryforward.recall import briefing
 from tests.chats import agent, chat
 from tests.rules import MONEY
 from tests.work import call
@@ -103,8 +104,8 @@ def test_a_date_that_passes_between_ingests_drops_the_line_from_the_brief(carry,
     today = datetime.now(UTC)
     carry("ingest", chat(1, f"No deploys until {today + timedelta(days=3):%F}."))
     assert "deploys" in carry("brief").out
-    space = Workspace.open(home=home)
-    then = Workspace(home, space.database, space.project, named=False, now=lambda: today + timedelta(days=5))
+    space = open_project(home=home)
+    then = replace(space, now=lambda: today + timedelta(days=5))
     assert not briefing.brief(then, then.entries()).items
     space.close()
 

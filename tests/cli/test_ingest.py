@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from carryforward.pipeline import extraction
-from carryforward.readers.formats import claude_code
+from carryforward.distill.rules import extraction
+from carryforward.transcripts.formats import claude_code
 from tests.chats import agent, chat
-from tests.readers.logs import assistant, claude, user
 from tests.repositories import repository, worked_in
 from tests.rules import LINT, MONEY
+from tests.transcripts.logs import assistant, claude, user
 
 
 def test_all_is_ingested_and_then_unchanged(carry):

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from carryforward.cli import app, first_run, model_pass, output
-from carryforward.models.settings import settings_of
-from carryforward.pipeline.workspace import Workspace
+from carryforward.distill.providers.settings import settings_of
+from carryforward.opening import open_project
 from tests.chats import chat
 from tests.fake_clients import FakeClient
 from tests.scripted_model import ScriptedModel, answer, item
@@ -13,7 +13,7 @@ from tests.scripted_model import ScriptedModel, answer, item
 
 @pytest.fixture
 def space(home):
-    with closing(Workspace.open("shop", home)) as opened:
+    with closing(open_project("shop", home)) as opened:
         yield opened
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from carryforward import Memory
-from tests.agents import Agent, tell
+from tests.hooked import Agent, tell
 
 MIGRATIONS = "From now on, always generate database migrations with alembic, never by editing the schema."
 INVOICES = "From now on, always round invoice totals in `InvoiceCalculator`, except for refunds."

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from carryforward import Memory
-from carryforward.clients.launcher import Launcher
+from carryforward.agents.launcher import Launcher
 from carryforward.hook.jobs import Queue
 from tests.chats import chat
 

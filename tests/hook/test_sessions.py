@@ -9,7 +9,7 @@ import pytest
 
 from carryforward import Memory, config
 from carryforward.hook import disk, jobs, wording
-from tests.agents import Agent, tell, work
+from tests.hooked import Agent, tell, work
 from tests.scripted_model import ScriptedModel, answer, item
 
 PNPM = "From now on, always install packages with pnpm, because the lockfile is shared."

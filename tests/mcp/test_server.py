@@ -5,7 +5,7 @@ import sys
 import anyio
 from mcp import Client, StdioServerParameters
 
-from carryforward.records.note import NoteDelivered
+from carryforward.store.usage import NoteDelivered
 from tests.work import invoice_session
 
 
@@ -51,7 +51,7 @@ def test_the_tools_are_listed_before_the_store_is_opened_and_a_failed_opening_is
     assert not viewed.is_error
 
 
-def test_describing_the_tools_imports_neither_the_pipeline_nor_the_store():
+def test_describing_the_tools_imports_neither_a_feature_nor_the_store():
     program = "import sys; from carryforward.mcp.server import build; build(None); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"carryforward.pipeline", "sqlalchemy"}.intersection(loaded)
+    assert not {"carryforward.project", "sqlalchemy"}.intersection(loaded)

@@ -2,7 +2,7 @@ import anyio
 from mcp import Client
 
 from carryforward.mcp.server import build
-from carryforward.pipeline.writes import approval
+from carryforward.review import approval
 from tests.writers import SKILL, SKILL_PATH, active
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from carryforward.entries.entry import Entry, Span
+from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.recall.brief import BriefSettings, build
-from carryforward.records.entry import Entry, Span
-from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import tokens
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from carryforward.entries.entry import Entry, Span
 from carryforward.recall.dispute import disputed
-from carryforward.records.entry import Entry, Span
 
 
 def entry(name, text):

@@ -6,12 +6,11 @@ import re
 
 import pytest
 
-from carryforward.gate.redaction import redact
-from carryforward.pipeline.team import admitting
-from carryforward.records.team import Role
-from carryforward.server import logs, reads
+from carryforward.privacy.redaction.redact import redact
+from carryforward.server import admitting, logs, reads
 from carryforward.server.api import OPERATIONS
 from carryforward.server.limits import Rate, TooOftenError
+from carryforward.store.access import Role
 from carryforward.web import app as web
 from tests.rules import LINT
 from tests.teams import holding

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from carryforward.store import copying
-from tests.agents import Agent, tell
 from tests.chats import chat
+from tests.hooked import Agent, tell
 from tests.stored import stored
 
 PNPM = "From now on, always use pnpm in this repo."

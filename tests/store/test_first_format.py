@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from carryforward import Memory
-from carryforward.pipeline.writes import write_log
-from carryforward.records.journal import Change
+from carryforward.project import write_log
 from carryforward.store import journal
+from carryforward.store.records import Change
 from tests.chats import chat
 
 TYPES = """Archived CuratorTrained Declined Delivered Drawn EpisodeRewarded Injected InstructionFiles ModelUsed

@@ -7,10 +7,10 @@ import pytest
 from sqlalchemy import text
 
 from carryforward import CarryError
-from carryforward.pipeline import identity
+from carryforward.project import identity
 from carryforward.store import changes, postgres, projects
+from carryforward.store.access import Access
 from carryforward.store.database import Database
-from carryforward.store.seats import Seat
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def logged(database, project):
 @pytest.mark.both_engines
 def test_a_later_number_never_commits_before_an_earlier_one(database):
     project = identity.of_name(database, "shop")
-    seated = database.at(Seat(project.id))
+    seated = database.at(Access(project.id))
     slow = seated.writing()
     changes.log(slow.__enter__(), project, changes.ENTRY, ["first"])
     with meanwhile(lambda: log(seated, project, "second")) as done:
@@ -89,7 +89,10 @@ def test_names_sort_alike_and_may_hold_a_nul(database):
 @pytest.mark.postgres
 def test_two_projects_are_written_at_once(database):
     one, other = (identity.of_name(database, name) for name in ("one", "other"))
-    with database.at(Seat(one.id)).writing(), meanwhile(lambda: log(database.at(Seat(other.id)), other, "x")) as done:
+    with (
+        database.at(Access(one.id)).writing(),
+        meanwhile(lambda: log(database.at(Access(other.id)), other, "x")) as done,
+    ):
         assert done.wait(20)
 
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from carryforward.distill.signals import of_text
+from carryforward.distill.rules.signals import of_text
 from tests.chats import agent, chat
 from training import corpus
 from training.fit import Trainer, folds_of

@@ -1,7 +1,7 @@
 import pytest
 
 from carryforward.hook import jobs
-from tests.agents import work
+from tests.hooked import work
 
 
 @pytest.fixture

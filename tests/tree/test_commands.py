@@ -7,9 +7,10 @@ import pytest
 
 from carryforward import Memory
 from carryforward.cli.commands import review
-from carryforward.pipeline.forget import forgetting
-from carryforward.pipeline.writes import approval, undo_log, writing
-from carryforward.tree import proposals
+from carryforward.edits import writing
+from carryforward.entries import proposals
+from carryforward.forget import forgetting
+from carryforward.review import approval, undo_log
 from tests.chats import chat
 from tests.writers import AGENT, SKILL, SKILL_PATH, briefed, holding
 

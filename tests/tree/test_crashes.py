@@ -2,9 +2,10 @@
 
 import pytest
 
-from carryforward.pipeline import consolidate
-from carryforward.pipeline.files import write_whole
-from carryforward.pipeline.writes import mirroring, write_log
+from carryforward import flow
+from carryforward.project import write_log
+from carryforward.store.files import write_whole
+from carryforward.tree import mirroring
 from carryforward.tree.disk import Mirror
 from tests.chats import chat
 from tests.rules import LINT
@@ -44,7 +45,7 @@ def test_a_file_that_we_removed_is_not_taken_for_one_that_the_person_deleted(mem
     assert (space.tree / "skills/release/SKILL.md").read_text(encoding="utf-8") == SKILL
 
 
-@pytest.mark.parametrize(("owner", "step"), [(Mirror, "save"), (consolidate, "_settled")])
+@pytest.mark.parametrize(("owner", "step"), [(Mirror, "save"), (flow, "_settled")])
 def test_an_edit_takes_effect_once(memory, space, owner, step):
     write_whole(space.tree / "knowledge/rooms.md", "Room 7 has no projector.\n")
     dies(owner, step, memory.entries)

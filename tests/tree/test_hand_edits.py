@@ -2,10 +2,12 @@ import shutil
 
 import pytest
 
-from carryforward.pipeline.forget import forgetting
-from carryforward.pipeline.writes import mirroring, rulings, undo_log, writing
+from carryforward.edits import rulings, writing
+from carryforward.forget import forgetting
+from carryforward.recall.brief import IN_CONFLICT
+from carryforward.review import undo_log
+from carryforward.tree import mirroring
 from carryforward.tree.disk import Mirror
-from carryforward.tree.index_file import IN_CONFLICT
 from tests.chats import chat
 from tests.writers import SKILL, SKILL_PATH, active, briefed, change, holding, line_with
 

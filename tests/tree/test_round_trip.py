@@ -10,11 +10,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from carryforward import Memory
-from carryforward.gate import paths, schemas
-from carryforward.gate.faults import InvalidError
-from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.writes import undo_log, writing
-from carryforward.records.kinds import Kind
+from carryforward.edits import writing
+from carryforward.entries import paths, schemas
+from carryforward.errors import InvalidError
+from carryforward.flow import consolidate
+from carryforward.kinds import Kind
+from carryforward.review import undo_log
 from tests.chats import chat
 from tests.writers import SKILL_PATH
 

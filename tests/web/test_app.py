@@ -8,9 +8,10 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.testclient import TestClient
 
-from carryforward.pipeline.writes import approval, writing
-from carryforward.records.kinds import Authority
-from carryforward.records.writing import Author
+from carryforward.edits import writing
+from carryforward.entries.steps import Author
+from carryforward.kinds import Authority
+from carryforward.review import approval
 from carryforward.text import fingerprint
 from carryforward.web.app import build
 from carryforward.web.visit import Visitor

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from carryforward import extras
+from carryforward.edits.verbs import Verbs
+from carryforward.errors import CarryError
 from carryforward.memory import Memory
-from carryforward.pipeline.reads.browsing import Tree
-from carryforward.pipeline.writes.verbs import Verbs
-from carryforward.records.errors import CarryError
+from carryforward.tree.browsing import Tree
 
 try:
     from anthropic.tools import ToolError

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from carryforward import extras
-from carryforward.gate import paths
-from carryforward.gate.faults import InvalidError
+from carryforward.edits.verbs import Verbs
+from carryforward.edits.writing import Receipt
+from carryforward.entries import paths
+from carryforward.errors import CarryError, InvalidError
 from carryforward.memory import Memory
-from carryforward.pipeline.writes.verbs import Verbs
-from carryforward.pipeline.writes.writing import Receipt
-from carryforward.records.errors import CarryError
 
 try:
     from deepagents.backends import protocol, utils

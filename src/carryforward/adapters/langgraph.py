@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from carryforward import extras
-from carryforward.gate import paths, similar
-from carryforward.gate.faults import InvalidError
+from carryforward.edits import stored_values, verbs
+from carryforward.entries import paths
+from carryforward.errors import InvalidError
 from carryforward.memory import Memory
-from carryforward.pipeline.reads.browsing import Tree
-from carryforward.pipeline.writes import stored_values, verbs
+from carryforward.text import likeness
+from carryforward.tree.browsing import Tree
 from carryforward.tree.disk import FOLDERS
 
 try:
@@ -66,10 +67,10 @@ class TreeStore(base.BaseStore):
 
     def _search(self, op: base.SearchOp) -> list[base.SearchItem]:
         """A query orders the items by how many of its terms they have."""
-        asked, found = similar.topic(op.query or ""), []
+        asked, found = likeness.topic(op.query or ""), []
         for one in self._items(op.namespace_prefix):
             if _passes(one.value, op.filter or {}):
-                score = len(asked & similar.topic(f"{one.key} {one.value}")) / len(asked) if asked else None
+                score = len(asked & likeness.topic(f"{one.key} {one.value}")) / len(asked) if asked else None
                 found.append(base.SearchItem(one.namespace, one.key, one.value, one.created_at, one.updated_at, score))
         return sorted(found, key=lambda one: -(one.score or 0))[op.offset :][: op.limit]
 

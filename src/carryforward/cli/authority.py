@@ -3,12 +3,12 @@
 import os
 from typing import TYPE_CHECKING
 
-from carryforward.records.errors import CarryError
-from carryforward.records.kinds import Authority
-from carryforward.records.writing import Author
+from carryforward.entries.steps import Author
+from carryforward.errors import CarryError
+from carryforward.kinds import Authority
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.project.workspace import Workspace
 
 # Agents set these for the commands that they run.
 _AGENT_VARIABLES = (
@@ -28,7 +28,7 @@ def current() -> Authority:
 
 
 def author(space: "Workspace", door: str) -> Author:
-    from carryforward.pipeline.writes import verbs
+    from carryforward.edits import verbs
 
     return verbs.agent(space, door) if _agent_variable() else Author(door=door)
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 _USUAL = ("notepad",) if sys.platform == "win32" else ("sensible-editor", "nano", "vi")
 

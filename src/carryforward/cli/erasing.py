@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from carryforward.cli.authority import require_person
 from carryforward.cli.output import confirm, interactive, say, warn
 from carryforward.cli.views import paragraph
+from carryforward.errors import CarryError
 from carryforward.extras import shell_word
-from carryforward.records.errors import CarryError
 from carryforward.text import count, one_line, shorten
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.forget.survey import Plan
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.forget.survey import Plan
+    from carryforward.project.workspace import Workspace
 
 _MOST_LISTED = 12
 _ELSEWHERE = "carry cannot reach backups, exports, commits, or what was sent to a model's provider."
@@ -32,7 +32,7 @@ def show(plan: "Plan") -> None:
 
 
 def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
-    from carryforward.pipeline.forget import forgetting
+    from carryforward.forget import forgetting
 
     require_person("erase")
     if space.link.exists():
@@ -48,7 +48,7 @@ def confirm_and_erase(space: "Workspace", plan: "Plan", *, yes: bool) -> bool:
 
 
 def report(space: "Workspace", plan: "Plan") -> None:
-    from carryforward.pipeline.forget import leftovers
+    from carryforward.forget import leftovers
 
     if left := leftovers.search(space, plan):
         say(("The plan was carried out, but a search still finds the words.", "yellow"))

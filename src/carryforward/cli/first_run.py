@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
+from carryforward.agents import LIVE
 from carryforward.cli import intake, model_pass, plans, views
 from carryforward.cli.output import ask, confirm, interactive, say
-from carryforward.clients import LIVE
-from carryforward.gate.paths import INDEX
-from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.reads import briefing
-from carryforward.pipeline.upkeep import installing
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.archive import IngestReport
-from carryforward.records.entry import Entry
-from carryforward.records.journal import Verdict
+from carryforward.entries.entry import Entry
+from carryforward.entries.paths import INDEX
+from carryforward.flow import consolidate
+from carryforward.project.workspace import Workspace
+from carryforward.recall import briefing
+from carryforward.store.records import Verdict
+from carryforward.store.rows import IngestReport
 from carryforward.text import count
+from carryforward.upkeep import installing
 
 # Enter records nothing: a line that is kept holds its place against everything that is said later.
 _KEYS = "Enter = fine, d = drop, k = keep always, q = stop"

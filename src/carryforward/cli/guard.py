@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 
 from carryforward.cli import output
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 FAILED, INTERRUPTED = 1, 130
 

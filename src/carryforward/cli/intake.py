@@ -7,19 +7,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from carryforward import clients
+from carryforward import agents
+from carryforward.capture.filing import Mine
+from carryforward.capture.ingest import Progress, ingest
 from carryforward.cli.authority import require_person
 from carryforward.cli.output import say, warn
 from carryforward.extras import shell_word
-from carryforward.pipeline import identity
-from carryforward.pipeline.filing import Mine
-from carryforward.pipeline.forget import withheld
-from carryforward.pipeline.ingest import Progress, ingest
-from carryforward.pipeline.upkeep import unread
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.archive import IngestReport
+from carryforward.project import identity, withheld
+from carryforward.project.workspace import Workspace
 from carryforward.records.session import Problem
+from carryforward.store.rows import IngestReport
 from carryforward.text import count, one_line
+from carryforward.upkeep import unread
 
 _MOST_FILES, _MOST_A_FILE, _MOST_PROJECTS = 10, 3, 10
 
@@ -31,8 +30,8 @@ def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False)
     with _progress_bar() as progress:
         if paths:
             return ingest(space, paths, progress, mine=Mine.EVERYTHING if mine else Mine.NOTHING)
-        clones = identity.clones(space.database, space.project, clients.worked_in())
-        paths = clients.history_of([*identity.folders(space.database, space.project), *clones])
+        clones = identity.clones(space.database, space.project, agents.worked_in())
+        paths = agents.history_of([*identity.folders(space.database, space.project), *clones])
         # They include the sessions of any repository inside this one, which are not this project's.
         report = ingest(replace(space, named=False), paths, progress, mine=Mine.HEADLESS if mine else Mine.NOTHING)
     report.problems += unread.passed_over(space)

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from carryforward.cli.output import say
 from carryforward.cli.views import paragraph
-from carryforward.measure import captions
-from carryforward.measure.replay import Repeat, Replay
-from carryforward.measure.report import ESTIMATES, RATES, TITLES, Comparison, Report, SessionFigures
-from carryforward.records.entry import Span
+from carryforward.entries.entry import Span
+from carryforward.metrics import captions
+from carryforward.metrics.replay import Repeat, Replay
+from carryforward.metrics.report import ESTIMATES, RATES, TITLES, Comparison, Report, SessionFigures
 from carryforward.text import shorten
 
 _LATEST_SESSIONS = 15

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carryforward.cli import output
-from carryforward.records.model import ModelError, Service, Terms
+from carryforward.distill.providers.model import ModelError, Service, Terms
 from carryforward.text import count
 
 if TYPE_CHECKING:
-    from carryforward.models.settings import ModelSettings
-    from carryforward.pipeline.model_pass import Estimate, PassReport
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.distill.model.model_pass import Estimate, PassReport
+    from carryforward.distill.providers.settings import ModelSettings
+    from carryforward.project.workspace import Workspace
 
 LlmOption = Annotated[bool, typer.Option("--llm", help="Also have the configured model read the new sessions.")]
 
 
 def review(space: "Workspace", force: bool = False, *, agreed: bool = False) -> "PassReport | None":
     """Runs the model's pass, if it is on or forced, and tells of it on standard error."""
-    from carryforward.pipeline.model_pass import review_if_enabled
+    from carryforward.distill.model.model_pass import review_if_enabled
 
     report = review_if_enabled(space, force, lambda estimate: agreed or _approve(space, estimate))
     if report is None:
@@ -45,8 +45,8 @@ def ask_once(space: "Workspace") -> bool:
 
     Nothing is saved before the last question is answered, so that an interrupt, too, leaves the model off.
     """
-    from carryforward.models.settings import settings_of
-    from carryforward.pipeline.model_pass import estimate, save_choice
+    from carryforward.distill.model.model_pass import estimate, save_choice
+    from carryforward.distill.providers.settings import settings_of
 
     settings = settings_of(space.home)
     if settings.review is not None or not output.interactive() or not (found := _first_usable(space, settings)):
@@ -68,14 +68,14 @@ def _first_usable(space: "Workspace", given: "ModelSettings") -> "tuple[ModelSet
     """Only one is offered: a no is a no to any model."""
     from msgspec.structs import replace
 
-    from carryforward import models
-    from carryforward.models.settings import Provider
+    from carryforward.distill import providers
+    from carryforward.distill.providers.settings import Provider
 
     chosen = given.provider or (Provider.COMMAND if given.command else None)
     for provider in [chosen] if chosen else filter(shutil.which, (Provider.CLAUDE, Provider.CODEX)):
         settings = replace(given, provider=provider, account="")
         try:
-            if model := models.of(space.home, settings):
+            if model := providers.of(space.home, settings):
                 return settings, model, model.terms()
         except ModelError as error:
             output.say((f"No model is offered through `{provider}`. {error}", "dim"))
@@ -84,11 +84,11 @@ def _first_usable(space: "Workspace", given: "ModelSettings") -> "tuple[ModelSet
 
 def _approve(space: "Workspace", estimate: "Estimate") -> bool:
     """The pass is on or was asked for, so with no terminal it goes on. A no switches it off."""
-    from carryforward import models
-    from carryforward.models.settings import settings_of
-    from carryforward.pipeline.model_pass import save_choice
+    from carryforward.distill import providers
+    from carryforward.distill.model.model_pass import save_choice
+    from carryforward.distill.providers.settings import settings_of
 
-    if model := models.configured(space.home):
+    if model := providers.configured(space.home):
         _tell(model.terms())
     if _go_on(estimate):
         return True

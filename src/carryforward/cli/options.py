@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carryforward.cli.output import warn
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.project.workspace import Workspace
     from carryforward.store.database import Database
 
 ProjectOption = Annotated[
@@ -24,13 +24,13 @@ ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite the me
 @contextmanager
 def workspace(project: str | None, *, alone: bool = False) -> Iterator["Workspace"]:
     """Where the project is connected to a team's server, writes are sent there, unless it is opened `alone`."""
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.opening import open_project
 
     try:
         folder = None if project else Path.cwd()
     except FileNotFoundError:
         raise CarryError("The current folder has been deleted. Move to another, or give --project.") from None
-    with closing(Workspace.open(project, folder=folder)) as space:
+    with closing(open_project(project, folder=folder)) as space:
         if alone or not space.link.exists():
             _take_edits(space)
             yield space
@@ -45,7 +45,7 @@ def workspace(project: str | None, *, alone: bool = False) -> Iterator["Workspac
 @contextmanager
 def store() -> Iterator[tuple[Path, "Database"]]:
     """The home and its database, for a command that is about no one project."""
-    from carryforward.pipeline.workspace import made_home
+    from carryforward.opening import made_home
     from carryforward.store.database import Database
 
     home = made_home(None)
@@ -57,7 +57,7 @@ def _take_edits(space: "Workspace") -> None:
     from carryforward.tree.disk import Mirror
 
     if (mirror := Mirror(space.tree)).behind():
-        from carryforward.pipeline.consolidate import consolidate
+        from carryforward.flow import consolidate
 
         consolidate(space)
         mirror = Mirror(space.tree)

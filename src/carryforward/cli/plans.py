@@ -9,7 +9,7 @@ import typer
 from carryforward.cli.output import confirm, interactive, say
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.upkeep.installing import Plan
+    from carryforward.upkeep.installing import Plan
 
 ClientsArgument = Annotated[
     list[str] | None,
@@ -20,8 +20,8 @@ DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes,
 
 
 def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: bool = False) -> None:
-    from carryforward.clients import LIVE
-    from carryforward.pipeline.upkeep import installing
+    from carryforward.agents import LIVE
+    from carryforward.upkeep import installing
 
     plan = installing.plan_install(names)
     if any(plan.values()):

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from carryforward.cli import editor, erasing
 from carryforward.cli.output import ask, confirm, say, warn
 from carryforward.cli.views import paragraph
-from carryforward.records.entry import Entry
-from carryforward.records.forgetting import Request
-from carryforward.records.writing import Author
+from carryforward.entries.entry import Entry
+from carryforward.entries.requests import Request
+from carryforward.entries.steps import Author
 from carryforward.text import one_line
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
-    from carryforward.pipeline.writes.approval import Proposal
-    from carryforward.pipeline.writes.rulings import Conflict
-    from carryforward.pipeline.writes.undo_log import Logged
+    from carryforward.edits.rulings import Conflict
+    from carryforward.project.workspace import Workspace
+    from carryforward.review.approval import Proposal
+    from carryforward.review.undo_log import Logged
 
 _COLOURS = {"+": "green", "-": "red", "@": "dim"}
 
@@ -48,7 +48,7 @@ def log_line(change: "Logged") -> None:
 
 def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
     """False where the person quit."""
-    from carryforward.pipeline.writes import approval
+    from carryforward.review import approval
 
     for name in [one.id for one in waiting]:
         # Asked for anew, since the answer to one may have changed the next one's diff.
@@ -68,9 +68,9 @@ def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
 
 def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> None:
     """Approves the person's version of it, unless they give up on one that the gate refuses."""
-    from carryforward.gate.faults import InvalidError
-    from carryforward.pipeline.writes import approval
-    from carryforward.readers.decode import decode
+    from carryforward.errors import InvalidError
+    from carryforward.review import approval
+    from carryforward.transcripts.decode import decode
 
     with tempfile.TemporaryDirectory(dir=space.home) as folder:
         path = Path(folder, "proposal.md")
@@ -90,7 +90,7 @@ def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> None:
 
 
 def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -> None:
-    from carryforward.pipeline.writes import rulings
+    from carryforward.edits import rulings
 
     new = conflict.challenger
     say((f"Conflict over {new.key}" if new.key else "Conflict", "yellow"))
@@ -106,7 +106,7 @@ def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -
 
 
 def settle_request(space: "Workspace", request: Request, *, asking: bool) -> None:
-    from carryforward.pipeline.forget import forgetting
+    from carryforward.forget import forgetting
 
     say(("A request to forget", "yellow"), f", in {request.span.ref}. Its words are withheld until you settle it.")
     if not asking:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from carryforward.cli.output import say, say_json, warn
 from carryforward.hook import disk
-from carryforward.index.filters import Filters
-from carryforward.pipeline.reads import quick
+from carryforward.recall import quick
 from carryforward.recall.fence import fenced
+from carryforward.recall.index.filters import Filters
 from carryforward.recall.search import Hit, render
 
 _FILTERS = ("since", "until", "agent", "kind", "file")

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from carryforward.cli.output import say, warn
-from carryforward.laptop import exchange
-from carryforward.laptop import link as links
-from carryforward.laptop.exchange import Report
-from carryforward.pipeline.forget import erasure
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
+from carryforward.forget import erasure
+from carryforward.project.workspace import Workspace
+from carryforward.team import exchange
+from carryforward.team import link as links
+from carryforward.team.exchange import SyncReport
 from carryforward.text import count
 
 _PATIENCE = 3.0
@@ -19,7 +19,7 @@ _PATIENCE = 3.0
 @contextmanager
 def connected(space: Workspace) -> Iterator[Workspace]:
     """A write goes to the server before its result is shown. A command that only reads stays off the network."""
-    queued, reports = exchange.unsent(space), list[Report]()
+    queued, reports = exchange.unsent(space), list[SyncReport]()
 
     def before_deriving(one: Workspace) -> None:
         if not any(report.error for report in reports[-1:]) and exchange.unsent(one):
@@ -43,7 +43,7 @@ def sync(space: Workspace) -> None:
     say(f"Sent {sent}. The project has {count(len(space.entries()), 'entry', 'entries')}.")
 
 
-def complain(report: Report) -> None:
+def complain(report: SyncReport) -> None:
     for line in report.sent.refused:
         warn(("The team's server refused ", "yellow"), line)
     if report.error:

@@ -9,14 +9,14 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from carryforward.cli.output import say
-from carryforward.records.digest import Highlight
-from carryforward.records.entry import Entry, Span
+from carryforward.entries.digest import Highlight
+from carryforward.entries.entry import Entry, Span
 from carryforward.records.session import ACT_LABELS
 from carryforward.text import count, one_line, shorten
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.reads.excerpts import Excerpt, SessionRecord
-    from carryforward.pipeline.reads.explain import Explanation
+    from carryforward.recall.excerpts import Excerpt, SessionRecord
+    from carryforward.recall.explain import Explanation
 
 _WIDEST = 110
 _CONTEXT_LENGTH = 300

@@ -1,11 +1,11 @@
 """The points of a history: rules first, then whatever a model has said of them."""
 
-from carryforward.distill.review.apply import reviewed
-from carryforward.distill.weigh import weigh
-from carryforward.distill.weights import Weights
-from carryforward.records.digest import Point
-from carryforward.records.history import History
-from carryforward.records.journal import Journal
+from carryforward.distill.model.apply import reviewed
+from carryforward.distill.rules.weigh import weigh
+from carryforward.distill.rules.weights import Weights
+from carryforward.entries.digest import Point
+from carryforward.entries.history import History
+from carryforward.store.records import Journal
 
 
 def points_of(history: History, journal: Journal, weights: Weights) -> list[Point]:

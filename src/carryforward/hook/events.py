@@ -9,7 +9,7 @@ import sys
 
 from carryforward.hook import control, disk, wording
 from carryforward.hook.place import EXCLUDED
-from carryforward.hook.visit import Visit
+from carryforward.hook.visit import HookCall
 
 CLIENTS = ("claude", "codex", "gemini", "opencode")
 START, SUBAGENT = "SessionStart", "SubagentStart"
@@ -58,7 +58,7 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
         return {}
     if not all(_is_path(fields.get(name, "")) for name in ("cwd", "transcript_path")):
         return {}
-    visit = Visit(client, fields, home)
+    visit = HookCall(client, fields, home)
     if visit.project == EXCLUDED:
         return {}
     answer = None

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 WAITING, TAKEN, FAILED = ".waiting", ".taken", ".failed"
 TURNS, ENDED_TURNS = "turns", "ended-turns"
-_WORKER = "carryforward.pipeline.worker"
-_SYNC = "carryforward.laptop.background"
+_WORKER = "carryforward.background.worker"
+_SYNC = "carryforward.background.sync"
 _UNKNOWN_PROJECT = "new"
 _LONGEST_WAIT = 1.8
 _POLL = 0.02

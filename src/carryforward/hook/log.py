@@ -9,7 +9,7 @@ from carryforward.hook import disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from carryforward.hook.shapes import Given
+    from carryforward.hook.shapes import LogLine
 
 BRIEF, SUBAGENT, CUE, RETRACTION, POINTER, NOTE = "brief", "subagent", "cue", "retraction", "pointer", "note"
 # Marks, which deliver nothing.
@@ -22,7 +22,7 @@ FOLDER = "sessions"
 class Log:
     def __init__(self, home: str, session: str) -> None:
         self._path = disk.live(home, FOLDER, disk.file_name(session)) if session else ""
-        self.lines: list[Given] = []
+        self.lines: list[LogLine] = []
         for line in disk.read(self._path).splitlines():
             try:
                 self.lines.append(json.loads(line))
@@ -36,12 +36,12 @@ class Log:
         """For the context bill, at four bytes a token."""
         self.put({"read": INJECTED, "time": time.time(), "tokens": -(-len(text.encode(errors="replace")) // 4)})
 
-    def put(self, given: Given) -> None:
+    def put(self, given: LogLine) -> None:
         self.lines.append(given)
         if self._path:
             disk.save(self._path, given, append=True)
 
-    def last(self, read: str) -> Given | None:
+    def last(self, read: str) -> LogLine | None:
         return next((given for given in reversed(self.lines) if given["read"] == read), None)
 
     def items(self, *reads: str) -> set[str]:

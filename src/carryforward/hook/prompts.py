@@ -1,6 +1,6 @@
 """The part of a prompt that cues are matched against."""
 
-from carryforward.seat import typed_text
+from carryforward.own_words import typed_text
 
 # What a prompt is about shows at its ends. The middle of a long one is a paste.
 _HEAD, _TAIL = 1500, 500

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _MOST_BYTES = 9800
 
 
-class Answer:
+class Response:
     def __init__(self, table: Table, client: str, session: str, history: log.Log, now: Situation) -> None:
         self._table, self._client, self._session, self._log, self._now = table, client, session, history, now
         self._opening: Opening = table.get(OPENING + client)

@@ -56,7 +56,7 @@ class Job(TypedDict):
     stamp: NotRequired[str]  # of the transcript, when an unfinished turn was last picked up
 
 
-class Given(TypedDict):
+class LogLine(TypedDict):
     """A line of a session's log. It holds no words: those stay in the store, where forgetting reaches them."""
 
     read: str  # one of the reads and marks that `log` names
@@ -69,7 +69,7 @@ class Given(TypedDict):
     withheld: NotRequired[bool]  # the session's side of the control, under the mark `drawn`
 
 
-class Outcome(TypedDict):
+class LastCapture(TypedDict):
     """How the worker last fared with one client."""
 
     captured: float  # when it last succeeded

@@ -10,7 +10,7 @@ from carryforward.hook import control, disk, log, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.jobs import Queue
 from carryforward.hook.place import Place
-from carryforward.hook.serving import Answer
+from carryforward.hook.serving import Response
 from carryforward.hook.table import HEADER, TREE, Table
 
 TYPE_CHECKING = False
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from carryforward.hook.shapes import Header, Job
 
 NOTE_OFF, NOTE_WHOLE = "off", "whole"  # any other setting gives a pointer
-_NOTE_WRITER = "carryforward.pipeline.first_note"
+_NOTE_WRITER = "carryforward.background.first_note"
 _NOTE_SECONDS = 2
 
 
-class Visit:
+class HookCall:
     def __init__(self, client: str, fields: dict[str, str], home: str) -> None:
         self.client, self.home, self.session = client, home, fields.get("session_id", "")
         self.place = Place(fields.get("cwd") or os.getcwd())
@@ -38,7 +38,7 @@ class Visit:
             "transcript": fields.get("transcript_path", ""),
         }
 
-    def start(self, source: str) -> Answer | None:
+    def start(self, source: str) -> Response | None:
         self.queue.pick_up_turns()
         if self.queue.missed():  # the worker looks for them in the agents' histories
             self.queue.add({**self.job, "transcript": ""})
@@ -72,14 +72,14 @@ class Visit:
             )
         return answer
 
-    def subagent(self) -> Answer | None:
+    def subagent(self) -> Response | None:
         if not (table := self._table(refresh=False)) or self._is_control(table):
             return None
         answer = self._answer(table)
         answer.constraints()
         return answer
 
-    def prompt(self, prompt: str) -> Answer | None:
+    def prompt(self, prompt: str) -> Response | None:
         from carryforward.hook.prompts import typed
 
         if self.job["transcript"]:
@@ -130,8 +130,8 @@ class Visit:
         self.in_control = bool(self.session) and control.withholds(table.get(HEADER).get("control", 0), self.log)
         return self.in_control
 
-    def _answer(self, table: Table, prompt: str = "") -> Answer:
-        return Answer(table, self.client, self.session, self.log, Situation(self.place, prompt))
+    def _answer(self, table: Table, prompt: str = "") -> Response:
+        return Response(table, self.client, self.session, self.log, Situation(self.place, prompt))
 
     def _note(self, task: str, room: int) -> tuple[str, list[str]]:
         """A note needs the store and the search index, so a process that we can give up on writes it."""

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from carryforward.index.filters import KINDS
 from carryforward.mcp.tool import DOOR, READS, GetWorkspace, Tool
 from carryforward.recall.fence import fenced
-from carryforward.records.note import BUDGET, LEAST_BUDGET, MOST_BUDGET
+from carryforward.recall.index.filters import KINDS
+from carryforward.recall.notes.note import BUDGET, LEAST_BUDGET, MOST_BUDGET
 
 _MOST_HITS = 50
 _PAGE = 30_000  # characters
@@ -31,7 +31,7 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
         topic. Each hit says who spoke, when and where. One marked [superseded] is no longer true, and shows what
         replaced it.
         """
-        from carryforward.pipeline.reads import finding
+        from carryforward.recall import finding
         from carryforward.recall.search import render
 
         found = finding.search(workspace(), query, k, since=since, until=until, agent=agent, kind=kind, file=file)
@@ -46,8 +46,8 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
         It gives the rules and decisions that bear on the task, the closest earlier work with its files, what worked
         and what failed, and where to start. It says so when nothing is relevant. Call it once a task, before exploring.
         """
-        from carryforward.pipeline.reads import finding
-        from carryforward.pipeline.results import outcomes
+        from carryforward.recall import finding
+        from carryforward.recall.notes import outcomes
 
         space = workspace()
         made = finding.note_as_configured(space, task, budget)
@@ -62,7 +62,7 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
 
         Walk down knowledge/ to see what is known of a topic, and read skills/NAME/SKILL.md before using a skill.
         """
-        from carryforward.pipeline.writes.verbs import Verbs
+        from carryforward.edits.verbs import Verbs
         from carryforward.tree import listing
 
         files = Verbs(workspace(), DOOR)

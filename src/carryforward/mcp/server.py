@@ -8,9 +8,9 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from carryforward import __version__
+from carryforward.errors import CarryError
 from carryforward.mcp import reads, writes
 from carryforward.mcp.tool import GetWorkspace
-from carryforward.records.errors import CarryError
 
 INSTRUCTIONS = """\
 Memory of this project's earlier sessions with coding agents. Call `note` once when you start a task, and `search` \

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from mcp.types import ToolAnnotations
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.project.workspace import Workspace
 
 DOOR = "mcp"
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from carryforward.kinds import Kind
 from carryforward.mcp.tool import DOOR, WRITES, GetWorkspace, Tool
-from carryforward.records.kinds import Kind
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.writes.verbs import Verbs
+    from carryforward.edits.verbs import Verbs
 
 Path = Annotated[str, Field(description="A path in the memory, such as knowledge/project/testing/flaky-login.md.")]
 Because = Annotated[str, Field(description="What prompted it: the person's words, or what you saw. Shown in review.")]
@@ -16,7 +16,7 @@ Because = Annotated[str, Field(description="What prompted it: the person's words
 
 def tools(workspace: GetWorkspace) -> list[Tool]:
     def files() -> "Verbs":
-        from carryforward.pipeline.writes.verbs import Verbs
+        from carryforward.edits.verbs import Verbs
 
         return Verbs(workspace(), DOOR)
 
@@ -38,7 +38,7 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
         answer lists entries that say nearly the same: replace or delete those, and do not pile up. An instruction, or
         a change to what the person said, is only proposed until they approve it.
         """
-        from carryforward.pipeline.writes import verbs, writing
+        from carryforward.edits import verbs, writing
 
         space = workspace()
         author = verbs.agent(space, DOOR)

@@ -6,12 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from carryforward.claims.claim import Scope
+from carryforward.entries.entry import Entry
+from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.recall.fence import fenced
-from carryforward.records.claim import Scope
-from carryforward.records.entry import Entry
-from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import count, one_line, tokens
-from carryforward.tree.index_file import IN_CONFLICT
 
 MOST_TOKENS = 1200
 MOST_BYTES = 9000
@@ -130,3 +129,6 @@ def _choose(ranked: list[Entry], settings: BriefSettings, left_out: dict[str, st
                 room_tokens -= tokens(cost)
                 room_bytes -= len(cost.encode())
     return chosen
+
+
+IN_CONFLICT = "[in conflict, not yet reviewed]"

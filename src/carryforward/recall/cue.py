@@ -4,15 +4,15 @@ from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
+from carryforward.claims.claim import On
+from carryforward.claims.classifying import is_standing_order
+from carryforward.entries.entry import Entry, without_lines
 from carryforward.hook.conditions import BRANCH
 from carryforward.hook.shapes import Line
+from carryforward.kinds import Authority, Kind, Status
 from carryforward.recall import brief
 from carryforward.recall.fence import defused
-from carryforward.records.claim import On
-from carryforward.records.entry import Entry, without_lines
-from carryforward.records.kinds import Authority, Kind, Status
 from carryforward.text import shorten, tokens
-from carryforward.tree.classifying import is_standing_order
 
 # An agent may tell the next one what it found, but not what to do.
 _OBSERVATIONS = (Kind.FACT, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)

@@ -9,8 +9,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from carryforward.distill.triggers import topic_keys
-from carryforward.distill.weights import Linear
+from carryforward.distill.rules.triggers import topic_keys
+from carryforward.distill.rules.weights import Linear
+from carryforward.entries.digest import Turn
+from carryforward.entries.entry import Entry, Ref, first_line
+from carryforward.entries.history import History
 from carryforward.hook.conditions import BRANCH, is_a_word, is_glob
 from carryforward.hook.shapes import Cueing, Line
 from carryforward.hook.table import CUEING, EPISODE, EPISODE_WORD, GLOBS, PHRASE, STANDING, WORD
@@ -18,10 +21,7 @@ from carryforward.hook.words import key, keys, stem
 from carryforward.recall.common_words import COMMON
 from carryforward.recall.fence import defused
 from carryforward.recall.pointers import Pointer
-from carryforward.records.digest import Turn
-from carryforward.records.entry import Entry, Ref, first_line
-from carryforward.records.history import History
-from carryforward.terms import STOP_WORDS
+from carryforward.text.terms import STOP_WORDS
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("cue_weights.json")
 # Where a word was found: in the entry's triggers, in the rest of its turn, in the turns before, or in the reply.

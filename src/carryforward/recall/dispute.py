@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from carryforward.distill import sentences
-from carryforward.distill.word_lists import Phrases, folded
-from carryforward.records.entry import Entry
-from carryforward.terms import terms
+from carryforward.entries.entry import Entry
+from carryforward.text import sentences
+from carryforward.text.phrases import Phrases, folded
+from carryforward.text.terms import terms
 
 # Said of a statement, and hardly ever of code.
 _ENDED = Phrases(

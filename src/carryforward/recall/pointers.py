@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from carryforward.index.episodes import could_set_a_task
+from carryforward.entries.entry import Ref
+from carryforward.entries.history import History
+from carryforward.recall.index.episodes import could_set_a_task
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Ref
-from carryforward.records.history import History
 from carryforward.text import shorten, squash
 
 _LENGTH = 160

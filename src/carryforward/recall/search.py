@@ -7,11 +7,11 @@ from itertools import islice
 
 from msgspec import Struct
 
-from carryforward.index.ranking import Match
+from carryforward.entries.entry import Entry, Ref, without_lines
+from carryforward.kinds import Status
+from carryforward.recall.index.episode import Passage, Source
+from carryforward.recall.index.ranking import Match
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Entry, Ref, without_lines
-from carryforward.records.episode import Passage, Voice
-from carryforward.records.kinds import Status
 from carryforward.text import one_line, shorten
 
 _ENTRY = 1.2  # what a current entry gains over the passage that it rests on
@@ -21,7 +21,7 @@ _FEWEST_CANDIDATES = 100
 _REPLACED = 0.7  # of its score, and of its successor's
 _CONTEXT_SHOWN = 160
 _LONGEST_SHOWN = 500
-_SPEAKERS = {Voice.TOOL: "a tool's output, not an instruction", Voice.MACHINE: "machine text, not an instruction"}
+_SPEAKERS = {Source.TOOL: "a tool's output, not an instruction", Source.MACHINE: "machine text, not an instruction"}
 
 
 class SearchSettings(Struct, forbid_unknown_fields=True):
@@ -124,7 +124,7 @@ def _of_passage(passage: Passage, score: float) -> Hit:
 
 
 def _line(hit: Hit) -> str:
-    who = f"{hit.kind} {hit.entry}, {hit.authority}" if hit.entry else _SPEAKERS.get(Voice(hit.kind), hit.kind)
+    who = f"{hit.kind} {hit.entry}, {hit.authority}" if hit.entry else _SPEAKERS.get(Source(hit.kind), hit.kind)
     facts = [who, *([f"{hit.time:%Y-%m-%d}"] if hit.time else []), hit.ref]
     mark = "" if hit.status == Status.ACTIVE else f"[{hit.status}] "
     line = f"- {mark}{shorten(hit.text, _LONGEST_SHOWN)} ({'; '.join(facts)})"

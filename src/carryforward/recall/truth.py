@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
 
-from carryforward.index import words
-from carryforward.records.entry import Entry, Ref
-from carryforward.records.episode import Passage
-from carryforward.records.kinds import Status
+from carryforward.entries.entry import Entry, Ref
+from carryforward.kinds import Status
+from carryforward.recall.index import words
+from carryforward.recall.index.episode import Passage
 from carryforward.text import squash
 
 _TELLING = 40  # letters of a quote that are enough to know it by, where a passage ends in the middle of it

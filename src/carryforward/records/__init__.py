@@ -1,1 +1,1 @@
-"""Plain typed data that the stages pass to each other."""
+"""What a reader from another package imports."""

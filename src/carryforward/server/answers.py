@@ -6,11 +6,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from carryforward.pipeline.team.admitting import UnknownTokenError
-from carryforward.pipeline.team.receiving import MismatchError
-from carryforward.records.errors import CarryError, UnavailableError
-from carryforward.records.team import PROTOCOL, PROTOCOL_HEADER, ForbiddenError
+from carryforward.errors import CarryError, UnavailableError
+from carryforward.server.admitting import UnknownTokenError
 from carryforward.server.limits import TooLargeError, TooOftenError
+from carryforward.store.access import ForbiddenError
+from carryforward.team.messages import PROTOCOL, PROTOCOL_HEADER
+from carryforward.team.receiving import MismatchError
 
 UNAVAILABLE = "The database cannot be reached. Send the same request again."
 # The first that fits.

@@ -1,9 +1,9 @@
 """The routes of the JSON API, and who may use each."""
 
-from carryforward.pipeline.writes.writing import Receipt
-from carryforward.records.team import Role
+from carryforward.edits.writing import Receipt
 from carryforward.server import laptops, reads, review, writes
 from carryforward.server.operation import Operation
+from carryforward.store.access import Role
 
 PROJECT = "/v1/projects/{project}"
 _STORED = Receipt(outcome="unchanged")

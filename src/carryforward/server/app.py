@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 from carryforward.server import answers, openapi, page
 from carryforward.server.api import OPERATIONS, PROJECT
 from carryforward.server.door import Door

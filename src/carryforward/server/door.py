@@ -7,19 +7,20 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from carryforward import config
-from carryforward.pipeline.team import admitting
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.kinds import Authority
-from carryforward.records.team import ForbiddenError, Role, Token
-from carryforward.records.writing import Author
+from carryforward.entries.steps import Author
+from carryforward.kinds import Authority
+from carryforward.project.workspace import Workspace
+from carryforward.server import admitting
 from carryforward.server.limits import MEGABYTE, Rate, ServerSettings
+from carryforward.store.access import ForbiddenError, Role
 from carryforward.store.database import Database
+from carryforward.team.messages import Token
 
 
 @dataclass(frozen=True)
 class Caller:
     token: Token
-    space: Workspace  # as it is from the token's seat
+    space: Workspace  # as it is from the token's caller
     upload_limit: int  # in bytes
 
     @property

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from carryforward.pipeline.team import receiving
-from carryforward.pipeline.team.receiving import Taken
-from carryforward.records.team import News, Position, Record, Refused, Upload
 from carryforward.server.door import Caller
+from carryforward.team import receiving
+from carryforward.team.messages import News, Position, Record, Refused, Upload
+from carryforward.team.receiving import Taken
 
 
 class Records(Struct, forbid_unknown_fields=True):

@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from starlette.requests import Request
 
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 MEGABYTE = 2**20
 

@@ -10,11 +10,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
-from carryforward.pipeline.team import receiving
-from carryforward.records.errors import CarryError
-from carryforward.records.team import Role
+from carryforward.errors import CarryError
 from carryforward.server import answers, limits
 from carryforward.server.door import Caller, Door
+from carryforward.store.access import Role
+from carryforward.team import receiving
 
 KEY_HEADER, LONGEST_KEY = "Idempotency-Key", 200
 _USUAL_MEGABYTES = 1

@@ -9,11 +9,12 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from carryforward.pipeline.team.admitting import UnknownTokenError
-from carryforward.records.team import ForbiddenError, Role, Token
-from carryforward.records.writing import Author
+from carryforward.entries.steps import Author
 from carryforward.server import limits
+from carryforward.server.admitting import UnknownTokenError
 from carryforward.server.door import Door
+from carryforward.store.access import ForbiddenError, Role
+from carryforward.team.messages import Token
 from carryforward.web import app as web
 from carryforward.web import rendering
 from carryforward.web.visit import Visitor

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from carryforward.pipeline.reads import briefing, browsing, cueing, finding
-from carryforward.pipeline.results import outcomes
+from carryforward.entries.entry import Entry
+from carryforward.recall import briefing, cueing, finding
+from carryforward.recall.notes import outcomes
+from carryforward.recall.notes.note import BUDGET, LEAST_BUDGET, MOST_BUDGET
 from carryforward.recall.search import Hit
-from carryforward.records.entry import Entry
-from carryforward.records.note import BUDGET, LEAST_BUDGET, MOST_BUDGET
-from carryforward.records.team import Token
 from carryforward.server.door import Caller
+from carryforward.team.messages import Token
+from carryforward.tree import browsing
 
 Words = Annotated[str, Meta(max_length=100_000)]
 Short = Annotated[str, Meta(max_length=1000)]

@@ -4,11 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from carryforward.pipeline.writes import approval, rulings, undo_log
-from carryforward.pipeline.writes.approval import Proposal
-from carryforward.pipeline.writes.rulings import Conflict
-from carryforward.pipeline.writes.undo_log import Logged
-from carryforward.records.kinds import Status
+from carryforward.edits import rulings
+from carryforward.edits.rulings import Conflict
+from carryforward.kinds import Status
+from carryforward.review import approval, undo_log
+from carryforward.review.approval import Proposal
+from carryforward.review.undo_log import Logged
 from carryforward.server.door import Caller
 from carryforward.server.writes import Id
 

@@ -4,7 +4,7 @@ import signal
 import threading
 from pathlib import Path
 
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 from carryforward.server import logs, worker
 from carryforward.store.database import Database
 from carryforward.web.listening import listen

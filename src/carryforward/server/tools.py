@@ -1,4 +1,4 @@
-"""MCP over streamable HTTP: the tools of `carry mcp`, with no session, each call from its own token's seat."""
+"""MCP over streamable HTTP: the tools of `carry mcp`, with no session, each call with its own token's access."""
 
 from collections.abc import Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager
@@ -8,12 +8,12 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
+from carryforward.errors import CarryError, UnavailableError
 from carryforward.mcp import server
-from carryforward.records.errors import CarryError, UnavailableError
-from carryforward.records.team import Role
 from carryforward.server.answers import UNAVAILABLE
 from carryforward.server.door import Caller, Door
 from carryforward.server.limits import MEGABYTE
+from carryforward.store.access import Role
 
 _CALLER: ContextVar[Caller] = ContextVar("caller")
 

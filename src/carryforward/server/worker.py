@@ -2,17 +2,19 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from carryforward.pipeline.consolidate import consolidate
-from carryforward.pipeline.forget import erasure
-from carryforward.pipeline.upkeep import screening
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.errors import UnavailableError
+from carryforward.capture import screening
+from carryforward.errors import UnavailableError
+from carryforward.flow import consolidate
+from carryforward.forget import erasure
+from carryforward.opening import workspace
+from carryforward.privacy import tombstones
 from carryforward.server import logs
-from carryforward.store import jobs, projects, tombstones
+from carryforward.store import jobs, projects
+from carryforward.store.access import Access
 from carryforward.store.database import Database
-from carryforward.store.seats import Seat
 
 _IDLE_SECONDS, _FOLLOW_SECONDS = 0.5, 2.0
 _RETRY_SECONDS = 60
@@ -33,7 +35,7 @@ def work_once(home: Path, database: Database) -> bool:
             return False
         seq, project = claimed
         try:
-            consolidate(Workspace(home, database.at(Seat(project.id)), project, named=True))
+            consolidate(workspace(home, database.at(Access(project.id)), project))
         except UnavailableError:
             raise
         except Exception as error:  # one project must not hold up the rest
@@ -50,17 +52,17 @@ def screen(home: Path, database: Database) -> None:
     with database.reading() as connection:
         due = projects.to_screen(connection)
     for project in due:
-        screening.catch_up(Workspace(home, database.at(Seat(project.id)), project, named=True))
+        screening.catch_up(workspace(home, database.at(Access(project.id)), project))
 
 
 def follow_once(home: Path, database: Database) -> bool:
     """Wipes this replica's index of what others erased, and erases again what a restored database brought back."""
-    erasure.follow(home, database)
+    erasure.follow(home, database, partial(workspace, home, database))
     with database.reading() as connection:
         due = {stone.project for stone in tombstones.due(connection, home)}
         reached = [project for project in projects.every(connection) if {"", project.name} & due] if due else []
     for project in reached:
-        erasure.catch_up(Workspace(home, database.at(Seat(project.id)), project, named=True))
+        erasure.catch_up(workspace(home, database.at(Access(project.id)), project))
     return False
 
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from carryforward.pipeline.forget import forgetting
-from carryforward.pipeline.writes import writing
-from carryforward.pipeline.writes.writing import Receipt
-from carryforward.records.errors import CarryError
-from carryforward.records.kinds import Kind
+from carryforward.edits import writing
+from carryforward.edits.writing import Receipt
+from carryforward.errors import CarryError
+from carryforward.forget import forgetting
+from carryforward.kinds import Kind
 from carryforward.server.door import Caller
 from carryforward.server.reads import Short, Words
 

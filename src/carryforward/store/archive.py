@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, or_, select, update
 
-from carryforward.records.archive import Project, Transcript, Voice
-from carryforward.store import changes, packing, seats
+from carryforward.store import access, changes, packing
+from carryforward.store.rows import Project, Transcript, Voice
 from carryforward.store.schema import chunks, transcripts
 
 # Each new file needs these, and building a statement takes longer than running it.
@@ -35,8 +35,8 @@ def named(connection: Connection, project: Project, name: str) -> Transcript | N
 
 def own(connection: Connection, project: Project, session_id: str) -> list[Transcript]:
     """Those of a session that the writer may continue: never a teammate's, and a person's never by their agent."""
-    found, seat = every(connection, project, session_id=session_id), seats.personal(connection)
-    return [one for one in found if not seat or (one.owner, one.by_agent) == (seat.person, seat.agent)]
+    found, caller = every(connection, project, session_id=session_id), access.personal(connection)
+    return [one for one in found if not caller or (one.owner, one.by_agent) == (caller.person, caller.agent)]
 
 
 def taken(connection: Connection, project: Project, name: str) -> bool:
@@ -68,8 +68,8 @@ def sizes(connection: Connection, project: Project) -> dict[int, int]:
 
 def add(connection: Connection, project: Project, transcript: Transcript, packed: packing.Chunks) -> None:
     """Archives a new transcript and gives it its id."""
-    if seat := seats.personal(connection):
-        transcript.owner, transcript.by_agent = seat.person, seat.agent
+    if caller := access.personal(connection):
+        transcript.owner, transcript.by_agent = caller.person, caller.agent
     row = {
         "project": project.id,
         "name": transcript.name,
@@ -117,7 +117,7 @@ def remove(connection: Connection, project: Project, transcript: Transcript) -> 
 
 
 def _visible(connection: Connection, project: Project) -> Select[Any]:
-    return select(transcripts).where(transcripts.c.project == project.id, seats.visible_transcripts(connection))
+    return select(transcripts).where(transcripts.c.project == project.id, access.visible_transcripts(connection))
 
 
 def _transcript(row: Row[Any]) -> Transcript:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, func, insert, select
 
-from carryforward.records.archive import Project
+from carryforward.store.rows import Project
 from carryforward.store.schema import changes
 
 ENTRY = "entry"

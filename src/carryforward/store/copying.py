@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Table, delete, func, insert, select, text
 
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 from carryforward.store.database import Database
 from carryforward.store.schema import chunks, journal, metadata, tokens, transcripts
 

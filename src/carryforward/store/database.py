@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Self
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from carryforward.records.errors import CarryError, UnavailableError
-from carryforward.store import location, seats
+from carryforward.errors import CarryError, UnavailableError
+from carryforward.store import access, location
+from carryforward.store.access import Access
 from carryforward.store.schema import REVISION
-from carryforward.store.seats import Seat
 from carryforward.store.sqlite import SQLite
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Database:
         else:
             self.backend = SQLite(home / FILE)
         self.shared = bool(url)  # other machines may write to it
-        self.seat: Seat | None = None
+        self.access: Access | None = None
         try:
             if not self.backend.exists() or self._revision() != REVISION:
                 with self.lock("migrate"):
@@ -48,23 +48,23 @@ class Database:
     def close(self) -> None:
         self.backend.close()
 
-    def at(self, seat: Seat | None) -> Self:
-        """The same database, as it is from that seat."""
+    def at(self, caller: Access | None) -> Self:
+        """The same database, as that caller sees it."""
         view = copy.copy(self)
-        view.seat = seat
+        view.access = caller
         return view
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent view. It neither blocks a writer nor waits for one."""
         with self._plain_errors(), self.backend.engine.connect() as connection:
-            yield seats.take(connection, self.seat)
+            yield access.take(connection, self.access)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A project has one writer at a time. So its changes commit in the order of their numbers."""
-        with self._plain_errors(), self.backend.writing(self.seat.project if self.seat else None) as connection:
-            yield seats.take(connection, self.seat)
+        with self._plain_errors(), self.backend.writing(self.access.project if self.access else None) as connection:
+            yield access.take(connection, self.access)
 
     @contextmanager
     def claiming(self) -> Iterator[Connection]:
@@ -81,7 +81,7 @@ class Database:
 
     def wipe_free_space(self) -> None:
         with self._plain_errors():
-            self.backend.wipe_free_space(in_use=self.seat is not None)
+            self.backend.wipe_free_space(in_use=self.access is not None)
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

@@ -6,8 +6,8 @@ from typing import TypeVar
 import msgspec
 from sqlalchemy import Connection, delete, insert, select
 
-from carryforward.records.archive import Project
-from carryforward.store import seats
+from carryforward.store import access
+from carryforward.store.rows import Project
 from carryforward.store.schema import derived, projects
 
 R = TypeVar("R")
@@ -33,7 +33,7 @@ def of(connection: Connection, project: Project, kind: type[R]) -> list[R]:
 def by_project(connection: Connection, kind: type[R]) -> dict[Project, list[R]]:
     query = select(projects, derived.c.body).join(derived).where(derived.c.name == kind.__name__)
     decoder = msgspec.json.Decoder(list[kind])  # type: ignore[valid-type]
-    rows = connection.execute(query.where(seats.within_reach(connection, projects.c.id)).order_by(projects.c.name))
+    rows = connection.execute(query.where(access.within_reach(connection, projects.c.id)).order_by(projects.c.name))
     return {Project(row.id, row.name, row.excluded): decoder.decode(row.body) for row in rows}
 
 

@@ -4,7 +4,7 @@ import time
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from carryforward.records.archive import Project
+from carryforward.store.rows import Project
 from carryforward.store.schema import jobs, projects
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from carryforward.records.archive import Project
-from carryforward.records.journal import C, Change, Journal
-from carryforward.store import seats
+from carryforward.store import access
+from carryforward.store.records import C, Change, Journal
+from carryforward.store.rows import Project
 from carryforward.store.schema import journal
 
 # Each new file asks for tombstones, and building a statement takes longer than running it.
@@ -16,9 +16,9 @@ _OF_TYPE = select(journal.c.project, journal.c.body).where(journal.c.type == bin
 
 
 def append(connection: Connection, project: Project, change: Change, *, private: bool = False) -> None:
-    (name, body), seat = Journal.row(change), seats.of(connection)
+    (name, body), caller = Journal.row(change), access.of(connection)
     row = {"project": project.id, "type": name, "body": body, "owner": change.by if private else None}
-    connection.execute(insert(journal), row | {"receipt": (seat and seat.receipt) or None})
+    connection.execute(insert(journal), row | {"receipt": (caller and caller.receipt) or None})
 
 
 def has_receipt(connection: Connection, project: Project, receipt: str) -> bool:
@@ -33,7 +33,7 @@ def take_back(connection: Connection, receipt: str) -> None:
 
 def read(connection: Connection, project: Project, *only: type[Change]) -> Journal:
     query = select(journal.c.type, journal.c.body).where(journal.c.project == project.id).order_by(journal.c.seq)
-    query = query.where(seats.visible_records(connection))
+    query = query.where(access.visible_records(connection))
     if only:
         query = query.where(journal.c.type.in_([kind.__name__ for kind in only]))
     return Journal((row.type, row.body) for row in connection.execute(query))
@@ -42,7 +42,7 @@ def read(connection: Connection, project: Project, *only: type[Change]) -> Journ
 def since(connection: Connection, project: Project, seq: int, kinds: Iterable[str]) -> Sequence[Row[Any]]:
     """Later records of these types, oldest first, each with its seq, type, body and owner."""
     query = select(journal).where(journal.c.project == project.id, journal.c.seq > seq, journal.c.type.in_(kinds))
-    return connection.execute(query.where(seats.visible_records(connection)).order_by(journal.c.seq)).all()
+    return connection.execute(query.where(access.visible_records(connection)).order_by(journal.c.seq)).all()
 
 
 def everywhere(connection: Connection, kind: type[C]) -> list[tuple[str, C]]:
@@ -68,7 +68,7 @@ def extent(
 def rows(connection: Connection, project: Project) -> list[tuple[int, str, str]]:
     """The number, type and body of every record, known to this version or not."""
     query = select(journal.c.seq, journal.c.type, journal.c.body).where(journal.c.project == project.id)
-    query = query.where(seats.visible_records(connection))
+    query = query.where(access.visible_records(connection))
     return [(row.seq, row.type, row.body) for row in connection.execute(query)]
 
 

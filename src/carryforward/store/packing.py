@@ -1,18 +1,13 @@
-"""The bytes that transcripts and digests are stored as. Making them needs no database, so any process can."""
+"""The bytes that transcripts are stored as. Making them needs no database, so any process can."""
 
 import zlib
 from collections.abc import Iterable
-from sys import intern
 
-import msgspec
 from cramjam import zstd
-
-from carryforward.records.digest import Digest
 
 # Large enough to compress well; small enough that a growing file rewrites little.
 CHUNK_BYTES = 4_000_000
-_LEVEL = 3
-_DIGEST = msgspec.json.Decoder(Digest)
+LEVEL = 3
 
 Chunks = dict[int, bytes]  # by their first line
 
@@ -22,7 +17,7 @@ def pack(data: bytes, start: int = 0, line: int = 1) -> Chunks:
     packed = {}
     while start < len(data):
         end = data.find(b"\n", start + CHUNK_BYTES) + 1 or len(data)
-        packed[line] = bytes(zstd.compress(memoryview(data)[start:end], _LEVEL))
+        packed[line] = bytes(zstd.compress(memoryview(data)[start:end], LEVEL))
         line += data.count(b"\n", start, end) if end < len(data) else 0
         start = end
     return packed
@@ -55,22 +50,3 @@ def growth(chunks: Iterable[bytes], data: bytes) -> int | None:
 
 def checksum(chunks: Chunks) -> int:
     return zlib.crc32(b"".join(chunks.values()))
-
-
-def pack_digest(digest: Digest) -> bytes:
-    return bytes(zstd.compress(msgspec.json.encode(digest), _LEVEL))
-
-
-def unpack_digest(data: bytes) -> Digest:
-    """A project's digests are all held at once, so the words that they repeat are shared."""
-    digest = _DIGEST.decode(bytes(zstd.decompress(data)))
-    for turn in digest.turns:
-        turn.terms, turn.changed = _shared(turn.terms), _shared(turn.changed)
-    for one in digest.statements:
-        one.terms, one.files, one.because = _shared(one.terms), _shared(one.files), _shared(one.because)
-        one.session, one.salience_reasons = intern(one.session), _shared(one.salience_reasons)
-    return digest
-
-
-def _shared(words: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(map(intern, words))

@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, DisconnectionError
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from carryforward import extras
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 _SCHEMES = ("postgresql", "postgres", "postgresql+psycopg")
 # A machine that has lost its network gives up its locks within a minute.

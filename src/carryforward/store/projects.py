@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
-from carryforward.records.archive import Project, Transcript
-from carryforward.store import changes, seats
+from carryforward.store import access, changes
+from carryforward.store.rows import Project, Transcript
 from carryforward.store.schema import aliases, entries, journal, metadata, projects, transcripts, unscreened
 
 
@@ -59,7 +59,7 @@ def sizes(connection: Connection) -> dict[str, tuple[int, int]]:
 def holding(connection: Connection, transcript: str) -> list[Project]:
     """The projects that have a transcript of this name."""
     query = _reachable(connection).join(transcripts).where(transcripts.c.name == transcript).order_by(projects.c.name)
-    query = query.where(seats.visible_transcripts(connection))
+    query = query.where(access.visible_transcripts(connection))
     return [Project(*row) for row in connection.execute(query)]
 
 
@@ -99,7 +99,7 @@ def dissolve(connection: Connection, project: Project, heir: Project) -> None:
 
 
 def _reachable(connection: Connection) -> Select[*tuple[Any, ...]]:
-    return select(projects).where(seats.within_reach(connection, projects.c.id))
+    return select(projects).where(access.within_reach(connection, projects.c.id))
 
 
 def _counts(connection: Connection, owners: Select[str]) -> dict[str, int]:

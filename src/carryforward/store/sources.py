@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from carryforward.records.archive import Project
 from carryforward.records.session import Problem
+from carryforward.store.rows import Project
 from carryforward.store.schema import sources
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 from sqlalchemy import URL, Connection, create_engine, event
 
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 _WAIT_SECONDS = 60
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from carryforward.gate import paths
+from carryforward.entries import paths
 
 MANIFEST = ".published.json"
 FOLDERS = (paths.INSTRUCTIONS, paths.SKILLS, paths.KNOWLEDGE)

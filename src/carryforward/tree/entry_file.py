@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 
-from carryforward.records.entry import Entry
+from carryforward.entries.entry import Entry
 
 EDITABLE = ("kind", "key", "carry", "carry_value", "tier", "bring_when", "do_not_bring_when")
 DERIVED = ("id", "source", "authority", "fades_after")

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from carryforward.gate import paths
-from carryforward.gate.faults import InvalidError
-from carryforward.records.entry import Entry, Span
-from carryforward.records.kinds import Kind
-from carryforward.records.writing import Add, Amend, Dismiss, Keep, Step
+from carryforward.entries import paths
+from carryforward.entries.entry import Entry, Span
+from carryforward.entries.steps import Add, Amend, Dismiss, Keep, Step
+from carryforward.errors import InvalidError
+from carryforward.kinds import Kind
 from carryforward.text import one_line
 from carryforward.tree.disk import Shown
-from carryforward.tree.index_file import LEFT_OUT, PROSE, Index, Line
+from carryforward.tree.index_file import LEFT_OUT, PROSE, Index, IndexLine
 from carryforward.tree.planner import Planner
 
 
@@ -35,10 +35,10 @@ class IndexEdits:
                 found.append(self._deleted(name, shown))
         return [steps for steps in found if steps]
 
-    def _named(self, index: Index, base: dict[str, Shown]) -> Iterator[tuple[str, Line]]:
+    def _named(self, index: Index, base: dict[str, Shown]) -> Iterator[tuple[str, IndexLine]]:
         """A line that has lost its id is known by its words. Of two with one id, the reworded one is a new line."""
         by_words = {shown.checksum: name for name, shown in base.items() if shown.section != PROSE}
-        copies: dict[str, list[Line]] = {}
+        copies: dict[str, list[IndexLine]] = {}
         for line in {(line.text, line.section, line.id): line for line in index.lines if line.text}.values():
             known = line.id in base or line.id in self._plan.by_id
             if name := line.id if known else by_words.get(line.shown.checksum):
@@ -51,7 +51,7 @@ class IndexEdits:
             yield name, lines[0]
             yield from (("", line) for line in lines[1:] if line.text != lines[0].text)
 
-    def _known(self, name: str, line: Line, was: Shown | None) -> list[Step]:
+    def _known(self, name: str, line: IndexLine, was: Shown | None) -> list[Step]:
         entry, carried = self._plan.by_id.get(name), line.section != LEFT_OUT
         if was is None:  # from a revision that we no longer know
             reworded = entry and carried and line.text != one_line(entry.text)
@@ -65,7 +65,7 @@ class IndexEdits:
         said = self._highlight(name)
         return self._new(line, text or (said.quote if said else ""), said) if carried or text else []
 
-    def _changed(self, entry: Entry, line: Line, text: str, kind: Kind | None) -> list[Step]:
+    def _changed(self, entry: Entry, line: IndexLine, text: str, kind: Kind | None) -> list[Step]:
         """A line that the person has touched stays where they left it."""
         carried = line.section != LEFT_OUT
         steps = self._plan.reword(entry, text) if text and text != one_line(entry.text) else []
@@ -76,7 +76,7 @@ class IndexEdits:
         target = steps[0].target if steps else entry.id
         return [*steps, Amend(target=target, kind=kind)] if kind and kind is not entry.kind else steps
 
-    def _new(self, line: Line, text: str = "", said: Span | None = None) -> list[Step]:
+    def _new(self, line: IndexLine, text: str = "", said: Span | None = None) -> list[Step]:
         step = self._plan.add(text or line.text, kind=self._kinds.get(line.section, ""))
         carried = line.section != LEFT_OUT
         if twin := self._plan.twin(step):

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from carryforward.gate import paths
-from carryforward.gate.faults import InvalidError
+from carryforward.entries import paths
+from carryforward.errors import InvalidError
+from carryforward.recall.brief import IN_CONFLICT
 from carryforward.text import fingerprint, one_line
 from carryforward.tree.disk import Shown
 
 LEFT_OUT, PROSE = "do not carry", "prose"
 FOOTER = '<!-- Reword, delete or add lines, or move them to or from "Do not carry". Revision {} -->'
-IN_CONFLICT = "[in conflict, not yet reviewed]"
 _EXAMPLE = "# Brief\n\n- Never commit to main.\n\n# Do not carry\n"
 _REVISION = re.compile(r"<!--.{0,200}\bRevision (\w{1,64})\s{0,20}-->")
 _ITEM = re.compile(r"\s*+(?:[-*+•–]|\d{1,3}[.)])(?:\s++(.*)|$)")
@@ -21,7 +21,7 @@ _IGNORED = re.compile(r"\s*+(?:<!--.*-->|[-*_]{3,})?\s*+")
 
 
 @dataclass
-class Line:
+class IndexLine:
     number: int
     section: str  # its heading, in lower case
     raw: str
@@ -43,8 +43,8 @@ class Line:
 
 @dataclass
 class Index:
-    lines: list[Line]
-    prose: list[Line]
+    lines: list[IndexLine]
+    prose: list[IndexLine]
     revision: str = ""
     divided: bool = False  # it has the heading "Do not carry"
 
@@ -55,7 +55,7 @@ class Index:
 
 def parse(text: str) -> Index:
     index, section, below_footer = Index([], []), "", False
-    last: Line | None = None
+    last: IndexLine | None = None
     for number, row in enumerate(text.split("\n"), 1):
         item, heading = _ITEM.fullmatch(row), _HEADING.fullmatch(row)
         if revision := None if item else _REVISION.search(row):
@@ -65,7 +65,7 @@ def parse(text: str) -> Index:
         elif _IGNORED.fullmatch(row):
             last = None
         elif item:
-            last = Line(number, section, item[1] or "")
+            last = IndexLine(number, section, item[1] or "")
             index.lines.append(last)
             # A new line at the very end was appended by somebody who wants it carried.
             last.section = "" if below_footer and not last.id else section
@@ -75,7 +75,7 @@ def parse(text: str) -> Index:
             # A heading of the person's own below "Do not carry" must not carry what stands under it.
             section = "" if name == "brief" else section if section == LEFT_OUT else name
         else:
-            index.prose.append(Line(number, PROSE, row))
+            index.prose.append(IndexLine(number, PROSE, row))
             last = None
     return index
 

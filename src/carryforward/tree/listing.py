@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from carryforward.gate import paths
-from carryforward.records.entry import Entry
-from carryforward.records.history import History
+from carryforward.entries import paths
+from carryforward.entries.entry import Entry
+from carryforward.entries.history import History
+from carryforward.recall import standing
 from carryforward.text import count, shorten
-from carryforward.tree import standing
 
 _LENGTH = 110
 _FOOTER = "<!-- carry writes this list anew. Edit the files that it names. -->"
@@ -22,7 +22,7 @@ _TOP = {
 }
 
 
-class Item(Struct, frozen=True):
+class Listed(Struct, frozen=True):
     path: str
     is_folder: bool
     summary: str
@@ -33,13 +33,13 @@ class Item(Struct, frozen=True):
         return self.path.rpartition("/")[2] + "/" * self.is_folder
 
 
-def folders(entries: Sequence[Entry], files: Mapping[str, str]) -> dict[str, list[Item]]:
+def folders(entries: Sequence[Entry], files: Mapping[str, str]) -> dict[str, list[Listed]]:
     """Every folder but sessions/. The top is the empty path."""
-    found: dict[str, list[Item]] = {top: [] for top in (paths.INSTRUCTIONS, paths.SKILLS, paths.KNOWLEDGE)}
-    below: dict[str, list[Item]] = defaultdict(list)
+    found: dict[str, list[Listed]] = {top: [] for top in (paths.INSTRUCTIONS, paths.SKILLS, paths.KNOWLEDGE)}
+    below: dict[str, list[Listed]] = defaultdict(list)
     ranked = sorted((entry for entry in entries if entry.file), key=lambda entry: (-entry.carry_value, entry.id))
-    items = [Item(entry.file, False, _gist(entry), entry.id) for entry in ranked]
-    for item in [*items, *(Item(path, False, standing.gist(path, text)) for path, text in files.items())]:
+    items = [Listed(entry.file, False, _gist(entry), entry.id) for entry in ranked]
+    for item in [*items, *(Listed(path, False, standing.gist(path, text)) for path, text in files.items())]:
         folder = item.path.rpartition("/")[0]
         found.setdefault(folder, []).append(item)
         while "/" in folder:
@@ -48,26 +48,26 @@ def folders(entries: Sequence[Entry], files: Mapping[str, str]) -> dict[str, lis
     for folder, held in below.items():
         best = next((item for item in held if paths.skill_of(item.path)), held[0])
         size = count(len(held), "entry", "entries") + (", such as" if len(held) > 1 else ":") if best.entry else ""
-        found.setdefault(folder.rpartition("/")[0], []).append(Item(folder, True, f"{size} {best.summary}".strip()))
+        found.setdefault(folder.rpartition("/")[0], []).append(Listed(folder, True, f"{size} {best.summary}".strip()))
     listed = {folder: sorted(held, key=lambda item: (not item.is_folder, item.path)) for folder, held in found.items()}
-    return {"": [Item(name, name != paths.INDEX, summary) for name, summary in _TOP.items()], **listed}
+    return {"": [Listed(name, name != paths.INDEX, summary) for name, summary in _TOP.items()], **listed}
 
 
-def sessions(history: History) -> list[Item]:
+def sessions(history: History) -> list[Listed]:
     """Newest first, each with the person's opening words."""
     return [
-        Item(
+        Listed(
             f"{paths.SESSIONS}/{one.name}", True, shorten(one.turns[0].span.quote, _LENGTH) if one.turns else "no turn"
         )
         for one in reversed(history.sessions)
     ]
 
 
-def lines(items: Sequence[Item]) -> str:
+def lines(items: Sequence[Listed]) -> str:
     return "".join(f"- {item.name}: {item.summary}\n" for item in items) or "Nothing yet.\n"
 
 
-def page(folder: str, items: Sequence[Item]) -> str:
+def page(folder: str, items: Sequence[Listed]) -> str:
     about = f": {_TOP[folder]}" if folder in _TOP else ""
     return f"# {folder}/{about}\n\n{lines(items)}\n{_FOOTER}\n"
 

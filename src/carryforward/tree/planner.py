@@ -6,15 +6,15 @@ from datetime import date, datetime, timedelta
 
 from msgspec.structs import replace
 
-from carryforward.distill.claims import conditions
-from carryforward.gate import paths, schemas, similar
-from carryforward.gate.faults import InvalidError
-from carryforward.gate.front_matter import Page
-from carryforward.records.entry import Entry, by_any_id
-from carryforward.records.kinds import Kind, Status, Tier
-from carryforward.records.writing import Add, Amend, Keep, Put, Restore, Retire, Step
-from carryforward.text import printable
-from carryforward.tree import classifying, entry_file, places
+from carryforward.claims import classifying, conditions
+from carryforward.entries import paths, places, schemas
+from carryforward.entries.entry import Entry, by_any_id
+from carryforward.entries.front_matter import Markdown
+from carryforward.entries.steps import Add, Amend, Keep, Put, Restore, Retire, Step
+from carryforward.errors import InvalidError
+from carryforward.kinds import Kind, Status, Tier
+from carryforward.text import likeness, printable
+from carryforward.tree import entry_file
 
 _KEEP = {word: keep for keep, word in entry_file.CARRY.items()}
 
@@ -32,7 +32,7 @@ class Planner:
         self.by_file = {entry.file: entry for entry in entries if entry.file}
 
     def add(self, text: str, *, kind: str = "", key: str = "", folder: str = "", replaces: Sequence[str] = ()) -> Add:
-        page = Page({"kind": kind or None, "key": key}, cleaned(text).strip())
+        page = Markdown({"kind": kind or None, "key": key}, cleaned(text).strip())
         fields = schemas.entry_fields(page)
         replaced = [self._named(name) for name in replaces]
         step = Add(
@@ -61,14 +61,14 @@ class Planner:
     def twin(self, step: Add) -> Entry | None:
         """The entry that says just this already."""
         found = (entry for entry in self.active if entry.tier is not Tier.SCRATCH or self._by_person)
-        return next((entry for entry in found if similar.identical(entry.text, step.text)), None)
+        return next((entry for entry in found if likeness.identical(entry.text, step.text)), None)
 
     def reword(self, entry: Entry, text: str, *, key: str | None = None) -> list[Step]:
         """The same entry in other words; or, where the words change what it says, a new one in its place."""
         text = cleaned(text).strip()
-        schemas.entry_fields(Page({}, text))
+        schemas.entry_fields(Markdown({}, text))
         claim = classifying.claim_of(text)
-        on_topic = similar.overlap(entry.text, text) > 0 or claim.key == entry.key is not None
+        on_topic = likeness.overlap(entry.text, text) > 0 or claim.key == entry.key is not None
         value_stays = entry.value in text.lower() or entry.value not in entry.text.lower()
         old = classifying.claim_of(entry.text)
         same_claim = (claim.key, claim.value, claim.negated) == (old.key, old.value, old.negated)
@@ -117,7 +117,7 @@ class Planner:
         entry = self.by_file.get(path)
         return [Retire(target=entry.id)] if entry else self.put(path, None)
 
-    def _create(self, path: str, fields: schemas.EntryFields, page: Page) -> list[Step]:
+    def _create(self, path: str, fields: schemas.EntryFields, page: Markdown) -> list[Step]:
         step = self.add(page.body, kind=fields.kind or "", key=fields.key or "", replaces=fields.replaces)
         given = {name: getattr(fields, name) for name in ("carry", "tier", "bring_when", "do_not_bring_when")}
         given = {name: value for name, value in given.items() if value and value != "auto"}
@@ -125,7 +125,9 @@ class Planner:
             given["carry_value"] = fields.carry_value
         return [replace(step, file=path), *self._settings(step.target, given)]
 
-    def _edit(self, entry: Entry, path: str, fields: schemas.EntryFields, page: Page, from_disk: bool) -> list[Step]:
+    def _edit(
+        self, entry: Entry, path: str, fields: schemas.EntryFields, page: Markdown, from_disk: bool
+    ) -> list[Step]:
         shown = entry_file.fields(entry)
         stale = fields.revision if from_disk and fields.revision != entry_file.revision(shown) else ""
         given = {name: page.body if name == "text" else getattr(fields, name) for name in shown if name != "id"}

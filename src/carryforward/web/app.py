@@ -13,10 +13,9 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from carryforward.gate.faults import InvalidError
-from carryforward.pipeline.reads.browsing import MissingError
-from carryforward.records.errors import CarryError
-from carryforward.records.team import ForbiddenError
+from carryforward.errors import CarryError, InvalidError
+from carryforward.store.access import ForbiddenError
+from carryforward.tree.browsing import MissingError
 from carryforward.web.views import asking, brief, changes, entries, metrics, review, sessions, tree
 from carryforward.web.visit import NotFoundError, Visit, Visitor
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from zlib import crc32
 
-from carryforward.measure.report import Difference, SessionFigures
-from carryforward.records.entry import Entry
-from carryforward.records.kinds import Status
+from carryforward.entries.entry import Entry
+from carryforward.kinds import Status
+from carryforward.metrics.report import Difference, SessionFigures
 
 _TOP_SCORE = 5
 _MARGIN = 3  # per cent, so that no dot is cut by the frame

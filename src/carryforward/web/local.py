@@ -9,8 +9,8 @@ from functools import partial
 import uvicorn
 from starlette.requests import Request
 
-from carryforward.pipeline.consolidate import take_edits
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
+from carryforward.tree.mirroring import take_edits
 from carryforward.web.app import build
 from carryforward.web.guard import HOST, Guard
 from carryforward.web.listening import listen

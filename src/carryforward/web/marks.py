@@ -4,8 +4,8 @@ import re
 from urllib.parse import urlencode
 from zlib import crc32
 
-from carryforward.records.entry import Entry, Ref
-from carryforward.terms import terms
+from carryforward.entries.entry import Entry, Ref
+from carryforward.text.terms import terms
 
 _MARK = re.compile(r"(\d{1,4})-([0-9a-f]{8})")
 _SEARCHED = 60_000  # characters of a turn; no quote comes from further down

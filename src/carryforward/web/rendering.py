@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from carryforward.measure import captions
+from carryforward.metrics import captions
 from carryforward.text import count, fingerprint, printable, shorten
 from carryforward.web import marks
 

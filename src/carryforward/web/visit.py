@@ -9,14 +9,15 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from carryforward.pipeline.forget import withheld
-from carryforward.pipeline.reads import briefing, lookup
-from carryforward.pipeline.workspace import Workspace
-from carryforward.pipeline.writes import approval, rulings
+from carryforward.edits import rulings
+from carryforward.entries.entry import Entry
+from carryforward.entries.steps import Author
+from carryforward.errors import CarryError
+from carryforward.project import lookup, withheld
+from carryforward.project.workspace import Workspace
+from carryforward.recall import briefing
 from carryforward.recall.brief import next_session
-from carryforward.records.entry import Entry
-from carryforward.records.errors import CarryError
-from carryforward.records.writing import Author
+from carryforward.review import approval
 from carryforward.web import rendering
 
 _PER_PAGE = 40

@@ -4,9 +4,10 @@ import re
 import pytest
 
 from carryforward import CarryError
-from carryforward.pipeline.forget.withheld import shown_history
-from carryforward.pipeline.reads import curators, finding
-from carryforward.records.note import NoteDelivered, NoteRewarded
+from carryforward.distill.rules.extraction import shown_history
+from carryforward.recall import finding
+from carryforward.recall.notes import curators
+from carryforward.store.usage import NoteDelivered, NoteRewarded
 from carryforward.text import tokens
 from tests.chats import agent, chat
 from tests.rules import LINT, MONEY

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 from msgspec.structs import replace
 
-from carryforward.pipeline.reads import finding
+from carryforward.recall import finding
 from carryforward.recall.notes import layout, lines
 from tests.chats import chat
 
@@ -18,7 +18,7 @@ def material(memory):
 
 
 def rules(material):
-    return [line for line in lines.candidates(material) if line.role is lines.Role.HOLDS]
+    return [line for line in lines.candidates(material) if line.role is lines.LineRole.HOLDS]
 
 
 def test_quotes_from_one_message_are_joined_in_its_order(material):

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from carryforward.pipeline.reads import finding
+from carryforward.distill.providers.model import ModelError, Reply
+from carryforward.recall import finding
 from carryforward.recall.notes import assemble, picked
-from carryforward.records.model import ModelError, Reply
 from carryforward.text import tokens
 
 TASK = "Ship the lamp in a padded crate"

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from carryforward.pipeline.reads import finding
+from carryforward.distill.providers.model import ModelError, Reply
+from carryforward.recall import finding
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.written import Written
-from carryforward.records.model import ModelError, Reply
 from tests.work import invoice_session, login_session
 
 TASK = "Credit notes round their totals wrongly when there is a discount"

@@ -1,5 +1,5 @@
 """One file a command, named after it (`import_.py` for a keyword).
 
 A file defines `command`: a function whose docstring is its help, or a `typer.Typer` of subcommands. Each imports the
-pipeline inside its functions, so that its help is quick.
+features inside its functions, so that its help is quick.
 """

@@ -7,7 +7,7 @@ import typer
 from carryforward.cli import authority
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import say
-from carryforward.records.kinds import ARCHIVED_BY_HAND, Status
+from carryforward.kinds import ARCHIVED_BY_HAND, Status
 from carryforward.text import one_line
 
 
@@ -16,7 +16,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Retire an entry. Search and notes still reach it, and `carry restore` brings it back."""
-    from carryforward.pipeline.writes import rulings
+    from carryforward.edits import rulings
 
     with workspace(project) as space:
         entry = rulings.named(space, name)

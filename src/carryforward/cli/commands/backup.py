@@ -19,7 +19,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Save the memory of all projects to one file, or restore it from one."""
-    from carryforward.pipeline.upkeep import backups
+    from carryforward.upkeep import backups
 
     if replace and not restore:
         context.fail("--replace goes with --restore.")

@@ -6,7 +6,7 @@ from carryforward.cli.output import say, say_json, warn
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     """Print what the next session opens with."""
-    from carryforward.pipeline.reads import briefing
+    from carryforward.recall import briefing
 
     with workspace(project) as space:
         brief = briefing.brief(space, space.entries())

@@ -10,11 +10,11 @@ from carryforward.cli.authority import require_person
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import confirm, interactive, say, warn
 from carryforward.cli.views import paragraph
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 from carryforward.text import count
 
 if TYPE_CHECKING:
-    from carryforward.laptop.link import Link
+    from carryforward.team.link import Link
 
 
 def command(
@@ -31,8 +31,8 @@ def command(
     The token comes from CARRY_TOKEN, from standard input, or from a prompt.
     """
     from carryforward.cli import syncing
-    from carryforward.laptop import connecting, exchange
     from carryforward.store import projects
+    from carryforward.team import connecting, exchange
 
     if off == bool(url):
         raise CarryError("Give the server's URL, or --off.")

@@ -23,8 +23,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Print what a hook would add to a prompt, or edit when an entry is brought up."""
-    from carryforward.pipeline.reads import cueing
-    from carryforward.pipeline.writes import rulings
+    from carryforward.edits import rulings
+    from carryforward.recall import cueing
 
     editing = bring_when is not None or do_not_bring_when is not None
     if (words is None) == (entry is None) or (editing and entry is None):

@@ -16,13 +16,13 @@ EXAMPLE = Path(__file__).parents[1] / "example"
 
 def command(as_json: JsonOption = False) -> None:
     """Show the brief of an example history. Nothing of yours is read or changed."""
-    from carryforward.gate.paths import INDEX
-    from carryforward.pipeline.ingest import ingest
-    from carryforward.pipeline.reads import briefing
-    from carryforward.pipeline.reads.explain import explain
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.capture.ingest import ingest
+    from carryforward.entries.paths import INDEX
+    from carryforward.opening import open_project
+    from carryforward.recall import briefing
+    from carryforward.recall.explain import explain
 
-    with _throwaway_home() as home, closing(Workspace.open("bookings", home)) as space:
+    with _throwaway_home() as home, closing(open_project("bookings", home)) as space:
         report = ingest(space, [EXAMPLE])
         brief = briefing.brief(space, space.entries())
         if as_json:

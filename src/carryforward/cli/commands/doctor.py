@@ -10,10 +10,10 @@ from carryforward.text import one_line
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     """Check hooks, capture, unread history, the queue, the store and the index. Exits with 1 if one needs fixing."""
-    from carryforward.laptop import health
-    from carryforward.pipeline.upkeep.doctor import examine
+    from carryforward.upkeep import team_check
+    from carryforward.upkeep.doctor import examine
 
-    findings = examine(config.default_home(), project, team=health.team)
+    findings = examine(config.default_home(), project, team=team_check.team)
     if as_json:
         say_json(findings)
     else:

@@ -7,11 +7,11 @@ import typer
 from carryforward.cli import authority, editor, reviewing
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import confirm, interactive, say, warn
-from carryforward.gate import paths
-from carryforward.records.errors import CarryError
+from carryforward.entries import paths
+from carryforward.errors import CarryError
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.project.workspace import Workspace
 
 
 def command(
@@ -21,8 +21,9 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Open INDEX.md, an entry or another file of the tree in your editor."""
-    from carryforward.pipeline.consolidate import consolidate
-    from carryforward.pipeline.writes import file_edits, undo_log
+    from carryforward.flow import consolidate
+    from carryforward.review import undo_log
+    from carryforward.tree import file_edits
     from carryforward.tree.disk import Mirror
 
     with workspace(project) as space:
@@ -49,7 +50,7 @@ def command(
 
 
 def _file(space: "Workspace", name: str) -> str:
-    from carryforward.pipeline.writes import rulings
+    from carryforward.edits import rulings
 
     if name.strip("/") == paths.INSTRUCTIONS:
         return paths.AGENTS

@@ -24,8 +24,8 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Write this project's whole memory as plain files; or only the brief, for agents that have no hooks."""
-    from carryforward.pipeline.checkout.export_brief import export_brief
-    from carryforward.pipeline.upkeep import bundles
+    from carryforward.recall.export_brief import export_brief
+    from carryforward.upkeep import bundles
 
     if agents_md and every:
         context.fail("Give --agents-md or --all, not both: a brief is one project's.")

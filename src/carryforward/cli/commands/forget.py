@@ -7,7 +7,7 @@ import typer
 from carryforward.cli import erasing
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 
 def command(
@@ -21,7 +21,8 @@ def command(
 
     With nothing named, erases what you asked in a conversation to have forgotten.
     """
-    from carryforward.pipeline.forget import forgetting, leftovers, withheld
+    from carryforward.forget import forgetting, leftovers
+    from carryforward.project import withheld
 
     if words is not None and session is not None:
         raise CarryError("Give either words or --session, not both.")

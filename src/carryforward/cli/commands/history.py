@@ -7,7 +7,7 @@ import typer
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
 from carryforward.cli.views import paragraph
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 _MOST_KEYS = 20
 
@@ -18,8 +18,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Show every value that a key has had, oldest first, and when each held."""
-    from carryforward.lifecycle import timeline
-    from carryforward.pipeline.reads import lookup
+    from carryforward.entries import timeline
+    from carryforward.project import lookup
 
     with workspace(project) as space:
         entries = space.entries()

@@ -8,7 +8,7 @@ import typer
 from carryforward.cli.authority import require_person
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 from carryforward.text import count, one_line
 
 
@@ -23,8 +23,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Take in an exported memory; or, as your own words, the rules in CLAUDE.md, AGENTS.md or Cursor's files."""
-    from carryforward.pipeline.checkout.import_rules import import_rules, usual_files
-    from carryforward.pipeline.upkeep import bundles
+    from carryforward.capture.import_rules import import_rules, usual_files
+    from carryforward.upkeep import bundles
 
     require_person("import rules as their own")
     with workspace(project) as space:

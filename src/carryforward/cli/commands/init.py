@@ -11,7 +11,7 @@ def command(project: ProjectOption = None) -> None:
     With --project, this folder belongs to that project from now on.
     """
     from carryforward.cli.first_run import STEPS
-    from carryforward.pipeline.upkeep.projects import link
+    from carryforward.upkeep.projects import link
 
     with workspace(project) as space:
         if project:

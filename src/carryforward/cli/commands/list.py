@@ -7,9 +7,9 @@ import typer
 
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
-from carryforward.records.entry import Entry
-from carryforward.records.errors import CarryError
-from carryforward.records.kinds import Kind, Status
+from carryforward.entries.entry import Entry
+from carryforward.errors import CarryError
+from carryforward.kinds import Kind, Status
 from carryforward.text import count, one_line
 
 
@@ -23,7 +23,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """List entries, highest carry value first."""
-    from carryforward.lifecycle.timeline import held_on
+    from carryforward.entries.timeline import held_on
 
     day = _day(as_of) if as_of is not None else None
     with workspace(project) as space:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from carryforward.cli.options import ProjectOption, workspace
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.project.workspace import Workspace
 
 
 def command(project: ProjectOption = None) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say_json
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 
 class Figure(StrEnum):
@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Measure whether sessions catch up faster, from transcripts and what was delivered. No model is used."""
     from carryforward.cli import metric_views
-    from carryforward.pipeline.results import measuring
+    from carryforward.metrics import measuring
 
     if replay and figure:
         raise CarryError("Give a figure or --replay, not both.")

@@ -22,7 +22,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Copy this machine's memory into the PostgreSQL database that CARRY_DATABASE_URL names, or back."""
-    from carryforward.pipeline.upkeep import backups
+    from carryforward.upkeep import backups
 
     if replace:
         require_person("overwrite a memory")

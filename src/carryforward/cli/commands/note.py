@@ -6,7 +6,7 @@ import typer
 
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
-from carryforward.records.note import BUDGET
+from carryforward.recall.notes.note import BUDGET
 
 
 def command(
@@ -16,8 +16,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Write a hand-over for a task: what holds, what worked and failed before, and where to start."""
-    from carryforward.pipeline.reads import finding
-    from carryforward.pipeline.results import outcomes
+    from carryforward.recall import finding
+    from carryforward.recall.notes import outcomes
 
     with workspace(project) as space:
         note = finding.note_as_configured(space, " ".join(task), budget)

@@ -1,8 +1,8 @@
 """`carry pause`."""
 
 from carryforward.cli.output import say
+from carryforward.errors import CarryError
 from carryforward.hook import disk
-from carryforward.records.errors import CarryError
 
 
 def command() -> None:

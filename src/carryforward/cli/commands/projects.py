@@ -19,7 +19,7 @@ def overview(context: typer.Context, project: ProjectOption = None, as_json: Jso
     context.obj = project
     if context.invoked_subcommand:
         return
-    from carryforward.pipeline.upkeep import projects
+    from carryforward.upkeep import projects
 
     with workspace(project) as space:
         found = projects.overview(space)
@@ -42,7 +42,7 @@ def merge(
     target: Annotated[str, typer.Argument(metavar="TARGET", help="The project that stays.")],
 ) -> None:
     """Move one project's sessions, edits and folders into another. This cannot be undone."""
-    from carryforward.pipeline.upkeep import projects
+    from carryforward.upkeep import projects
 
     require_person("merge projects")
     with workspace(None) as space:
@@ -64,7 +64,7 @@ def include(context: typer.Context, name: Name = None) -> None:
 
 
 def _set_excluded(name: str | None, excluded: bool) -> str:
-    from carryforward.pipeline.upkeep import projects
+    from carryforward.upkeep import projects
 
     with workspace(None) as here:
         space = projects.existing(here, name) if name else here

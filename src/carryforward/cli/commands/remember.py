@@ -7,8 +7,8 @@ import typer
 from carryforward.cli import authority
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
-from carryforward.gate.faults import InvalidError
-from carryforward.records.kinds import Kind
+from carryforward.errors import InvalidError
+from carryforward.kinds import Kind
 
 _EXAMPLE = 'carry remember --kind fact --key staging.port --folder project/releases "Staging listens on 6432."'
 
@@ -23,7 +23,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Keep one thing for later sessions. Run by an agent, it has the agent's authority."""
-    from carryforward.pipeline.writes import writing
+    from carryforward.edits import writing
 
     with workspace(project) as space:
         author = authority.author(space, "remember")

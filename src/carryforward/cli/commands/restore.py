@@ -7,7 +7,7 @@ import typer
 from carryforward.cli.authority import require_person
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import say
-from carryforward.records.kinds import Status
+from carryforward.kinds import Status
 from carryforward.text import one_line
 
 
@@ -16,7 +16,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Make an archived, replaced or proposed entry active. It takes its key from whatever holds it now."""
-    from carryforward.pipeline.writes import rulings
+    from carryforward.edits import rulings
 
     require_person("restore an entry")
     with workspace(project) as space:

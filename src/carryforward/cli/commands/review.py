@@ -7,11 +7,11 @@ import typer
 from carryforward.cli import authority, reviewing
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import interactive, say, say_json
-from carryforward.records.errors import CarryError
-from carryforward.records.kinds import Authority
+from carryforward.errors import CarryError
+from carryforward.kinds import Authority
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.project.workspace import Workspace
 
 _NOTHING = "Nothing waits for review."
 
@@ -48,7 +48,7 @@ def command(
 
 
 def _act(space: "Workspace", action: str, names: list[str], as_json: bool) -> None:
-    from carryforward.pipeline.writes import approval, undo_log
+    from carryforward.review import approval, undo_log
 
     names = [undo_log.named(space, name).id for name in names] or [one.id for one in approval.proposals(space)]
     if action in ("approve", "reject"):
@@ -70,7 +70,7 @@ def _act(space: "Workspace", action: str, names: list[str], as_json: bool) -> No
 
 
 def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
-    from carryforward.pipeline.writes import undo_log
+    from carryforward.review import undo_log
 
     changes = [undo_log.named(space, name) for name in names] or undo_log.every(space)
     if as_json:
@@ -82,8 +82,9 @@ def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
 
 
 def _queue(space: "Workspace", as_json: bool) -> None:
-    from carryforward.pipeline.forget import withheld
-    from carryforward.pipeline.writes import approval, rulings
+    from carryforward.edits import rulings
+    from carryforward.project import withheld
+    from carryforward.review import approval
 
     asking = interactive() and authority.current() is Authority.PERSON
     proposals, conflicts, requests = (

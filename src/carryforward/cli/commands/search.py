@@ -24,7 +24,8 @@ def command(
 ) -> None:
     """Search entries and transcripts. What holds now comes first, and what was replaced is marked."""
     from carryforward.cli.searching import show
-    from carryforward.pipeline.reads import finding, indexing
+    from carryforward.recall import finding
+    from carryforward.recall.index import indexing
 
     with workspace(project) as space:
         if interactive() and not indexing.folder(space).exists():

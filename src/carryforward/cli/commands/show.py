@@ -8,12 +8,12 @@ import typer
 from carryforward.cli import authority, views
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
-from carryforward.gate import paths
-from carryforward.records.entry import Ref
-from carryforward.records.errors import CarryError
+from carryforward.entries import paths
+from carryforward.entries.entry import Ref
+from carryforward.errors import CarryError
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.workspace import Workspace
+    from carryforward.project.workspace import Workspace
 
 T = TypeVar("T")
 _TOPS = (paths.INDEX, paths.INSTRUCTIONS, paths.SKILLS, paths.KNOWLEDGE, paths.SESSIONS)
@@ -31,8 +31,8 @@ def command(
 
     A ref without line numbers gives the session's highlights.
     """
-    from carryforward.pipeline.reads import lookup
-    from carryforward.pipeline.reads.excerpts import OpenRef
+    from carryforward.project import lookup
+    from carryforward.recall.excerpts import OpenRef
 
     def put(data: T, view: Callable[[T], None]) -> None:
         (say_json if as_json else view)(data)
@@ -65,9 +65,9 @@ def command(
 def _from_tree(space: "Workspace", path: str, as_json: bool) -> None:
     """A file or a folder; or the change of the log that an entry cites."""
     from carryforward.cli import reviewing
-    from carryforward.pipeline.reads import browsing
-    from carryforward.pipeline.writes import undo_log
-    from carryforward.tree import authored, listing
+    from carryforward.entries import authored
+    from carryforward.review import undo_log
+    from carryforward.tree import browsing, listing
 
     if path.startswith(authored.LOG):
         change = undo_log.named(space, path.removeprefix(authored.LOG))

@@ -1,7 +1,7 @@
 """`carry sync`."""
 
 from carryforward.cli.options import ProjectOption, workspace
-from carryforward.records.errors import CarryError
+from carryforward.errors import CarryError
 
 
 def command(project: ProjectOption = None) -> None:

@@ -8,7 +8,8 @@ from carryforward.text import count
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     """Merge duplicates, and retire what is gone or unused. What is not plainly safe is proposed for review."""
-    from carryforward.pipeline.writes import tending, undo_log
+    from carryforward.review import undo_log
+    from carryforward.tending import tending
 
     with workspace(project) as space:
         report = tending.tend(space)

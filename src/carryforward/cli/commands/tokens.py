@@ -7,7 +7,8 @@ import typer
 from carryforward.cli.authority import require_person
 from carryforward.cli.options import JsonOption, store
 from carryforward.cli.output import say, say_json, warn
-from carryforward.records.team import Role, Token
+from carryforward.store.access import Role
+from carryforward.team.messages import Token
 from carryforward.text import count
 
 command = typer.Typer()
@@ -18,7 +19,7 @@ def overview(context: typer.Context, as_json: JsonOption = False) -> None:
     """List, create and revoke the tokens of a team's server."""
     if context.invoked_subcommand:
         return
-    from carryforward.pipeline.team import admitting
+    from carryforward.server import admitting
 
     with store() as (_, database):
         found = admitting.every(database)
@@ -39,7 +40,7 @@ def create(
     agent: Annotated[bool, typer.Option("--agent", help="For an agent, which never speaks as a person.")] = False,
 ) -> None:
     """Print a new token. Only its hash is stored, so it cannot be shown again."""
-    from carryforward.pipeline.team import admitting
+    from carryforward.server import admitting
 
     require_person("make a token")
     with store() as (_, database):
@@ -51,7 +52,7 @@ def create(
 @command.command()
 def revoke(name: Annotated[str, typer.Argument(metavar="ID_OR_PERSON", help="As `carry tokens` lists them.")]) -> None:
     """End one token, or all of a person's, at once on every replica."""
-    from carryforward.pipeline.team import admitting
+    from carryforward.server import admitting
 
     with store() as (_, database):
         found = admitting.revoke(database, name)

@@ -10,7 +10,7 @@ from carryforward.cli.output import say, say_json, warn
 from carryforward.text import count
 
 if TYPE_CHECKING:
-    from carryforward.pipeline.results.training import Trained
+    from carryforward.recall.training.training import Trained
 
 _MEASURES = {"correlation": "Correlation of a note's score with its reward", "reward": "Mean reward"}
 _CHANGES_SHOWN = 5
@@ -29,9 +29,9 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Fit the curator of notes to their rewards. New weights are kept only if they win on held-back tasks."""
-    from carryforward.learn.executor import Program
-    from carryforward.models.settings import settings_of
-    from carryforward.pipeline.results import training
+    from carryforward.distill.providers.settings import settings_of
+    from carryforward.recall.training import training
+    from carryforward.recall.training.executor import Program
 
     if model is not None and (executor is None or not model.strip()):
         raise typer.BadParameter("give a model's name, and an --executor to score its notes", param_hint="--model")

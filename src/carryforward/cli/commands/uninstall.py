@@ -7,7 +7,7 @@ from carryforward.cli.plans import ClientsArgument, DryRunOption, YesOption, agr
 
 def command(clients: ClientsArgument = None, yes: YesOption = False, dry_run: DryRunOption = False) -> None:
     """Take the hooks and the MCP server out of your agents' settings. The memory stays."""
-    from carryforward.pipeline.upkeep import installing
+    from carryforward.upkeep import installing
 
     home = config.default_home()
     plan = installing.plan_uninstall(home, clients or installing.present())

@@ -15,7 +15,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Explain why something is in the brief, or is not."""
-    from carryforward.pipeline.reads.explain import explain
+    from carryforward.recall.explain import explain
 
     with workspace(project) as space:
         found = explain(space, " ".join(words).strip())

@@ -7,16 +7,16 @@ from typing import Self
 
 import msgspec
 
+from carryforward.errors import CarryError
 from carryforward.recall.notes import runs
 from carryforward.recall.notes.features import features
-from carryforward.recall.notes.lines import Line, candidates
-from carryforward.recall.notes.material import Draft, Material
-from carryforward.recall.notes.page import Page
-from carryforward.records.errors import CarryError
+from carryforward.recall.notes.lines import NoteLine, candidates
+from carryforward.recall.notes.material import Material, NoteDraft
+from carryforward.recall.notes.page import NotePage
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 
-Scored = tuple[float, Line, dict[str, float]]
+Scored = tuple[float, NoteLine, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,10 @@ class Extractive:
         rated = [(self._score(found), line, found) for line, found in described]
         return sorted(rated, key=lambda row: -row[0])
 
-    def curate(self, material: Material, budget: int) -> Draft:
+    def curate(self, material: Material, budget: int) -> NoteDraft:
         if not material.relevant:
-            return Draft("")
-        page = Page(material, budget)
+            return NoteDraft("")
+        page = NotePage(material, budget)
         rated = [row for row in self.scored(material) if row[0] > 0]
         cut = runs.cut(material, self._score, budget / 2 if rated else budget)
         page.frames, totals = cut.frames, cut.totals

@@ -3,12 +3,12 @@
 import math
 import re
 
-from carryforward.index import words
-from carryforward.recall.notes.lines import Line, Role
+from carryforward.entries.entry import Entry, without_lines
+from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.recall.index import words
+from carryforward.recall.index.episode import Fix, Passage, Source
+from carryforward.recall.notes.lines import LineRole, NoteLine
 from carryforward.recall.notes.material import Material
-from carryforward.records.entry import Entry, without_lines
-from carryforward.records.episode import Fix, Passage, Voice
-from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import tokens
 
 # The agent saying what it is about to do.
@@ -28,7 +28,7 @@ _DIRECTS = re.compile(
 _SYMBOLS = re.compile(r"[{}()\[\]<>=;|/\\_\d]")
 
 
-def features(line: Line, material: Material, ages: dict[str, int]) -> dict[str, float]:
+def features(line: NoteLine, material: Material, ages: dict[str, int]) -> dict[str, float]:
     """`ages` gives how many sessions ago each was, by its ref."""
     age = ages.get(line.session, len(ages))
     question, item, said = material.question, line.item, line.words
@@ -55,7 +55,7 @@ def features(line: Line, material: Material, ages: dict[str, int]) -> dict[str, 
             "asks": said.endswith(("?", "？")),
             "names_code": "`" in said,
             "table": said.count("|") > 1,
-            "narration": line.role is Role.FOUND and bool(_NARRATES.search(said)),
+            "narration": line.role is LineRole.FOUND and bool(_NARRATES.search(said)),
             "symbols": min(1.0, 5 * len(_SYMBOLS.findall(said)) / len(said)),
         }
         found |= _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, line.piece)
@@ -92,6 +92,6 @@ def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
 
 def _of_passage(passage: Passage, piece: int) -> dict[str, float]:
     bulk = min(1.0, math.log(passage.parts) / 3)
-    if passage.voice is Voice.PERSON:
+    if passage.voice is Source.PERSON:
         return {"person": 1.0, "pasted": bulk, "code": passage.code}
     return {"closing": passage.closing, "long_message": bulk, "later_piece": piece > 0, "code": passage.code}

@@ -6,16 +6,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from carryforward.index import words
-from carryforward.recall.notes.lines import AGENT, PERSON, Line, Role, code, listed
+from carryforward.entries.entry import Ref, first_line
+from carryforward.recall.index import words
+from carryforward.recall.index.episode import Cited, Ending, Episode, Passage
+from carryforward.recall.notes.lines import AGENT, PERSON, LineRole, NoteLine, code, listed
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import plain
-from carryforward.records.entry import Ref, first_line
-from carryforward.records.episode import Ending, Episode, Passage, Step
 from carryforward.text import shorten
 
 TO_DO, _EARLIER = "## What to do here", "## The closest earlier work"
-_HEADINGS = {Role.HOLDS: "## What holds", Role.SAID: "## Also said, in other work", Role.FOUND: "## What agents found"}
+_HEADINGS = {
+    LineRole.HOLDS: "## What holds",
+    LineRole.SAID: "## Also said, in other work",
+    LineRole.FOUND: "## What agents found",
+}
 _ONLY_SAID = "## What was said about it"
 _FIELD = re.compile(r"\s{0,8}[\w-]{1,40}: \S{1,200}\s{0,8}")  # "branch: main"
 _ENDINGS = {
@@ -61,7 +65,7 @@ def frame(episode: Episode, material: Material) -> Frame:
 def advice(material: Material) -> list[str]:
     """Only what follows from the record: where that work was done, and how it was checked."""
     votes: dict[str, float] = defaultdict(float)
-    cited: dict[str, Step] = {}
+    cited: dict[str, Cited] = {}
     for episode in material.leads:
         for files, weight in ((episode.changed, 1.0), (episode.read, _ONLY_READ)):
             for place, file in enumerate(files):
@@ -77,24 +81,24 @@ def advice(material: Material) -> list[str]:
     return lines + [f"- Check it as before, with {code(check.text)} ({check.ref})" for check in checks[:1]]
 
 
-def body(chosen: Sequence[Line], frames: Sequence[Frame], to_do: Sequence[str]) -> str:
+def body(chosen: Sequence[NoteLine], frames: Sequence[Frame], to_do: Sequence[str]) -> str:
     """`chosen` is best first. Within an episode, lines go in the order in which they happened."""
-    groups: dict[Role | str, dict[str, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[LineRole | str, dict[str, list[NoteLine]]] = defaultdict(lambda: defaultdict(list))
     framed = {made.episode.id for made in frames}
     for line in chosen:
-        if line.role is not Role.HOLDS and line.episode in framed:
+        if line.role is not LineRole.HOLDS and line.episode in framed:
             groups[line.episode][""].append(line)
         else:  # the heading says who spoke
             unlabelled = replace(line, label="") if line.label in (PERSON, AGENT) else line
-            groups[line.role][line.ref if line.role is Role.HOLDS else line.episode or line.ref].append(unlabelled)
+            groups[line.role][line.ref if line.role is LineRole.HOLDS else line.episode or line.ref].append(unlabelled)
     texts = {name: [text for lines in group.values() for text in _in_order(lines)] for name, group in groups.items()}
     earlier = [text for f in frames for text in (f.heading, *f.opening, *texts.get(f.episode.id, ()), *f.closing)]
     sections = [
-        (_HEADINGS[Role.HOLDS], texts.get(Role.HOLDS)),
+        (_HEADINGS[LineRole.HOLDS], texts.get(LineRole.HOLDS)),
         (TO_DO, to_do),
         (_EARLIER, earlier),
-        (_HEADINGS[Role.SAID] if frames else _ONLY_SAID, texts.get(Role.SAID)),
-        (_HEADINGS[Role.FOUND], texts.get(Role.FOUND)),
+        (_HEADINGS[LineRole.SAID] if frames else _ONLY_SAID, texts.get(LineRole.SAID)),
+        (_HEADINGS[LineRole.FOUND], texts.get(LineRole.FOUND)),
     ]
     return "\n\n".join("\n".join([heading, *lines]) for heading, lines in sections if lines)
 
@@ -113,9 +117,9 @@ def _title(episode: Episode, material: Material) -> str:
     return f"“{shorten(plain(task), _TASK_LENGTH)}”" if task else "A task"
 
 
-def _in_order(lines: list[Line]) -> list[str]:
+def _in_order(lines: list[NoteLine]) -> list[str]:
     """Quotes from one message share a line, where their order is known."""
-    joined: list[Line] = []
+    joined: list[NoteLine] = []
     for line in sorted(lines, key=_moment):
         last = joined[-1] if joined else None
         if last and line.place and last.place and not last.around[1] and _source(last) == _source(line):
@@ -126,16 +130,16 @@ def _in_order(lines: list[Line]) -> list[str]:
     return [line.text for line in joined]
 
 
-def _source(line: Line) -> tuple[str, str, str]:
+def _source(line: NoteLine) -> tuple[str, str, str]:
     return line.ref, line.label, line.around[0]
 
 
-def _follows(line: Line, other: Line) -> bool:
+def _follows(line: NoteLine, other: NoteLine) -> bool:
     if not (isinstance(line.item, Passage) and isinstance(other.item, Passage)):
         return False
     step = line.item.position - other.item.position
     return (step, line.piece) == (0, other.piece + 1) or ((step, line.piece) == (1, 0) and other.is_last)
 
 
-def _moment(line: Line) -> tuple[int, tuple[int, int]]:
+def _moment(line: NoteLine) -> tuple[int, tuple[int, int]]:
     return first_line(line.ref), line.place or (-1, 0)

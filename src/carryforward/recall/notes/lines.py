@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
-from carryforward.index import words
+from carryforward.entries.entry import Entry, Ref, without_lines
+from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.recall.index import words
+from carryforward.recall.index.episode import Cited, Episode, Fix, Passage, Source
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import pieces, plain, unbulleted
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Entry, Ref, without_lines
-from carryforward.records.episode import Episode, Fix, Passage, Step, Voice
-from carryforward.records.kinds import Authority, Kind, Status, Tier
 from carryforward.text import one_line, shorten, squash
 
 PERSON, AGENT = "The person", "The agent"
@@ -26,7 +26,7 @@ _LABELS = {
     Kind.FACT: "Fact",
     Kind.GLOSSARY: "Term",
 }
-_SPEAKERS = {Voice.PERSON: PERSON, Voice.AGENT: AGENT}
+_SPEAKERS = {Source.PERSON: PERSON, Source.AGENT: AGENT}
 _AUTHORS = {
     Authority.PERSON: PERSON,
     Authority.ACCEPTED: "Agreed",
@@ -45,16 +45,16 @@ _MOST_FILES = 3
 _LONGEST_REASON = 60
 
 
-class Role(Enum):
+class LineRole(Enum):
     HOLDS = auto()  # a current entry with a person behind it
     SAID = auto()  # other words from the person's side
     FOUND = auto()  # the agent's words, and what its commands showed
 
 
 @dataclass
-class Line:
-    item: Entry | Passage | Fix | Step
-    role: Role
+class NoteLine:
+    item: Entry | Passage | Fix | Cited
+    role: LineRole
     label: str  # our words, before the quote
     quote: str
     ref: str
@@ -85,11 +85,11 @@ class Line:
         return f"- {': '.join(filter(None, [self.label, quoted]))} ({self.ref})"
 
 
-def candidates(material: Material) -> list[Line]:
-    found: dict[str, list[Line]] = {}
+def candidates(material: Material) -> list[NoteLine]:
+    found: dict[str, list[NoteLine]] = {}
     truth, top = material.truth, material.matches[0].score if material.matches else 1
 
-    def lines_of(item: Entry | Passage) -> list[Line]:
+    def lines_of(item: Entry | Passage) -> list[NoteLine]:
         if isinstance(item, Entry):  # one that was replaced stands for what replaced it
             item = truth.successor(item) or item
         if item.id not in found:
@@ -103,12 +103,12 @@ def candidates(material: Material) -> list[Line]:
         )
         for line in resting:
             line.source_score = max(line.source_score, share)
-        skipped = rank >= _AGENT_MATCHES and isinstance(item, Passage) and item.voice is Voice.AGENT
+        skipped = rank >= _AGENT_MATCHES and isinstance(item, Passage) and item.voice is Source.AGENT
         for line in resting if skipped else [*resting, *lines_of(item)]:
             if line.rank is None:
                 line.score, line.rank = share, rank
     talk = [passage for held in material.passages.values() for passage in held if passage.voice in _SPEAKERS]
-    others: list[Entry | Passage] = [passage for passage in talk if passage.closing or passage.voice is Voice.PERSON]
+    others: list[Entry | Passage] = [passage for passage in talk if passage.closing or passage.voice is Source.PERSON]
     for other in [*others, *list(truth.entries.values())[:_UNMATCHED_ENTRIES]]:
         lines_of(other)
     said = [line for lines in found.values() for line in lines if not _is_aside(line)]
@@ -118,7 +118,7 @@ def candidates(material: Material) -> list[Line]:
     return [*said, *(line for lead in material.leads for line in _of_work(lead))]
 
 
-def placed(line: Line, material: Material) -> Line:
+def placed(line: NoteLine, material: Material) -> NoteLine:
     """With where in its message the quote stands, if that can be told."""
     quote = squash(line.quote.partition("…")[0])
     passages = [line.item] if isinstance(line.item, Passage) else material.passages_at(line.ref)
@@ -138,13 +138,13 @@ def listed(names: list[str], most: int = _MOST_FILES) -> str:
     return ", ".join(map(code, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def _of_entry(entry: Entry, material: Material) -> list[Line]:
+def _of_entry(entry: Entry, material: Material) -> list[NoteLine]:
     if entry.status not in (Status.ACTIVE, Status.ARCHIVED):
         return []
     span = entry.provenance[0]
-    role, label = Role.FOUND if entry.authority is Authority.AGENT else Role.SAID, _AUTHORS[entry.authority]
+    role, label = LineRole.FOUND if entry.authority is Authority.AGENT else LineRole.SAID, _AUTHORS[entry.authority]
     if _holds(entry):
-        role, label = Role.HOLDS, _LABELS[entry.kind]
+        role, label = LineRole.HOLDS, _LABELS[entry.kind]
     elif entry.status is Status.ARCHIVED and (entry.valid_to or entry.kind is Kind.OPEN_LOOP):
         # One that only faded from disuse may well be true still.
         label = f"No longer holds ({shorten(entry.status_reason, _LONGEST_REASON) or entry.status})"
@@ -166,7 +166,7 @@ def _of_entry(entry: Entry, material: Material) -> list[Line]:
         around = f"{text} As it was said: ", ""
     if entry.authority is Authority.ACCEPTED and around[0].startswith(label):
         label = ""
-    return [Line(entry, role, label, quote, span.ref, material.episode_at(span.ref), around=around)]
+    return [NoteLine(entry, role, label, quote, span.ref, material.episode_at(span.ref), around=around)]
 
 
 def _holds(entry: Entry) -> bool:
@@ -178,8 +178,8 @@ def _holds(entry: Entry) -> bool:
     return entry.stands_alone and entry.carry_value >= _SURE_VALUE and not entry.text.endswith(("?", "？"))
 
 
-def _is_aside(line: Line) -> bool:
-    return line.role is Role.FOUND and bool(_ASIDE.match(line.quote))
+def _is_aside(line: NoteLine) -> bool:
+    return line.role is LineRole.FOUND and bool(_ASIDE.match(line.quote))
 
 
 def _is_shared(entry: Entry, truth: Truth) -> bool:
@@ -187,18 +187,18 @@ def _is_shared(entry: Entry, truth: Truth) -> bool:
     return bool(ref and truth.replaced_in(ref, span.quote, span.time))
 
 
-def _of_passage(passage: Passage, material: Material) -> list[Line]:
+def _of_passage(passage: Passage, material: Material) -> list[NoteLine]:
     quotes = pieces(passage, material.truth.still_true(passage.ref, passage.text, passage.time))
-    role = Role.SAID if passage.voice is Voice.PERSON else Role.FOUND
+    role = LineRole.SAID if passage.voice is Source.PERSON else LineRole.FOUND
     label = material.names.get(str(passage.ref), _SPEAKERS[passage.voice])
     return [
-        Line(passage, role, label, quote, str(passage.ref), passage.episode, piece=n, is_last=n == len(quotes) - 1)
+        NoteLine(passage, role, label, quote, str(passage.ref), passage.episode, piece=n, is_last=n == len(quotes) - 1)
         for n, quote in enumerate(quotes)
         if len(squash(quote).encode()) >= _FEWEST_LETTERS
     ]
 
 
-def _of_work(episode: Episode) -> Iterator[Line]:
+def _of_work(episode: Episode) -> Iterator[NoteLine]:
     for fix in episode.fixes:
         label = f"{code(fix.command.text)} failed with “{fix.error}”"
         if fix.retry and fix.retry.text != fix.command.text:
@@ -208,8 +208,8 @@ def _of_work(episode: Episode) -> Iterator[Line]:
         if fix.changed:
             label += f", after changes to {listed([*fix.changed])}"
         ref = Ref(episode.ref.name, fix.command.ref.first, (fix.retry or fix.command).ref.last)
-        yield Line(fix, Role.FOUND, label, "", str(ref), episode.id)
+        yield NoteLine(fix, LineRole.FOUND, label, "", str(ref), episode.id)
     told = {fix.retry for fix in episode.fixes} | {episode.evidence}
     for step in episode.worked:
         if step not in told:
-            yield Line(step, Role.FOUND, f"{code(step.text)} worked", "", str(step.ref), episode.id)
+            yield NoteLine(step, LineRole.FOUND, f"{code(step.text)} worked", "", str(step.ref), episode.id)

@@ -9,15 +9,15 @@ from functools import cached_property
 from itertools import chain
 from typing import Protocol
 
-from carryforward.index import ranking, words
-from carryforward.index.documents import entry_text
-from carryforward.index.filters import Filters
-from carryforward.index.question import Question, ask
-from carryforward.index.ranking import Match, Ranking
-from carryforward.index.shelves import Shelves
+from carryforward.entries.entry import Entry, Ref, without_lines
+from carryforward.recall.index import ranking, words
+from carryforward.recall.index.documents import entry_text
+from carryforward.recall.index.episode import Episode, Passage, Source
+from carryforward.recall.index.filters import Filters
+from carryforward.recall.index.question import Question, ask
+from carryforward.recall.index.ranking import Match, Matches
+from carryforward.recall.index.reader import IndexReader
 from carryforward.recall.truth import Truth
-from carryforward.records.entry import Entry, Ref, without_lines
-from carryforward.records.episode import Episode, Passage, Voice
 from carryforward.text import printable, shorten
 
 _LEAD = 0.55  # the closeness that makes an episode one of the leads
@@ -83,7 +83,7 @@ class Material:
     @cached_property
     def names(self) -> dict[str, str]:
         """Who spoke, by ref, where several people did and the transcript names them."""
-        people = [item for item in chain(*self._passages.values()) if item.voice is Voice.PERSON and item.name]
+        people = [item for item in chain(*self._passages.values()) if item.voice is Source.PERSON and item.name]
         return {str(passage.ref): shorten(passage.name, _LONGEST_NAME) for passage in people}
 
     @cached_property
@@ -95,7 +95,7 @@ class Material:
 
 
 @dataclass
-class Draft:
+class NoteDraft:
     body: str  # empty where nothing is relevant
     refs: list[str] = field(default_factory=list)
     episodes: list[Episode] = field(default_factory=list)  # best first
@@ -107,13 +107,13 @@ class Curator(Protocol):
     @property
     def name(self) -> str: ...
 
-    def curate(self, material: Material, budget: int) -> Draft:
+    def curate(self, material: Material, budget: int) -> NoteDraft:
         """A body of at most `budget` tokens. Raises ModelError where it could not make one."""
         ...
 
 
 def gather(
-    index: Shelves,
+    index: IndexReader,
     task: str,
     truth: Truth,
     now: datetime,
@@ -126,7 +126,7 @@ def gather(
     found = ranking.rank(index, question, lambda _: truth.entries, Filters(), alike or {}, _CANDIDATES)
     found = found.before(before) if before else found
     matches = [
-        m for m in found.matches if not isinstance(m.item, Passage) or m.item.voice in (Voice.PERSON, Voice.AGENT)
+        m for m in found.matches if not isinstance(m.item, Passage) or m.item.voice in (Source.PERSON, Source.AGENT)
     ]
     closeness = _closeness(found, matches)
     episodes = {episode.id: episode for episode, _ in found.episodes}
@@ -152,7 +152,7 @@ def gather(
     )
 
 
-def _closeness(found: Ranking, matches: list[Match]) -> dict[str, float]:
+def _closeness(found: Matches, matches: list[Match]) -> dict[str, float]:
     """An episode is close when it is like the task as a whole, and more so when one passage of it is."""
     best: dict[str, float] = {}
     for match in matches:
@@ -165,7 +165,7 @@ def _closeness(found: Ranking, matches: list[Match]) -> dict[str, float]:
 
 
 def _related_terms(
-    index: Shelves, question: Question, texts: Iterable[tuple[dict[str, int], float]]
+    index: IndexReader, question: Question, texts: Iterable[tuple[dict[str, int], float]]
 ) -> dict[str, float]:
     """Of texts, each as its terms' counts and its weight. A rule is often worded like the work, not like the task."""
     weights: dict[str, float] = defaultdict(float)

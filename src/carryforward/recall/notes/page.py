@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from carryforward.entries.entry import Entry
 from carryforward.recall.notes import layout
 from carryforward.recall.notes.layout import Frame
-from carryforward.recall.notes.lines import Line, Role, placed
-from carryforward.recall.notes.material import Draft, Material
-from carryforward.records.entry import Entry
+from carryforward.recall.notes.lines import LineRole, NoteLine, placed
+from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.text import tokens
 
 _FOR_FRAMES, _FOR_MORE_FRAMES = 0.16, 0.1  # of the budget: for the advice and one frame, and for those with others
@@ -16,13 +16,13 @@ _SHORTEST_LINE, _LONGEST_HEADING = 24, 12  # tokens
 _FRAMED = 0.85  # the closeness that earns a frame
 
 
-class Page:
+class NotePage:
     def __init__(self, material: Material, budget: int) -> None:
         self.material, self.budget = material, budget
         self.room, self.is_measured = budget, False
         self.frames: list[Frame] = []
         self.to_do: list[str] = []
-        self.lines: list[Line] = []
+        self.lines: list[NoteLine] = []
 
     @property
     def is_full(self) -> bool:
@@ -42,13 +42,13 @@ class Page:
                 self.to_do = advice
         self._measure()
 
-    def add(self, line: Line) -> bool:
+    def add(self, line: NoteLine) -> bool:
         if tokens(line.words) > self.room:
             self._measure()
         beside = [other for other in self.lines if other.ref == line.ref]
         if len(beside) >= _MOST_OF_A_MESSAGE or tokens(line.words) > self.room:
             return False
-        if line.role is not Role.HOLDS and any(line.words in made.heading for made in self.frames):
+        if line.role is not LineRole.HOLDS and any(line.words in made.heading for made in self.frames):
             return False
         if self._widened(line, beside):
             return True
@@ -68,7 +68,7 @@ class Page:
             return False
         return True
 
-    def _widened(self, line: Line, beside: list[Line]) -> bool:
+    def _widened(self, line: NoteLine, beside: list[NoteLine]) -> bool:
         """A turn takes the place of a passing entry that was cut from it, so that it is read whole."""
         inside = [one for one in beside if one.label == line.label and one.quote and one.quote in line.quote]
         if not inside or tokens(line.text) > self._measure() or self.material.truth.withheld(line.words):
@@ -85,20 +85,20 @@ class Page:
             self.room, self.is_measured = self.budget - tokens(self._body()), True
         return self.room
 
-    def draft(self, totals: dict[str, float]) -> Draft:
+    def draft(self, totals: dict[str, float]) -> NoteDraft:
         drawn_on = [made.episode for made in self.frames] + (self.material.leads if self.to_do else [])
         used = dict.fromkeys([episode.id for episode in drawn_on] + [line.episode for line in self.lines])
         episodes = [self.material.episodes[name] for name in used if name in self.material.episodes]
         episodes.sort(key=lambda episode: -self.material.closeness.get(episode.id, 0))
         sources = [line.item.provenance[0].source for line in self.lines if isinstance(line.item, Entry)]
         refs = [str(made.episode.ref) for made in self.frames] + [line.ref for line in self.lines]
-        return Draft(self._body(), refs, episodes, sources, totals)
+        return NoteDraft(self._body(), refs, episodes, sources, totals)
 
     def _body(self) -> str:
         return layout.body(self.lines, self.frames, self.to_do)
 
 
-def _without(line: Line, others: list[Line]) -> Line:
+def _without(line: NoteLine, others: list[NoteLine]) -> NoteLine:
     """A passage leaves out the sentence that an entry's line already gives."""
     quote = line.quote
     for other in others:

@@ -10,10 +10,10 @@ from itertools import chain, zip_longest
 
 import msgspec
 
+from carryforward.distill.providers.model import Model, ModelError
 from carryforward.recall.notes import written
-from carryforward.recall.notes.material import Draft, Material
+from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.recall.notes.rows import Row, entry_rows, episode_rows
-from carryforward.records.model import Model, ModelError
 from carryforward.text import shorten, tokens
 
 PROMPT = """\
@@ -38,9 +38,9 @@ class Picked:
     model: Model
     name: str = "trained"
 
-    def curate(self, material: Material, budget: int) -> Draft:
+    def curate(self, material: Material, budget: int) -> NoteDraft:
         if not material.relevant:
-            return Draft("")
+            return NoteDraft("")
         return checked(self.model.ask(prompt(material)).text, material, budget)
 
 
@@ -56,7 +56,7 @@ def prompt(material: Material) -> str:
     return PROMPT.format(record="\n".join(lines), task=shorten(material.question.text, _LONGEST_TASK))
 
 
-def checked(answer: str, material: Material, budget: int) -> Draft:
+def checked(answer: str, material: Material, budget: int) -> NoteDraft:
     """The picks pass the same checks as any model's lines."""
     rows = dict(enumerate(_rows(material), 1))
     lines = []
@@ -67,7 +67,7 @@ def checked(answer: str, material: Material, budget: int) -> Draft:
             lines.append({"section": section, "text": text, "quote": row.text[:_LONGEST_ROW], "ref": row.ref})
     if not lines:
         raise ModelError("The trained curator named no row of the record.")
-    return written.checked(msgspec.convert(lines, list[written.Said]), material, budget)
+    return written.checked(msgspec.convert(lines, list[written.WrittenLine]), material, budget)
 
 
 def _rows(material: Material) -> list[Row]:

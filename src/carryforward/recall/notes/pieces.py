@@ -2,7 +2,7 @@
 
 import re
 
-from carryforward.records.episode import Passage, Voice
+from carryforward.recall.index.episode import Passage, Source
 from carryforward.text import one_line
 
 # Layout that means nothing once a passage is on one line.
@@ -20,7 +20,7 @@ def plain(text: str) -> str:
 
 def pieces(passage: Passage, text: str) -> list[str]:
     """`text` is what may be quoted of the passage."""
-    if passage.code or (passage.voice is Voice.PERSON and passage.parts == 1 and len(text) <= _WHOLE_TURN):
+    if passage.code or (passage.voice is Source.PERSON and passage.parts == 1 and len(text) <= _WHOLE_TURN):
         return [plain(text)]
     found: list[str] = []
     for part in filter(None, map(one_line, _BREAK.split(_unmarked(text)))):

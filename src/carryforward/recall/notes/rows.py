@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 
+from carryforward.entries.entry import Entry
+from carryforward.recall.index.episode import Episode, Passage, Source
 from carryforward.recall.notes.lines import candidates
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import plain
-from carryforward.records.entry import Entry
-from carryforward.records.episode import Episode, Passage, Voice
 from carryforward.text import one_line, tokens
 
-SPEAKERS = {Voice.PERSON: "the person", Voice.AGENT: "the agent", Voice.TOOL: "a tool", Voice.MACHINE: "machine text"}
+SPEAKERS = {
+    Source.PERSON: "the person",
+    Source.AGENT: "the agent",
+    Source.TOOL: "a tool",
+    Source.MACHINE: "machine text",
+}
 _EPISODE_TOKENS = 4000
 _ENTRY_TOKENS = 1000
 _LONGEST_CALL = 400
@@ -51,10 +56,10 @@ def episode_rows(episode: Episode, material: Material) -> list[Row]:
     passages = material.passages[episode.id]
     rows, room = {}, _EPISODE_TOKENS
     for passage in sorted(
-        passages, key=lambda p: (-scores.get(p.position, 0), p.voice is not Voice.PERSON, not p.closing)
+        passages, key=lambda p: (-scores.get(p.position, 0), p.voice is not Source.PERSON, not p.closing)
     ):
         text = plain(material.truth.still_true(passage.ref, passage.text, passage.time))
-        text = one_line(text[:_LONGEST_CALL]) if passage.voice is Voice.TOOL else text
+        text = one_line(text[:_LONGEST_CALL]) if passage.voice is Source.TOOL else text
         row = Row(str(passage.ref), SPEAKERS[passage.voice], text, passage.source, episode)
         if text and tokens(str(row)) <= room and not material.truth.withheld(passage.text):
             rows[passage.position] = row

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from carryforward.index import words
+from carryforward.recall.index import words
+from carryforward.recall.index.episode import Episode, Passage, Source
 from carryforward.recall.notes import layout
 from carryforward.recall.notes.layout import Frame
 from carryforward.recall.notes.lines import code
 from carryforward.recall.notes.material import Material
-from carryforward.records.episode import Episode, Passage, Voice
 from carryforward.text import one_line, shorten, tokens
 
 Features = dict[str, float]
@@ -105,7 +105,7 @@ def _runs(material: Material) -> list[_Run]:
     low, high = min(rewards, default=0), max(rewards, default=0)
     found = []
     for episode in material.runs:
-        calls = [passage for passage in material.passages[episode.id] if passage.voice is Voice.TOOL]
+        calls = [passage for passage in material.passages[episode.id] if passage.voice is Source.TOOL]
         moves = [_move(passage) for passage in calls if not material.truth.withheld(passage.text)]
         standing = ((episode.reward or 0) - low) / (high - low) if high > low else float(high > 0)
         terms = words.topic(" ".join([episode.task, *(move.action for move in moves)]))

@@ -7,13 +7,13 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from carryforward.distill.review.replies import items_in
+from carryforward.distill.model.replies import items_in
+from carryforward.distill.providers.model import Model, ModelError, Schema
+from carryforward.recall.index.episode import Source
 from carryforward.recall.notes.layout import TO_DO, frame
-from carryforward.recall.notes.material import Draft, Material
+from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.recall.notes.pieces import plain
 from carryforward.recall.notes.rows import SPEAKERS, Row, entry_rows, episode_rows
-from carryforward.records.episode import Voice
-from carryforward.records.model import Model, ModelError, Schema
 from carryforward.text import shorten, squash, tokens
 
 PROMPT = """\
@@ -42,7 +42,7 @@ _CODE = re.compile(r"`([^`]{1,200})`")
 _CLOSING_TAG = re.compile(r"<(?=/?(?:task|record)>)")
 
 
-class Said(Struct):
+class WrittenLine(Struct):
     section: Literal["relevant", "worked", "failed", "do"]
     text: str
     quote: str
@@ -50,7 +50,7 @@ class Said(Struct):
 
 
 class _Answer(Struct):
-    lines: list[Said]
+    lines: list[WrittenLine]
 
 
 _SCHEMA: Schema = msgspec.json.schema(_Answer)
@@ -62,9 +62,9 @@ class Written:
     model: Model
     name: str = "model"
 
-    def curate(self, material: Material, budget: int) -> Draft:
+    def curate(self, material: Material, budget: int) -> NoteDraft:
         if not material.relevant:
-            return Draft("")
+            return NoteDraft("")
         return checked(_parsed(self.model.ask(prompt(material, budget), _SCHEMA).text), material, budget)
 
 
@@ -77,7 +77,7 @@ def prompt(material: Material, budget: int) -> str:
     return PROMPT.format(words=budget // 3, task=task, record=record)
 
 
-def checked(said: list[Said], material: Material, budget: int) -> Draft:
+def checked(said: list[WrittenLine], material: Material, budget: int) -> NoteDraft:
     """The lines of a model's answer that quote the record truly, as far as the budget goes."""
     rows = entry_rows(material) + [row for episode in material.leads for row in episode_rows(episode, material)]
     known = squash(material.question.text + "".join(row.text for row in rows))
@@ -86,7 +86,7 @@ def checked(said: list[Said], material: Material, budget: int) -> Draft:
         row, quote = _located(line, rows)
         invented = any(squash(name) not in known for name in _CODE.findall(line.text))
         # A tool's words may show what happened, but no advice may rest on them alone.
-        obeys_tool = row and line.section == "do" and row.speaker == SPEAKERS[Voice.TOOL] and not _was_rewarded(row)
+        obeys_tool = row and line.section == "do" and row.speaker == SPEAKERS[Source.TOOL] and not _was_rewarded(row)
         if row and not (invented or obeys_tool or material.truth.withheld(line.text)):
             text = "- " + f"{shorten(line.text, _LONGEST_TEXT)} From {row.speaker}: “{quote}” ({row.ref})".lstrip()
             if tokens(_body([*kept, (line.section, text, row)])) <= budget:
@@ -94,17 +94,17 @@ def checked(said: list[Said], material: Material, budget: int) -> Draft:
     if said and not kept:
         raise ModelError("No line of the model's note both quoted the record and fitted the budget.")
     episodes = [lead for lead in material.leads if any(row.episode is lead for _, _, row in kept)]
-    return Draft(_body(kept), [row.ref for _, _, row in kept], episodes, [row.source for _, _, row in kept])
+    return NoteDraft(_body(kept), [row.ref for _, _, row in kept], episodes, [row.source for _, _, row in kept])
 
 
-def _parsed(answer: str) -> list[Said]:
+def _parsed(answer: str) -> list[WrittenLine]:
     try:
-        return items_in(answer, "lines", Said)
+        return items_in(answer, "lines", WrittenLine)
     except ValueError as error:
         raise ModelError(f"The model's note is not the JSON that was asked for: {error}.") from None
 
 
-def _located(line: Said, rows: list[Row]) -> tuple[Row | None, str]:
+def _located(line: WrittenLine, rows: list[Row]) -> tuple[Row | None, str]:
     quote = plain(line.quote).strip('“”"')
     cited = [row for row in rows if row.ref == line.ref.strip("[]() ")]
     whole = " ".join(row.text for row in cited)

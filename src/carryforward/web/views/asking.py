@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from carryforward.pipeline.reads import cueing, finding
+from carryforward.recall import cueing, finding
 from carryforward.text import tokens
 from carryforward.web import marks
 from carryforward.web.visit import Visit

@@ -3,9 +3,9 @@
 from starlette.responses import Response
 
 from carryforward import config
-from carryforward.pipeline.reads import briefing
+from carryforward.kinds import Kind, Status, Tier
+from carryforward.recall import briefing
 from carryforward.recall.brief import HEADINGS, MOST_TOKENS, BriefSettings
-from carryforward.records.kinds import Kind, Status, Tier
 from carryforward.text import tokens
 from carryforward.web.visit import Visit
 

@@ -2,10 +2,10 @@
 
 from starlette.responses import Response
 
-from carryforward.pipeline.writes import rulings, writing
-from carryforward.pipeline.writes.writing import Receipt
-from carryforward.records.errors import CarryError
-from carryforward.records.writing import Amend, Restore, Step
+from carryforward.edits import rulings, writing
+from carryforward.edits.writing import Receipt
+from carryforward.entries.steps import Amend, Restore, Step
+from carryforward.errors import CarryError
 from carryforward.text import fingerprint, one_line
 from carryforward.web.views.entries import has_own_cues
 from carryforward.web.visit import Visit

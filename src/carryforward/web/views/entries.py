@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 
 from starlette.responses import Response
 
-from carryforward.lifecycle import timeline
-from carryforward.pipeline.reads import lookup
-from carryforward.pipeline.reads.explain import explain
-from carryforward.pipeline.writes import write_log
-from carryforward.records.delivery import TriggersEdited
-from carryforward.records.entry import Entry
-from carryforward.records.kinds import Kind, Status
-from carryforward.records.writing import Amend
+from carryforward.entries import timeline
+from carryforward.entries.entry import Entry
+from carryforward.entries.steps import Amend
+from carryforward.kinds import Kind, Status
+from carryforward.project import lookup, write_log
+from carryforward.recall.explain import explain
+from carryforward.store.records import TriggersEdited
 from carryforward.web import charts
 from carryforward.web.visit import NotFoundError, Visit
 

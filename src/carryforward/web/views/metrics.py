@@ -2,8 +2,8 @@
 
 from starlette.responses import Response
 
-from carryforward.measure.report import ESTIMATES, RATES, TITLES
-from carryforward.pipeline.results import measuring
+from carryforward.metrics import measuring
+from carryforward.metrics.report import ESTIMATES, RATES, TITLES
 from carryforward.web import charts
 from carryforward.web.visit import NotFoundError, Visit
 

@@ -2,12 +2,13 @@
 
 from starlette.responses import Response
 
-from carryforward.gate.writes import RefusedError
-from carryforward.pipeline.forget import withheld
-from carryforward.pipeline.writes import approval, rulings, undo_log, writing
-from carryforward.records.errors import CarryError
-from carryforward.records.team import ForbiddenError
-from carryforward.records.writing import Restore, Retire, Step
+from carryforward.edits import rulings, writing
+from carryforward.entries.steps import Restore, Retire, Step
+from carryforward.errors import CarryError
+from carryforward.project import withheld
+from carryforward.project.recording import RefusedError
+from carryforward.review import approval, undo_log
+from carryforward.store.access import ForbiddenError
 from carryforward.text import one_line
 from carryforward.web import diffs
 from carryforward.web.visit import Visit

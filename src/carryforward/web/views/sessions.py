@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from starlette.responses import Response
 
-from carryforward.pipeline.forget import withheld
-from carryforward.pipeline.reads import lookup
-from carryforward.pipeline.workspace import Workspace
-from carryforward.records.entry import transcript_name
+from carryforward.distill.rules.extraction import shown_history
+from carryforward.entries.entry import transcript_name
+from carryforward.project import lookup
+from carryforward.project.workspace import Workspace
 from carryforward.records.session import ACT_LABELS, Act, Event
 from carryforward.store import archive, projects
 from carryforward.web import marks
@@ -29,7 +29,7 @@ class Block:
 
 
 def listing(visit: Visit) -> Response:
-    history = withheld.shown_history(visit.space)
+    history = shown_history(visit.space)
     return visit.render("sessions.html", page=visit.paged(history.sessions[::-1]))
 
 

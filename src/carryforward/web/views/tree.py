@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from starlette.responses import RedirectResponse, Response
 
-from carryforward.gate import paths
-from carryforward.pipeline.reads.browsing import Tree
+from carryforward.entries import paths
+from carryforward.tree.browsing import Tree
 from carryforward.web.visit import Visit
 
 _MOST_BRANCHES = 40  # of one folder in the outline; its own page has all

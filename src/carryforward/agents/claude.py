@@ -1,0 +1,55 @@
+"""Claude Code."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from carryforward.agents.launcher import SERVER, Launcher
+from carryforward.agents.places import Folders, files, folder_from, recorded_cwd
+from carryforward.agents.settings import JsonFile, SettingsFile
+
+TITLE = "Claude Code"
+YOUR_STEP = "Hooks run only in folders that you have trusted. A session that is open needs a restart."
+# In seconds. A session's end gets 1.5 unless it is given more, and being cancelled would kill the worker too.
+_TIMEOUTS = dict.fromkeys(("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"), 10)
+_OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+
+
+def home() -> Path:
+    return folder_from("CLAUDE_CONFIG_DIR", ".claude")
+
+
+def history(project: Folders) -> Iterator[Path]:
+    for folder in project.named_after(home() / "projects"):
+        for path in files(folder, "*.jsonl"):
+            if recorded_cwd(path) in project:
+                yield path
+                yield from subagent_logs(path)
+
+
+def all_files(project: Folders) -> Iterator[Path]:
+    for folder in project.spelled_in(home() / "projects"):
+        yield from (*files(folder, "*"), *files(folder, "*/*.jsonl*"))
+
+
+def subagent_logs(transcript: Path) -> list[Path]:
+    return files(transcript.with_suffix(""), "subagents/*.jsonl")
+
+
+def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
+    imports_agents = any("@AGENTS.md" in instructions.get(name, "") for name in _OWN_FILES)
+    return (*_OWN_FILES, "AGENTS.md") if imports_agents else _OWN_FILES
+
+
+def plan(launcher: Launcher | None) -> list[SettingsFile]:
+    settings = JsonFile(home() / "settings.json")
+    settings.set_hooks(launcher.hook("claude") if launcher else None, _TIMEOUTS)
+    state = JsonFile((home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json")
+    # Without alwaysLoad the model sees the tools' names, but not how to call them.
+    state.set(("mcpServers", SERVER), launcher and {"type": "stdio", **launcher.server(), "alwaysLoad": True})
+    return [settings, state]
+
+
+def obstacle() -> str:
+    settings = JsonFile(home() / "settings.json")
+    return f"Remove disableAllHooks from {settings.path}." if settings.get("disableAllHooks") else ""

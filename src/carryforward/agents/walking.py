@@ -1,0 +1,24 @@
+"""Which of the files in a folder may be transcripts."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from carryforward.agents import cline, cursor
+
+_SKIPPED_FOLDERS = {".git", "node_modules", "__pycache__"}
+
+
+_SKIPPED_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def files_under(paths: Iterable[str | Path]) -> list[Path]:
+    found: list[Path] = []
+    for path in (Path(given).expanduser().resolve() for given in paths):
+        if not path.is_dir():
+            found.append(path)
+        for folder, subfolders, names in os.walk(path):
+            subfolders[:] = [name for name in subfolders if name not in _SKIPPED_FOLDERS]
+            inside = (Path(folder, name) for name in names if name not in _SKIPPED_FILES)
+            found += [file for file in inside if not cursor.is_subagent(file) and not cline.is_metadata(file)]
+    return sorted(set(found))

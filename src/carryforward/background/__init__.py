@@ -1,0 +1,1 @@
+"""The processes that a hook starts, each as `python -m`."""

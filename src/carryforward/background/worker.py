@@ -1,0 +1,119 @@
+"""Drains the queue and exits. Hooks start it as `python -m carryforward.background.worker HOME`."""
+
+import sys
+import time
+import traceback
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from filelock import Timeout
+
+from carryforward.errors import CarryError
+from carryforward.hook import disk, log
+from carryforward.hook.jobs import FAILED, TAKEN, WAITING, Queue
+from carryforward.hook.shapes import Job, LastCapture
+from carryforward.store.files import file_lock, write_whole
+
+TRACEBACK = Path("cache", "worker-error.txt")
+# As long as the agents themselves keep a session that could be resumed.
+_LOG_SECONDS = 30 * 24 * 3600
+
+
+def drain(home: Path) -> None:
+    """Returns at once if another worker is at it."""
+    # With the lock released, so that no capture waits for a model.
+    if done := _emptied(home):
+        Queue(str(home)).start_sync()
+    for folder, ended in done.items():
+        _follow_up(home, Path(folder), ended=ended)
+
+
+def _emptied(home: Path) -> dict[str, bool]:
+    """The folders whose work was done, and whether a session ended in each."""
+    queue, done = Queue(str(home)), dict[str, bool]()
+    # At first also what a worker that failed or was killed left behind.
+    endings: tuple[str, ...] = (WAITING, TAKEN, FAILED)
+    # The queue is looked at with the lock released: a worker that was started meanwhile has found it held, and left.
+    while any(path.endswith(endings) for path in queue.files()):
+        try:
+            with file_lock(home, "worker", timeout=0):
+                for folder, jobs in _take([Path(path) for path in queue.files() if path.endswith(endings)]).items():
+                    if _work(home, Path(folder), jobs):
+                        done[folder] = done.get(folder) or any(job.get("ended") for job in jobs.values())
+                _remove_old_logs(home)
+        except Timeout:
+            break
+        endings = (WAITING,)
+    return done
+
+
+def _take(paths: list[Path]) -> dict[str, dict[Path, Job]]:
+    """By folder. A job that is taken is renamed, so that a hook can queue the same session again."""
+    found: dict[str, dict[Path, Job]] = defaultdict(dict)
+    for path in paths:
+        taken = path.replace(path.with_suffix(TAKEN)) if path.exists() else path
+        try:
+            job = msgspec.json.decode(taken.read_bytes(), type=Job)
+        except (msgspec.DecodeError, FileNotFoundError):
+            taken.unlink(missing_ok=True)
+        else:
+            found[job["folder"]][taken] = job
+    return found
+
+
+def _work(home: Path, folder: Path, jobs: dict[Path, Job]) -> bool:
+    # Imported late: most workers find the lock held, and leave without needing the store.
+    from carryforward.background.capture import capture
+
+    try:
+        outcomes = capture(home, folder, list(jobs.values()))
+    except Exception as error:
+        cause = _cause(home, error)
+        for path, job in jobs.items():
+            path.replace(path.with_suffix(FAILED))
+            _note(home, job["client"], cause)
+        return False
+    for path, job in jobs.items():
+        last: LastCapture | None = disk.load(disk.outcome_file(str(home), job["client"]))
+        if job["client"] in outcomes:
+            _note(home, job["client"], outcomes[job["client"]], unread=True)
+        elif last and last["error"] and not last["unread"]:
+            disk.save(disk.outcome_file(str(home), job["client"]), {**last, "error": ""})
+        path.unlink(missing_ok=True)
+    return True
+
+
+def _follow_up(home: Path, folder: Path, *, ended: bool) -> None:
+    from carryforward.background.capture import follow_up
+
+    try:
+        failure = follow_up(home, folder, ended=ended)
+    except Exception as error:
+        failure = _cause(home, error)
+    if failure is not None:
+        _note(home, disk.FOLLOW_UP, failure)
+
+
+def _cause(home: Path, error: Exception) -> str:
+    with suppress(OSError):
+        write_whole(home / TRACEBACK, "".join(traceback.format_exception(error)))
+    return str(error) if isinstance(error, CarryError | OSError) else f"a bug; see {home / TRACEBACK}"
+
+
+def _note(home: Path, client: str, error: str, *, unread: bool = False) -> None:
+    path = disk.outcome_file(str(home), client)
+    last: LastCapture | None = disk.load(path)
+    captured = (last["captured"] if last else 0) if error else time.time()
+    disk.save(path, LastCapture(captured=captured, error=error, unread=unread))
+
+
+def _remove_old_logs(home: Path) -> None:
+    for path in map(Path, disk.listed(disk.live(str(home), log.FOLDER))):
+        if time.time() - path.stat().st_mtime > _LOG_SECONDS:
+            path.unlink()
+
+
+if __name__ == "__main__":
+    drain(Path(sys.argv[1]))

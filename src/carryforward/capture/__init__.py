@@ -1,0 +1,1 @@
+"""Takes transcripts and files of rules into the archive."""

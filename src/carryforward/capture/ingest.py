@@ -1,0 +1,218 @@
+"""Takes transcripts in. A bad file is reported and costs nothing but itself."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from carryforward import freshness
+from carryforward.agents.walking import files_under
+from carryforward.capture.filing import Filing, Mine, divided
+from carryforward.capture.known_files import KnownFiles, stamp_of
+from carryforward.capture.preparing import Facts, Prepared, is_personal, prepare
+from carryforward.capture.private_sessions import PrivateSessions
+from carryforward.distill import parallel
+from carryforward.distill.rules import digests
+from carryforward.distill.rules.extraction import Extractor
+from carryforward.errors import UnreadableError
+from carryforward.flow import consolidate_all
+from carryforward.forget import erasure
+from carryforward.hook import disk
+from carryforward.hook.jobs import Queue
+from carryforward.privacy import tombstones
+from carryforward.project.workspace import Workspace
+from carryforward.records.session import Problem
+from carryforward.store import archive, projects
+from carryforward.store.rows import IngestReport, Project, Voice
+from carryforward.store.sources import Read
+from carryforward.tending import tending
+from carryforward.transcripts import archiving, cleaning, reading
+from carryforward.transcripts.archiving import Outcome
+from carryforward.transcripts.reading import Document
+from carryforward.tree import witnessing
+
+Progress = Callable[[int, int], None]  # files done, files in all
+NO_HUMAN_TURN = "no human turn found"
+_TOO_LARGE = "there is not enough memory to read it; split it, or close other programs"
+_FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process worth its start
+
+
+def ingest(
+    space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None, *, mine: Mine = Mine.NOTHING
+) -> IngestReport:
+    run = _Run(space, mine=mine)
+    # Stamped before any is read, so that one which grows meanwhile is read again next time.
+    files = {path: stamp_of(path) for path in files_under(paths)}
+    # A known file mostly holds what the archive has already, and only the archive can tell how much.
+    new = {path: stamp.size for path, stamp in files.items() if not run.known.knows(reading.source_of(path))}
+    with parallel.WorkerPool(parallel.workers_for(sum(new.values()), _FOR_A_WORKER) if len(new) > 1 else 0) as pool:
+        prepared = pool.attempts(partial(prepare, run.extractor.source), new)
+        for done, (path, stamp) in enumerate(files.items(), 1):
+            with parallel.without_collector():
+                run.take(path, stamp.text, next(prepared) if path in new else None)
+            if progress:
+                progress(done, len(files))
+        run.known.save()
+        _clear_missed(space)
+        erasure.catch_up(space)  # for a project that a restored backup did not have
+        stale = run.stale()
+        consolidate_all(space, stale, run.personal, pool)
+    for project in {space.project.id: space.project, **{one.id: one for one in stale}}.values():
+        tending.after_ingest(space.on(project))
+    return run.report
+
+
+class _Run:
+    def __init__(self, space: Workspace, *, mine: Mine) -> None:
+        self.space, self.mine = space, mine
+        self.filing, self.private = Filing(space, mine=mine), PrivateSessions(space.home)
+        self.report = IngestReport()
+        self.extractor = Extractor(space.home)
+        self.known = KnownFiles(space, self.extractor.version)
+        self.touched: dict[str, Project] = {}
+        self.personal: set[str] = set()  # the ids of those in which something was said of the person
+        self.passed_over: set[str] = set()  # the ids of the projects that unchanged files went to
+
+    def stale(self) -> list[Project]:
+        found = dict(self.touched)
+        if self.space.project.id not in found and not freshness.is_fresh(self.space):
+            found = {self.space.project.id: self.space.project} | found
+        with self.space.database.reading() as connection:
+            others = [one for one in projects.every(connection) if one.id in self.passed_over and one.id not in found]
+        behind = [one for one in others if not one.excluded and freshness.is_behind(self.space.on(one))]
+        return [*found.values(), *behind]
+
+    def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
+        source = reading.source_of(path)
+        self.passed_over.add(self.known.project_of(source, stamp))
+        if not self.mine and self.known.settled(source, stamp):
+            self.report.unchanged += 1
+        elif not self.mine and (trouble := self.known.trouble(source, stamp)):
+            self.report.unchanged += trouble.sessions
+            self.report.problems += trouble.problems
+            self.report.notices += trouble.notices
+        else:
+            self._read(path, stamp, _sessions(path, prepared))
+
+    def _read(self, path: Path, stamp: str, sessions: Iterator[tuple[Facts, Document | Prepared]]) -> None:
+        source = reading.source_of(path)
+        problems: list[Problem] = []
+        notices: list[Problem] = []
+        project, kept, heard, lasting = self.space.project, 0, False, bool(stamp)
+        try:
+            for facts, whole in sessions:
+                for project, session in self._parts(path, facts, whole):
+                    if not project.excluded:
+                        kept += self._keep(project, source, facts, session)
+                        heard = heard or facts.heard
+                problems += [replace(problem, source=source) for problem in facts.problems]
+            if project.excluded:
+                problems, notices = [], [Problem(f"skipped: project {project.name} is excluded", source=source)]
+            elif not heard:
+                notices.append(Problem(NO_HUMAN_TURN, source=source))
+        except UnreadableError as error:
+            problems.append(Problem(str(error), error.line, source))
+        except (OSError, MemoryError) as error:
+            problems.append(Problem(_TOO_LARGE if isinstance(error, MemoryError) else _cause(error), source=source))
+            lasting = False  # it may be readable next time, and look no different
+        self.report.problems += problems
+        self.report.notices += notices
+        if lasting:
+            self.known.note(source, stamp, kept, problems, notices)
+        if stamp and not project.excluded:
+            self.known.record(Read(project.id, source, stamp, next((one.cause for one in problems + notices), "")))
+
+    def _parts(
+        self, path: Path, facts: Facts, session: Document | Prepared
+    ) -> Iterable[tuple[Project, Document | Prepared]]:
+        first, voice = self.filing.project(path, facts), self.filing.voice(path, facts)
+        moves = self.filing.moves(path, facts, first)
+        self.report.others += voice is Voice.OTHERS
+        self.report.headless += voice is Voice.LOG and facts.headless
+        if voice is Voice.LOG and not moves:
+            return [(first, session)]
+        document = session.document() if isinstance(session, Prepared) else session
+        document.give_voice(voice)
+        with self.space.database.reading() as connection:
+            stones = tombstones.of(connection, first)
+        if not moves or cleaning.is_barred(document, stones):
+            return [(first, document)]
+        cleaning.clean(document, stones)  # it may have been forgotten while all of it was filed there
+        # An excluded one goes last, so that the file is read again once its project is included.
+        return sorted(divided(document, first, moves), key=lambda part: part[0].excluded)
+
+    def _keep(self, project: Project, source: str, facts: Facts, session: Document | Prepared) -> bool:
+        """Whether the archive has it now."""
+        space = self.space.on(project)
+        if self._is_private(project, facts):
+            self.report.notices.append(Problem("skipped: a private session", source=source))
+            return False
+        if isinstance(session, Prepared):
+            if not witnessing.may_show(space, session.actions) and self._keep_new(project, session):
+                self._count(project, Outcome.ADDED, session.personal)
+                return True
+            session = session.document()
+        with space.database.writing() as connection:
+            if archiving.is_forgotten(connection, project, session):
+                self.report.notices.append(Problem("skipped: you had this session forgotten", source=source))
+                return False
+            transcript, outcome = archiving.keep(connection, project, session)
+            if outcome is Outcome.UNCHANGED:
+                self.report.unchanged += 1
+                self.passed_over.add(project.id)
+                return True
+            digest = self.extractor.digest(transcript, session.session)
+            digests.put(connection, transcript, self.extractor.version, digest)
+            witnessing.note_calls(connection, space, transcript.name, session)
+        self._count(project, outcome, is_personal(digest))
+        return True
+
+    def _is_private(self, project: Project, facts: Facts) -> bool:
+        is_marked = self.private.include(facts)
+        if not facts.private and (is_marked or not self.private.names):
+            return is_marked
+        with self.space.database.reading() as connection:
+            known = archive.every(connection, project, session_id=facts.id)
+        if facts.private and known:  # it was asked halfway, so the turns before are set aside
+            with self.space.database.writing() as connection:
+                for transcript in known:
+                    archive.amend(connection, project, transcript, live=False)
+            self.touched[project.id] = project
+        return facts.private or (not known and self.private.began_like(facts))
+
+    def _keep_new(self, project: Project, prepared: Prepared) -> bool:
+        with self.space.database.writing() as connection:
+            if is_kept := archiving.keep_if_new(connection, project, prepared.transcript, prepared.chunks):
+                digests.add(connection, prepared.transcript, self.extractor.version, prepared.digest)
+        return is_kept
+
+    def _count(self, project: Project, outcome: Outcome, personal: bool) -> None:
+        self.report.added += outcome is Outcome.ADDED
+        self.report.updated += outcome is Outcome.UPDATED
+        self.report.projects[project.name] = self.report.projects.get(project.name, 0) + 1
+        self.touched[project.id] = project
+        if personal:
+            self.personal.add(project.id)
+
+
+def _sessions(path: Path, prepared: list[Prepared] | None) -> Iterator[tuple[Facts, Document | Prepared]]:
+    if prepared is not None:
+        yield from ((one.facts, one) for one in prepared)
+    else:
+        yield from ((Facts.of(document), document) for document in reading.documents(path))
+
+
+def _cause(error: OSError) -> str:
+    return error.strerror or str(error)
+
+
+def _clear_missed(space: Workspace) -> None:
+    """A session that the hook could not queue is no longer missing once the archive has it."""
+    if marks := Queue(str(space.home), space.project.id).missed():
+        with space.database.reading() as connection:
+            known = {disk.file_name(one.session_id) for one in archive.every(connection, space.project)}
+        for mark in marks:
+            session = Path(mark).suffix[1:]
+            if session in known or disk.is_private(str(space.home), session):
+                disk.remove(mark)

@@ -1,0 +1,219 @@
+"""Has a model read the sessions that it has not read yet. Each answer is stored at once, so a run can resume."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from filelock import Timeout
+from msgspec import Struct
+
+from carryforward import config
+from carryforward.distill import providers
+from carryforward.distill.model import batch
+from carryforward.distill.model.answered import Finding, Ranking, Review, theses
+from carryforward.distill.model.condense import Stretch, condense
+from carryforward.distill.model.findings import Findings
+from carryforward.distill.providers import daily
+from carryforward.distill.providers.metering import Metered
+from carryforward.distill.providers.model import Model, ModelError, Schema
+from carryforward.distill.providers.settings import TABLE, ModelSettings, Provider, settings_of
+from carryforward.distill.rules.extraction import Extractor
+from carryforward.entries.digest import Digest
+from carryforward.entries.history import History
+from carryforward.hook import disk
+from carryforward.project import lookup, recording, withheld
+from carryforward.project.workspace import Workspace
+from carryforward.store import changes
+from carryforward.store.files import file_lock, write_whole
+from carryforward.text import tokens
+from carryforward.transcripts.decode import decode
+
+# An answer takes about a quarter of the tokens of the dialogue; the held entries and the ranking a tenth each.
+_ANSWER, _LISTED = 4, 10
+
+
+class Estimate(Struct, frozen=True):
+    sessions: int  # that fit under the cap
+    waiting: int  # in all
+    calls: int  # 0 where there is nothing to agree to
+    tokens: int
+    cap: int
+
+
+class PassReport(Struct):
+    sessions: int = 0  # read in this run
+    waiting: int = 0  # still unread: the rules' result stands for them
+    findings: int = 0
+    refused: int = 0
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    failure: str = ""  # one line, in words
+    busy: bool = False  # another run is reading, which is no fault of the model's
+
+
+def review_if_enabled(
+    space: Workspace, force: bool = False, approve: Callable[[Estimate], bool] = lambda _: True
+) -> PassReport | None:
+    """To be called after an ingest. None where the pass is off. A model's failure is reported, not raised.
+
+    `approve` is given the estimate before the first call, and may decline it.
+    """
+    settings = settings_of(space.home)
+    if not (force or settings.review):
+        return None
+    model = providers.configured(space.home)
+    if model is None:
+        return PassReport(failure=f"No model is set: give `provider` under [model] in {space.home / config.FILE}.")
+    try:
+        # Not the project's lock: ingests and hooks must not wait for a model.
+        with file_lock(space.home, f"{space.project.id}.model", timeout=0):
+            return _Run(space, settings, Metered(space, model)).run(approve)
+    except Timeout:
+        return PassReport(failure="A model is already reading this project's sessions.", busy=True)
+
+
+def estimate(space: Workspace, settings: ModelSettings, model: Model) -> Estimate:
+    """Of a run with settings that are not saved yet. No call is made."""
+    return _Run(space, settings, model).plan()[1]
+
+
+def save_choice(home: Path, provider: Provider | None, account: str = "") -> None:
+    """Switches the pass on with this provider, or off, for every project. The rest of the file stays as it is."""
+    import tomlkit
+
+    path = (home / config.FILE).resolve()
+    document = tomlkit.parse(decode(path.read_bytes()) if path.exists() and path.stat().st_size else "")
+    choice: dict[str, str | bool] = {"provider": provider.value, "review": True} if provider else {"review": False}
+    if provider in (Provider.CLAUDE, Provider.CODEX):
+        choice["account"] = account
+    document.setdefault(TABLE, tomlkit.table()).update(choice)
+    write_whole(path, document.as_string())
+    _clear_notice(home)
+
+
+def _clear_notice(home: Path) -> None:
+    """A worker's failure is told at each session's start, until the model has answered or is switched off."""
+    disk.remove(disk.outcome_file(str(home), disk.FOLLOW_UP))
+
+
+class _Run:
+    def __init__(self, space: Workspace, settings: ModelSettings, model: Model) -> None:
+        self.space, self.settings, self.model = space, settings, model
+        self.history = Extractor(space.home).history(space)
+        self.report = PassReport()
+        self.cap = min(settings.cap_tokens, daily.left(space.home, settings.daily_tokens))
+
+    def run(self, approve: Callable[[Estimate], bool]) -> PassReport:
+        groups, estimate = self.plan()
+        try:
+            if not estimate.calls or approve(estimate):
+                for group in groups:
+                    self._read(group)
+                self._rank()
+                if estimate.sessions < estimate.waiting:
+                    raise self._capped()
+        except ModelError as error:
+            self.report.failure = str(error)
+        finally:
+            if self.report.calls:
+                self.space.refresh()
+        if self.report.calls and not self.report.failure:
+            _clear_notice(self.space.home)
+        self.report.waiting = len(_unread(self.history, self._findings().read))
+        self.report.sessions = estimate.waiting - self.report.waiting
+        return self.report
+
+    def plan(self) -> tuple[list[list[Stretch]], Estimate]:
+        """Oldest first, and no further than the cap: a long backlog is not even opened."""
+        read = self._findings().read
+        waiting = _unread(self.history, read)
+        room, cap = batch.room_for_dialogue(self.settings.batch_tokens), self.cap
+        groups: list[list[Stretch]] = []
+        total, sessions = 0, len(waiting)
+        # Under a small cap, a batch of the usual size would never be started.
+        room = max(1000, min(room, cap // 2 - batch.FRAME))
+        for group in batch.grouped(self._stretches(waiting, read, room), room):
+            size = batch.size(group)
+            cost = batch.FRAME + size + size // _ANSWER + 2 * size // _LISTED
+            if total + cost > cap:
+                sessions = [digest.name for digest in waiting].index(group[0].digest.name)
+                break
+            groups.append(group)
+            total += cost
+        if groups:
+            return groups, Estimate(sessions, len(waiting), len(groups) + 1, total, cap)
+        # An earlier run may have stopped short of its ranking.
+        listed = sum(tokens(batch.listed("", finding)) for finding in self._to_rank())
+        return [], Estimate(sessions, len(waiting), 1 if listed else 0, 2 * listed, cap)
+
+    def _stretches(self, waiting: Sequence[Digest], read: set[str], room: int) -> Iterator[Stretch]:
+        seen = set(read)
+        for digest in waiting:
+            session = lookup.transcript(self.space, digest.name).session
+            stretches = condense(session, digest, seen, room)
+            events = [event for event in _events_of(digest) if event not in seen]
+            if not stretches:
+                # Nothing to show, so nothing to pay for.
+                self.space.record(Review(time=self.space.now(), events=tuple(events)))
+            # A fork repeats the turns of the session that it came from.
+            seen.update(event for stretch in stretches for event in stretch.events)
+            yield from stretches
+
+    def _read(self, group: list[Stretch]) -> None:
+        from carryforward.distill.model import reading  # slow to import, and mostly no model is on
+
+        journal = self.space.journal(Review)
+        shown = batch.Batch(group, Findings(journal.of(Review)).current, theses(journal), self.settings.batch_tokens)
+        outcome = reading.read(shown, self._ask, self.space.now())
+        if outcome.review.events or outcome.review.findings:
+            with self.space.database.writing() as connection:
+                recording.record(connection, self.space.project, outcome.review)
+                # So that the search index takes in the theses.
+                changes.log(connection, self.space.project, changes.TRANSCRIPT, outcome.review.theses)
+        self.report.findings += len(outcome.review.findings)
+        self.report.refused += outcome.refused
+        if outcome.failure:
+            raise ModelError(outcome.failure)
+
+    def _to_rank(self) -> list[Finding]:
+        """Empty where no ranking is due."""
+        from carryforward.distill.model import ranking
+
+        journal = self.space.journal(Review, Ranking)
+        findings = ranking.candidates(Findings(journal.of(Review)).current, self.settings.batch_tokens)
+        return findings if ranking.is_due(findings, journal.latest(Ranking)) else []
+
+    def _rank(self) -> None:
+        from carryforward.distill.model import ranking
+
+        if findings := self._to_rank():
+            by_name = theses(self.space.journal(Review))
+            story = [by_name[digest.name] for digest in self.history.sessions if digest.name in by_name]
+            self.space.record(ranking.rank(findings, story, self._ask, self.space.now()))
+
+    def _ask(self, prompt: str, schema: Schema) -> str:
+        report, size = self.report, tokens(prompt)
+        if report.input_tokens + report.output_tokens + size + size // _ANSWER > self.cap:
+            raise self._capped()
+        report.calls += 1
+        reply = self.model.ask(withheld.masked(self.space, prompt), schema)
+        # A server that does not count must not slip under the cap.
+        report.input_tokens += reply.input_tokens or size
+        report.output_tokens += reply.output_tokens or tokens(reply.text)
+        return reply.text
+
+    def _capped(self) -> ModelError:
+        if self.cap < self.settings.cap_tokens:
+            return daily.reached(self.settings.daily_tokens)
+        return ModelError(f"Stopped at the cap of {self.settings.cap_tokens:,} tokens (`cap_tokens` under [model]).")
+
+    def _findings(self) -> Findings:
+        return Findings(self.space.journal(Review).of(Review))
+
+
+def _events_of(digest: Digest) -> list[str]:
+    return [*(turn.event for turn in digest.turns), *(statement.event for statement in digest.statements)]
+
+
+def _unread(history: History, read: set[str]) -> list[Digest]:
+    return [digest for digest in history.sessions if digest.worked and not read.issuperset(_events_of(digest))]

@@ -1,0 +1,1 @@
+"""The distiller that needs no model: from sentences to statements, to points, to steps."""

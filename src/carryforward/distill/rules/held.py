@@ -1,0 +1,40 @@
+"""Whether the repository's own instruction files already say something."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from carryforward.claims import parsing
+from carryforward.entries.digest import Statement
+from carryforward.text import sentences
+from carryforward.text.likeness import texts_differ
+from carryforward.text.terms import terms
+
+_COVERED = 0.7  # share of the statement's terms
+# Words that make a rule of something. The file need not use the same ones.
+_FRAMING = frozenset(terms("always never remember forward future project repo prefer instead rather keep mind"))
+
+
+class Instructions:
+    def __init__(self, files: Mapping[str, str]) -> None:
+        self._lines: list[tuple[str, str, set[str]]] = []
+        self._with_term: dict[str, list[int]] = defaultdict(list)
+        for name, content in sorted(files.items()):
+            for sentence in sentences.split(content):
+                said = set(terms(sentence.text)) - _FRAMING
+                for term in said:
+                    self._with_term[term].append(len(self._lines))
+                self._lines.append((name, sentence.text, said))
+
+    def holding(self, statement: Statement) -> tuple[str, ...]:
+        """The names of the files that say it."""
+        own = set(statement.terms) - _FRAMING
+        near = sorted({number for term in own for number in self._with_term.get(term, ())})
+        lines = (self._lines[number] for number in near)
+        return tuple(dict.fromkeys(name for name, text, said in lines if _says(text, said, statement, own)))
+
+
+def _says(line: str, said: set[str], statement: Statement, own: set[str]) -> bool:
+    ours = statement.claim
+    if ours and ours.key and (theirs := parsing.of_text(line)) and theirs.key == ours.key:
+        return (theirs.value, theirs.negated) == (ours.value, ours.negated)
+    return len(own & said) >= _COVERED * len(own) and not texts_differ(statement.text, line, own, said)

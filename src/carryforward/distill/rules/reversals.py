@@ -1,0 +1,123 @@
+"""Replacements among entries that no key fits.
+
+Two sentences on one topic mostly agree, even where the later one has "instead" or "not" in it. So only two cases
+count: the later one names what it gives up, or it is the earlier sentence again with one thing changed.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from carryforward.claims import changes, wording
+from carryforward.entries.draft import Draft
+from carryforward.kinds import Kind, Status
+from carryforward.text.phrases import Phrases, folded
+from carryforward.text.terms import terms
+
+_NEGATION = Phrases("no, not, never, dont, doesnt, shouldnt, mustnt, wont, cant, avoid, stop, without, unless, until")
+_CORRECTS = Phrases("instead, actually, correction, scratch that, change of plan*, after all")
+# These open a new rule as often as a correction.
+_FROM_NOW = Phrases("now, these days")
+# Words that turn a sentence round or date it, and leave its frame the same.
+_TURNING = frozenset(
+    terms("""always never avoid stop longer anymore instead actually correction scratch change plan forward moving
+    today days fine ok okay welcome use add allowed free feel need""")
+)
+_ASIDE = re.compile(r"\b(?:because|since|so that)\b| - |—|;")
+_QUANTITY = re.compile(
+    r"(?<![\w.#/-])(?:\d[\d.,]{0,12}|(?:two|three|four|five|six|seven|eight|nine|ten|twelve)(?= ))"
+    r"(?= ?(?:%|[a-z]{1,2}\b(?<!on)(?<!is)(?<!in)(?<!to)|[a-z]{2,12}s\b))"
+)
+_NAME = re.compile(rf"(?<=\S ){changes.NAME}")
+_CHOSEN = r"\b(?:us(?:e|es|ing)|with|on|in|to|via|through|is|chose|prefer) (?:now )?(?:the |our )?[`'\"]?{}(?![\w-])"
+_USED = r"\b(?:us(?:e|es|ing)|is|chose|prefer) (?:now )?(?:the |our )?[`'\"]?{}(?![\w-])"
+_PURPOSE = re.compile(r"\b(?:for|in) (?P<purpose>[^,.;]{3,60})")
+_SHORTEST_FRAME = 2  # terms
+_MOST_CANDIDATES = 30
+_OUTRANKED = "it contradicts an entry of higher authority, and waits for your review"
+_TASKS = (Kind.OPEN_LOOP, Kind.PROCEDURE)
+
+
+def follow_model(drafts: Sequence[Draft], by_statement: dict[str, Draft]) -> None:
+    """A model's word that a point was replaced or closed holds under the same rules as our own."""
+    for old in drafts:
+        point = old.best.point
+        new = by_statement.get(point.replaced_by or "")
+        if not old.active:
+            continue
+        if new and new is not old and new.said[-1].moment > old.said[-1].moment:
+            _contest(old, new)
+        elif point.closed and old.kind.is_meant_to_end:
+            old.end(Status.ARCHIVED, "a model found that it was finished", None)
+
+
+def find(drafts: Sequence[Draft]) -> None:
+    by_frame: dict[frozenset[str], list[_Sentence]] = defaultdict(list)
+    by_term: dict[str, list[_Sentence]] = defaultdict(list)
+    for draft in sorted(drafts, key=lambda draft: draft.said[-1].order):
+        if not draft.active or draft.kind in _TASKS or not draft.best.statement.authority.has_person:
+            continue
+        new = _Sentence(draft)
+        named = min((by_term[term] for term in terms(new.gives_up)), key=len, default=[])
+        for old in (*by_frame[new.frame][-_MOST_CANDIDATES:], *named[-_MOST_CANDIDATES:]):
+            another_turn = old.draft.said[-1].statement.event != draft.said[-1].statement.event
+            if old.draft.active and another_turn and (new.turns_round(old) or new.drops(old)):
+                _contest(old.draft, draft)
+        if not draft.claim.value:
+            by_frame[new.frame].append(new)
+            for term in draft.terms:
+                by_term[term].append(new)
+
+
+def _contest(old: Draft, new: Draft) -> None:
+    if new.rank >= old.rank:
+        old.give_way(new, new.said[-1])
+    elif new.active and not new.claim.value and new.end(Status.PROPOSED, _OUTRANKED, None):
+        old.doubt(new)
+
+
+class _Sentence:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.text = wording.plain(draft.text[:1000])
+        self.main = _ASIDE.split(wording.core(self.text), maxsplit=1)[0]
+        self.names = set(_NAME.findall(self.main))
+        # What it says, without its names, numbers, reason and sense.
+        self.frame = frozenset(terms(_QUANTITY.sub(" ", _NAME.sub(" ", self.main)))) - _TURNING
+        self.outright = changes.given_up(self.text)
+        self.gives_up = self.outright or changes.passed_over(self.text)
+
+    @cached_property
+    def denies(self) -> bool:
+        return len(_NEGATION.compiled.findall(folded(self.main))) % 2 == 1
+
+    def turns_round(self, old: "_Sentence") -> bool:
+        if self.frame != old.frame or len(self.frame) + len(self.names & old.names) < _SHORTEST_FRAME:
+            return False
+        if wording.is_question(self.text) or wording.is_hedged(self.text) or wording.is_one_off(self.text):
+            return False
+        amounts = set(_QUANTITY.findall(self.main)), set(_QUANTITY.findall(old.main))
+        other_amount = bool(amounts[0] - amounts[1] and amounts[1] - amounts[0])
+        if self.names == old.names:
+            return (self.denies != old.denies) != other_amount
+        swapped = len(self.names - old.names) == len(old.names - self.names) == 1
+        return swapped and self.denies == old.denies and self._corrects(*(self.names - old.names))
+
+    def _corrects(self, name: str) -> bool:
+        """Another name may just be another subject: the sentence must say otherwise, or choose the thing so named."""
+        if wording.says(_CORRECTS, self.text):
+            return True
+        # After "in" or "to", an identifier is where a rule applies, and a product is what was chosen.
+        choosing = _USED if "_" in name else _CHOSEN
+        chosen = re.search(choosing.format(re.escape(name.strip("`'\""))), self.main, re.IGNORECASE)
+        return bool(chosen) and not self.denies and wording.says(_FROM_NOW, self.text)
+
+    def drops(self, old: "_Sentence") -> bool:
+        if not self.gives_up or old.denies or old.gives_up.lower() == self.gives_up.lower():
+            return False
+        if not re.search(_CHOSEN.format(re.escape(self.gives_up)), old.main, re.IGNORECASE):
+            return False
+        if purpose := _PURPOSE.search(self.main):
+            return bool(old.draft.terms.intersection(terms(purpose["purpose"])) - set(terms(self.gives_up)))
+        return bool(self.outright or self.frame & old.frame or not _PURPOSE.search(old.main))

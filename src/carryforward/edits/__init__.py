@@ -1,0 +1,1 @@
+"""Deliberate changes, from any door: remember, reword, pin, archive, and the file verbs."""

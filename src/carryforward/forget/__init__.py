@@ -1,0 +1,1 @@
+"""Plans an erasure, carries it out, and checks that nothing is left."""

@@ -1,0 +1,209 @@
+"""Carries out tombstones: on the archive, the journal, all that is derived from them, and the database's own file.
+
+A tombstone goes into the journal last. So one that was interrupted, or that a restored backup has not seen, is still
+due, and is carried out when the store is next opened.
+"""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from carryforward import config
+from carryforward.distill.model.answered import Ranking, Review
+from carryforward.distill.rules import digests
+from carryforward.distill.rules.extraction import Extractor
+from carryforward.errors import CarryError
+from carryforward.forget import bystanders
+from carryforward.hook import disk
+from carryforward.privacy import tombstones
+from carryforward.privacy.scrubbing import Scrubber
+from carryforward.privacy.tombstone import Tombstone
+from carryforward.project import recording
+from carryforward.project.workspace import Workspace
+from carryforward.store import access, archive, database, derived, jobs, journal, projects, sources
+from carryforward.store.files import file_lock, write_whole
+from carryforward.store.records import Change, Journal
+from carryforward.store.rows import Project
+from carryforward.text import MARK
+from carryforward.transcripts import cleaning
+from carryforward.tree import mirroring
+
+# In the home, these are dealt with in other ways, or hold nothing that was said.
+_NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE, disk.CONNECTIONS)
+
+
+def catch_up(space: Workspace) -> None:
+    # A laptop must not fetch the team's entries halfway: they still hold the words.
+    space = space.whole().alone()
+    if space.database.shared:
+        follow(space.home, space.database.at(None), space.at(None).on)
+    if not _due(space):
+        return
+    with space.database.lock("erasure"):
+        for stone, reached in _due(space):
+            _carry_out(space, stone, reached)
+
+
+def follow(home: Path, store: database.Database, opened: Callable[[Project], Workspace]) -> None:
+    """Another machine has erased the rows. The files here are left for us to do."""
+    with file_lock(home, "following"):
+        with store.reading() as connection:
+            news = [(stone, reach(connection, stone)) for stone in tombstones.unsaved(connection, home)]
+        for stone, reached in news:
+            _erase_files(home, list(map(opened, reached)), stone)
+            tombstones.save(home, stone)
+
+
+def reach(connection: Connection, stone: Tombstone) -> list[Project]:
+    return [project for project in projects.every(connection) if stone.project in ("", project.name)]
+
+
+def scrubbed_records(connection: Connection, project: Project, stone: Tombstone) -> Iterator[tuple[int, str, str]]:
+    """Each journal record that holds the words, of whatever type, with its new body."""
+    lasting, whole = Scrubber([stone]), Scrubber([stone], local=True)
+    for seq, kind, body in journal.rows(connection, project):
+        if kind == Tombstone.__name__ or not whole.finds(body):
+            continue
+        scrubber = whole if datetime.fromisoformat(json.loads(body)["time"]) <= stone.time else lasting
+        if scrubber.finds(body):
+            record = scrubber.scrub_data(json.loads(body))
+            for step in record.get("steps", ()):
+                # A file is named after some of its words, which no trace of the whole phrase would find.
+                if step.get("step") == "add" and MARK in step["text"]:
+                    step.pop("file", None)
+            yield seq, kind, json.dumps(record, ensure_ascii=False)
+
+
+def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
+    with space.database.reading() as connection:
+        due = [(stone, reach(connection, stone)) for stone in tombstones.due(connection, space.home)]
+    return [(stone, reached) for stone, reached in due if reached]
+
+
+def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> None:
+    spaces = [space.on(project) for project in reached]
+    extractor = Extractor(space.home)
+    with ExitStack() as locks:
+        for one in sorted(spaces, key=lambda one: one.project.id):
+            locks.enter_context(one.lock())
+            mirroring.absorb(one)
+        with space.database.writing() as connection:
+            in_use = projects.sizes(connection)
+            for project in reached:
+                _erase_rows(connection, project, stone, extractor)
+        _erase_files(space.home, spaces, stone)
+    for one in spaces:
+        if one.project.id in in_use:
+            one.refresh(everywhere=bool(stone.sessions))
+    space.database.wipe_free_space()
+    with space.database.writing() as connection:
+        journal.append(connection, reached[0], stone)
+
+
+def _erase_rows(connection: Connection, project: Project, stone: Tombstone, extractor: Extractor) -> None:
+    removed, touched = [], set()
+    renamed: dict[str, str] = {}
+    lasting = Scrubber([stone])
+    for transcript in archive.every(connection, project):
+        text = archive.text_of(connection, transcript)
+        if (clean := cleaning.archived(transcript, text, stone)) is None:
+            archive.remove(connection, project, transcript)
+            removed += [transcript.name, transcript.session_id]
+            continue
+        if clean != text:
+            archive.write(connection, project, transcript, clean.encode())
+            touched.add(transcript.name)
+            fates = bystanders.fates(extractor, transcript, text, clean)
+            renamed |= {old: new for old, new in fates.items() if new and new != old}
+        if archive.amend(connection, project, transcript, source=lasting.scrub(transcript.source)) or clean != text:
+            digests.drop(connection, transcript)
+    sources.remove(connection, lasting.finds)
+    bystanders.follow(connection, project, renamed)
+    for seq, _, body in journal.rows(connection, project) if removed else ():
+        if any(f'"{name}"' in body or f"sessions/{name}" in body for name in removed):
+            journal.rewrite(connection, seq, None)
+    for seq, _, body in scrubbed_records(connection, project, stone):
+        journal.rewrite(connection, seq, body)
+    _erase_retellings(connection, project, touched)
+    derived.clear(connection, project)
+    recording.commit(connection, project, [])
+    if access.of(connection):
+        jobs.add(connection, project)  # so that the entries come back even if this replica dies now
+
+
+def _erase_retellings(connection: Connection, project: Project, touched: set[str]) -> None:
+    """A model may have put the words in its own way, which no trace would find."""
+    rows = journal.rows(connection, project)
+    reviews = {seq: msgspec.json.decode(body, type=Review) for seq, kind, body in rows if kind == Review.__name__}
+    findings = [finding for review in reviews.values() for finding in review.findings]
+    gone = {name for finding in findings if finding.is_forgotten for name in (finding.id, *finding.merges)}
+    gone |= {finding.id for finding in findings if gone.intersection(finding.merges)}
+    touched = touched | {
+        evidence.session for finding in findings if finding.id in gone for evidence in finding.evidence
+    }
+    clean: dict[int, Change] = {}
+    for seq, review in reviews.items():
+        theses = {name: thesis for name, thesis in review.theses.items() if name not in touched}
+        kept = tuple(finding for finding in review.findings if finding.id not in gone)
+        if (theses, kept) != (review.theses, review.findings):
+            clean[seq] = replace(review, theses=theses, findings=kept)
+    for seq, kind, body in rows if gone else ():
+        if kind == Ranking.__name__:
+            ranking = msgspec.json.decode(body, type=Ranking)
+            clean[seq] = replace(
+                ranking, chosen={name: why for name, why in ranking.chosen.items() if name not in gone}
+            )
+    for seq, change in clean.items():
+        journal.rewrite(connection, seq, Journal.row(change)[1])
+
+
+def _erase_files(home: Path, spaces: list[Workspace], stone: Tombstone) -> None:
+    scrubber = Scrubber([stone], local=True)
+    if spaces and spaces[0].database.shared and (home / database.FILE).exists():
+        _erase_former_store(home, stone)
+    for space in spaces:
+        _remove_cache(space.cache)
+        mirroring.clear(space)
+        _sweep(space.tree, scrubber)
+    for path in home.iterdir():
+        if path.name not in _NOT_SWEPT and not path.name.startswith(database.FILE):
+            _sweep(path, scrubber)
+
+
+def _erase_former_store(home: Path, stone: Tombstone) -> None:
+    """The file that `carry migrate` left. The tombstone stays due there, so its entries are derived if it is used."""
+    with closing(database.Database(home, "")) as former:
+        with former.writing() as connection:
+            for project in reach(connection, stone):
+                _erase_rows(connection, project, stone, Extractor(home))
+        former.wipe_free_space()
+
+
+def _remove_cache(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except PermissionError as error:  # Windows deletes no file that is open
+        raise CarryError(
+            f"Another program has {error.filename} open. Close it; the next command will finish."
+        ) from None
+    except OSError:  # there is none, or a reader is adding to it
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _sweep(top: Path, scrubber: Scrubber) -> None:
+    """Text files: the tree, logs, and whatever else has been left in the home."""
+    for path in [top, *top.rglob("*")]:
+        if path.is_file() and not path.is_symlink():
+            try:
+                text = path.read_text(encoding="utf-8")
+            except (FileNotFoundError, UnicodeDecodeError):
+                continue
+            if (clean := scrubber.scrub(text)) != text:
+                write_whole(path, clean)

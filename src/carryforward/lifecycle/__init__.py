@@ -1,1 +1,0 @@
-"""Pure rules for what an entry becomes over time. The clock is an argument."""

@@ -1,1 +1,0 @@
-"""The person's repository: what is observed of it, and its instruction files."""

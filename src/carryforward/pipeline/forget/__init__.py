@@ -1,1 +1,0 @@
-"""Forgetting: words are withheld at once, and erased when the person confirms."""

@@ -1,1 +1,0 @@
-"""What is read from a project: the brief, cues, search, notes, the tree and single refs."""

@@ -1,1 +1,0 @@
-"""Whether the memory helped: metrics, rewards, and training on them."""

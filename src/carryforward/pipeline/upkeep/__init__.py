@@ -1,1 +1,0 @@
-"""Looking after an installation: hooks, health, projects, exports and backups."""

@@ -1,0 +1,1 @@
+"""What is kept out of everything that we store: secrets, private text and forgotten words."""

@@ -1,0 +1,1 @@
+"""Finds secrets. `redact` is the way in."""

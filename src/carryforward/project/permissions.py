@@ -1,0 +1,54 @@
+"""What a token may put in the journal, and which records teammates may read."""
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from carryforward.claims.claim import Scope
+from carryforward.entries.requests import Declined
+from carryforward.entries.steps import Add, Amend, Restore, Settled, Step, Undone, Witnessed, Write
+from carryforward.kinds import Authority
+from carryforward.privacy.tombstone import Tombstone
+from carryforward.project import entry_rows
+from carryforward.store.access import Access, ForbiddenError, Role
+from carryforward.store.records import Archived, C, Change, Opened, Restored, TriggersEdited, Verdict
+from carryforward.store.rows import Project
+from carryforward.store.usage import NoteDelivered, NoteRewarded
+
+# Left behind by reading. They are not worth a consolidation of their own.
+TRACES_OF_READING = (NoteDelivered, NoteRewarded, Opened)
+# What the whole team reads. Every other record is its author's alone.
+OF_THE_TEAM = (Write, Settled, Undone, Witnessed, Archived, Restored, Verdict, TriggersEdited)
+_APPROVALS = (Settled, Undone, Restored)
+_A_PERSONS_WORD = (Verdict, TriggersEdited, Declined, Tombstone)
+
+
+def signed(change: C, caller: Access) -> C:
+    """With the token's name and authority, whatever the record claims. Every door's writes come through here."""
+    approves = isinstance(change, _APPROVALS) or (
+        isinstance(change, Write) and not change.held and any(isinstance(step, Restore) for step in change.steps)
+    )
+    needed = Role.REVIEW if approves else Role.READ if isinstance(change, TRACES_OF_READING) else Role.WRITE
+    if caller.agent and (approves or isinstance(change, _A_PERSONS_WORD)):
+        raise ForbiddenError("This needs a person's token, and this one is an agent's.")
+    if not caller.role.covers(needed):
+        raise ForbiddenError(f"This needs the role {needed}, and the token has {caller.role}.")
+    author = Authority.AGENT if caller.agent and change.author.has_person else change.author
+    return replace(change, by=caller.person, author=author)
+
+
+def is_private(connection: Connection, project: Project, change: Change) -> bool:
+    """Worked out in a memory of one's own too, which may be connected to a team later."""
+    if not isinstance(change, Write | Settled):
+        return not isinstance(change, OF_THE_TEAM)
+    targets = [step.target for step in change.steps]
+    return any(map(_is_personal, change.steps)) or entry_rows.any_private(connection, project, targets)
+
+
+def _is_personal(step: Step) -> bool:
+    from carryforward.claims import parsing
+    from carryforward.text import sentences  # slow to import, and few commands write
+
+    if isinstance(step, Add) and step.key.startswith(f"{Scope.USER}."):
+        return True
+    parts = sentences.split(step.text) if isinstance(step, Add | Amend) and step.text else []
+    return bool(parts) and any(claim.scope is Scope.USER for claim in parsing.read(parts, ""))

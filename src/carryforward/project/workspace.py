@@ -1,0 +1,96 @@
+"""What every feature works on: one project in one home."""
+
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from carryforward.entries.dates import as_served
+from carryforward.entries.entry import Entry
+from carryforward.hook.disk import CONNECTIONS
+from carryforward.project import entry_rows, recording
+from carryforward.store import journal
+from carryforward.store.access import Access
+from carryforward.store.database import Database
+from carryforward.store.records import Change, Journal
+from carryforward.store.rows import Project
+from carryforward.text import fingerprint
+
+_NOT_IN_A_FOLDER_NAME = re.compile(r"[^\w-]+")
+
+
+def clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+    database: Database
+    project: Project
+    derive: "Callable[..., list[Entry]]"  # `flow.consolidate`, which lies above the features that set it off
+    named: bool = True  # the project was asked for by name, which overrides a transcript's own folder
+    now: Callable[[], datetime] = clock
+    # In a command on a connected laptop: sends what was just written to the team's server, and fetches the outcome.
+    exchange: "Callable[[Workspace], None] | None" = None
+
+    def close(self) -> None:
+        self.database.close()
+
+    def on(self, project: Project) -> Self:
+        return replace(self, project=project)
+
+    def at(self, caller: Access | None) -> Self:
+        return replace(self, database=self.database.at(caller))
+
+    def whole(self) -> Self:
+        """On a server, the project with everybody's rows."""
+        return self.at(Access(self.project.id)) if self.database.access else self
+
+    def alone(self) -> Self:
+        """On a connected laptop, the project without a word to the server."""
+        return replace(self, exchange=None)
+
+    @property
+    def tree(self) -> Path:
+        """The files that the person reads."""
+        name = _NOT_IN_A_FOLDER_NAME.sub("-", self.project.name)[:40]
+        return self.home / "projects" / f"{name}-{self.project.id[:8]}"
+
+    @property
+    def cache(self) -> Path:
+        """Files that can be deleted at any time."""
+        folder, caller = self.home / "cache" / self.project.id, self.database.access
+        return folder / "people" / fingerprint(caller.person, length=32) if caller and caller.person else folder
+
+    @property
+    def link(self) -> Path:
+        """A file that exists while the project is connected to a team's server."""
+        return self.home / CONNECTIONS / f"{self.project.id}.json"
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Held while entries are derived and published, so that an older result never replaces a newer one."""
+        return self.database.lock(self.project.id)
+
+    def entries(self) -> list[Entry]:
+        with self.database.reading() as connection:
+            stored = entry_rows.every(connection, self.project)
+        now = self.now()
+        return [as_served(entry, now) for entry in stored]
+
+    def refresh(self, *, everywhere: bool = False, alone: bool = False) -> list[Entry]:
+        """Derives the entries from the archive and the journal as they are now, and publishes them."""
+        return self.derive(self, everywhere=everywhere, alone=alone)
+
+    def journal(self, *only: type[Change]) -> Journal:
+        with self.database.reading() as connection:
+            return journal.read(connection, self.project, *only)
+
+    def record(self, *changes: Change) -> None:
+        """Appends to the journal. Entries follow at the next `refresh`."""
+        with self.database.writing() as connection:
+            for change in changes:
+                recording.record(connection, self.project, change)

@@ -1,0 +1,133 @@
+"""What the index is told about a session, and about an entry."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+import msgspec
+
+from carryforward.claims.person import everyday_words
+from carryforward.entries.entry import Entry, Ref
+from carryforward.recall.index import episodes, passages, words, work
+from carryforward.recall.index.episode import Ending, Episode, Passage, Source
+from carryforward.recall.index.filters import ENTRY
+from carryforward.recall.index.text_index import Card, number_of
+from carryforward.records.session import Event, Session, Speaker
+from carryforward.store.rows import Transcript
+
+_GAP = 2  # positions left empty after an episode, so that the next is not its context
+_LONGEST_PROMPT = 8000
+_LONGEST_EPISODE_PART = 16_000
+_HEAD, _HEAD_WEIGHT = 400, 3
+_QUOTES = 2
+_MOST_TERMS = 400
+_LONGEST_EDIT = 600
+
+
+def of_session(
+    session: Session, transcript: Transcript, repeated: Collection[str], reward: float | None
+) -> tuple[list[Card], list[Card], list[Card]]:
+    """The cards of its dialogue, of its tool calls and machine text, and of its episodes.
+
+    Events whose ids are in `repeated` are in the index already, from the session that this one was forked off.
+    """
+    events = [event for event in session.events if event.id not in repeated]
+    said: list[Card] = []
+    output: list[Card] = []
+    tasks: list[Card] = []
+    position = 0
+    for held in episodes.split(events):
+        episode = work.describe(held, transcript, session.cwd)
+        if reward is not None:
+            episode.ending, episode.evidence, episode.reward = Ending.REWARDED, None, reward
+        found = list(_passages(held, episode, position))
+        position += len(found)
+        talk = [passage for passage in found if passage.voice in (Source.PERSON, Source.AGENT)]
+        for before, passage in pairwise(talk):
+            passage.context = before.text if before.ref != passage.ref else ""
+        said += [_card(passage, n, transcript) for n, passage in enumerate(talk, len(said) + _GAP * len(tasks))]
+        output += [_card(one, one.position, transcript) for one in found if one.voice in (Source.TOOL, Source.MACHINE)]
+        tasks.append(_episode_card(episode, len(tasks), held, talk))
+    return said, output, tasks
+
+
+def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
+    """`agents` gives each transcript's format, by its name."""
+    refs = [ref for span in entry.provenance if (ref := Ref.parse(span.ref))]
+    texts = [entry_text(entry), *(span.quote for span in entry.provenance[:_QUOTES] if span.quote not in entry.text)]
+    held = "\n".join(texts).casefold()
+    texts += [trigger for trigger in entry.bring_when if trigger.casefold() not in held]
+    return Card(
+        owner=entry.id,
+        body=msgspec.msgpack.encode(entry.id),
+        text=words.indexed("\n".join(texts)),
+        time=entry.said,
+        agents=sorted({agents[ref.name] for ref in refs if ref.name in agents}),
+        kinds=[ENTRY, entry.kind.value],
+        files=[
+            word
+            for word in (*entry.bring_when, *entry.text.replace("`", " ").split())
+            if "/" in word or "." in word[:-1]
+        ],
+    )
+
+
+def entry_text(entry: Entry) -> str:
+    """With the words that somebody would use who needs its key, and does not know its value."""
+    return " ".join([entry.text, *([entry.key.partition(".")[2], *everyday_words(entry.key)] if entry.key else [])])
+
+
+def _passages(events: Sequence[Event], episode: Episode, position: int) -> Iterator[Passage]:
+    for event, following in zip(events, [*events[1:], None], strict=True):
+        texts, voice = passages.texts_of(event, whole=episode.reward is not None), passages.voice_of(event)
+        for text, is_code in texts:
+            yield Passage(
+                ref=Ref(episode.ref.name, event.line, event.end_line),
+                source=episode.source,
+                episode=episode.id,
+                position=position,
+                voice=voice,
+                text=text,
+                name=event.name,
+                time=event.time or episode.time,
+                parts=len(texts),
+                code=is_code,
+                closing=voice is Source.AGENT and (following is None or following.speaker is not Speaker.AGENT),
+            )
+            position += 1
+
+
+def _card(passage: Passage, position: int, transcript: Transcript) -> Card:
+    return Card(
+        owner=transcript.name,
+        position=position,
+        body=msgspec.msgpack.encode(passage),
+        text=words.indexed(passage.text),
+        speaker=words.indexed(passage.name) if passage.name and passage.voice is not Source.TOOL else "",
+        episode=passage.episode,
+        time=passage.time,
+        agents=[transcript.format],
+        kinds=[passage.voice.value],
+    )
+
+
+def _episode_card(episode: Episode, position: int, events: Sequence[Event], talk: list[Passage]) -> Card:
+    prompts = [event.words[:_LONGEST_PROMPT] for event in events if passages.voice_of(event) is episode.set_by]
+    files = [step.text for step in (*episode.changed, *episode.read)]
+    edits = [edit for event in events if event.call for edit in event.call.edits if edit.old]
+    code = [*files, *(fix.error for fix in episode.fixes)]
+    code += [f"{edit.old[:_LONGEST_EDIT]}\n{edit.new[:_LONGEST_EDIT]}" for edit in edits]
+    # Words count again for being in a prompt, and again for opening the first.
+    parts = ([episode.task[:_HEAD]] * _HEAD_WEIGHT, prompts, [passage.text for passage in talk], code)
+    text = words.indexed("\n".join("\n".join(part)[:_LONGEST_EPISODE_PART] for part in parts))
+    counts = Counter({term: n for term, n in Counter(words.analyzed(text)).items() if words.is_topical(term)})
+    episode.terms, episode.length = dict(counts.most_common(_MOST_TERMS)), counts.total()
+    return Card(
+        owner=episode.ref.name,
+        position=position,
+        body=msgspec.msgpack.encode(episode),
+        text=text,
+        episode=episode.id,
+        files=files,
+        events=[number_of(event.id) for event in events],
+    )

@@ -1,0 +1,198 @@
+"""What was done in an episode, and how it ended, as far as its transcript shows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from carryforward.entries.entry import Ref
+from carryforward.recall.index.episode import Cited, Ending, Episode, Fix, Source
+from carryforward.recall.index.passages import voice_of
+from carryforward.records.session import Act, Call, Event, Speaker
+from carryforward.store.rows import Transcript
+from carryforward.text import one_line, shorten, tokens
+
+# Programs that only look around or tidy up. That one of them passed or failed teaches nothing.
+_IDLE_PROGRAMS = frozenset(
+    """ls cat head tail grep rg find fd cd pwd echo printf which wc sed awk tree stat file sleep mkdir rm cp mv touch nl
+    sort uniq diff git gh true test open ps lsof kill pkill date export for if""".split()  # noqa: SIM905
+)
+# A command that checks the work.
+_CHECK = re.compile(
+    r"(?<![a-z])(?:(?:py|vi|run|unit|c)?tests?|r?spec|jest|mocha|tox|check|typecheck|lint|build|vet|tsc|mypy|ruff"
+    r"|clippy|eslint|xcodebuild|verify)(?![a-z])"
+)
+# A line of output that tells of failure, even where a pipe hid the exit status.
+_FAILURE = re.compile(
+    r"^\s{0,8}(?:FAIL(?:ED)?\b|--- FAIL|fatal:|panic:|error(?:\[\w{1,9}\])?:|npm ERR!|[\w.]{0,60}(?:Error|Exception): )"
+    r"|\b[1-9]\d{0,5} (?:failed|failures?)\b|error TS\d|command not found|No module named|BUILD FAILED",
+    re.MULTILINE,
+)
+_EXIT_STATUS = re.compile(r"\W{0,3}(?:error: )?(?:process |command )?exit(?:ed with)? code", re.IGNORECASE)
+# The person's verdict, at the start of their turn.
+_PRAISE = re.compile(
+    r"\b(?:(?:that|it|this|now) work(?:s|ed)|works (?:now|great|well|fine)|looks (?:good|great)|lgtm|perfect)\b"
+    r"|可以了|沒問題|没问题|動きました|直りました",
+    re.IGNORECASE,
+)
+_COMPLAINT = re.compile(
+    r"\b(?:still (?:not|fail|broken|see|get|does|the same|happen)|(?:not|n't) work|same (?:error|problem|issue)"
+    r"|you broke|revert (?:that|it|this))|n't work|還是不|还是不|直っていません|動きません",
+    re.IGNORECASE,
+)
+_CLAIM = re.compile(
+    r"\b(?:done|fixed|implemented|completed?|successfully|resolved|pass(?:es|ing)?|added)\b|完成|完了|修正しました",
+    re.IGNORECASE,
+)
+_REMOVES = re.compile(r"(?:^|&& |; )rm ")
+_LEADING_CD = re.compile(r"\s{0,4}cd [^&;\n]{1,300}(?:&&|;)\s{0,4}")
+_TRAILING_PIPE = re.compile(r"(?: 2>&1)?(?: \| (?:head|tail)(?: -?\w{1,6}){0,2})?$")
+_VERDICT_HEAD = 160
+_LONGEST_TASK = 800
+_LONGEST_COMMAND = 200
+_LONGEST_ERROR = 160
+_MOST_KEPT = 12
+_MOST_STEPS = 60
+_RETRY_WINDOW = 12  # later commands, among which a retry is looked for
+_SAME_COMMAND = 0.5  # the share of their words that a retry has in common with what failed
+
+
+def describe(events: Sequence[Event], transcript: Transcript, folder: str) -> Episode:
+    """`folder` is where the session ran; paths are given from there."""
+    work = _Work(events, transcript.name, folder)
+    spoken = [event for event in events if event.words and not event.call]
+    prompt = next(
+        (event for event in spoken if event.speaker is Speaker.PERSON or event.stand_in),
+        spoken[0] if spoken else events[0],
+    )
+    ending, evidence = work.ending(prompt)
+    changed, created = work.changed()
+    return Episode(
+        ref=Ref(transcript.name, events[0].line, max(event.end_line for event in events)),
+        source=transcript.source,
+        task=prompt.words[:_LONGEST_TASK],
+        set_by=voice_of(prompt),
+        time=prompt.time or transcript.started,
+        tokens=sum(tokens(event.words) for event in events) + sum(_size(call) for _, call in work.calls),
+        steps=tuple(
+            work.step(f"{'' if call.shell else call.name} {work.command(call)}", event)
+            for event, call in work.calls[:_MOST_STEPS]
+        ),
+        changed=changed,
+        created=created,
+        read=work.read({file.text for file in changed}),
+        worked=work.worked(),
+        fixes=work.fixes(),
+        ending=ending,
+        evidence=evidence,
+    )
+
+
+class _Work:
+    def __init__(self, events: Sequence[Event], name: str, folder: str) -> None:
+        self.events, self.name = events, name
+        self.prefixes = [folder.rstrip("/\\") + slash for slash in "/\\"] if len(folder) > 1 else []
+        self.calls = [(event, event.call) for event in events if event.call]
+        self.runs = [(event, call) for event, call in self.calls if call.shell and _does_something(self.command(call))]
+
+    def step(self, text: str, event: Event) -> Cited:
+        return Cited(text.strip(), Ref(self.name, event.line, event.end_line))
+
+    def local(self, text: str) -> str:
+        for prefix in self.prefixes:
+            text = text.replace(prefix, "")
+        return text
+
+    def command(self, call: Call) -> str:
+        command = call.command[: _LONGEST_COMMAND * 4]
+        if (moved := _LEADING_CD.match(command)) and "/" in moved[0]:
+            command = command[moved.end() :]
+        return shorten(_TRAILING_PIPE.sub("", self.local(command).strip()), _LONGEST_COMMAND)
+
+    def changed(self) -> tuple[tuple[Cited, ...], tuple[str, ...]]:
+        """The files, and those of them that were written whole. One that was written and then removed was scratch."""
+        first: dict[str, Cited] = {}
+        edits: Counter[str] = Counter()
+        created: set[str] = set()
+        for event, call in self.calls:
+            for file in map(self.local, () if call.failed else call.changed):
+                if file not in first and not any(edit.old for edit in call.edits):
+                    created.add(file)
+                first.setdefault(file, self.step(file, event))
+                edits[file] += 1
+        removals = " ".join(call.command for _, call in self.calls if call.shell and _REMOVES.search(call.command))
+        kept = [file for file in first if file not in created or file.rpartition("/")[2] not in removals]
+        ranked = sorted(kept, key=lambda file: (_is_outside(file), file in created, -edits[file]))[: _MOST_KEPT * 4]
+        return tuple(first[file] for file in ranked), tuple(file for file in ranked if file in created)
+
+    def read(self, changed: set[str]) -> tuple[Cited, ...]:
+        steps = [
+            self.step(self.local(file), event) for event, call in self.calls if not call.failed for file in call.read
+        ]
+        times = Counter(step.text for step in steps if step.text not in changed)
+        first = {step.text: step for step in reversed(steps)}
+        return tuple(first[file] for file, _ in times.most_common(_MOST_KEPT))
+
+    def worked(self) -> tuple[Cited, ...]:
+        last = {self.command(call): (event, call) for event, call in self.runs}
+        passed = [self.step(command, event) for command, (event, call) in last.items() if not _failed(call)]
+        return tuple(passed[-_MOST_KEPT:])
+
+    def fixes(self) -> tuple[Fix, ...]:
+        found: dict[str, Fix] = {}
+        for number, (event, call) in enumerate(self.runs):
+            if _failed(call) and (error := self._error(call)) and error not in found:
+                found[error] = self._fix(event, call, error, self.runs[number + 1 : number + 1 + _RETRY_WINDOW])
+        return tuple(sorted(found.values(), key=lambda fix: not fix.retry)[:_MOST_KEPT])
+
+    def _fix(self, event: Event, call: Call, error: str, later: list[tuple[Event, Call]]) -> Fix:
+        failed = self.step(self.command(call), event)
+        words = set(failed.text.split())
+        for retry, again in later:
+            others = set(self.command(again).split())
+            if not _failed(again) and len(words & others) >= _SAME_COMMAND * len(words | others):
+                between = (edit for at, edit in self.calls if event.line < at.line < retry.line and not edit.failed)
+                files = dict.fromkeys(self.local(file) for edit in between for file in edit.changed)
+                return Fix(failed, error, self.step(self.command(again), retry), tuple(files))
+        return Fix(failed, error)
+
+    def _error(self, call: Call) -> str:
+        lines = [line for line in call.output.split("\n") if line.strip() and not _EXIT_STATUS.match(line)]
+        telling = next((line for line in lines if _FAILURE.search(line)), lines[-1] if lines else "")
+        return one_line(self.local(telling))[:_LONGEST_ERROR]
+
+    def ending(self, prompt: Event) -> tuple[Ending, Cited | None]:
+        """Only what came after the last change can speak for it."""
+        start = max([prompt.line, *(event.line for event, call in self.calls if call.changed and not call.failed)])
+        after = [event for event in self.events if event.line > start and event.act is Act.SAY]
+        for event in reversed(after if self.calls else []):
+            head = event.text[:_VERDICT_HEAD]
+            if voice_of(event) is Source.PERSON and (_COMPLAINT.search(head) or _PRAISE.search(head)):
+                return Ending.DISPUTED if _COMPLAINT.search(head) else Ending.CONFIRMED, self.step(head, event)
+        for event, call in reversed(self.runs):
+            if event.line > start and _is_check(self.command(call)):
+                return Ending.FAILING if _failed(call) else Ending.CHECKED, self.step(self.command(call), event)
+        said = [event for event in after if event.speaker is Speaker.AGENT]
+        if said and _CLAIM.search(said[-1].text[:_LONGEST_TASK]):
+            return Ending.CLAIMED, self.step("", said[-1])
+        return Ending.UNKNOWN, None
+
+
+def _size(call: Call) -> int:
+    return tokens(call.command) + tokens(call.output) + sum(tokens(edit.old) + tokens(edit.new) for edit in call.edits)
+
+
+def _is_outside(file: str) -> bool:
+    return file.startswith(("/", "~"))
+
+
+def _does_something(command: str) -> bool:
+    programs = [part.split()[0] for part in re.split(r"&&|;", command) if part.strip()]
+    return bool(programs) and programs[0] not in _IDLE_PROGRAMS - {"cd", "export"} and not {*programs} <= _IDLE_PROGRAMS
+
+
+def _is_check(command: str) -> bool:
+    return bool(_CHECK.search(command)) and "install" not in command
+
+
+def _failed(call: Call) -> bool:
+    return call.failed or ("|" in call.command and bool(_FAILURE.search(call.output)))

@@ -1,0 +1,110 @@
+"""A project's index as it is written."""
+
+import shutil
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from carryforward.entries.entry import Entry
+from carryforward.recall.index import documents
+from carryforward.recall.index.reader import STATE, VERSION, IndexReader, State, saved_state
+from carryforward.recall.index.text_index import any_of, number_of
+from carryforward.records.session import Session
+from carryforward.store.rows import Transcript
+from carryforward.text import fingerprint
+
+_CONTENTS = "contents.json"
+
+
+class Indexed(Struct):
+    """What only an update needs to know."""
+
+    entries: dict[str, str] = {}  # a fingerprint of what was indexed, by id
+    theses: dict[str, str] = {}  # a fingerprint of what a model made of each transcript, by its name
+    forks: set[str] = set()  # transcripts whose first turns are indexed under another's name
+
+
+class IndexWriter(IndexReader):
+    """Whoever opens or updates it holds the project's index lock."""
+
+    def __init__(self, folder: Path) -> None:
+        if known := saved_state(folder):
+            super().__init__(folder, known)
+            return
+        discard(folder)
+        super().__init__(folder, State(VERSION), create=True)
+        self._save(_CONTENTS, Indexed())
+        self.followed(0, "")
+
+    @cached_property
+    def contents(self) -> Indexed:
+        return msgspec.json.decode((self.folder / _CONTENTS).read_bytes(), type=Indexed)
+
+    def followed(self, seq: int, store: str) -> None:
+        """Called last. An update that was killed before this is simply done again."""
+        self.state = State(VERSION, seq, store)
+        self._save(_CONTENTS, self.contents)
+        self._save(STATE, self.state)
+
+    def replace_sessions(
+        self, names: set[str], sessions: Iterator[tuple[Transcript, Session]], rewards: Mapping[str, float]
+    ) -> None:
+        """Drops what is indexed under these names, and adds the sessions, which come oldest first."""
+        added: set[int] = set()
+        self.contents.forks -= names
+        with ExitStack() as stack:
+            writers = {index: stack.enter_context(index.writing()) for index in (self.talk, self.output, self.episodes)}
+            for writer in writers.values():
+                for name in names:
+                    writer.delete_documents_by_term("owner", name)
+            for transcript, session in sessions:
+                numbers = {number_of(event.id): event.id for event in session.events}
+                if repeated := added.intersection(numbers) | self._held_elsewhere(numbers, names):
+                    self.contents.forks.add(transcript.name)
+                added.update(numbers)
+                made = documents.of_session(
+                    session, transcript, {numbers[number] for number in repeated}, rewards.get(transcript.name)
+                )
+                for index, cards in zip(writers, made, strict=True):
+                    for card in cards:
+                        writers[index].add_document(index.document(card))
+
+    def replace_entries(self, names: set[str], entries: Sequence[Entry], agents: dict[str, str]) -> None:
+        """Most changes to an entry are to its scores or status, which are read from the store and not from here."""
+        known = self.contents.entries
+        cards = {entry.id: documents.of_entry(entry, agents) for entry in entries if entry.id in names}
+        wanted = {name: fingerprint(repr(card)) for name, card in cards.items()}
+        if differing := sorted(name for name in names if wanted.get(name) != known.get(name)):
+            with self.talk.writing() as writer:
+                for name in differing:
+                    writer.delete_documents_by_term("owner", name)
+                    known.pop(name, None)
+                    if name in cards:
+                        writer.add_document(self.talk.document(cards[name]))
+        known |= wanted
+
+    def _held_elsewhere(self, events: Collection[int], owners: set[str]) -> set[int]:
+        """Those of the events that are indexed under none of these owners."""
+        theirs = any_of("owner", owners)
+
+        def is_held(*some: int) -> bool:
+            return bool(self.episodes.scores(any_of("event", some).and_must_not_match(theirs), 1))
+
+        return set(filter(is_held, events)) if len(self.episodes) and is_held(*events) else set()
+
+    def _save(self, name: str, record: Struct) -> None:
+        partial = self.folder / f"{name}.new"
+        partial.write_bytes(msgspec.json.encode(record))
+        partial.replace(self.folder / name)
+
+
+def discard(folder: Path) -> None:
+    # The state goes first, so that a folder that is half removed is never trusted.
+    if folder.is_dir():
+        (folder / STATE).unlink(missing_ok=True)
+        shutil.rmtree(folder)
+    folder.unlink(missing_ok=True)

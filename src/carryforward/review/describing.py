@@ -1,0 +1,79 @@
+"""The steps of a write as the person is shown them: a title and a diff."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from carryforward.entries import merging, paths
+from carryforward.entries.entry import Entry
+from carryforward.entries.steps import Add, Amend, Dismiss, Keep, Put, Restore, Retire, Step
+from carryforward.text import count, shorten
+
+_VERBS = {True: "pin", False: "drop", None: "unpin"}
+_LONGEST_QUOTE = 90
+
+
+def title(steps: Sequence[Step], entries: Mapping[str, Entry]) -> str:
+    first = _title(steps[0], entries)
+    others = len({step.target for step in steps}) - 1
+    return f"{first}, and {count(others, 'more change')}" if others else first
+
+
+def diff(steps: Sequence[Step], entries: Mapping[str, Entry], files: Mapping[str, str] | None = None) -> str:
+    """With `files`, what approving would change now. Without, what was changed then."""
+    parts = []
+    for step in steps:
+        if isinstance(step, Put):
+            before = step.before if files is None else files.get(step.target)
+            parts.append(merging.diff(step.target, before, merging.applied(step, before)))
+        else:
+            parts += _entry_diff(step, entries)
+    return "\n".join(filter(None, parts))
+
+
+def _title(step: Step, entries: Mapping[str, Entry]) -> str:
+    if isinstance(step, Put):
+        added = merging.added_lines(step)
+        if step.target == paths.AGENTS and len(added) == 1 and not merging.removed_lines(step):
+            return f'add the instruction "{shorten(added[0].lstrip("-* "), _LONGEST_QUOTE)}"'
+        return f"{'delete' if step.after is None else 'add' if step.before is None else 'change'} {step.target}"
+    entry = entries.get(step.target)
+    if isinstance(step, Dismiss) and not entry:  # a highlight, whose id would tell the reader nothing
+        return 'take a line off "Do not carry"'
+    text = getattr(step, "text", None) or (entry.text if entry else step.target)
+    return f'{_verb(step)} "{shorten(text, _LONGEST_QUOTE)}"'
+
+
+def _verb(step: Step) -> str:
+    if isinstance(step, Add):
+        return f"replace {count(len(step.replaces), 'entry', 'entries')} with" if step.replaces else "add"
+    if isinstance(step, Amend):
+        return "carry as" if step.text else "move" if step.file else "change the fields of"
+    if isinstance(step, Keep):
+        return _VERBS[step.keep]
+    if isinstance(step, Retire):
+        return "merge the duplicate" if step.into else "archive"
+    return "restore" if isinstance(step, Restore) else "stop listing"
+
+
+def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:
+    entry = entries.get(step.target)
+    old = entry.text if entry else ""
+    if isinstance(step, Add):
+        for replaced in (entries[name] for name in step.replaces if name in entries):
+            yield _marked("-", replaced.text)
+        yield _marked("+", step.text)
+    elif isinstance(step, Amend):
+        if step.text:
+            yield from [_marked("-", old)] * (old != step.text)
+            yield _marked("+", step.text)
+        for name in ("kind", "file", "tier", "carry_value", "bring_when", "do_not_bring_when"):
+            if (value := getattr(step, name)) is not None:
+                yield f"+{name}: {', '.join(value) if isinstance(value, tuple) else value}"
+    elif isinstance(step, Retire):
+        yield _marked("-", old)
+        yield from [_marked(" ", entries[step.into].text)] if step.into in entries else []
+    elif isinstance(step, Keep | Restore):
+        yield _marked("+" if isinstance(step, Restore) or step.keep else "-", old)
+
+
+def _marked(sign: str, text: str) -> str:
+    return "\n".join(sign + line for line in text.splitlines())

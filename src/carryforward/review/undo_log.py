@@ -1,0 +1,85 @@
+"""The log of every deliberate change, from which any can be undone."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from carryforward.edits.writing import planning, require_person
+from carryforward.entries.entry import by_any_id
+from carryforward.entries.ledger import RECORDS, RULINGS, Ledger, ruling_id, ruling_step
+from carryforward.entries.steps import PERSON, Author, Settled, Undone
+from carryforward.errors import CarryError
+from carryforward.project import lookup, withheld, write_log
+from carryforward.project.workspace import Workspace
+from carryforward.review import describing
+
+
+class Logged(Struct, kw_only=True):
+    id: str
+    time: datetime
+    author: Author
+    title: str
+    state: str  # done, undone, waiting, lapsed, replaced, approved or rejected
+    diff: str = ""
+
+
+def every(space: Workspace) -> list[Logged]:
+    """Every deliberate change, newest first."""
+    journal, entries, hidden = space.journal(*RECORDS, *RULINGS), by_any_id(space.entries()), withheld.withheld(space)
+    known = Ledger(journal)
+    queued = {write.id for write in write_log.queue(space, known)}
+    found: dict[str, Logged] = {}
+
+    def add(name: str, time: datetime, author: Author, title: str, state: str = "done", diff: str = "") -> None:
+        if not hidden(f"{title}\n{diff}"):
+            state = "undone" if name in known.undone else state
+            found[name] = Logged(id=name, time=time, author=author, title=title, state=state, diff=diff)
+
+    for write in known.writes:
+        state = "done" if not known.why_held(write) else "waiting" if write.id in queued else "lapsed"
+        state, steps = "replaced" if write.id in known.redrafted else state, write.steps
+        if answer := known.answers.get(write.id):
+            state, steps = "approved" if answer.approved else "rejected", answer.steps or steps
+        add(
+            write.id,
+            write.time,
+            known.author_of(write),
+            describing.title(steps, entries),
+            state,
+            describing.diff(steps, entries),
+        )
+    for ruling in (ruling for kind in RULINGS for ruling in journal.of(kind)):
+        add(
+            ruling_id(ruling),
+            ruling.time,
+            Author(ruling.author, ruling.by),
+            describing.title([ruling_step(ruling)], entries),
+        )
+    answers: list[Settled | Undone] = [*journal.of(Settled), *journal.of(Undone)]
+    for one in answers:
+        verb = "undo" if isinstance(one, Undone) else "approve" if one.approved else "reject"
+        if about := found.get(one.target):
+            add(one.id, one.time, Author(one.author, one.by, "review"), f"{verb}: {about.title}")
+    return sorted(found.values(), key=lambda one: one.time)[::-1]
+
+
+def named(space: Workspace, name: str) -> Logged:
+    found = [one for one in every(space) if lookup.abbreviates(name, one.id)]
+    if len(found) != 1:
+        which = "More than one change has an id that begins" if found else "There is no change with the id"
+        raise CarryError(f"{which} {name}. `carry review --log` lists them.")
+    return found[0]
+
+
+def undo(space: Workspace, name: str, author: Author = PERSON) -> Logged:
+    """As if it had never been made. Undoing an approval or a rejection puts the proposal back in the queue."""
+    require_person(author)
+    with planning(space, author):
+        change = named(space, name)
+        if change.state == "undone":
+            raise CarryError(f"{change.id} is undone already. To have it back, undo the line of the log that says so.")
+        # A rejected proposal changed nothing, so what there is to take back is the rejection.
+        target = write_log.ledger(space).answers[change.id].id if change.state == "rejected" else change.id
+        space.record(Undone(time=space.now(), id=write_log.new_id(), target=target, by=author.name))
+        space.refresh(alone=True)
+    return change

@@ -1,0 +1,1 @@
+"""What a team adds, on its server and on a connected laptop."""

@@ -1,0 +1,50 @@
+"""Which of a laptop's journal records go to the server, and in what form."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import Row
+
+from carryforward.claims.claim import Scope
+from carryforward.entries.steps import Witnessed, Write
+from carryforward.privacy.tombstone import Tombstone
+from carryforward.project import write_log
+from carryforward.project.workspace import Workspace
+from carryforward.store.records import Journal
+from carryforward.team import fetched, wire
+from carryforward.team.link import Link
+from carryforward.team.messages import Record
+
+
+def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[tuple[int, Record]]:
+    """Each with the number up to which the journal is sent once it is."""
+    packed = [(row.seq, wire.packed(row.type, row.body)) for row in rows if row.type != Tombstone.__name__]
+    own = [(seq, record) for seq, record in packed if not record.body.get("by")]  # the others came from the server
+    if link.token.agent:
+        own = [(seq, record) for seq, record in own if record.type == Write.__name__]
+    elif any(record.type in (Write.__name__, Witnessed.__name__) for _, record in own):
+        yield from ((link.journal, record) for record in _witnesses(space))
+    unknown = _personal_and_unknown(space) if own else set()
+    for seq, record in own:
+        if steps := record.body.get("steps"):
+            record.body["steps"] = [step for step in steps if step["step"] == "add" or step["target"] not in unknown]
+        if record.type != Witnessed.__name__ and (record.body.get("steps") or not steps):
+            yield seq, record
+
+
+def _witnesses(space: Workspace) -> Iterator[Record]:
+    """That an agent made an edit, without its tool call: that is part of a private transcript."""
+    ledger = write_log.ledger(space)
+    for write in ledger.writes:
+        if not write.by and (call := ledger.witness(write)) and not call.by:
+            moment = write.saved or write.time
+            yield wire.packed(*Journal.row(replace(call, time=moment, ended=moment, wrote="", removed="")))
+
+
+def _personal_and_unknown(space: Workspace) -> set[str]:
+    """Entries about the person from their other projects. The server could not tell that a change to one is private."""
+    with space.database.reading() as connection:
+        known = {entry.id for entry in fetched.last(connection, space).entries}
+    personal = (entry for entry in space.entries() if entry.scope is Scope.USER and entry.id not in known)
+    return {name for entry in personal for name in entry.ids}

@@ -1,0 +1,62 @@
+"""The entries that a new text repeats, so that its author merges or replaces and does not pile up."""
+
+import re
+from collections import Counter
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from carryforward.text import one_line
+from carryforward.text.phrases import Phrases, folded, words
+from carryforward.text.terms import terms
+
+# Without these, the same terms in another order say the same.
+_ORDER_MATTERS = Phrases("no, not, never, dont, avoid, without, than, over, instead, before, after, from, to")
+
+
+@lru_cache(maxsize=20_000)
+def topic(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+def overlap(one: str, two: str) -> float:
+    """0 to 1: the share of their terms that both have."""
+    first, second = topic(one), topic(two)
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def identical(one: str, two: str) -> bool:
+    """But for case, spacing and a full stop. Other signs count: C is not C++."""
+    return one_line(one).casefold().rstrip(".!。") == one_line(two).casefold().rstrip(".!。")
+
+
+def agree(one: str, two: str) -> bool:
+    """Of two texts on one topic: neither has a negation, a number or a name against the other."""
+    both = folded(f"{one} {two}")
+    if topic(one) == topic(two) and not (_ORDER_MATTERS.search(both) or re.search(r"\d", both)):
+        return True
+    return not texts_differ(one, two, set(topic(one)), set(topic(two)))
+
+
+_NEGATION = Phrases(
+    "no, not, never, dont, doesnt, shouldnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別"
+)
+
+
+# Numbers, and names that are quoted or look like code: where two rules differ in these, they differ.
+_LITERAL = re.compile(r"\d+(?:\.\d+)*|[`'\"]([^`'\"\s]{1,40})[`'\"]|\w{0,40}_\w{0,40}")
+
+
+_PARALLEL = 0.6
+
+
+def texts_differ(one: str, two: str, terms_of_one: set[str], terms_of_two: set[str]) -> bool:
+    if bool(_NEGATION.search(folded(one))) != bool(_NEGATION.search(folded(two))):
+        return True
+    literals = [{found[1] or found[0] for found in _LITERAL.finditer(text)} for text in (one, two)]
+    if literals[0] - literals[1] and literals[1] - literals[0]:
+        return True
+    # One frame with other words in it is another rule. A restatement changes the frame instead.
+    said = [words(text) if text.isascii() else list(text) for text in (one, two)]
+    if not (terms_of_one - terms_of_two and terms_of_two - terms_of_one):
+        return said[0] != said[1] and Counter(said[0]) == Counter(said[1])  # "A, not B" and "B, not A"
+    return SequenceMatcher(None, said[0], said[1]).ratio() >= _PARALLEL

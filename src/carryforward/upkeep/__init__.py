@@ -1,0 +1,1 @@
+"""Installing, `doctor`, projects, exports and backups."""
