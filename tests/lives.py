@@ -3,14 +3,21 @@
 from datetime import timedelta
 from functools import cache
 
-from carryforward.distill.points import points_of
+from carryforward.distill.rules.distiller import RulesDistiller
 from carryforward.distill.rules.extract import extract
 from carryforward.distill.rules.extraction import SHIPPED_WEIGHTS
+from carryforward.distill.rules.weigh import weigh
 from carryforward.distill.rules.weights import Weights
+from carryforward.distill.settling import settle
+from carryforward.entries import signing
+from carryforward.entries.fold import fold
 from carryforward.entries.history import History
-from carryforward.entries.settle import settle
+from carryforward.entries.ledger import Ledger
+from carryforward.entries.writes import Write
+from carryforward.kinds import Authority
 from carryforward.store.records import Journal
 from carryforward.store.rows import Transcript
+from carryforward.text import fingerprint
 from carryforward.transcripts.reading import reopen
 from tests.chats import FIRST_DAY
 from tests.transcripts.logs import jsonl
@@ -38,7 +45,14 @@ def lived(*sessions, changes=(), now=None):
     """One session a day, from day 0. A session is one turn, or a list of them."""
     history = History(digest(n, [turns] if isinstance(turns, str) else turns) for n, turns in enumerate(sessions))
     journal = Journal(map(Journal.row, changes))
-    return settle(points_of(history, journal, _weights()), history, journal, now or day(len(sessions)))
+    rules = RulesDistiller(weigh(history, journal, _weights()), history, (), {})
+    drafts = fold([*rules.steps, *signing.signed(Ledger(journal).effects)]).drafts
+    settle(drafts, [rules], history, journal, now or day(len(sessions)))
+    return drafts.entries()
+
+
+def wrote(time, *steps, author=Authority.PERSON):
+    return Write(time=time, author=author, id=fingerprint(repr((time, steps)), length=8), steps=steps)
 
 
 def having(entries, words):

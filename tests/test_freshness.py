@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from carryforward import Memory, flow, freshness
+from carryforward import Memory, consolidating, flow, freshness
 from carryforward.capture import ingest
-from carryforward.kinds import Authority
-from carryforward.store.records import Archived
+from carryforward.entries.steps import Retire
 from carryforward.transcripts import reading
 from tests.chats import agent, chat
+from tests.lives import wrote
 from tests.repositories import repository, worked_in
 from tests.rules import MONEY
 
@@ -23,14 +23,14 @@ def test_nothing_is_read_or_derived_again_yet_problems_are_still_told(memory, mo
         file.write("{broken\n")
     first = memory.ingest("chats")
     monkeypatch.setattr(reading, "documents", None)
-    monkeypatch.setattr(flow, "_derive", None)
+    monkeypatch.setattr(flow, "run", None)
     second = memory.ingest("chats")
     assert (second.unchanged, second.problems, second.notices) == (3, first.problems, first.notices)
     assert ([problem.line for problem in second.problems], len(second.notices)) == ([2], 1)
 
 
 def archive_one(space):
-    space.record(Archived(time=space.now(), author=Authority.PERSON, target=space.entries()[0].id))
+    space.record(wrote(space.now(), Retire(target=space.entries()[0].id)))
 
 
 CHANGES = {
@@ -78,7 +78,7 @@ def test_a_second_run_tells_the_other_projects_what_a_killed_one_learned_of_the_
     with Memory() as memory:
         memory.ingest(logs[0])
         with monkeypatch.context() as killed, pytest.raises(TypeError):
-            killed.setattr(flow, "_in_use", None)
+            killed.setattr(consolidating, "_in_use", None)
             memory.ingest(logs)
         memory.ingest(logs)
     with Memory("blog") as blog:

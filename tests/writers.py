@@ -1,6 +1,6 @@
 """Authors and files for the tests of the tree."""
 
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author
 from carryforward.kinds import Authority
 
 AGENT = Author(Authority.AGENT, door="mcp")

@@ -17,18 +17,15 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from carryforward.distill.points import points_of
-from carryforward.distill.rules.triggers import add_triggers
 from carryforward.distill.rules.weights import Linear, Weights
+from carryforward.distill.settling import by_the_rules
 from carryforward.entries.history import History
-from carryforward.entries.settle import settle
 from carryforward.hook.matching import MOST_CUES, Topic
 from carryforward.hook.prompts import typed
 from carryforward.hook.words import keys
 from carryforward.recall import brief, cue
 from carryforward.recall.common_words import COMMON
 from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, TURN, CueIndex, CueWeights
-from carryforward.store.records import Journal
 from training import corpus
 
 PLACES, PROMPT = (OWN, TURN, BEFORE, REPLY), ("words", "familiar")
@@ -72,9 +69,7 @@ def cases_of(series: corpus.Series, labels: dict, weights: Weights, foreign: lis
 
 
 def _asked(series: corpus.Series, history: History, weights: Weights, here: list) -> Iterator[Case]:
-    points = points_of(history, Journal(), weights)
-    entries = settle(points, history, Journal(), datetime.now(UTC))
-    add_triggers(entries, points, history, Journal())
+    entries = by_the_rules(history, weights, datetime.now(UTC))
     item = {entry.id: series.label(entry.provenance[0].quote).item for entry in entries}
     briefed = {entry.id for entry in brief.build(entries, brief.BriefSettings(), ()).items}
     cueable = [entry for entry in entries if cue.can_be_given(entry) and cue.is_worth_a_cue(entry)]

@@ -6,20 +6,17 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from carryforward.distill.points import points_of
 from carryforward.distill.rules.weights import Weights
+from carryforward.distill.settling import by_the_rules
 from carryforward.entries.entry import Entry
-from carryforward.entries.settle import settle
 from carryforward.recall.brief import BriefSettings, build
-from carryforward.store.records import Journal
 from training.corpus import Series
 
 SHORTEST_BRIEF = 8
 
 
 def entries_of(series: Series, weights: Weights) -> list[Entry]:
-    history, journal = series.history(weights), Journal()
-    return settle(points_of(history, journal, weights), history, journal, datetime.now(UTC))
+    return by_the_rules(series.history(weights), weights, datetime.now(UTC))
 
 
 def briefed(entries: Sequence[Entry]) -> list[Entry]:

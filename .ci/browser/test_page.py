@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from carryforward.edits import writing
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author
 from carryforward.kinds import Authority
 from carryforward.opening import open_project
 from tests.chats import agent, chat

@@ -24,7 +24,7 @@ from cluster import Cluster
 from processes import Process
 from sqlalchemy import text
 
-from carryforward.flow import consolidate
+from carryforward.consolidating import consolidate
 from carryforward.opening import workspace
 from carryforward.server import admitting
 from carryforward.store import projects

@@ -17,8 +17,8 @@ from carryforward import config
 from carryforward.claims.claim import On
 from carryforward.distill import observing
 from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.point import Point
 from carryforward.entries.dates import end_of
-from carryforward.entries.digest import Point
 from carryforward.entries.entry import Entry
 from carryforward.entries.ledger import RECORDS
 from carryforward.entries.requests import Request
@@ -29,7 +29,7 @@ from carryforward.recall.hook_table import HookSettings
 from carryforward.repository.observed import Observed
 from carryforward.store import changes, derived, journal, projects
 from carryforward.store.files import write_whole
-from carryforward.store.records import Archived, InstructionFiles, Restored
+from carryforward.store.records import InstructionFiles
 from carryforward.team import fetched
 from carryforward.text import fingerprint
 from carryforward.tree.disk import MANIFEST, Mirror
@@ -55,11 +55,11 @@ def inputs(space: Workspace) -> Inputs:
     with space.database.reading() as connection:
         parts: list[object] = [
             journal.extent(connection, space.project, without=(Observed, InstructionFiles)),
-            journal.extent(connection, None, only=(*RECORDS, Archived, Restored)),
+            journal.extent(connection, None, only=RECORDS),
             fetched.last(connection, space),
             projects.aliases_of(connection, space.project),
         ]
-    parts += [space.project, _code_stamp(), Extractor(space.home).version, disk.stamp(str(space.home / config.FILE))]
+    parts += [space.project, code_stamp(), Extractor(space.home).version, disk.stamp(str(space.home / config.FILE))]
     if cue_weights := config.section(space.home, "hooks", HookSettings).weights:
         parts.append(disk.stamp(str(Path(cue_weights).expanduser())))
     parts.append(sorted(pair for pair in os.environ.items() if pair[0].startswith("CARRY_")))
@@ -120,7 +120,7 @@ def _last(space: Workspace) -> _Record | None:
 
 
 @cache
-def _code_stamp() -> str:
+def code_stamp() -> str:
     tree = os.walk(Path(carryforward.__file__).parent)
     files = (f"{folder}/{name}" for folder, _, names in tree for name in names if name.endswith((".py", ".json")))
     return fingerprint(*map(disk.stamp, sorted(files)))

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from carryforward.capture.ingest import ingest
+from carryforward.consolidating import rebuild
 from carryforward.distill.model.model_pass import review_if_enabled
 from carryforward.entries.entry import Entry
-from carryforward.flow import rebuild
 from carryforward.opening import open_project
 from carryforward.recall import briefing, cueing
 from carryforward.recall.brief import Brief

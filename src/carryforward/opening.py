@@ -67,6 +67,6 @@ def workspace(home: Path, database: Database, project: Project) -> Workspace:
 
 
 def _derive(space: Workspace, *, everywhere: bool, alone: bool) -> list[Entry]:
-    from carryforward import flow  # slow to import, and most commands only read
+    from carryforward import consolidating  # slow to import, and most commands only read
 
-    return flow.consolidate(space, everywhere=everywhere, alone=alone)
+    return consolidating.consolidate(space, everywhere=everywhere, alone=alone)

@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from carryforward.edits import rulings, writing
-from carryforward.entries.steps import Author
+from carryforward.edits import writing
+from carryforward.entries.entry import Author
 from carryforward.project import write_log
 from carryforward.project.recording import RefusedError
 from carryforward.recall import cue
@@ -125,7 +125,7 @@ def test_every_change_can_be_undone_and_so_can_an_undoing(memory, space):
     before = memory.entries()
     writing.reword(space, holding(memory, "pnpm").id, "Always use yarn.")
     writing.keep(space, holding(memory, "yarn").id, False)
-    rulings.archive(space, holding(memory, "main branch"))
+    writing.retire(space, holding(memory, "main branch"))
     after = memory.entries()
     for change in undo_log.every(space):
         undo_log.undo(space, change.id)

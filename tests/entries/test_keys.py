@@ -1,7 +1,7 @@
 import pytest
 
-from carryforward.store.records import Archived, Restored
-from tests.lives import active, day, having, lived
+from carryforward.entries.steps import Restore, Retire
+from tests.lives import active, day, having, lived, wrote
 
 NPM, PNPM = "Always use npm.", "We've moved to pnpm."
 
@@ -50,8 +50,8 @@ def test_a_doubtful_conflict_waits_and_the_person_settles_it_either_way():
     held, doubted = (having(lived(*said), name) for name in ("Postgres", "MongoDB"))
     assert (held.status, doubted.status) == ("active", "proposed")
     assert (held.conflicts_with, doubted.conflicts_with) == ((doubted.id,), (held.id,))
-    for ruling, winner in ((Restored, doubted), (Archived, held)):
-        (entry,) = active(lived(*said, changes=[ruling(time=day(5), target=doubted.id)]))
+    for step, winner in ((Restore, doubted), (Retire, held)):
+        (entry,) = active(lived(*said, changes=[wrote(day(5), step(target=doubted.id))]))
         assert (entry.id, entry.conflicts_with) == (winner.id, ())
 
 

@@ -6,9 +6,9 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from carryforward import Memory
-from carryforward.store.records import Archived, Restored
+from carryforward.entries.steps import Restore, Retire
 from tests.chats import chat
-from tests.lives import active, day, lived
+from tests.lives import active, day, lived, wrote
 
 SINGLE = ["project.package_manager", "project.database", "user.employer", "user.diet", "function_name.prefix"]
 SENTENCES = [
@@ -31,13 +31,15 @@ SENTENCES = [
     "No deploys until 2026-03-03.",
 ]
 histories = st.lists(st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=3), min_size=2, max_size=8)
-rulings = st.lists(st.tuples(st.sampled_from([Archived, Restored]), st.integers(0, 50), st.integers(0, 9)), max_size=4)
+rulings = st.lists(st.tuples(st.sampled_from([Retire, Restore]), st.integers(0, 50), st.integers(0, 9)), max_size=4)
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 
 
 def ruled(sessions, chosen):
     ids = [entry.id for entry in lived(*sessions)]
-    return lived(*sessions, changes=[kind(time=day(when + 0.5), target=ids[n % len(ids)]) for kind, n, when in chosen])
+    return lived(
+        *sessions, changes=[wrote(day(when + 0.5), kind(target=ids[n % len(ids)])) for kind, n, when in chosen]
+    )
 
 
 @seeded

@@ -5,16 +5,17 @@ from datetime import timedelta
 import pytest
 
 from carryforward.capture.ingest import ingest
+from carryforward.consolidating import consolidate
 from carryforward.edits import writing
-from carryforward.entries.steps import Amend, Author
-from carryforward.flow import consolidate
+from carryforward.entries.entry import Author
+from carryforward.entries.steps import Amend, Keep
 from carryforward.kinds import Authority
 from carryforward.metrics import measuring
 from carryforward.review.undo_log import undo
 from carryforward.store import archive
-from carryforward.store.records import Verdict
 from carryforward.store.usage import Delivered, Injected, ModelUsed
 from tests.chats import FIRST_DAY, agent, chat
+from tests.lives import wrote
 from tests.scripted_model import ScriptedModel, answer
 from tests.work import edit
 
@@ -169,7 +170,7 @@ def test_a_miss_raises_the_entry_and_widens_its_triggers(space):
 def test_a_pin_raises_the_carry_value_and_a_drop_lowers_it(space):
     history(space, [CENTS, PNPM])
     cents, pnpm = entry(space, "cents"), entry(space, "pnpm")
-    space.record(*(Verdict(time=space.now(), target=one.id, keep=one is cents) for one in (cents, pnpm)))
+    space.record(*(wrote(space.now(), Keep(target=one.id, keep=one is cents)) for one in (cents, pnpm)))
     consolidate(space)
     assert entry(space, "cents").carry_value > cents.carry_value
     assert entry(space, "pnpm").carry_value < pnpm.carry_value

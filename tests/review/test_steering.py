@@ -3,7 +3,7 @@
 import pytest
 
 from carryforward.edits import writing
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author
 from carryforward.kinds import Authority
 from carryforward.project.recording import RefusedError
 from carryforward.review import approval, undo_log

@@ -11,13 +11,13 @@ from pathlib import Path
 import pytest
 
 from carryforward import Memory
+from carryforward.journal_types import change_types
 from carryforward.project import write_log
 from carryforward.store import journal
-from carryforward.store.records import Change
 from tests.chats import chat
 
-TYPES = """Archived CuratorTrained Declined Delivered Drawn EpisodeRewarded Injected InstructionFiles ModelUsed
-    NoteDelivered NoteRewarded Observed Opened Ranking Restored Review Settled Tombstone TriggersEdited Undone Verdict
+TYPES = """CuratorTrained Declined Delivered Drawn EpisodeRewarded Injected InstructionFiles ModelUsed
+    NoteDelivered NoteRewarded Observed Opened Ranking Reading Settled Tombstone Undone
     Witnessed Write"""
 CARRIED = (
     "Never deploy on a Friday.",  # added in INDEX.md
@@ -64,9 +64,9 @@ def test_all_that_the_person_did_still_holds(old, rebuilt):
 
 
 def test_every_record_of_the_journal_can_be_read(old):
-    space, known = old._space, {kind.__name__: kind for kind in Change.__subclasses__()}
+    space, known = old._space, change_types()
     with space.database.reading() as connection:
-        assert {name for _, name, _ in journal.rows(connection, space.project)} >= set(TYPES.split())
+        assert {name for _, name, _ in journal.rows(connection, space.project)} == set(TYPES.split())
     assert all(space.journal().of(known[name]) for name in TYPES.split())
 
 

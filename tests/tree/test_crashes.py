@@ -45,7 +45,7 @@ def test_a_file_that_we_removed_is_not_taken_for_one_that_the_person_deleted(mem
     assert (space.tree / "skills/release/SKILL.md").read_text(encoding="utf-8") == SKILL
 
 
-@pytest.mark.parametrize(("owner", "step"), [(Mirror, "save"), (flow, "_settled")])
+@pytest.mark.parametrize(("owner", "step"), [(Mirror, "save"), (flow, "_derived")])
 def test_an_edit_takes_effect_once(memory, space, owner, step):
     write_whole(space.tree / "knowledge/rooms.md", "Room 7 has no projector.\n")
     dies(owner, step, memory.entries)

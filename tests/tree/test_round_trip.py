@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from carryforward import Memory
+from carryforward.consolidating import consolidate
 from carryforward.edits import writing
 from carryforward.entries import paths, schemas
 from carryforward.errors import InvalidError
-from carryforward.flow import consolidate
 from carryforward.kinds import Kind
 from carryforward.review import undo_log
 from tests.chats import chat

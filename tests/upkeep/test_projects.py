@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from carryforward.entries.steps import Keep
 from carryforward.opening import open_project
-from carryforward.store.records import Verdict
 from tests.chats import chat
+from tests.lives import wrote
 from tests.repositories import worked_in
 from tests.rules import LINT, MIGRATIONS, MONEY
 
@@ -31,7 +32,7 @@ def test_merge_moves_sessions_verdicts_and_folders(carry):
     carry("ingest", worked_in("/srv/old", "one", LINT), worked_in("/srv/new", "two", MONEY))
     moved, tree = entries(carry, "old")[LINT], Path(carry("path", "--project", "old").out.strip())
     with closing(open_project("old")) as space:
-        space.record(Verdict(time=space.now(), target=moved["id"], keep=False))
+        space.record(wrote(space.now(), Keep(target=moved["id"], keep=False)))
     assert carry("projects", "merge", "old", "new").status == 0
     carry("ingest", worked_in("/srv/old", "three", MIGRATIONS))
     assert sizes(carry) == {"new": 3}

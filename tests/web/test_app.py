@@ -9,7 +9,7 @@ from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 from carryforward.edits import writing
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author
 from carryforward.kinds import Authority
 from carryforward.review import approval
 from carryforward.text import fingerprint

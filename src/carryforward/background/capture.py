@@ -7,8 +7,8 @@ from pathlib import Path
 from carryforward import agents, config
 from carryforward.agents import claude
 from carryforward.capture.ingest import ingest
+from carryforward.consolidating import consolidate
 from carryforward.distill.model.model_pass import review_if_enabled
-from carryforward.flow import consolidate
 from carryforward.hook import disk
 from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import Job

@@ -5,14 +5,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from carryforward import repository
+from carryforward.consolidating import consolidate
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extraction import Extractor
-from carryforward.entries.entry import Entry
+from carryforward.entries.entry import Author, Entry
+from carryforward.entries.steps import Amend
 from carryforward.errors import CarryError, UnreadableError
-from carryforward.flow import consolidate
 from carryforward.privacy.redaction.redact import redact
+from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
-from carryforward.store.records import TriggersEdited
 from carryforward.store.rows import Transcript
 from carryforward.text import fingerprint
 from carryforward.transcripts import archiving
@@ -42,14 +43,14 @@ def import_rules(space: Workspace, paths: list[Path]) -> dict[str, list[Entry]]:
             digests.put(connection, transcript, extractor.version, extractor.digest(transcript, document.session))
     found = _by_source(consolidate(space), documents)
     narrowed = [
-        TriggersEdited(time=space.now(), target=entry.id, bring_when=globs)
+        Amend(target=entry.id, bring_when=globs)
         for document in documents
         if (globs := _globs(document.data.decode()))
         for entry in found[document.source]
         if entry.bring_when != globs
     ]
     if narrowed:
-        space.record(*narrowed)
+        space.record(write_log.new(space, narrowed, Author(door="import")))
         found = _by_source(consolidate(space), documents)
     return found
 

@@ -12,11 +12,11 @@ from carryforward.capture.filing import Filing, Mine, divided
 from carryforward.capture.known_files import KnownFiles, stamp_of
 from carryforward.capture.preparing import Facts, Prepared, is_personal, prepare
 from carryforward.capture.private_sessions import PrivateSessions
+from carryforward.consolidating import consolidate_all
 from carryforward.distill import parallel
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.errors import UnreadableError
-from carryforward.flow import consolidate_all
 from carryforward.forget import erasure
 from carryforward.hook import disk
 from carryforward.hook.jobs import Queue

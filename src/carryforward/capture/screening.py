@@ -11,12 +11,12 @@ from sqlalchemy import Connection
 from carryforward.capture.filing import Filing, divided
 from carryforward.capture.preparing import Facts
 from carryforward.capture.private_sessions import PrivateSessions
-from carryforward.distill.model.answered import Review
+from carryforward.consolidating import consolidate
+from carryforward.distill.model import answered
+from carryforward.distill.model.answered import Reading
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extraction import Extractor
-from carryforward.entries import ledger
-from carryforward.entries.steps import Settled, Undone, Write
-from carryforward.flow import consolidate
+from carryforward.entries.writes import Settled, Undone, Write
 from carryforward.forget import bystanders
 from carryforward.privacy.redaction.redact import redact
 from carryforward.project import identity, recording
@@ -30,7 +30,7 @@ from carryforward.transcripts.reading import Document
 from carryforward.transcripts.registry import readers
 from carryforward.tree import mirroring
 
-_RULINGS = {kind.__name__: kind for kind in (*ledger.RULINGS, Write, Settled, Undone)}
+_DECISIONS = {kind.__name__: kind for kind in (Write, Settled, Undone)}
 
 
 def catch_up(space: Workspace) -> None:
@@ -95,7 +95,7 @@ def _screen_transcript(space: Workspace, transcript: Transcript, filing: Filing)
             if not project.excluded and not archiving.is_forgotten(connection, project, part):
                 moved, _ = archiving.keep(connection, project, part)
                 statements = Extractor(space.home).digest(moved, part.session).statements
-                _copy_rulings(connection, space.project, project, {one.id for one in statements})
+                _copy_decisions(connection, space.project, project, {one.id for one in statements})
         if retold:
             _drop_retellings(connection, space.project, transcript.name, retold)
         if clean != text:
@@ -107,29 +107,27 @@ def _screen_transcript(space: Workspace, transcript: Transcript, filing: Filing)
         digests.drop(connection, transcript)
 
 
-def _copy_rulings(connection: Connection, source: Project, target: Project, ids: set[str]) -> None:
+def _copy_decisions(connection: Connection, source: Project, target: Project, ids: set[str]) -> None:
     """What was decided about a statement goes where the statement goes, and so does its undoing."""
     for _, kind, body in sorted(journal.rows(connection, source)):
-        if kind in _RULINGS and any(f'"{name}"' in body for name in ids):
-            change = msgspec.json.decode(body, type=_RULINGS[kind])
+        if kind in _DECISIONS and any(f'"{name}"' in body for name in ids):
+            change = msgspec.json.decode(body, type=_DECISIONS[kind])
             journal.append(connection, target, change)
-            ids.add(ledger.ruling_id(change) if isinstance(change, ledger.RULINGS) else json.loads(body)["id"])
+            ids.add(json.loads(body)["id"])
 
 
 def _drop_retellings(connection: Connection, project: Project, session: str, left: str) -> None:
     """What a model made of words that are private now. `left` is all that the session still says."""
     for seq, kind, body in journal.rows(connection, project):
-        if kind == Review.__name__ and session in body:
-            review = msgspec.json.decode(body, type=Review)
-            kept = tuple(
-                finding
-                for finding in review.findings
-                if all(one.session != session or redact(one.span.quote) in left for one in finding.evidence)
-            )
-            theses = {name: thesis for name, thesis in review.theses.items() if name != session}
-            journal.rewrite(
-                connection, seq, Journal.row(msgspec.structs.replace(review, findings=kept, theses=theses))[1]
-            )
+        if kind == Reading.__name__ and session in body:
+            reading = msgspec.json.decode(body, type=Reading)
+            quotes = ((step.target, answered.quote_of(step)) for step in reading.steps)
+            lost = {
+                name for name, one in quotes if one and one.session == session and redact(one.span.quote) not in left
+            }
+            theses = {name: thesis for name, thesis in reading.theses.items() if name != session}
+            rest = msgspec.structs.replace(answered.without(reading, lost), theses=theses)
+            journal.rewrite(connection, seq, Journal.row(rest)[1])
 
 
 def _began_here(space: Workspace, facts: Facts) -> bool:

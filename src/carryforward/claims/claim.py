@@ -66,3 +66,12 @@ class Claim(Struct, kw_only=True, frozen=True, omit_defaults=True):
     hearsay: bool = False
     scope: Scope = Scope.PROJECT
     forget: str = ""  # what the person asked to have forgotten; such a claim makes no entry
+
+
+def covers(value: str, other: str) -> bool:
+    """Whether the first says all that the second does: "postgres 16" covers "postgres"."""
+    return set(other.replace(",", " ").split()) <= set(value.replace(",", " ").split())
+
+
+def related(value: str, other: str) -> bool:
+    return covers(value, other) or covers(other, value)

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author
 from carryforward.errors import CarryError
 from carryforward.kinds import Authority
 

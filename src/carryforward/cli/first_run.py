@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from carryforward.agents import LIVE
 from carryforward.cli import intake, model_pass, plans, views
 from carryforward.cli.output import ask, confirm, interactive, say
-from carryforward.entries.entry import Entry
+from carryforward.consolidating import consolidate
+from carryforward.entries.entry import PERSON, Entry
 from carryforward.entries.paths import INDEX
-from carryforward.flow import consolidate
+from carryforward.entries.steps import Keep
+from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
 from carryforward.recall import briefing
-from carryforward.store.records import Verdict
 from carryforward.store.rows import IngestReport
 from carryforward.text import count
 from carryforward.upkeep import installing
@@ -54,7 +57,7 @@ def keep_or_drop(space: Workspace) -> None:
     if not confirm(f"\nGo through the brief's {count(len(waiting()), 'line')}, to keep or drop each?", default=True):
         return
     say((_KEYS, "dim"))
-    verdicts: list[Verdict] = []
+    verdicts: list[Keep] = []
     try:
         while left := waiting():
             entry = left[0]
@@ -65,13 +68,13 @@ def keep_or_drop(space: Workspace) -> None:
             if answer in (None, "q"):
                 break
             if answer:
-                entry.kept = answer == "k"
-                verdicts.append(Verdict(time=space.now(), target=entry.id, keep=entry.kept))
+                verdicts.append(Keep(target=entry.id, keep=answer == "k"))
+                entries[entries.index(entry)] = replace(entry, kept=answer == "k")  # to show what takes its place
     finally:
         if verdicts:
-            space.record(*verdicts)
+            space.record(*(write_log.new(space, [step], PERSON) for step in verdicts))
             consolidate(space)
-    kept = sum(verdict.keep for verdict in verdicts)
+    kept = sum(bool(verdict.keep) for verdict in verdicts)
     say(f"\nKept {kept}, dropped {len(verdicts) - kept}. `carry brief` prints the brief as it now stands.")
 
 

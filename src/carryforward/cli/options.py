@@ -57,7 +57,7 @@ def _take_edits(space: "Workspace") -> None:
     from carryforward.tree.disk import Mirror
 
     if (mirror := Mirror(space.tree)).behind():
-        from carryforward.flow import consolidate
+        from carryforward.consolidating import consolidate
 
         consolidate(space)
         mirror = Mirror(space.tree)

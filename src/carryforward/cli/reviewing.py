@@ -9,13 +9,10 @@ from carryforward.cli.output import ask, confirm, say, warn
 from carryforward.cli.views import paragraph
 from carryforward.entries.entry import Entry
 from carryforward.entries.requests import Request
-from carryforward.entries.steps import Author
-from carryforward.text import one_line
 
 if TYPE_CHECKING:
-    from carryforward.edits.rulings import Conflict
     from carryforward.project.workspace import Workspace
-    from carryforward.review.approval import Proposal
+    from carryforward.review.approval import Conflict, Proposal
     from carryforward.review.undo_log import Logged
 
 _COLOURS = {"+": "green", "-": "red", "@": "dim"}
@@ -23,9 +20,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "dim"}
 
 def proposal(shown: "Proposal") -> None:
     say((shown.id, "cyan"), "  ", (shown.title, "bold"))
-    paragraph(
-        f"By {_who(shown.author)}, {shown.time:%Y-%m-%d %H:%M} UTC. It waits because {shown.reason}.", "dim", "  "
-    )
+    paragraph(f"By {shown.author}, {shown.time:%Y-%m-%d %H:%M} UTC. It waits because {shown.reason}.", "dim", "  ")
     if shown.because:
         paragraph(f"Its author says: {shown.because}", "", "  ")
     if span := shown.prompted_by:
@@ -43,7 +38,7 @@ def diff(text: str) -> None:
 
 def log_line(change: "Logged") -> None:
     state = "" if change.state == "done" else f" [{change.state}]"
-    say((change.id, "cyan"), (f"  {change.time:%Y-%m-%d %H:%M}  {_who(change.author)}  ", "dim"), change.title, state)
+    say((change.id, "cyan"), (f"  {change.time:%Y-%m-%d %H:%M}  {change.author}  ", "dim"), change.title, state)
 
 
 def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
@@ -90,7 +85,7 @@ def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> None:
 
 
 def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -> None:
-    from carryforward.edits import rulings
+    from carryforward.edits import writing
 
     new = conflict.challenger
     say((f"Conflict over {new.key}" if new.key else "Conflict", "yellow"))
@@ -100,9 +95,9 @@ def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -
     if not asking:
         say((f"  `carry restore {new.id}` takes the later one; `carry archive {new.id}` drops it.\n", "dim"))
     elif (answer := ask("Keep the [h]eld one, take the [l]ater one, or [s]kip?", "hls", "s")) == "l":
-        rulings.restore(space, new)
+        writing.restore(space, new.id)
     elif answer == "h":
-        rulings.archive(space, new)
+        writing.retire(space, new.id)
 
 
 def settle_request(space: "Workspace", request: Request, *, asking: bool) -> None:
@@ -124,9 +119,3 @@ def settle_request(space: "Workspace", request: Request, *, asking: bool) -> Non
 def _side(label: str, entry: Entry) -> None:
     paragraph(entry.text, first=f"  {label}  {entry.id}  ")
     paragraph(f"{entry.authority}, {entry.provenance[0].ref}", "dim", " " * 9)
-
-
-def _who(author: Author) -> str:
-    if author.door == "tend":
-        return "tending"
-    return one_line(f"{author.name or ('you' if author.is_person else 'the agent')} ({author.door})")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _WIDEST = 110
 _CONTEXT_LENGTH = 300
+_MOST_STEPS = 12
 _MOST_QUOTES = 3  # in an explanation; `carry show` has all
 # A line of INDEX.md: its words, its citation, and why it was left out or else its id.
 _CITED_LINE = re.compile(
@@ -79,6 +80,8 @@ def explanation(found: "Explanation") -> None:
         _quotes(shown.provenance[:_MOST_QUOTES])
         if hidden := len(shown.provenance[_MOST_QUOTES:]):
             say((f"... and {hidden:,} more; `carry show {shown.id}` lists all.", "dim"))
+        say("\nIts steps:")
+        steps(shown)
         _deliveries(found)
     else:
         paragraph(f"Not in the brief: {found.why}.", "yellow")
@@ -87,6 +90,13 @@ def explanation(found: "Explanation") -> None:
             _highlight(found.highlight)
         paragraph("`carry search` looks through everything that was said.", "dim")
     _entry_list("Entries with words like these", found.others)
+
+
+def steps(shown: Entry) -> None:
+    if hidden := len(shown.steps[:-_MOST_STEPS]):
+        say((f"  ... {count(hidden, 'earlier step')}; --json lists all.", "dim"))
+    for step in shown.steps[-_MOST_STEPS:]:
+        paragraph(f"{_day(step.time)}  {step}" + (f"  {step.ref}" if step.ref else ""), "dim", "  ", "    ")
 
 
 def _deliveries(found: "Explanation") -> None:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from carryforward.edits import writing
 from carryforward.entries import paths, schemas
-from carryforward.entries.entry import Entry
-from carryforward.entries.steps import Add, Author, Retire
+from carryforward.entries.entry import Author, Entry
+from carryforward.entries.steps import Add, Retire
 from carryforward.errors import InvalidError
 from carryforward.kinds import Status
 from carryforward.project import write_log

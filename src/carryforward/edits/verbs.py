@@ -3,7 +3,8 @@
 from carryforward.edits import writing
 from carryforward.edits.writing import Receipt
 from carryforward.entries import paths
-from carryforward.entries.steps import Amend, Author, Step
+from carryforward.entries.entry import Author
+from carryforward.entries.steps import Amend, Step
 from carryforward.errors import CarryError, InvalidError
 from carryforward.hook.disk import is_asked_for_privacy
 from carryforward.kinds import Authority

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from carryforward.claims import classifying
 from carryforward.claims.claim import Scope
-from carryforward.edits import rulings
-from carryforward.entries import holding, paths
-from carryforward.entries.entry import Entry
-from carryforward.entries.steps import PERSON, Add, Amend, Author, Keep, Retire, Step, Write
+from carryforward.entries import gate, paths
+from carryforward.entries.entry import PERSON, Author, Entry
+from carryforward.entries.steps import Add, Amend, Keep, Replace, Restore, Retire, Step
+from carryforward.entries.writes import Write
 from carryforward.errors import InvalidError
 from carryforward.kinds import Status
-from carryforward.project import write_log
+from carryforward.project import lookup, write_log
 from carryforward.project.recording import RefusedError
 from carryforward.project.workspace import Workspace
 from carryforward.recall import briefing
@@ -47,7 +47,7 @@ class Receipt(Struct, kw_only=True):
             "held": [f"Proposed as {self.id}. It has no effect until the person approves it with `carry review`."],
             "unchanged": [f"Nothing changed: it is already there{where}."],
         }[self.outcome]
-        if self.outcome == "saved" and self.entry and not archived and not holding.is_backed(self.entry):
+        if self.outcome == "saved" and self.entry and not archived and not self.entry.is_backed:
             lines += ["Search and notes find it now. It enters the brief only if the person approves it."]
         lines += [f"It is not in the brief: {self.left_out}."] * bool(self.left_out)
         if self.outcome == "saved" and self.entry and self.entry.scope is Scope.USER:
@@ -85,7 +85,7 @@ def remember(
             raise InvalidError(error.field, error.cause, _EXAMPLE) from None
         steps: list[Step] = [step]
         if twin := plan.twin(step):
-            steps = [Retire(target=name, into=twin.id) for name in step.replaces if name != twin.id]
+            steps = [Replace(target=name, by=twin.id, how="repeated") for name in step.replaces if name != twin.id]
             if author.is_person and twin.id not in {one.id for one in briefing.brief(space, plan.entries).items}:
                 steps = [Amend(target=twin.id, text=step.text), *steps, *plan.keep(twin, twin.kept or None)]
             if not steps and not pin:
@@ -109,7 +109,7 @@ def instruct(space: Workspace, text: str, author: Author = PERSON, *, because: s
 def reword(space: Workspace, name: str, text: str, author: Author = PERSON, *, because: str = "") -> Receipt:
     """Where the new words say something else, the receipt's entry is a new one, which replaces the old."""
     with planning(space, author) as plan:
-        entry = rulings.named(space, name)
+        entry = lookup.named(space, name)
         steps = plan.reword(entry, text) if text.strip() != entry.text else []
         return submit(space, plan, steps, author, because)
 
@@ -117,14 +117,35 @@ def reword(space: Workspace, name: str, text: str, author: Author = PERSON, *, b
 def keep(space: Workspace, name: str, carried: bool | None, author: Author = PERSON) -> Receipt:
     """Pins an entry in the brief (True), drops it from there (False), or leaves that to its carry value (None)."""
     with planning(space, author) as plan:
-        return submit(space, plan, plan.keep(rulings.named(space, name), carried), author)
+        return submit(space, plan, plan.keep(lookup.named(space, name), carried), author)
 
 
 def retire(space: Workspace, name: str, author: Author = PERSON, *, because: str = "") -> Receipt:
     with planning(space, author) as plan:
-        entry = rulings.named(space, name)
-        steps = [Retire(target=entry.id)] if entry.status in (Status.ACTIVE, Status.PROPOSED) else []
-        return submit(space, plan, steps, author, because)
+        entry = lookup.named(space, name)
+        # One that only faded would come back at its next use, so archiving it still says something.
+        has_faded = entry.status is Status.ARCHIVED and entry.valid_to is None and author.is_person
+        return submit(space, plan, [Retire(target=entry.id)] if entry.is_open or has_faded else [], author, because)
+
+
+def restore(space: Workspace, name: str, author: Author = PERSON) -> Receipt:
+    """It takes its key from whatever holds it now."""
+    with planning(space, author) as plan:
+        entry = lookup.named(space, name)
+        return submit(space, plan, [Restore(target=entry.id)] if entry.status is not Status.ACTIVE else [], author)
+
+
+def set_triggers(
+    space: Workspace, name: str, bring: Sequence[str] | None, never: Sequence[str] | None, author: Author = PERSON
+) -> Receipt:
+    """Replaces each list that is given."""
+    with planning(space, author) as plan:
+        step = Amend(
+            target=lookup.named(space, name).id,
+            bring_when=None if bring is None else tuple(bring),
+            do_not_bring_when=None if never is None else tuple(never),
+        )
+        return submit(space, plan, [] if bring is None and never is None else [step], author)
 
 
 def save(space: Workspace, path: str, text: str, author: Author = PERSON, *, because: str = "") -> Receipt:
@@ -151,7 +172,7 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
     """Inside `planning`."""
     if not steps:
         return Receipt(outcome="unchanged")
-    first, held = steps[0], "" if author.is_person else holding.reason(steps, plan.by_id)
+    first, held = steps[0], "" if author.is_person else gate.why_held(steps, plan.by_id)
     receipt = Receipt(outcome="held" if held else "saved", path=first.target if "/" in first.target else "")
     if isinstance(first, Add):
         receipt.current = plan.holders(first)
@@ -181,9 +202,7 @@ def require_person(author: Author) -> None:
 
 def _offer(space: Workspace, step: Add, write: Write, author: Author) -> None:
     """An agent's directive reaches no session by itself, so the person is asked. They approve these very words."""
-    offer = write_log.new(
-        space, [Amend(target=step.target, text=step.text)], author, write.because, holding.TO_THE_BRIEF
-    )
+    offer = write_log.new(space, [Amend(target=step.target, text=step.text)], author, write.because, gate.TO_THE_BRIEF)
     with suppress(RefusedError):
         write_log.propose(space, replace(offer, time=write.time))
 

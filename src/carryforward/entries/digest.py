@@ -81,22 +81,3 @@ class Digest(Struct, kw_only=True):
     turns: list[Turn] = []
     statements: list[Statement] = []
     highlights: list[Highlight] = []
-
-
-class Point(Struct, kw_only=True):
-    """Statements that say the same thing, weighed against the whole history."""
-
-    statements: list[Statement]  # best first
-    text: str
-    kind: Kind
-    authority: Authority
-    stands_alone: bool = True
-    confidence: float  # 0 to 1 that it is lasting
-    carry_value: float
-    reasons: tuple[str, ...] = ()
-    held_in: tuple[str, ...] = ()
-    # Only a model fills these in.
-    key: str | None = None
-    triggers: tuple[str, ...] = ()
-    replaced_by: str | None = None  # a statement's id
-    closed: bool = False

@@ -1,132 +1,133 @@
-"""An entry while the rules are still at work on it."""
+"""The state of a fold: each entry with what the gate and the rules need to know of it, and the ways to find one."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime
-from functools import cached_property
+from typing import Self
 
-from carryforward.claims.claim import Claim, Expiry
-from carryforward.entries.digest import Point, Statement
-from carryforward.entries.history import UNDATED, History, Moment
-from carryforward.kinds import Authority, Kind, Status, Tier
-from carryforward.text import shorten
-from carryforward.text.terms import terms
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
-NO_CLAIM = Claim()
-_RANKS = {authority: rank for rank, authority in enumerate(reversed(Authority))}
+from carryforward.claims.claim import Claim
+from carryforward.entries.entry import Entry, PastStep, Span
+from carryforward.entries.steps import PERSONS_RANK, Actor, Signed
+from carryforward.kinds import Kind
 
 
-@dataclass(eq=False, slots=True)
-class Said:
-    """One statement, placed in time."""
+class Draft(Entry, kw_only=True, frozen=True):
+    """An entry during the fold. Its id is that of its earliest statement and may change, so others point at `name`."""
 
-    moment: Moment
-    statement: Statement
-    point: Point
-    claim: Claim
+    names: tuple[str, ...]  # all that it is known by
+    statements: tuple[Signed, ...] = ()  # the steps that gave it a quote, in event order
+    order: tuple[str, ...] = ()  # the ids of their statements; the first words it
+    claim: Claim = Claim()
+    takes_key: bool = False
+    worded_by: Actor = Actor.RULES
+    filed_as: tuple[str, Kind]  # its text and kind before any edit, so that an edit does not move its file
+    wanted_file: str = ""
+    rewording: Span | None = None
+    by_an_agent: tuple[str, ...] = ()  # those of `by_hand` that give way once the person says it
+    worth: float = 0.0  # the least carry value, since somebody wrote it down
+    confidence: float = 0.0  # 0 to 1 that it is lasting
+    ended_by: Signed | None = None
+    restored: datetime | None = None  # the person's word overrules whatever would have ended it before then
+    touched: datetime | None = None  # when it was last edited
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        """One that was folded elsewhere, so that further steps can be applied to it."""
+        return cls(**asdict(entry), names=entry.ids, filed_as=(entry.text, entry.kind), wanted_file=entry.file)
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    @property
+    def lead(self) -> Signed:
+        return next(one for one in self.statements if one.words.id == self.order[0])
+
+    @property
+    def latest(self) -> Signed:
+        return self.statements[-1]
 
     @property
     def rank(self) -> int:
-        """Lower never replaces higher. A guess weighs no more than hearsay."""
-        return 0 if self.claim.hedged else _RANKS[self.statement.authority]
+        return PERSONS_RANK if self.restored else max(one.rank for one in self.statements)
 
     @property
-    def order(self) -> tuple[Moment, str]:
-        return self.moment, self.statement.id
+    def is_firm(self) -> bool:
+        return any(one.claim.marked or one.claim.standing for one in self.statements)
 
     @property
-    def time(self) -> datetime | None:
-        return None if self.moment[0] == UNDATED else self.moment[0]
+    def may_be_passing(self) -> bool:
+        return all(one.passing for one in self.statements)
 
-
-def placed(statement: Statement, point: Point, claim: Claim, history: History) -> Said:
-    if statement.session in history.index:
-        return Said(history.moment(statement), statement, point, claim)
-    # From another project, or from the journal.
-    return Said((statement.span.time or UNDATED, -1, statement.position), statement, point, claim)
-
-
-@dataclass(eq=False)
-class Draft:
-    said: list[Said]  # in event order
-    claim: Claim = NO_CLAIM
-    status: Status = Status.ACTIVE
-    reason: str = ""
-    began: datetime | None = None  # where it came into force later than it was said
-    ended: datetime | None = None
-    successor: "Draft | None" = None
-    cause: Said | None = None  # the statement that replaced it
-    rivals: "list[Draft]" = field(default_factory=list)
-    restored: datetime | None = None  # the person's word overrules whatever ended it before then
-    tier: Tier = Tier.SCRATCH
-    tier_reason: str = ""
-    inherited: float = 0.0  # the carry value of what it replaced
-    expires_when: list[Expiry] = field(default_factory=list)
-    last_used: str = ""
-    kept: bool | None = None
-    rejects: str = ""  # the value that its statement argued down, where it stands for that rejected path
-    in_favour_of: "Draft | None" = None  # the choice that the same statement made
-
-    @property
-    def id(self) -> str:
-        return self.said[0].statement.id
-
-    @property
-    def active(self) -> bool:
-        return self.status is Status.ACTIVE
-
-    @property
-    def rank(self) -> int:
-        return _RANKS[Authority.PERSON] if self.restored else max(said.rank for said in self.said)
-
-    @property
-    def confidence(self) -> float:
-        return max(said.point.confidence for said in self.said)
-
-    def is_a_teammates(self, said: Said) -> bool:
+    def is_a_teammates(self, later: Signed) -> bool:
         """Another person stands behind it. Only on a team's server do spans name anybody."""
-        people = {one.statement.span.by for one in self.said if one.statement.authority.has_person}
-        return bool(said.statement.span.by and people - {"", said.statement.span.by})
+        people = {one.words.span.by for one in self.statements if one.words.authority.has_person}
+        return bool(later.words.span.by and people - {"", later.words.span.by})
 
-    @property
-    def firm(self) -> bool:
-        return any(said.claim.marked or said.claim.standing for said in self.said)
 
-    @cached_property
-    def best(self) -> Said:
-        """The statement that words it. Ask only once no more can join."""
+class Drafts(Struct):
+    by_name: dict[str, Draft] = {}
+    known_as: dict[str, str] = {}
+    keys: dict[str, list[str]] = {}
+    early: dict[str, list[Signed]] = {}  # steps that came before an entry which they name, by that name
+    past: list[tuple[str, PastStep]] = []
 
-        def merit(said: Said) -> tuple[bool, int, bool, int, float, bool]:
-            exact, first = said.claim.value == self.claim.value, said.statement is said.point.statements[0]
-            # The person's own words beat what they accepted, if they can be read alone.
-            fit = first or (said.statement.stands_alone and not said.statement.errand)
-            return exact, min(said.rank, _RANKS[Authority.ACCEPTED]), fit, said.rank, said.point.carry_value, first
+    def __iter__(self) -> Iterator[Draft]:
+        """Each as it is when its turn comes, so steps may be applied meanwhile."""
+        return (self.by_name[name] for name in list(self.by_name) if name in self.by_name)
 
-        return max(self.said, key=merit)
+    def __getitem__(self, name: str) -> Draft:
+        return self.by_name[self.known_as[name]]
 
-    @property
-    def text(self) -> str:
-        point, statement = self.best.point, self.best.statement
-        return point.text if statement is point.statements[0] else statement.text
+    def __contains__(self, name: str) -> bool:
+        return name in self.known_as
 
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(terms(self.text))
+    def get(self, name: str | None) -> Draft | None:
+        return self[name] if name and name in self else None
 
-    @property
-    def kind(self) -> Kind:
-        return Kind.REJECTED if self.rejects else self.best.point.kind
+    def with_key(self, key: str) -> list[Draft]:
+        """Those that are in force or wait to be."""
+        return [self.by_name[name] for name in self.keys.get(key, ()) if name in self.by_name]
 
-    def end(self, status: Status, reason: str, when: datetime | None) -> bool:
-        if self.restored and (when or UNDATED) <= self.restored:
-            return False
-        self.status, self.reason, self.ended = status, reason, when
-        return True
+    def put(self, draft: Draft) -> None:
+        before = self.by_name.get(draft.name)
+        if not before or before.names != draft.names:
+            for name in draft.names:
+                self.by_name.pop(name if name != draft.name else "", None)  # one that was merged into it
+                self.known_as[name] = draft.name
+        self.by_name[draft.name] = draft
+        if draft.takes_key and draft.is_open != bool(before and before.is_open):
+            holders = self.keys.setdefault(draft.claim.key or "", [])
+            (holders.append if draft.is_open else holders.remove)(draft.name)
 
-    def give_way(self, successor: "Draft", cause: Said, verb: str = "replaced") -> None:
-        if self.end(Status.SUPERSEDED, f'it was {verb} by "{shorten(cause.statement.text, 100)}"', cause.time):
-            self.successor, self.cause = successor, cause
+    def entries(self) -> list[Entry]:
+        """As they are stored: by id, with each pointer as an id and going both ways."""
+        replaced: dict[str, set[str]] = defaultdict(set)
+        rivals: dict[str, set[str]] = defaultdict(set)
+        past: dict[str, list[PastStep]] = defaultdict(list)
+        for draft in self:
+            replaced[self._id(draft.superseded_by or "")].add(draft.id)
+            for rival in filter(None, map(self.get, draft.conflicts_with)):
+                if draft.is_open and rival.is_open:
+                    rivals[draft.id].add(rival.id)
+                    rivals[rival.id].add(draft.id)
+        for name, step in self.past:
+            other = self._id(step.other)
+            past[self._id(name)].append(replace(step, other=other if other != self._id(name) else ""))
+        entries = (
+            replace(
+                Entry(**{field: getattr(draft, field) for field in Entry.__struct_fields__}),
+                superseded_by=self._id(draft.superseded_by or "") or None,
+                supersedes=tuple(sorted(replaced[draft.id])),
+                conflicts_with=tuple(sorted(rivals[draft.id])),
+                steps=(*draft.steps, *past[draft.id]),
+            )
+            for draft in self
+        )
+        return sorted(entries, key=lambda entry: entry.id)
 
-    def doubt(self, rival: "Draft") -> None:
-        if rival not in self.rivals:
-            self.rivals.append(rival)
-            rival.rivals.append(self)
+    def _id(self, name: str) -> str:
+        return self[name].id if name in self else name

@@ -9,7 +9,24 @@ from msgspec import Struct
 
 from carryforward.claims.claim import Expiry, Scope
 from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.text import one_line
 
+_UNASKED = {"tend": "tending", "rules": "the rules", "model": "the model", "repository": "the repository"}
+_DONE = {
+    "add": "added",
+    "support": "said again",
+    "amend": "amended",
+    "merge": "merged with a duplicate",
+    "replace": "replaced by {}",
+    "retire": "retired",
+    "restore": "restored",
+    "pin": "pinned",
+    "drop": "dropped",
+    "release": "left to its carry value",
+    "contest": "in conflict with {}",
+    "fade": "faded",
+}
+LOG = "log/"  # begins the ref of words that were written, not said
 _REF = re.compile(r"sessions/(?P<name>[\w.-]+)(?:#L(?P<first>\d{1,12})(?:-L?(?P<last>\d{1,12}))?)?")
 
 
@@ -54,7 +71,40 @@ class Span(Struct, frozen=True):
     by: str = ""  # on a team's server, the person whose session or write it is
 
 
-class Entry(Struct, kw_only=True):
+class Author(Struct, frozen=True):
+    authority: Authority = Authority.PERSON
+    name: str = ""  # where several people share a memory
+    door: str = "command"
+    session: str = ""  # the agent's own id for it
+
+    @property
+    def is_person(self) -> bool:
+        return self.authority is Authority.PERSON
+
+    def __str__(self) -> str:
+        who = self.name or ("you" if self.authority.has_person else "the agent")
+        return _UNASKED.get(self.door) or one_line(f"{who} ({self.door})" if self.door else who)
+
+
+PERSON = Author()
+
+
+class PastStep(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """One step that was taken on an entry, or was tried. It holds no words, so it has none to forget."""
+
+    step: str  # its name, such as add or replace
+    author: Author
+    time: datetime | None = None
+    ref: str = ""  # the lines that it rests on, or `log/` and the id to undo it by
+    other: str = ""  # the entry that took its place, or that it disputes
+    held: str = ""  # why it had no effect
+
+    def __str__(self) -> str:
+        done = f"{_DONE.get(self.step, self.step).format(self.other).strip()}: {self.author}"
+        return f"{done}; not in force, since {self.held}" if self.held else done
+
+
+class Entry(Struct, kw_only=True, frozen=True):
     id: str
     kind: Kind
     text: str
@@ -87,12 +137,23 @@ class Entry(Struct, kw_only=True):
     stands_alone: bool = True
     held_in: tuple[str, ...] = ()  # instruction files of the repository that already say it
     kept: bool | None = None  # the person's own word on whether the brief carries it
+    by_hand: tuple[str, ...] = ()  # the fields that somebody set, which are no longer worked out
+    steps: tuple[PastStep, ...] = ()  # what made it as it is, oldest first
     owner: str | None = None  # on a team's server, the one person who may see it
 
     @property
     def ids(self) -> tuple[str, ...]:
         """Every id by which the journal, or a session, may know it."""
         return self.id, *self.aliases
+
+    @property
+    def is_backed(self) -> bool:
+        """The person said it, approved it, or has had their word on it."""
+        return self.authority.has_person or self.kept is not None
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (Status.ACTIVE, Status.PROPOSED)
 
     @property
     def held_a_secret(self) -> bool:

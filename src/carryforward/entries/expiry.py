@@ -1,20 +1,25 @@
 """What would make each entry stale, and whether it has happened."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+
+from msgspec.structs import replace
 
 from carryforward.claims import conditions
 from carryforward.claims.claim import Expiry, On, Scope
 from carryforward.entries.dates import end_of, expired
 from carryforward.entries.digest import Statement
-from carryforward.entries.draft import Draft
+from carryforward.entries.draft import Draft, Drafts
+from carryforward.entries.entry import Author
 from carryforward.entries.history import UNDATED
+from carryforward.entries.steps import BY_REPOSITORY, RULES, Rate, Retire, Signed
 from carryforward.entries.use import Work
-from carryforward.kinds import Kind, Status
+from carryforward.kinds import Authority, Kind, Status
 from carryforward.repository.observed import Fate, Seen
-from carryforward.text.terms import terms
+from carryforward.text.terms import term_set
 
+_REPOSITORY = Author(Authority.HEARSAY, door=BY_REPOSITORY)
 _PATH = re.compile(r"(?<![\w/.:~-])[\w-]{1,60}(?:/[\w.-]{1,60}){1,8}\.[A-Za-z]\w{0,7}\b")
 _FINISHED = re.compile(r"\b(?:done|finished|fixed|complete|ready|lands|landed|merged|resolved|ships|shipped)\b")
 _BY_DEFAULT = {Kind.OPEN_LOOP: "a later session finishes it", Kind.VOLATILE: "the situation that it describes is over"}
@@ -30,7 +35,7 @@ def stated(statement: Statement) -> list[Expiry]:
     return found
 
 
-def is_abandoned(statement: Statement, seen: Seen) -> bool:
+def _is_abandoned(statement: Statement, seen: Seen) -> bool:
     """Whether it is a choice that was made for work which the main branch never got."""
     branch, claim = seen.branches.get(statement.branch), statement.claim
     if not branch or branch.fate is not Fate.ABANDONED or (claim and (claim.scope is Scope.USER or claim.marked)):
@@ -38,26 +43,43 @@ def is_abandoned(statement: Statement, seen: Seen) -> bool:
     return statement.kind is Kind.DECISION or bool(claim and claim.key and statement.kind is Kind.FACT)
 
 
-def check(drafts: Sequence[Draft], work: Work, seen: Seen, now: datetime) -> None:
-    loops = [draft for draft in drafts if draft.kind is Kind.OPEN_LOOP]
+def on_branches(steps: Iterable[Signed], seen: Seen) -> Iterator[Signed]:
+    """Before the fold, so that an abandoned choice never takes its key and the main branch's choice holds."""
+    for one in steps:
+        is_lost = seen.branches and one.statement and _is_abandoned(one.statement, seen)
+        yield replace(one, abandoned=True) if is_lost else one
+
+
+def abandoned(drafts: Drafts, seen: Seen) -> Iterator[Signed]:
     for draft in drafts:
-        for expiry in stated(draft.said[-1].statement):
-            loop = _awaited(expiry.value, loops, draft) if expiry.on is On.WORDS else None
-            draft.expires_when.append(Expiry(On.ENTRY, loop.id) if loop else expiry)
-            if loop:
-                happened = (loop.ended or UNDATED) if loop.status in (Status.ARCHIVED, Status.SUPERSEDED) else None
+        if draft.is_open and all(one.abandoned for one in draft.statements):
+            branch = draft.latest.words.branch
+            step = Retire(target=draft.name, reason=f"it was decided on branch {branch}, which was abandoned")
+            yield Signed(step=step, author=_REPOSITORY, time=seen.branches[branch].ended)
+
+
+def check(drafts: Drafts, work: Work, seen: Seen, now: datetime) -> Iterator[Signed]:
+    loops = [(draft.name, term_set(draft.text)) for draft in drafts if draft.kind is Kind.OPEN_LOOP]
+    for draft in drafts:
+        ends = []
+        for expiry in stated(draft.latest.words):
+            if loop := drafts.get(_awaited(expiry.value, loops, draft) if expiry.on is On.WORDS else None):
+                end, happened = Expiry(On.ENTRY, loop.id), None if loop.is_open else loop.valid_to or UNDATED
             else:
-                happened = _happened(expiry, draft, work, seen, now)
-            if happened and draft.active:
+                end, happened = expiry, _happened(expiry, draft, work, seen, now)
+            if not _outlived(draft, end):
+                ends.append(end)
+            if happened and draft.status is Status.ACTIVE:
+                author = _REPOSITORY if end.on in (On.BRANCH, On.FILE_CHANGED, On.FILE_GONE) else RULES
                 when = None if happened == UNDATED else happened
-                draft.end(Status.ARCHIVED, expired(draft.expires_when[-1]), when)
+                yield Signed(step=Retire(target=draft.name, reason=expired(end)), author=author, time=when)
         if draft.claim.key and not draft.claim.many and not draft.claim.negated:
-            draft.expires_when.append(Expiry(On.KEY, draft.claim.key))
-        if not draft.expires_when:
-            draft.expires_when.append(Expiry(On.WORDS, _BY_DEFAULT.get(draft.kind, "you say otherwise")))
+            ends.append(Expiry(On.KEY, draft.claim.key))
+        by_default = Expiry(On.WORDS, _BY_DEFAULT.get(draft.kind, "you say otherwise"))
+        yield Signed(step=Rate(target=draft.name, expires_when=tuple(ends or [by_default])))
 
 
-def outlived(draft: Draft, expiry: Expiry) -> bool:
+def _outlived(draft: Draft, expiry: Expiry) -> bool:
     """The person restored it after this date, which therefore no longer binds."""
     return expiry.on is On.DATE and draft.restored is not None and end_of(expiry) <= draft.restored
 
@@ -71,15 +93,15 @@ def _happened(expiry: Expiry, draft: Draft, work: Work, seen: Seen, now: datetim
     if expiry.on is On.BRANCH and (branch := seen.branches.get(expiry.value)):
         return branch.ended
     if expiry.on in (On.FILE_CHANGED, On.FILE_GONE) and (file := seen.files.get(expiry.value)):
-        since_said = file.changed and file.changed > (draft.said[-1].time or now)
+        since_said = file.changed and file.changed > (draft.latest.time or now)
         return file.changed if since_said and (expiry.on is On.FILE_CHANGED or not file.exists) else None
     return None
 
 
-def _awaited(words: str, loops: list[Draft], waiting: Draft) -> Draft | None:
+def _awaited(words: str, loops: list[tuple[str, set[str]]], waiting: Draft) -> str | None:
     """The one open loop that "until the billing migration is done" is about."""
-    wanted = set(terms(_FINISHED.sub("", words)))
+    wanted = term_set(_FINISHED.sub("", words))
     if not _FINISHED.search(words) or len(wanted) < 2:
         return None
-    found = [loop for loop in loops if loop is not waiting and wanted <= loop.terms]
+    found = [name for name, topic in loops if name != waiting.name and wanted <= topic]
     return found[0] if len(found) == 1 else None

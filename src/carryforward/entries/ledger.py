@@ -7,28 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from carryforward.entries import merging, paths
-from carryforward.entries.steps import (
-    BY_FILE,
-    Add,
-    Amend,
-    Author,
-    Dismiss,
-    Keep,
-    Put,
-    Restore,
-    Retire,
-    Settled,
-    Step,
-    Undone,
-    Witnessed,
-    Write,
-)
+from carryforward.entries.entry import Author
+from carryforward.entries.steps import BY_FILE, Add, Amend, Dismiss, Keep, Put, Step
+from carryforward.entries.writes import Settled, Undone, Witnessed, Write
 from carryforward.kinds import Authority
-from carryforward.store.records import Archived, Change, Journal, Restored, Verdict
-from carryforward.text import MARK, fingerprint, squash
+from carryforward.store.records import Change, Journal
+from carryforward.text import MARK, squash
 
 RECORDS: tuple[type[Change], ...] = (Write, Settled, Undone, Witnessed)
-RULINGS: tuple[type[Archived | Restored | Verdict], ...] = (Archived, Restored, Verdict)
 _CLOCK_SLACK = timedelta(seconds=2)
 _SHORTEST_SIGN = 8  # letters; fewer could stand in any command
 
@@ -40,18 +26,6 @@ class Effect(Struct):
     write: Write
     authority: Authority  # accepted, once the person has approved it
     time: datetime
-
-
-def ruling_id(ruling: Archived | Restored | Verdict) -> str:
-    """These have none of their own, and the log needs one to undo them by."""
-    return fingerprint(type(ruling).__name__, ruling.time.isoformat(), ruling.target, length=8)
-
-
-def ruling_step(ruling: Archived | Restored | Verdict) -> Step:
-    """The step of a write that does the same."""
-    if isinstance(ruling, Verdict):
-        return Keep(target=ruling.target, keep=ruling.keep)
-    return (Retire if isinstance(ruling, Archived) else Restore)(target=ruling.target)
 
 
 class Ledger:

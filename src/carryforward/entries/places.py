@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from carryforward.entries import paths
-from carryforward.entries.entry import Entry
+from carryforward.entries.draft import Draft, Drafts
+from carryforward.entries.steps import Rate, Signed
 from carryforward.kinds import Kind, Status, Tier
 from carryforward.text.terms import STOP_WORDS
 
@@ -33,16 +34,17 @@ _WORD = re.compile(r"[^\W_]{1,24}")
 _NAME_WORDS, _NAME_LENGTH, _READ = 5, 40, 400
 
 
-def has_file(entry: Entry) -> bool:
+def _has_file(entry: Draft) -> bool:
     return entry.status is Status.ACTIVE and entry.tier is not Tier.SCRATCH
 
 
-def default(entry: Entry) -> str:
+def _default(entry: Draft) -> str:
     """From the words that it was first given, so that rewording it does not move its file."""
-    words = _WORD.findall(f"{entry.text[:_READ]} {entry.key or ''}".lower())
+    text, kind = entry.filed_as
+    words = _WORD.findall(f"{text[:_READ]} {entry.key or ''}".lower())
     topics = Counter(topic for word in words if (topic := _TOPIC_OF.get(word) or _TOPIC_OF.get(word.rstrip("s"))))
     topic = topics.most_common(1)[0][0] if topics else "general"
-    return f"{paths.KNOWLEDGE}/{entry.scope}/{topic}/{_SUBTOPICS[entry.kind]}/{name(entry.text, entry.id)}"
+    return f"{paths.KNOWLEDGE}/{entry.scope}/{topic}/{_SUBTOPICS[kind]}/{name(text, entry.id)}"
 
 
 def name(text: str, otherwise: str) -> str:
@@ -52,13 +54,14 @@ def name(text: str, otherwise: str) -> str:
     return file if paths.is_name(file) and not paths.is_listing(file) else f"{otherwise}.md"
 
 
-def assign(entries: Sequence[Entry], wanted: dict[str, str], chosen: set[str]) -> None:
+def assigned(drafts: Drafts) -> Iterator[Signed]:
     """Gives each its path and its file. A name that somebody chose comes first, then the older entry."""
     taken: set[str] = set()
-    for entry in sorted(entries, key=lambda entry: (entry.id not in chosen, str(entry.valid_from), entry.id)):
-        file = wanted[entry.id]
-        entry.path = file.rpartition("/")[0].removeprefix(paths.KNOWLEDGE).lstrip("/")
-        if has_file(entry):
+    for entry in sorted(drafts, key=lambda entry: (not entry.wanted_file, str(entry.valid_from), entry.id)):
+        wanted, file = entry.wanted_file or _default(entry), ""
+        if _has_file(entry):
             # Without regard to case, which some file systems do not keep apart.
-            entry.file = file if file.casefold() not in taken else f"{file[:-3]}-{entry.id[:6]}.md"
-            taken.add(entry.file.casefold())
+            file = wanted if wanted.casefold() not in taken else f"{wanted[:-3]}-{entry.id[:6]}.md"
+            taken.add(file.casefold())
+        path = wanted.rpartition("/")[0].removeprefix(paths.KNOWLEDGE).lstrip("/")
+        yield Signed(step=Rate(target=entry.name, path=path, file=file))

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from carryforward.entries import merging, paths
 from carryforward.entries.entry import Entry
-from carryforward.entries.steps import BY_FILE, BY_TENDING, Add, Amend, Keep, Put, Retire, Step, Write
+from carryforward.entries.steps import BY_FILE, BY_TENDING, Add, Amend, Keep, Merge, Put, Replace, Retire, Step
+from carryforward.entries.writes import Write
 from carryforward.kinds import Status
 from carryforward.text import likeness, squash
 
@@ -16,7 +17,7 @@ _ASKED_AGAIN = 0.8  # the overlap from which other words are the same request
 
 def is_moot(steps: Sequence[Step], entries: Mapping[str, Entry]) -> bool:
     """All that it would change has been retired since."""
-    if not all(isinstance(step, Amend | Keep | Retire) for step in steps):
+    if not all(isinstance(step, Amend | Keep | Merge | Replace | Retire) for step in steps):
         return False
     return not any(step.target in entries and entries[step.target].status is Status.ACTIVE for step in steps)
 
@@ -40,9 +41,9 @@ def repeats(steps: Sequence[Step], earlier: Write, *, exactly: bool = False) -> 
     return bool(before) and all(any(_same(old, new, exactly) for new in asked) for old in before)
 
 
-def queue(waiting: Sequence[Write], horizon: datetime | None) -> list[Write]:
+def queue(waiting: Sequence[Write], lapse_date: datetime | None) -> list[Write]:
     """Most important first, and then newest first. All the others have lapsed."""
-    found = [write for write in reversed(waiting) if horizon is None or write.time >= horizon]
+    found = [write for write in reversed(waiting) if lapse_date is None or write.time >= lapse_date]
     return sorted(found, key=_rank)[:MOST_WAITING]
 
 
@@ -51,7 +52,7 @@ def _rank(write: Write) -> int:
         return 0
     if write.door == BY_TENDING:
         return 3
-    return 1 if any(isinstance(step, Put | Add | Retire) for step in write.steps) else 2
+    return 1 if any(isinstance(step, Put | Add | Replace | Retire) for step in write.steps) else 2
 
 
 def _requests(step: Step) -> Iterator[tuple[str, str]]:

@@ -1,53 +1,74 @@
-"""Deliberate changes to a memory, as the journal keeps them: who wrote what, and what became of it."""
+"""The steps: the only ways in which an entry changes, whoever acts.
+
+A step's name and fields are part of the stored format.
+"""
 
 from datetime import datetime
+from enum import IntEnum
+from typing import Literal
 
 from msgspec import Struct
 
-from carryforward.entries.entry import Span
+from carryforward.claims.claim import Claim, Expiry
+from carryforward.entries.digest import Form, Statement
+from carryforward.entries.entry import Author, Span
+from carryforward.entries.history import UNDATED, Moment
 from carryforward.kinds import Authority, Kind, Tier
-from carryforward.store.records import Change
 
-# The doors that a write comes through which the rules treat apart. Others (mcp, web, ...) are only shown.
-BY_FILE, BY_TENDING = "file", "tend"
-
-
-class Author(Struct, frozen=True):
-    authority: Authority = Authority.PERSON
-    name: str = ""  # where several people share a memory
-    door: str = "command"
-    session: str = ""  # the agent's own id for it
-
-    @property
-    def is_person(self) -> bool:
-        return self.authority is Authority.PERSON
+# The doors that are treated apart. Others (command, mcp, web, ...) are only shown.
+BY_FILE, BY_TENDING, BY_RULES, BY_MODEL, BY_REPOSITORY = "file", "tend", "rules", "model", "repository"
+RULES = Author(Authority.AGENT, door=BY_RULES)
+_NO_CLAIM = Claim()
+_RANKS = {authority: rank for rank, authority in enumerate(reversed(Authority))}
+ACCEPTED_RANK, PERSONS_RANK = _RANKS[Authority.ACCEPTED], _RANKS[Authority.PERSON]
 
 
-PERSON = Author()
+class Quote(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """Words that a model cited and that were found in the transcript, and who the transcript says spoke them."""
+
+    event: str
+    session: str
+    turn: str  # the person's turn that it belongs to, by which it is found again in a rewritten transcript
+    span: Span
+    assent: Span | None = None
+    authority: Authority
+    form: Form
+    branch: str = ""
 
 
 class _Step(Struct, kw_only=True, frozen=True, omit_defaults=True, tag_field="step", tag=str.lower):
-    pass
+    target: str  # any id of an entry
 
 
-class Add(_Step, kw_only=True, frozen=True):
-    """A new entry."""
+class _Saying(_Step, kw_only=True, frozen=True):
+    key: str = ""  # empty: whatever its words say
+    # From a model:
+    quote: Quote | None = None
+    importance: int = 0  # 3 to 5
+    triggers: tuple[str, ...] = ()
 
-    target: str  # its id
+
+class Add(_Saying, kw_only=True, frozen=True):
+    """A new entry. Where its key holds that value already, it comes to a `Support`."""
+
     text: str
     kind: Kind
-    key: str = ""  # empty: whatever its words say
     value: str = ""
     file: str = ""  # empty: wherever it fits
-    replaces: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()  # short for a `Replace` of each
     source: Span | None = None  # where it was said, if it was
     data: str = ""  # JSON that a program keeps with it
+
+
+class Support(_Saying, kw_only=True, frozen=True):
+    """Another quote."""
+
+    alias: str = ""  # the id of the `Add` that came to this
 
 
 class Amend(_Step, kw_only=True, frozen=True):
     """Each field that is given replaces the entry's own."""
 
-    target: str
     text: str | None = None
     kind: Kind | None = None
     file: str | None = None
@@ -57,79 +78,152 @@ class Amend(_Step, kw_only=True, frozen=True):
     do_not_bring_when: tuple[str, ...] | None = None
 
 
-class Keep(_Step, kw_only=True, frozen=True):
-    """Pins an entry in the brief, drops it from there, or with None leaves that to its carry value again."""
+class Merge(_Step, kw_only=True, frozen=True):
+    """Two entries make one point. The other one takes over this one's quotes and ids."""
 
-    target: str
-    keep: bool | None
+    into: str
+
+
+class Replace(_Step, kw_only=True, frozen=True):
+    by: str
+    how: Literal["replaced", "refined", "repeated", "chosen"] = "replaced"
 
 
 class Retire(_Step, kw_only=True, frozen=True):
-    target: str
     reason: str = ""
-    into: str = ""  # the entry that says the same
 
 
 class Restore(_Step, kw_only=True, frozen=True):
-    target: str
+    pass
+
+
+class Keep(_Step, kw_only=True, frozen=True):
+    """Pins an entry in the brief, drops it from there, or with None leaves that to its carry value again."""
+
+    keep: bool | None
+
+
+# Two steps are reviewed, logged and undone as the others are, but are about no entry.
 
 
 class Dismiss(_Step, kw_only=True, frozen=True):
     """Takes a line off the "Do not carry" list, without carrying it."""
 
-    target: str
-
 
 class Put(_Step, kw_only=True, frozen=True):
-    """A file of instructions/ or skills/. With both versions, it still applies after other changes to the file."""
+    """The target is a file of instructions/ or skills/. With both versions, it still applies after other changes."""
 
-    target: str  # its path
     before: str | None
     after: str | None  # None: deleted
 
 
-Step = Add | Amend | Keep | Retire | Restore | Dismiss | Put
+# Three are only ever worked out, so that no journal and no caller can hold one.
 
 
-class Write(Change, kw_only=True, frozen=True):
-    """Steps that take effect together, and are undone together."""
+class Contest(_Step, kw_only=True, frozen=True):
+    """The entry would replace another, and waits for the person to say which holds."""
 
-    id: str
-    steps: tuple[Step, ...]
-    door: str = ""
-    session: str = ""
-    because: str = ""  # the author's own account, which proves nothing
-    held: str = ""  # why it waits for review
-    saved: datetime | None = None  # when its file was saved
+    against: str
 
 
-class Settled(Change, kw_only=True, frozen=True):
-    """The person's answer to a held write."""
+class Fade(_Step, kw_only=True, frozen=True):
+    """Retires an entry that is unused. It has no end date, since it did not stop being true."""
 
-    id: str
-    target: str
-    approved: bool
-    steps: tuple[Step, ...] = ()  # their own version of it
+    reason: str
 
 
-class Undone(Change, kw_only=True, frozen=True):
-    """The record with this id no longer counts."""
+class Rate(_Step, kw_only=True, frozen=True):
+    """What the whole history says of an entry today. A field that somebody has set by hand stays as it is."""
 
-    id: str
-    target: str
+    order: tuple[str, ...] | None = None  # the ids of its statements, best first
+    text: str | None = None
+    kind: Kind | None = None
+    authority: Authority | None = None
+    stands_alone: bool | None = None
+    held_in: tuple[str, ...] | None = None
+    key: str | None = None
+    confidence: float | None = None
+    carry_value: float | None = None
+    shift: float = 0.0  # of the carry value, in log-odds
+    tier: Tier | None = None
+    reasons: tuple[str, ...] = ()  # for the carry value, the shift or the tier
+    last_used: str | None = None
+    expires_when: tuple[Expiry, ...] | None = None
+    bring_when: tuple[str, ...] | None = None
+    do_not_bring_when: tuple[str, ...] | None = None
+    path: str | None = None
+    file: str | None = None
 
 
-class Witnessed(Change, kw_only=True, frozen=True):
-    """A transcript shows an agent's tool call at work in the tree, from `time` on."""
-
-    session: str
-    ref: str
-    ended: datetime
-    wrote: str
-    removed: str = ""
+Step = Add | Support | Amend | Merge | Replace | Retire | Restore | Keep | Dismiss | Put
+AnyStep = Step | Contest | Fade | Rate
 
 
-class LapseDate(Struct, frozen=True):
-    """Derived: proposals from before this moment have waited for too many sessions."""
+class Actor(IntEnum):
+    """Whose wording of an entry beats whose."""
 
-    time: datetime
+    RULES = 0
+    AGENT = 1
+    MODEL = 2
+    PERSON = 3
+
+
+DERIVED_DOORS = {BY_RULES: Actor.RULES, BY_REPOSITORY: Actor.RULES, BY_MODEL: Actor.MODEL}
+
+
+class Signed(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """A step with its author, its event time and the words that it rests on. The fold takes these."""
+
+    step: AnyStep
+    author: Author = RULES  # from a distiller, its authority is that of whoever spoke
+    time: datetime | None = None
+    place: tuple[int, int] = (-1, 0)  # the session's number and the order within it, where times are equal or missing
+    ref: str = ""
+    statement: Statement | None = None
+    worth: float = 0.0  # the carry value of words that were written down on purpose
+    passing: bool = False  # the rules doubt that it outlives its task
+    abandoned: bool = False  # it was said on a branch that the main one never got
+
+    @property
+    def actor(self) -> Actor:
+        return DERIVED_DOORS.get(self.author.door, Actor.PERSON if self.author.authority.has_person else Actor.AGENT)
+
+    @property
+    def is_deliberate(self) -> bool:
+        return self.author.door not in DERIVED_DOORS
+
+    @property
+    def words(self) -> Statement:
+        """An `Add` and a `Support` always have some."""
+        assert self.statement
+        return self.statement
+
+    @property
+    def claim(self) -> Claim:
+        return (self.statement and self.statement.claim) or _NO_CLAIM
+
+    @property
+    def rank(self) -> int:
+        """Lower never replaces higher. A guess weighs no more than hearsay."""
+        return 0 if self.claim.hedged else _RANKS[(self.statement or self.author).authority]
+
+    @property
+    def moment(self) -> Moment:
+        return self.time or UNDATED, *self.place
+
+    @property
+    def order(self) -> tuple[Moment, str]:
+        return self.moment, self.statement.id if self.statement else ""
+
+
+def other_entry(step: AnyStep) -> str:
+    """The second entry that it names, if any."""
+    match step:
+        case Replace(by=name) | Merge(into=name) | Contest(against=name):
+            return name
+    return ""
+
+
+def spelled_out(step: AnyStep) -> list[AnyStep]:
+    replaced = step.replaces if isinstance(step, Add) else ()
+    return [step, *(Replace(target=name, by=step.target) for name in replaced)]

@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from carryforward.entries.digest import Turn
-from carryforward.entries.draft import Draft, Said
+from carryforward.entries.draft import Draft
 from carryforward.entries.entry import Ref
 from carryforward.entries.history import UNDATED, History
+from carryforward.entries.steps import Signed
 from carryforward.text import file_name
 from carryforward.text.terms import terms
 
@@ -49,9 +50,9 @@ class Work:
 
     def said_by(self, draft: Draft) -> int:
         """How many of the sessions had begun when the draft was last said."""
-        return self._place(draft.said[-1])
+        return self._place(draft.latest)
 
-    def _place(self, said: Said) -> int:
+    def _place(self, said: Signed) -> int:
         time, number, _ = said.moment
         return bisect_right(self._numbers, number) if number >= 0 else self.begun_by(time)
 
@@ -60,8 +61,8 @@ class Work:
 
     def uses(self, draft: Draft) -> Iterator[int]:
         """The later sessions that touched its files, its identifiers or its topic, latest first, counted from 1."""
-        touched = self.sharing(self.rare(draft.terms), _TOPIC_TERMS)
-        files = [self._by_file.get(path, 0) for said in draft.said for path in said.statement.files]
+        touched = self.sharing(self.rare(set(terms(draft.text))), _TOPIC_TERMS)
+        files = [self._by_file.get(path, 0) for said in draft.statements for path in said.words.files]
         for name in _IDENTIFIER.findall(draft.text):
             parts = set(terms(name))
             files += [self._by_file.get(name.rstrip("."), 0), self.sharing(parts, len(parts))]
@@ -86,9 +87,9 @@ class Work:
                     having[count] |= having[count - 1] & turns
         return having[least]
 
-    def after(self, said: Said, turns: int) -> Iterator[Turn]:
+    def after(self, said: Signed, turns: int) -> Iterator[Turn]:
         """Those of the turns that came later, in its own session or in another. Oldest first."""
-        session, ref = self._place(said), Ref.parse(said.statement.span.ref)
+        session, ref = self._place(said), Ref.parse(said.words.span.ref)
         while turns:
             number = (turns & -turns).bit_length() - 1
             turn = self.turns[number]

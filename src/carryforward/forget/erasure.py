@@ -16,7 +16,8 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward import config
-from carryforward.distill.model.answered import Ranking, Review
+from carryforward.distill.model import answered
+from carryforward.distill.model.answered import Ranking, Reading
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.errors import CarryError
@@ -141,19 +142,15 @@ def _erase_rows(connection: Connection, project: Project, stone: Tombstone, extr
 def _erase_retellings(connection: Connection, project: Project, touched: set[str]) -> None:
     """A model may have put the words in its own way, which no trace would find."""
     rows = journal.rows(connection, project)
-    reviews = {seq: msgspec.json.decode(body, type=Review) for seq, kind, body in rows if kind == Review.__name__}
-    findings = [finding for review in reviews.values() for finding in review.findings]
-    gone = {name for finding in findings if finding.is_forgotten for name in (finding.id, *finding.merges)}
-    gone |= {finding.id for finding in findings if gone.intersection(finding.merges)}
-    touched = touched | {
-        evidence.session for finding in findings if finding.id in gone for evidence in finding.evidence
-    }
+    readings = {seq: msgspec.json.decode(body, type=Reading) for seq, kind, body in rows if kind == Reading.__name__}
+    gone = answered.forgotten(list(readings.values()))
+    quotes = (answered.quote_of(step) for one in readings.values() for step in one.steps if step.target in gone)
+    touched = touched | {quote.session for quote in quotes if quote}
     clean: dict[int, Change] = {}
-    for seq, review in reviews.items():
-        theses = {name: thesis for name, thesis in review.theses.items() if name not in touched}
-        kept = tuple(finding for finding in review.findings if finding.id not in gone)
-        if (theses, kept) != (review.theses, review.findings):
-            clean[seq] = replace(review, theses=theses, findings=kept)
+    for seq, reading in readings.items():
+        theses = {name: thesis for name, thesis in reading.theses.items() if name not in touched}
+        if (rest := replace(answered.without(reading, gone), theses=theses)) != reading:
+            clean[seq] = rest
     for seq, kind, body in rows if gone else ():
         if kind == Ranking.__name__:
             ranking = msgspec.json.decode(body, type=Ranking)

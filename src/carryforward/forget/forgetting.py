@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from carryforward.claims.claim import Scope
-from carryforward.entries.entry import Entry, Ref, without_lines
+from carryforward.entries.entry import PERSON, Entry, Ref, without_lines
 from carryforward.entries.requests import Declined, Request, is_unmistakable
+from carryforward.entries.steps import Retire
 from carryforward.errors import CarryError
 from carryforward.forget import erasure, requests, survey
 from carryforward.forget.survey import Plan
 from carryforward.privacy import tombstones
 from carryforward.privacy.scrubbing import Scrubber, hidden, tombstone
 from carryforward.privacy.tombstone import Tombstone
-from carryforward.project import lookup, permissions, withheld
+from carryforward.project import lookup, permissions, withheld, write_log
 from carryforward.project.withheld import with_the_withheld
 from carryforward.project.workspace import Workspace
 from carryforward.store import archive, projects
-from carryforward.store.records import Archived
 from carryforward.text import sentences, squash, tokens
 from carryforward.transcripts import cleaning
 from carryforward.transcripts.reading import reopen
@@ -87,7 +87,8 @@ def erase(space: Workspace, plan: Plan) -> None:
     going = [entry for entry in plan.entries if entry.id not in plan.staying and not plan.sessions]
     # Forgetting the new address must not make the old one true again.
     replaced = {name for entry in going for name in entry.supersedes} - {entry.id for entry in going}
-    space.record(*(Archived(time=space.now(), target=name) for name in sorted(replaced)))
+    if replaced:
+        space.record(write_log.new(space, [Retire(target=name) for name in sorted(replaced)], PERSON))
     if caller := space.database.access:
         adopt(space.whole(), permissions.signed(replace(plan.tombstone, project=space.project.name), caller))
         return

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from carryforward import agents, repository
 from carryforward.agents.places import text_in
-from carryforward.distill.model.answered import Review
+from carryforward.distill.model.answered import Reading, text_of
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.entries.entry import Entry, Ref, without_lines
 from carryforward.errors import CarryError
@@ -70,7 +70,7 @@ def carried_out(plan: Plan, entries: Mapping[Workspace, list[Entry]], going: set
         before = len(plan.sessions), len(plan.transcripts), plan.records
         lost = _in_transcripts(plan, space, sessions)
         plan.records += _in_journal(space, plan.tombstone)
-        retold = {found.text for review in space.journal(Review).of(Review) for found in review.findings}
+        retold = {text_of(step) for reading in space.journal(Reading).of(Reading) for step in reading.steps}
         touched = [one for one in known if one.id in going or _is_touched(one, lost, plan, scrubber)]
         for entry in touched:
             is_left = any(without_lines(span.ref) not in plan.sessions for span in entry.provenance)

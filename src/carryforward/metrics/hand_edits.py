@@ -1,15 +1,15 @@
 """What the person has done to the brief by hand."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from msgspec import Struct
 
 from carryforward.entries.entry import Entry
-from carryforward.entries.ledger import Ledger, ruling_id, ruling_step
-from carryforward.entries.steps import Add, Amend, Keep, Retire, Step
+from carryforward.entries.ledger import Ledger
+from carryforward.entries.steps import Add, Amend, Keep, Replace, Retire, Step
 from carryforward.kinds import Authority
-from carryforward.store.records import Archived, Journal, Verdict
+from carryforward.store.records import Journal
 
 
 class HandEdit(Struct, frozen=True):
@@ -21,7 +21,7 @@ class HandEdit(Struct, frozen=True):
 def hand_edits(journal: Journal, by_id: Mapping[str, Entry], briefed: Collection[str]) -> list[HandEdit]:
     """Oldest first, without what was undone. A pin or a drop always counts; other changes only to `briefed` entries."""
     found: dict[tuple[datetime, str], HandEdit] = {}
-    for time, step in _steps(journal):
+    for time, step in ((one.time, one.step) for one in Ledger(journal).effects if one.authority is Authority.PERSON):
         if not (entry := by_id.get(step.target)) or not (what := _verb(step)):
             continue
         replaced = [by_id[name].id for name in step.replaces if name in by_id] if isinstance(step, Add) else []
@@ -31,22 +31,13 @@ def hand_edits(journal: Journal, by_id: Mapping[str, Entry], briefed: Collection
     return sorted(found.values(), key=lambda edit: edit.time)
 
 
-def _steps(journal: Journal) -> Iterator[tuple[datetime, Step]]:
-    ledger = Ledger(journal)
-    yield from ((effect.time, effect.step) for effect in ledger.effects if effect.authority is Authority.PERSON)
-    rulings: list[Verdict | Archived] = [*journal.of(Verdict), *journal.of(Archived)]
-    for ruling in rulings:
-        if ruling.author is Authority.PERSON and ruling_id(ruling) not in ledger.undone:
-            yield ruling.time, ruling_step(ruling)
-
-
 def _verb(step: Step) -> str:
     match step:
         case Keep(keep=True):
             return "pinned"
         case Keep(keep=False):
             return "dropped"
-        case Retire():
+        case Retire() | Replace():
             return "archived"
         case Amend(text=str()):
             return "reworded"

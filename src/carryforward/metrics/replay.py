@@ -7,15 +7,13 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from carryforward.distill.points import points_of
 from carryforward.distill.rules.weights import Weights
+from carryforward.distill.settling import by_the_rules
 from carryforward.entries.digest import Digest
 from carryforward.entries.entry import Span, by_any_id
 from carryforward.entries.history import History
-from carryforward.entries.settle import settle
 from carryforward.metrics.restatements import Restatement, possible_restatements, restatements
 from carryforward.recall.brief import BriefSettings, build
-from carryforward.store.records import Journal
 
 
 class Repeat(Struct, kw_only=True):
@@ -36,7 +34,7 @@ class Replay(Struct):
 def replay(
     history: History, weights: Weights, settings: BriefSettings, now: datetime, progress: Callable[[int, int], None]
 ) -> Replay:
-    """The journal is left out: its edits and a model's findings were made with hindsight."""
+    """The journal is left out: its edits and a model's steps were made with hindsight."""
     by_session: dict[str, list[Restatement]] = defaultdict(list)
     sure = restatements(history)
     for one in (*sure, *possible_restatements(history)):
@@ -48,7 +46,7 @@ def replay(
         number = history.index[name]
         opened = history.sessions[number].started
         past = History(_until(digest, opened) for digest in history.sessions[:number])
-        entries = settle(points_of(past, Journal(), weights), past, Journal(), opened or now)
+        entries = by_the_rules(past, weights, opened or now)
         brief = build(entries, settings, ())
         by_id = by_any_id(entries)
         for one in found:

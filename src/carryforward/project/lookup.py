@@ -57,3 +57,13 @@ def count_as_use(space: Workspace, opened: Sequence[Entry], author: Authority) -
     if fading := [entry for entry in opened if entry.fades_after]:
         with suppress(CarryError):
             space.record(*(Opened(time=space.now(), author=author, target=entry.id) for entry in fading))
+
+
+def named(space: Workspace, name: str) -> Entry:
+    entry = by_id(space.entries(), name.strip())
+    if entry is None:
+        raise CarryError(
+            f"Project {space.project.name} has no entry {name}. Give four or more characters of an id from "
+            "`carry list --all`."
+        )
+    return entry

@@ -5,21 +5,22 @@ from sqlalchemy import Connection
 
 from carryforward.claims.claim import Scope
 from carryforward.entries.requests import Declined
-from carryforward.entries.steps import Add, Amend, Restore, Settled, Step, Undone, Witnessed, Write
+from carryforward.entries.steps import Add, Amend, Restore, Step
+from carryforward.entries.writes import Settled, Undone, Witnessed, Write
 from carryforward.kinds import Authority
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import entry_rows
 from carryforward.store.access import Access, ForbiddenError, Role
-from carryforward.store.records import Archived, C, Change, Opened, Restored, TriggersEdited, Verdict
+from carryforward.store.records import C, Change, Opened
 from carryforward.store.rows import Project
 from carryforward.store.usage import NoteDelivered, NoteRewarded
 
 # Left behind by reading. They are not worth a consolidation of their own.
 TRACES_OF_READING = (NoteDelivered, NoteRewarded, Opened)
 # What the whole team reads. Every other record is its author's alone.
-OF_THE_TEAM = (Write, Settled, Undone, Witnessed, Archived, Restored, Verdict, TriggersEdited)
-_APPROVALS = (Settled, Undone, Restored)
-_A_PERSONS_WORD = (Verdict, TriggersEdited, Declined, Tombstone)
+OF_THE_TEAM = (Write, Settled, Undone, Witnessed)
+_APPROVALS = (Settled, Undone)
+_A_PERSONS_WORD = (Declined, Tombstone)
 
 
 def signed(change: C, caller: Access) -> C:

@@ -1,22 +1,21 @@
-"""Reads the journal's deliberate writes, for consolidation and for the doors."""
+"""Reads the journal's deliberate writes, and adds proposals to them."""
 
 import secrets
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
 from sqlalchemy import Connection
 
 from carryforward.entries import proposals
-from carryforward.entries.digest import Point
+from carryforward.entries.entry import Author
 from carryforward.entries.history import History
-from carryforward.entries.ledger import RECORDS, Effect, Ledger
-from carryforward.entries.steps import BY_FILE, Author, LapseDate, Step, Write
+from carryforward.entries.ledger import RECORDS, Ledger
+from carryforward.entries.steps import BY_FILE, Step
+from carryforward.entries.writes import LapseDate, Write
 from carryforward.project import withheld
 from carryforward.project.recording import RefusedError
 from carryforward.project.workspace import Workspace
-from carryforward.store import derived, journal
-from carryforward.store.records import Journal
+from carryforward.store import derived
 
 
 def ledger(space: Workspace) -> Ledger:
@@ -31,21 +30,7 @@ def files(space: Workspace, known: Ledger | None = None) -> dict[str, str]:
     return {path: scrubber.scrub(text) for path, text in found.items() if not scrubber.finds(path)}
 
 
-def with_other_projects(connection: Connection, space: Workspace, own: Ledger, points: Sequence[Point]) -> list[Effect]:
-    """An entry about the person follows them everywhere, and so does what they did to it in any project."""
-    shared = {one.id for point in points for one in point.statements if one.is_personal}
-    journals: dict[str, Journal] = defaultdict(Journal)
-    for kind in RECORDS if shared else ():
-        for project, change in journal.everywhere(connection, kind):
-            if project != space.project.id:
-                journals[project].add(change)
-    others = [Ledger(changes) for changes in journals.values()]
-    own.undone.update(name for other in others for name in other.undone)
-    visiting = (one for other in others for one in other.effects if one.step.target in shared)
-    return sorted([*own.effects, *(one for one in visiting if one.authority.has_person)], key=lambda one: one.time)
-
-
-def save_horizon(connection: Connection, space: Workspace, history: History) -> None:
+def save_lapse_date(connection: Connection, space: Workspace, history: History) -> None:
     starts = [digest.started for digest in history.sessions if digest.worked and digest.started]
     lapsed = starts[-proposals.LAPSES_AFTER :][:1] if len(starts) >= proposals.LAPSES_AFTER else []
     derived.put(connection, space.project, LapseDate, [LapseDate(time) for time in lapsed])
@@ -55,8 +40,8 @@ def queue(space: Workspace, known: Ledger) -> list[Write]:
     if not known.waiting:
         return []
     with space.database.reading() as connection:
-        horizons = {project.id: found for project, found in derived.by_project(connection, LapseDate).items()}
-    return proposals.queue(known.waiting, next((one.time for one in horizons.get(space.project.id, ())), None))
+        dates = {project.id: found for project, found in derived.by_project(connection, LapseDate).items()}
+    return proposals.queue(known.waiting, next((one.time for one in dates.get(space.project.id, ())), None))
 
 
 def new_id() -> str:

@@ -1,6 +1,6 @@
 """The cue for a prompt, and the triggers behind it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 
 from carryforward.distill.rules.extraction import shown_history
@@ -18,7 +18,6 @@ from carryforward.recall.cue import Cue
 from carryforward.recall.hook_table import publish_table
 from carryforward.store import changes
 from carryforward.store.files import file_lock, write_whole
-from carryforward.store.records import TriggersEdited
 
 
 def cue(space: Workspace, prompt: str) -> Cue:
@@ -41,18 +40,6 @@ def fired_triggers(entry: Entry, fired: Collection[int]) -> list[str]:
         for trigger in entry.bring_when
         if any(checksum(form) in fired for form in (trigger, key(trigger), *(keys(trigger) if " " in trigger else ())))
     ]
-
-
-def edit_triggers(space: Workspace, entry: Entry, bring: Sequence[str] | None, never: Sequence[str] | None) -> Entry:
-    """Replaces each list that is given, and returns the entry as it then stands."""
-    edit = TriggersEdited(
-        time=space.now(),
-        target=entry.id,
-        bring_when=None if bring is None else tuple(bring),
-        do_not_bring_when=None if never is None else tuple(never),
-    )
-    space.record(edit)
-    return next((now for now in space.refresh() if entry.id in now.ids), entry)
 
 
 def _follow(space: Workspace) -> None:

@@ -3,22 +3,26 @@
 from datetime import UTC, datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from carryforward.entries.entry import Entry
+from carryforward.entries.steps import RULES, Retire
+from carryforward.entries.writes import Write
 from carryforward.hook import log
 from carryforward.hook.shapes import LogLine
 from carryforward.kinds import Authority
-from carryforward.project import lookup
+from carryforward.project import lookup, write_log
 from carryforward.project.workspace import Workspace
 from carryforward.recall import cueing
 from carryforward.recall.dispute import disputed
 from carryforward.records.session import Act, Session, Speaker
 from carryforward.store import archive
-from carryforward.store.records import Archived, Change
+from carryforward.store.records import Change
 from carryforward.store.usage import Delivered, Drawn, Injected
 
 # Seconds. A client may stamp a prompt before it runs the hook that answers it.
 _CLOCK_SLACK = 5
+_DISPUTED = "you seemed to say, in a session that was given it, that it is wrong"
 
 
 class Delivery(Struct):
@@ -73,20 +77,24 @@ def retire_disputed(space: Workspace, session: str) -> bool:
     entries = {name: entry for entry in space.entries() for name in entry.ids if name in since}
     given_at = [(since[name], entry) for name, entry in entries.items()]
     found = [change for known in held for change in _disputes(lookup.transcript(space, known.name).session, given_at)]
-    recorded = {(change.target, change.time) for change in space.journal(Archived).of(Archived)}
-    fresh = [change for change in found if (change.target, change.time) not in recorded]
+    steps = ((step, write.time) for write in space.journal(Write).of(Write) for step in write.steps)
+    recorded = {(step.target, time) for step, time in steps if isinstance(step, Retire)}
+    fresh = [
+        # It is our reading of their words, so it is not journalled as their act, and they can undo it.
+        replace(write_log.new(space, [Retire(target=name, reason=_DISPUTED)], RULES), time=time)
+        for name, time in dict.fromkeys(found)
+        if (name, time) not in recorded
+    ]
     space.record(*fresh)
     return bool(fresh)
 
 
-def _disputes(session: Session, given_at: list[tuple[float, Entry]]) -> list[Archived]:
+def _disputes(session: Session, given_at: list[tuple[float, Entry]]) -> list[tuple[str, datetime]]:
     found, before = [], ""
     for event in session.events:
         if event.speaker is Speaker.AGENT and event.act is Act.SAY:
             before = event.text
         elif event.speaker is Speaker.PERSON and event.time:
             given = {entry.id: entry for time, entry in given_at if time <= event.time.timestamp() + _CLOCK_SLACK}
-            found += [
-                Archived(time=event.time, target=entry.id) for entry in disputed(event.text, before, [*given.values()])
-            ]
+            found += [(entry.id, event.time) for entry in disputed(event.text, before, [*given.values()])]
     return found

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from carryforward.distill.model.answered import Review, theses
+from carryforward.distill.model.answered import Reading, theses
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.entries.digest import Highlight
 from carryforward.entries.entry import Entry, Ref, without_lines
@@ -76,7 +76,7 @@ class OpenRef:
     def record(self) -> SessionRecord:
         transcript, whole = self.transcript, str(Ref(self.ref.name))
         digest = Extractor(self.space.home).digest(transcript, self.session)
-        thesis = theses(self.space.journal(Review)).get(transcript.name)
+        thesis = theses(self.space.journal(Reading)).get(transcript.name)
         return SessionRecord(
             ref=whole,
             source=transcript.source,

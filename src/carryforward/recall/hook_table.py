@@ -8,8 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from carryforward import agents, config
-from carryforward.distill.rules.triggers import with_own_triggers
-from carryforward.entries import authored, paths
+from carryforward.entries import paths
 from carryforward.entries.entry import Entry, Ref
 from carryforward.entries.history import History
 from carryforward.errors import CarryError
@@ -22,7 +21,7 @@ from carryforward.recall import briefing, cue, finding
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
 from carryforward.recall.fence import defused, unfenced
 from carryforward.store.files import write_whole
-from carryforward.store.records import InstructionFiles, TriggersEdited
+from carryforward.store.records import InstructionFiles
 from carryforward.store.usage import MetricsSettings
 
 # The start hook looks at each of these files for an edit, and has a time limit.
@@ -50,8 +49,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
             control=config.section(space.home, "metrics", MetricsSettings).control,
         ),
     }
-    journal, ledger = space.journal(InstructionFiles, TriggersEdited), write_log.ledger(space)
-    authored.add_rulings(ledger, ledger.effects, journal)
+    journal, ledger = space.journal(InstructionFiles), write_log.ledger(space)
     observed = journal.latest(InstructionFiles)
     loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in agents.LIVE.items()}
     for name, loaded in loaded_by.items():
@@ -67,7 +65,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     rows |= {table.LINE + alias: entry.id for entry in [*retired, *given] for alias in entry.aliases}
     rows |= {table.LINE + entry.id: cue.retraction_of(entry, by_id.get(entry.superseded_by or "")) for entry in retired}
     rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
-    by_hand = with_own_triggers(entries, journal)
+    by_hand = {entry.id for entry in entries if "bring_when" in entry.by_hand}
     index = CueIndex([entry for entry in given if entry.id in by_hand or cue.is_worth_a_cue(entry)], history)
     pointers = finding.episode_pointers(space, history)
     return rows | index.entry_rows(by_hand, _cue_weights(space.home)) | index.episode_rows(pointers)

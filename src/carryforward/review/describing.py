@@ -4,10 +4,30 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from carryforward.entries import merging, paths
 from carryforward.entries.entry import Entry
-from carryforward.entries.steps import Add, Amend, Dismiss, Keep, Put, Restore, Retire, Step
+from carryforward.entries.steps import (
+    Add,
+    Amend,
+    Dismiss,
+    Keep,
+    Merge,
+    Put,
+    Replace,
+    Restore,
+    Retire,
+    Step,
+    Support,
+    other_entry,
+)
 from carryforward.text import count, shorten
 
 _VERBS = {True: "pin", False: "drop", None: "unpin"}
+_PLAIN_VERBS = {
+    Support: "add a quote to",
+    Merge: "merge a duplicate of",
+    Retire: "archive",
+    Restore: "restore",
+    Dismiss: "stop listing",
+}
 _LONGEST_QUOTE = 90
 
 
@@ -49,9 +69,9 @@ def _verb(step: Step) -> str:
         return "carry as" if step.text else "move" if step.file else "change the fields of"
     if isinstance(step, Keep):
         return _VERBS[step.keep]
-    if isinstance(step, Retire):
-        return "merge the duplicate" if step.into else "archive"
-    return "restore" if isinstance(step, Restore) else "stop listing"
+    if isinstance(step, Replace):
+        return "retire the duplicate" if step.how == "repeated" else "replace"
+    return _PLAIN_VERBS[type(step)]
 
 
 def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:
@@ -63,14 +83,16 @@ def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:
         yield _marked("+", step.text)
     elif isinstance(step, Amend):
         if step.text:
-            yield from [_marked("-", old)] * (old != step.text)
+            if old != step.text:
+                yield _marked("-", old)
             yield _marked("+", step.text)
         for name in ("kind", "file", "tier", "carry_value", "bring_when", "do_not_bring_when"):
             if (value := getattr(step, name)) is not None:
                 yield f"+{name}: {', '.join(value) if isinstance(value, tuple) else value}"
-    elif isinstance(step, Retire):
+    elif isinstance(step, Retire | Merge | Replace):
         yield _marked("-", old)
-        yield from [_marked(" ", entries[step.into].text)] if step.into in entries else []
+        if other := entries.get(other_entry(step)):
+            yield _marked(" ", other.text)
     elif isinstance(step, Keep | Restore):
         yield _marked("+" if isinstance(step, Restore) or step.keep else "-", old)
 

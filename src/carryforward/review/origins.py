@@ -5,7 +5,8 @@ from functools import cached_property
 
 from carryforward.entries import merging
 from carryforward.entries.entry import Ref, Span
-from carryforward.entries.steps import BY_TENDING, Put, Witnessed, Write
+from carryforward.entries.steps import BY_TENDING, Put
+from carryforward.entries.writes import Witnessed, Write
 from carryforward.errors import CarryError
 from carryforward.project import lookup
 from carryforward.project.workspace import Workspace

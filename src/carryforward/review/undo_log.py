@@ -5,9 +5,9 @@ from datetime import datetime
 from msgspec import Struct
 
 from carryforward.edits.writing import planning, require_person
-from carryforward.entries.entry import by_any_id
-from carryforward.entries.ledger import RECORDS, RULINGS, Ledger, ruling_id, ruling_step
-from carryforward.entries.steps import PERSON, Author, Settled, Undone
+from carryforward.entries.entry import PERSON, Author, by_any_id
+from carryforward.entries.ledger import RECORDS, Ledger
+from carryforward.entries.writes import Settled, Undone
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld, write_log
 from carryforward.project.workspace import Workspace
@@ -25,7 +25,7 @@ class Logged(Struct, kw_only=True):
 
 def every(space: Workspace) -> list[Logged]:
     """Every deliberate change, newest first."""
-    journal, entries, hidden = space.journal(*RECORDS, *RULINGS), by_any_id(space.entries()), withheld.withheld(space)
+    journal, entries, hidden = space.journal(*RECORDS), by_any_id(space.entries()), withheld.withheld(space)
     known = Ledger(journal)
     queued = {write.id for write in write_log.queue(space, known)}
     found: dict[str, Logged] = {}
@@ -47,13 +47,6 @@ def every(space: Workspace) -> list[Logged]:
             describing.title(steps, entries),
             state,
             describing.diff(steps, entries),
-        )
-    for ruling in (ruling for kind in RULINGS for ruling in journal.of(kind)):
-        add(
-            ruling_id(ruling),
-            ruling.time,
-            Author(ruling.author, ruling.by),
-            describing.title([ruling_step(ruling)], entries),
         )
     answers: list[Settled | Undone] = [*journal.of(Settled), *journal.of(Undone)]
     for one in answers:

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from carryforward import config
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author
 from carryforward.kinds import Authority
 from carryforward.project.workspace import Workspace
 from carryforward.server import admitting

@@ -9,7 +9,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author
 from carryforward.server import limits
 from carryforward.server.admitting import UnknownTokenError
 from carryforward.server.door import Door

@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from carryforward.edits import rulings
-from carryforward.edits.rulings import Conflict
+from carryforward.edits import writing
 from carryforward.kinds import Status
 from carryforward.review import approval, undo_log
-from carryforward.review.approval import Proposal
+from carryforward.review.approval import Conflict, Proposal
 from carryforward.review.undo_log import Logged
 from carryforward.server.door import Caller
 from carryforward.server.writes import Id
@@ -26,7 +25,7 @@ class Decision(Struct, forbid_unknown_fields=True):
 
 def waiting(caller: Caller) -> Waiting:
     """What waits for review."""
-    return Waiting(approval.proposals(caller.space), rulings.conflicts(caller.space.entries()))
+    return Waiting(approval.proposals(caller.space), approval.conflicts(caller.space.entries()))
 
 
 def decide(caller: Caller, body: Decision) -> Waiting:
@@ -37,9 +36,9 @@ def decide(caller: Caller, body: Decision) -> Waiting:
         if challenger is None:
             (approval.approve if approved else approval.reject)(space, [body.id], caller.author)
         elif approved:
-            rulings.restore(space, challenger)
+            writing.restore(space, challenger.id, caller.author)
         else:
-            rulings.archive(space, challenger)
+            writing.retire(space, challenger.id, caller.author)
     return waiting(caller)
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from carryforward.capture import screening
+from carryforward.consolidating import consolidate
 from carryforward.errors import UnavailableError
-from carryforward.flow import consolidate
 from carryforward.forget import erasure
 from carryforward.opening import workspace
 from carryforward.privacy import tombstones

@@ -1,7 +1,7 @@
 """The journal: everything that anyone did which no transcript holds. With the archive, it is the truth."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from typing import TypeVar
 
@@ -17,25 +17,6 @@ class Change(Struct, kw_only=True, frozen=True):
     time: datetime
     author: Authority = Authority.PERSON
     by: str = ""  # on a team's server, the person whose token made it
-
-
-class Verdict(Change, kw_only=True, frozen=True):
-    """The person keeps an entry in the brief, or drops it from there."""
-
-    target: str  # a statement's id
-    keep: bool
-
-
-class Archived(Change, kw_only=True, frozen=True):
-    """The person retires an entry. It stays in search and notes, and comes back if they say it again."""
-
-    target: str  # a statement's id
-
-
-class Restored(Change, kw_only=True, frozen=True):
-    """The person makes an entry active again, whatever had retired it until then."""
-
-    target: str
 
 
 class Opened(Change, kw_only=True, frozen=True):
@@ -72,19 +53,6 @@ class Journal:
         name, body = self.row(change)
         self._bodies[name].append(body)
 
-    def discard(self, kind: type[C], unwanted: Callable[[C], bool]) -> None:
-        """From this copy only."""
-        pairs = zip(self._bodies[kind.__name__], self.of(kind), strict=True)
-        self._bodies[kind.__name__] = [body for body, change in pairs if not unwanted(change)]
-
     def latest(self, kind: type[C]) -> C | None:
         bodies = self._bodies[kind.__name__]
         return msgspec.json.decode(bodies[-1], type=kind) if bodies else None
-
-
-class TriggersEdited(Change, kw_only=True, frozen=True):
-    """The person's own triggers for an entry. Each list that is given replaces the derived one."""
-
-    target: str  # a statement's id
-    bring_when: tuple[str, ...] | None = None
-    do_not_bring_when: tuple[str, ...] | None = None

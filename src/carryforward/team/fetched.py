@@ -1,20 +1,22 @@
 """On a laptop that is connected to a team's server, the project's entries are the server's."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward.claims.claim import Scope
-from carryforward.entries import authored
-from carryforward.entries.entry import Entry, by_any_id
+from carryforward.entries import places, signing
+from carryforward.entries.draft import Draft, Drafts
+from carryforward.entries.entry import Entry
+from carryforward.entries.fold import take
 from carryforward.entries.ledger import Ledger
-from carryforward.entries.steps import Amend, Write
-from carryforward.kinds import ARCHIVED_BY_HAND, Authority, Status
+from carryforward.entries.steps import Amend, Keep, Retire
+from carryforward.entries.writes import Write
+from carryforward.kinds import Authority
 from carryforward.project.workspace import Workspace
 from carryforward.store import derived, journal
-from carryforward.store.records import Archived, Journal, Verdict
+from carryforward.store.records import Journal
 from carryforward.team.messages import Position
-
-_EDITS = (Write, Archived, Verdict)
 
 
 class Fetched(Struct):
@@ -36,32 +38,32 @@ def with_the_teams(space: Workspace, own: list[Entry]) -> list[Entry]:
         return own
     with space.database.reading() as connection:
         fetched = last(connection, space)
-        unsent = journal.since(connection, space.project, fetched.journal, [kind.__name__ for kind in _EDITS])
+        unsent = journal.since(connection, space.project, fetched.journal, [Write.__name__])
     personal = {name for entry in own if entry.scope is Scope.USER for name in entry.ids}
     theirs = [entry for entry in fetched.entries if personal.isdisjoint(entry.ids)]
-    _edit(theirs, Journal((row.type, row.body) for row in unsent))
+    theirs = _edited(theirs, Ledger(Journal((row.type, row.body) for row in unsent)))
     seen = {*fetched.judged, *(name for entry in theirs for name in entry.ids)}
-    files = {entry.file for entry in theirs}
+    files = {entry.file for entry in theirs if entry.file}
     added = [entry for entry in own if entry.scope is Scope.USER or seen.isdisjoint(entry.ids)]
-    for entry in added:
-        if entry.file and entry.file in files:
-            entry.file = f"{entry.file.removesuffix('.md')}-{entry.id}.md"
-    return [*theirs, *added]
+    return [
+        *theirs,
+        *(
+            replace(one, file=f"{one.file.removesuffix('.md')}-{one.id}.md") if one.file in files else one
+            for one in added
+        ),
+    ]
 
 
-def _edit(entries: list[Entry], unsent: Journal) -> None:
+def _edited(entries: list[Entry], unsent: Ledger) -> list[Entry]:
     """The person's edit shows at once, and lasts through an outage. The server has the last word once it is sent."""
-    effects = [one for one in Ledger(unsent).effects if one.authority is Authority.PERSON and not one.write.by]
-    by_id, files = by_any_id(entries), [entry.file for entry in entries]
-    authored.add_rulings(Ledger(Journal()), effects, unsent)
-    for verdict in unsent.of(Verdict):
-        if verdict.author is Authority.PERSON and not verdict.by and verdict.target in by_id:
-            by_id[verdict.target].kept = verdict.keep
-    for ruling in unsent.of(Archived):
-        if ruling.author is Authority.PERSON and not ruling.by and (entry := by_id.get(ruling.target)):
-            entry.status, entry.status_reason, entry.valid_to = Status.ARCHIVED, ARCHIVED_BY_HAND, ruling.time
-    if changed := [one for one in effects if isinstance(one.step, Amend)]:
-        authored.amend(entries, changed, [], unsent)
-        moved = {one.step.target for one in changed if isinstance(one.step, Amend) and one.step.file}
-        for entry, file in zip(entries, files, strict=True):
-            entry.file = entry.file if entry.id in moved else file
+    own = (one for one in unsent.effects if not one.write.by and one.authority is Authority.PERSON)
+    if not (edits := [one for one in own if isinstance(one.step, Amend | Keep | Retire)]):
+        return entries
+    drafts = Drafts()
+    for entry in entries:
+        drafts.put(Draft.of(entry))
+    take(drafts, signing.signed(edits))
+    take(drafts, places.assigned(drafts))
+    changed = {drafts[one.step.target].id for one in edits if one.step.target in drafts}
+    edited = {entry.id: entry for entry in drafts.entries() if entry.id in changed}
+    return [edited.get(entry.id, entry) for entry in entries]

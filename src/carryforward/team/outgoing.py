@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Row
 
 from carryforward.claims.claim import Scope
-from carryforward.entries.steps import Witnessed, Write
+from carryforward.entries.writes import Witnessed, Write
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import write_log
 from carryforward.project.workspace import Workspace

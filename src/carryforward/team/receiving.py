@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from carryforward.distill.rules import digests
-from carryforward.entries import holding
+from carryforward.entries import gate
 from carryforward.entries.entry import Ref, by_any_id
-from carryforward.entries.steps import Add, Write
+from carryforward.entries.steps import DERIVED_DOORS, Add
+from carryforward.entries.writes import Write
 from carryforward.errors import CarryError, UnavailableError
 from carryforward.forget import forgetting
 from carryforward.privacy.redaction.redact import redact
@@ -164,7 +165,8 @@ def _vetted(space: Workspace, change: Change) -> Change:
         raise ForbiddenError("This needs a person's token, and this one is an agent's.")
     entries = by_any_id(space.entries())
     steps = tuple(replace(step, source=None) if isinstance(step, Add) else step for step in change.steps)
-    return replace(change, steps=steps, held=change.held or holding.reason(steps, entries))
+    door = "" if change.door in DERIVED_DOORS else change.door
+    return replace(change, steps=steps, door=door, held=change.held or gate.why_held(steps, entries))
 
 
 def _documents(person: str, upload: Upload, text: str) -> Iterator[Document]:

@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from carryforward.distill.model.answered import Finding, Ranking, Review
+from carryforward.distill.model.answered import Ranking, Reading
 from carryforward.entries import paths
 from carryforward.entries.requests import Declined
-from carryforward.entries.steps import Add, Amend, Put, Settled, Undone, Write
+from carryforward.entries.steps import Add, Amend, Put, Support
+from carryforward.entries.writes import Settled, Undone, Write
 from carryforward.errors import CarryError
 from carryforward.privacy.tombstone import Tombstone, Trace
 from carryforward.project import permissions
@@ -24,7 +25,7 @@ from carryforward.text import MARK
 # Those that bear on the project's entries. What was delivered to a session, and what it cost, stays on the laptop.
 KINDS: dict[str, type[Change]] = {
     kind.__name__: kind
-    for kind in (*permissions.OF_THE_TEAM, Tombstone, Declined, Opened, InstructionFiles, Observed, Review, Ranking)
+    for kind in (*permissions.OF_THE_TEAM, Tombstone, Declined, Opened, InstructionFiles, Observed, Reading, Ranking)
 }
 _ID = re.compile(r"[0-9a-f]{4,64}")
 _YEARS = range(1970, 9000)
@@ -69,10 +70,12 @@ def _fault(part: object) -> str:
             not _ID.fullmatch(name)
         ):
             return "an id must be hexadecimal"
-        case Write(steps=()) | Finding(evidence=()):
+        case Write(steps=()):
             return "it is empty"
         case Amend(carry_value=float(value)) if not 0 <= value <= 5:
             return "a carry value is from 0 to 5"
+        case Add() | Support() if part.importance not in (0, 3, 4, 5):
+            return "an importance is from 3 to 5"
         case Trace() if not 0 <= part.anchor < part.words:
             return "a trace's anchor must be one of its words"
         case Put(target=path) if MARK not in path and (not is_safe(path) or paths.is_entry(path)):

@@ -7,10 +7,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from carryforward.entries import holding, paths
+from carryforward.entries import paths
 from carryforward.entries.entry import Entry
 from carryforward.entries.history import History
-from carryforward.entries.steps import Add, Put, Retire, Step
+from carryforward.entries.steps import Add, Merge, Put, Retire, Step
 from carryforward.kinds import Kind, Tier
 from carryforward.recall import standing
 from carryforward.text import count, fingerprint, likeness, squash
@@ -57,8 +57,8 @@ def duplicates(entries: Sequence[Entry], starts: Collection[str]) -> Iterator[Ch
         loser, winner = sorted((one, two), key=_merit)
         gone.add(loser.id)
         covered = score >= SURE_DUPLICATE and likeness.topic(loser.text) <= likeness.topic(winner.text)
-        safe = likeness.identical(one.text, two.text) or (covered and not holding.is_backed(loser))
-        yield Chore([Retire(target=loser.id, into=winner.id)], "two entries say the same", safe and loser.kept is None)
+        safe = likeness.identical(one.text, two.text) or (covered and not loser.is_backed)
+        yield Chore([Merge(target=loser.id, into=winner.id)], "two entries say the same", safe and loser.kept is None)
 
 
 def orphans(
@@ -74,7 +74,7 @@ def orphans(
                 why = f"{name} is gone" if name in files else f"{name} is no longer a dependency"
                 # A package may be called "requests" or "click", and the note may mean the plain word.
                 sure = name in files or bool(quoted) or not name.isalpha()
-                yield Chore([Retire(target=entry.id, reason=why)], why, sure and not holding.is_backed(entry))
+                yield Chore([Retire(target=entry.id, reason=why)], why, sure and not entry.is_backed)
                 break
 
 

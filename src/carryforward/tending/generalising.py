@@ -1,11 +1,12 @@
 """Has a model turn a pile of special cases into one general rule. Its answer is only ever a proposal."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec import Struct
 
-from carryforward.distill.model.replies import items_in
-from carryforward.distill.providers.model import Model, ModelError
+from carryforward.distill.providers.asking import answer_to, items_in, texts_from
+from carryforward.distill.providers.model import Model
 from carryforward.entries.entry import Entry
 from carryforward.entries.steps import Add
 from carryforward.kinds import Kind
@@ -47,11 +48,8 @@ def general_rules(entries: Sequence[Entry], model: Model) -> Iterator[Chore]:
     if not (piles := _piles([entry for entry in entries if entry.kind in _LASTING])):
         return
     listed = "\n\n".join("\n".join(f"{one.id}: {shorten(one.text, _LONGEST_RULE)}" for one in pile) for pile in piles)
-    reply = model.ask(_PROMPT.format(fewest=FEWEST_CASES, piles=listed), _SCHEMA).text
-    try:
-        rules = items_in(reply, "rules", _Rule)
-    except ValueError as error:
-        raise ModelError(f"its answer was not the JSON that was asked for ({error})") from None
+    prompt = _PROMPT.format(fewest=FEWEST_CASES, piles=listed)
+    rules = answer_to(texts_from(model), prompt, _SCHEMA, partial(items_in, key="rules", form=_Rule), tries=1)
     offered = {entry.id: entry for pile in piles for entry in pile}
     for rule in rules:
         names, text = tuple(sorted(set(rule.cases))), one_line(rule.rule)

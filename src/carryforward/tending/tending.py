@@ -9,10 +9,11 @@ from carryforward.distill.providers.metering import Metered
 from carryforward.distill.providers.model import ModelError
 from carryforward.distill.providers.settings import settings_of
 from carryforward.distill.rules.extraction import Extractor
-from carryforward.entries import holding, proposals
-from carryforward.entries.entry import Entry
+from carryforward.entries import proposals
+from carryforward.entries.entry import Author, Entry
 from carryforward.entries.ledger import Ledger
-from carryforward.entries.steps import BY_TENDING, Add, Author, Write
+from carryforward.entries.steps import BY_TENDING, Add
+from carryforward.entries.writes import Write
 from carryforward.kinds import Authority
 from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
@@ -37,7 +38,7 @@ def after_ingest(space: Workspace) -> None:
     chores = list(over_budget(known.files))
     entries = _tended(space, known)
     found = list(duplicates(entries, added)) if added else []
-    if notes := [entry for entry in entries if not holding.is_backed(entry)]:
+    if notes := [entry for entry in entries if not entry.is_backed]:
         gone = departures.of(space)
         found += orphans(notes, gone.files, gone.packages)
     if chores := chores + [chore for chore in found if chore.safe]:

@@ -9,9 +9,9 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from carryforward.distill.rules.extraction import Extractor
-from carryforward.entries import holding, merging, paths
-from carryforward.entries.entry import Span
-from carryforward.entries.steps import BY_FILE, Add, Author, Dismiss, Keep, Put, Retire, Step
+from carryforward.entries import gate, merging, paths
+from carryforward.entries.entry import Author, Span
+from carryforward.entries.steps import BY_FILE, Add, Dismiss, Keep, Put, Retire, Step
 from carryforward.errors import InvalidError, UnreadableError
 from carryforward.kinds import Authority
 from carryforward.project import write_log
@@ -155,7 +155,7 @@ class _Run:
         name = fingerprint(edit, length=8)
         if not steps or name in self.recorded:
             return
-        held = holding.reason(steps, self.plan.by_id) if author and not author.is_person else ""
+        held = gate.why_held(steps, self.plan.by_id) if author and not author.is_person else ""
         if not author:
             session = turn.session if turn and not all(map(_only_removes, steps)) else None
             author = Author(Authority.PERSON if session is None else Authority.AGENT, "", BY_FILE, session or "")

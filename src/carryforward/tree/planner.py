@@ -10,7 +10,7 @@ from carryforward.claims import classifying, conditions
 from carryforward.entries import paths, places, schemas
 from carryforward.entries.entry import Entry, by_any_id
 from carryforward.entries.front_matter import Markdown
-from carryforward.entries.steps import Add, Amend, Keep, Put, Restore, Retire, Step
+from carryforward.entries.steps import Add, Amend, Keep, Put, Replace, Restore, Retire, Step
 from carryforward.errors import InvalidError
 from carryforward.kinds import Kind, Status, Tier
 from carryforward.text import likeness, printable
@@ -54,7 +54,7 @@ class Planner:
     def moment(self, steps: Sequence[Step], now: datetime) -> datetime:
         """Now; or just after what the steps end was said, should a transcript's clock have run ahead of ours."""
         ended = [name for step in steps if isinstance(step, Add) for name in step.replaces]
-        ended += [step.target for step in steps if isinstance(step, Retire)]
+        ended += [step.target for step in steps if isinstance(step, Retire | Replace)]
         spans = (span for name in ended if name in self.by_id for span in self.by_id[name].provenance)
         return max([now, *(span.time + timedelta(microseconds=1) for span in spans if span.time)])
 
@@ -146,7 +146,7 @@ class Planner:
         if entry.file not in (path, ""):
             changed["file"] = path
         target = steps[0].target if steps else entry.id
-        merged = [Retire(target=self._named(name).id, into=target) for name in fields.replaces]
+        merged = [Replace(target=self._named(name).id, by=target) for name in fields.replaces]
         return [*steps, *self._settings(target, changed), *merged]
 
     @staticmethod

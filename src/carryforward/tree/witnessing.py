@@ -14,7 +14,8 @@ from carryforward.agents import claude
 from carryforward.entries import ledger
 from carryforward.entries.entry import Ref
 from carryforward.entries.history import UNDATED
-from carryforward.entries.steps import Step, Witnessed
+from carryforward.entries.steps import Step
+from carryforward.entries.writes import Witnessed
 from carryforward.errors import UnreadableError
 from carryforward.hook import disk
 from carryforward.hook.jobs import ENDED_TURNS, TURNS

@@ -13,8 +13,8 @@ from msgspec import Struct
 
 from carryforward import config
 from carryforward.capture import screening
+from carryforward.consolidating import consolidate
 from carryforward.errors import CarryError
-from carryforward.flow import consolidate
 from carryforward.forget import erasure
 from carryforward.hook import disk
 from carryforward.opening import made_home, workspace

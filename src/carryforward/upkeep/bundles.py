@@ -11,9 +11,9 @@ from sqlalchemy import Connection
 
 from carryforward.capture import screening
 from carryforward.capture.private_sessions import PrivateSessions
+from carryforward.consolidating import rebuild
 from carryforward.entries import paths
 from carryforward.errors import CarryError
-from carryforward.flow import rebuild
 from carryforward.forget import erasure
 from carryforward.hook import disk
 from carryforward.journal_types import change_types
@@ -25,6 +25,8 @@ from carryforward.project import identity, withheld
 from carryforward.project.workspace import Workspace
 from carryforward.recall.notes import curators
 from carryforward.store import archive, journal, packing, projects
+from carryforward.store.migrations.into_steps import Converter
+from carryforward.store.records import Journal
 from carryforward.store.rows import Transcript
 from carryforward.team.messages import Record
 from carryforward.text import count
@@ -37,7 +39,7 @@ JOURNAL = "journal.jsonl"
 ENTRIES = "entries.jsonl"
 WEIGHTS = "curator.json"
 TRANSCRIPTS = "transcripts"
-_FORMAT = 1
+_FORMAT = 2
 T = TypeVar("T")
 
 
@@ -122,13 +124,13 @@ def export(space: Workspace, folder: Path) -> Moved:
 def _restore(space: Workspace, folder: Path) -> Moved:
     """Adds to the project what it does not have yet: all of it, or on any fault none."""
     contents = _decoded(_read(folder / CONTENTS), Contents, str(folder / CONTENTS))
-    if contents.format != _FORMAT:
+    if contents.format > _FORMAT:
         raise CarryError(f"{folder} was written by a newer carryforward. Upgrade to read it.")
     before = {entry.id for entry in space.entries()}
     with space.lock(), space.database.writing() as connection:
         known = tombstones.of(connection, space.project)
         sessions = sum(_add_transcript(connection, space, folder, one, known) for one in contents.transcripts)
-        added = _add_records(connection, space, folder / JOURNAL, known)
+        added = _add_records(connection, space, folder / JOURNAL, known, contents.format)
         if contents.private is None:
             projects.set_screened(connection, space.project, False)
     for name in contents.private or ():
@@ -163,22 +165,28 @@ def _add_transcript(
     return archiving.keep(connection, space.project, document)[1] is not archiving.Outcome.UNCHANGED
 
 
-def _add_records(connection: Connection, space: Workspace, path: Path, stones: list[Tombstone]) -> int:
-    kinds = change_types()
-    held = {(kind, json.dumps(json.loads(body))) for _, kind, body in journal.rows(connection, space.project)}
+def _add_records(connection: Connection, space: Workspace, path: Path, stones: list[Tombstone], form: int) -> int:
+    kinds, converter = change_types(), Converter()
+    rows = journal.rows(connection, space.project)
+    held = {Journal.row(msgspec.json.decode(body, type=kinds[kind])) for _, kind, body in rows if kind in kinds}
     added = 0
     for number, line in enumerate(_read(path).split("\n"), 1):
         if not line.strip():
             continue
         record = _decoded(line, Record, f"{path}:{number}")
+        if form == 1:
+            try:
+                record = Record(*converter.converted(record.type, record.body))
+            except (KeyError, TypeError, ValueError, AttributeError):
+                raise CarryError(f"{path}:{number}: this {record.type} is malformed. Nothing was imported.") from None
         if record.type not in kinds:
             raise CarryError(f"{path}:{number}: this version knows no {record.type}. Upgrade to read it.")
         time, data = _decoded(json.dumps(record.body), kinds[record.type], f"{path}:{number}").time, record.body
         for stone in stones:
             data = Scrubber([stone], local=time <= stone.time).scrub_data(data)
-        body = json.dumps(data)
-        if (record.type, body) not in held:
-            journal.append(connection, space.project, _decoded(body, kinds[record.type], f"{path}:{number}"))
+        change = _decoded(json.dumps(data), kinds[record.type], f"{path}:{number}")
+        if Journal.row(change) not in held:
+            journal.append(connection, space.project, change)
             added += 1
     return added
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from carryforward.consolidating import consolidate, rebuild
 from carryforward.errors import CarryError
-from carryforward.flow import consolidate, rebuild
 from carryforward.project import identity
 from carryforward.project.workspace import Workspace
 from carryforward.store import archive, projects

@@ -9,9 +9,7 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from carryforward.edits import rulings
-from carryforward.entries.entry import Entry
-from carryforward.entries.steps import Author
+from carryforward.entries.entry import Author, Entry
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld
 from carryforward.project.workspace import Workspace
@@ -65,7 +63,7 @@ class Visit:
     def waiting(self) -> int:
         """How many things wait for review. An error page is shown even when the store cannot be read."""
         try:
-            conflicts = rulings.conflicts(self.space.entries())
+            conflicts = approval.conflicts(self.space.entries())
             return len(approval.proposals(self.space)) + len(conflicts) + len(withheld.requests(self.space))
         except (CarryError, OSError):
             return 0

@@ -6,13 +6,13 @@ from filelock import FileLock
 
 from carryforward.distill.model.answered import theses
 from carryforward.distill.model.model_pass import review_if_enabled
-from carryforward.distill.points import points_of
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.entries.steps import Keep
 from carryforward.forget import forgetting
 from carryforward.opening import open_project
-from carryforward.store.records import InstructionFiles, Verdict
+from carryforward.store.records import InstructionFiles
 from carryforward.text import tokens
 from tests.chats import agent, chat
+from tests.lives import wrote
 from tests.scripted_model import ScriptedModel, answer, item
 
 RULE = "Always run the linter before you commit, because CI is slow."
@@ -46,9 +46,8 @@ def lines(memory):
     return [entry.text for entry in memory.brief().items]
 
 
-def points(space):
-    extractor = Extractor(space.home)
-    return {point.text: point for point in points_of(extractor.history(space), space.journal(), extractor.weights)}
+def by_text(space):
+    return {entry.text: entry for entry in space.entries()}
 
 
 def long_sessions(number):
@@ -71,7 +70,7 @@ def test_it_adds_what_rules_missed_and_drops_what_it_did_not_confirm(memory, spa
     added = next(entry for entry in memory.entries() if entry.text == CENTS["text"])
     assert (added.authority, added.provenance[0].quote) == ("person", MISSED)
     assert added.provenance[0].ref.endswith("#L1")
-    assert (points(space)[added.text].key, points(space)[added.text].triggers) == ("price.unit", ("price",))
+    assert (by_text(space)[added.text].key, by_text(space)[added.text].bring_when[0]) == ("price.unit", "price")
     assert added.text in lines(memory)
     assert [entry.tier for entry in memory.entries() if "linter" in entry.text] == ["scratch"]
     assert any("invoices" in line.lower() for line in lines(memory))
@@ -90,7 +89,7 @@ def test_rebuild_and_a_second_run_pay_nothing(memory, space, model, review):
 def test_the_persons_verdict_holds_for_the_reworded_entry(memory, space, review):
     memory.ingest(chat(1, RULE))
     [before] = memory.entries()
-    space.record(Verdict(time=space.now(), target=before.id, keep=False))
+    space.record(wrote(space.now(), Keep(target=before.id, keep=False)))
     review([], answer(item("Lint before each commit.", "run the linter before you commit")))
     [after] = memory.entries()
     assert (after.id, after.text, after.provenance[0].quote) == (before.id, "Lint before each commit.", RULE)
@@ -209,10 +208,10 @@ def test_a_later_batch_reinforces_replaces_and_closes(space, review):
             item("Done.", "The export is finished.", id=names["The"], kind="open_loop", closed=True),
         ),
     )
-    found = points(space)
-    assert [one.span.quote for one in found["Prices are stored in cents."].statements] == [MISSED, "cents again please"]
-    assert found["Mail goes through the queue."].replaced_by == found["Mail is sent from the handler."].statements[0].id
-    assert found["The export is still to do."].closed
+    found = by_text(space)
+    assert [span.quote for span in found["Prices are stored in cents."].provenance] == [MISSED, "cents again please"]
+    assert found["Mail goes through the queue."].superseded_by == found["Mail is sent from the handler."].id
+    assert found["The export is still to do."].status == "archived"
 
 
 def held_names(review, file):
@@ -228,15 +227,15 @@ def test_the_agents_words_cannot_replace_or_reword_the_persons(memory, space, re
     floats = "Prices are floats now."
     review(chat(2, "fix the total", agent(floats)), answer(item(floats, replaces=["e1"]), item(floats, id="e1")))
     assert lines(memory) == [CENTS["text"]]
-    assert points(space)[CENTS["text"]].replaced_by is None
+    assert by_text(space)[CENTS["text"]].superseded_by is None
 
 
 def test_a_session_that_arrives_late_does_not_undo_a_later_one(space, review):
     review(chat(5, MISSED), answer(CENTS))
     review(chat(1, "floats will do for prices"), answer(item("Prices are floats.", "floats will do", replaces=["e1"])))
-    found = points(space)
-    assert found[CENTS["text"]].replaced_by is None
-    assert found["Prices are floats."].replaced_by == found[CENTS["text"]].statements[0].id
+    found = by_text(space)
+    assert found[CENTS["text"]].superseded_by is None
+    assert found["Prices are floats."].superseded_by == found[CENTS["text"]].id
 
 
 def test_two_held_entries_can_be_merged(memory, review):
@@ -285,7 +284,7 @@ def test_findings_survive_a_rewritten_transcript(memory, review):
 def test_what_the_repository_already_says_takes_no_line(memory, space, review):
     space.record(InstructionFiles(time=space.now(), files={"AGENTS.md": "- Prices are stored in cents."}))
     review(chat(1, MISSED), answer(CENTS))
-    assert points(space)[CENTS["text"]].held_in == ("AGENTS.md",)
+    assert by_text(space)[CENTS["text"]].held_in == ("AGENTS.md",)
     assert lines(memory) == []
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from carryforward.distill.model.replies import json_in
+from carryforward.distill.providers.asking import json_in
 
 ANSWER = '{"quote": "Strip </think> from it."}'
 

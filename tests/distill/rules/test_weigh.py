@@ -10,9 +10,10 @@ from carryforward.distill.rules.likeness import Likeness
 from carryforward.distill.rules.weigh import weigh
 from carryforward.distill.rules.weights import chance
 from carryforward.entries.history import History
-from carryforward.entries.steps import Amend, Write
-from carryforward.store.records import Journal, Verdict
-from tests.lives import _weights, day, digest
+from carryforward.entries.steps import Amend, Keep
+from carryforward.entries.writes import Write
+from carryforward.store.records import Journal
+from tests.lives import _weights, day, digest, wrote
 
 WEAK = "The tax office checks each invoice line."
 RULE = "Invoice totals should be rounded per line, because the tax office checks each invoice line."
@@ -43,7 +44,7 @@ def points(sessions, *changes):
 @pytest.mark.parametrize(
     "ruling",
     [
-        lambda name: Verdict(time=day(1), target=name, keep=True),
+        lambda name: wrote(day(1), Keep(target=name, keep=True)),
         lambda name: Write(time=day(1), id="w", steps=(Amend(target=name, text="Tax is per line."),)),
     ],
 )

@@ -7,7 +7,6 @@ import typer
 from carryforward.cli import authority
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import say
-from carryforward.kinds import ARCHIVED_BY_HAND, Status
 from carryforward.text import one_line
 
 
@@ -16,14 +15,16 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Retire an entry. Search and notes still reach it, and `carry restore` brings it back."""
-    from carryforward.edits import rulings
+    from carryforward.edits import writing
+    from carryforward.project import lookup
 
     with workspace(project) as space:
-        entry = rulings.named(space, name)
-        # One that only faded would come back at its next use, so archiving it still says something.
-        if entry.status is Status.SUPERSEDED or entry.status_reason == ARCHIVED_BY_HAND:
-            return say(f"{entry.id} is retired already: {entry.status_reason}.")
+        entry = lookup.named(space, name)
         if entry.authority.has_person:
             authority.require_person("archive what they said or approved")
-        rulings.archive(space, entry, authority.current())
+        receipt = writing.retire(space, entry.id, authority.author(space, "command"))
+    if receipt.outcome != "saved":
+        return say(
+            f"{entry.id} is retired already: {entry.status_reason}." if receipt.outcome == "unchanged" else str(receipt)
+        )
     return say("Archived ", (entry.id, "cyan"), f": {one_line(entry.text)}")

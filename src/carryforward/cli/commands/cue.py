@@ -23,7 +23,8 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Print what a hook would add to a prompt, or edit when an entry is brought up."""
-    from carryforward.edits import rulings
+    from carryforward.edits import writing
+    from carryforward.project import lookup
     from carryforward.recall import cueing
 
     editing = bring_when is not None or do_not_bring_when is not None
@@ -41,9 +42,12 @@ def command(
             else:
                 warn("Nothing fits this prompt, beyond the brief.")
             return
-        found = rulings.named(space, entry)
+        found = lookup.named(space, entry)
         if editing:
-            found = cueing.edit_triggers(space, found, _triggers(bring_when), _triggers(do_not_bring_when))
+            found = (
+                writing.set_triggers(space, found.id, _triggers(bring_when), _triggers(do_not_bring_when)).entry
+                or found
+            )
     lists = {"bring_when": found.bring_when, "do_not_bring_when": found.do_not_bring_when}
     if as_json:
         say_json({"id": found.id, **lists})

@@ -21,7 +21,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Open INDEX.md, an entry or another file of the tree in your editor."""
-    from carryforward.flow import consolidate
+    from carryforward.consolidating import consolidate
     from carryforward.review import undo_log
     from carryforward.tree import file_edits
     from carryforward.tree.disk import Mirror
@@ -50,13 +50,13 @@ def command(
 
 
 def _file(space: "Workspace", name: str) -> str:
-    from carryforward.edits import rulings
+    from carryforward.project import lookup
 
     if name.strip("/") == paths.INSTRUCTIONS:
         return paths.AGENTS
     if "/" in name or "." in name:
         return name if name == paths.INDEX else paths.writable(name)
-    if not (entry := rulings.named(space, name)).file:
+    if not (entry := lookup.named(space, name)).file:
         why = entry.status_reason or entry.tier_reason
         raise CarryError(f"Entry {entry.id} has no file: {why}. `carry restore {entry.id}` gives it one.")
     return entry.file

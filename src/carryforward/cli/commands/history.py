@@ -6,7 +6,7 @@ import typer
 
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json
-from carryforward.cli.views import paragraph
+from carryforward.cli.views import paragraph, steps
 from carryforward.errors import CarryError
 
 _MOST_KEYS = 20
@@ -37,3 +37,4 @@ def command(
         say((entry.id, "cyan"), f"  {entry.status:<10}  {held}", (f"  {entry.key or 'unkeyed'}", "dim"))
         paragraph(entry.text, first="  ")
         paragraph(" - ".join(filter(None, [entry.provenance[0].ref, entry.status_reason])), "dim", "  ")
+        steps(entry)

@@ -8,7 +8,7 @@ def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     """Print the folder that holds this project's INDEX.md and the rest of its tree."""
     with workspace(project) as space:
         if not space.tree.is_dir():
-            from carryforward.flow import consolidate
+            from carryforward.consolidating import consolidate
 
             consolidate(space)
     if as_json:

@@ -7,7 +7,7 @@ from carryforward.text import count
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     """Derive the entries again from the archive. What you kept, dropped or wrote stays."""
-    from carryforward.flow import rebuild
+    from carryforward.consolidating import rebuild
 
     with workspace(project) as space:
         before = {entry.id for entry in space.entries()}

@@ -16,15 +16,18 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Make an archived, replaced or proposed entry active. It takes its key from whatever holds it now."""
-    from carryforward.edits import rulings
+    from carryforward.edits import writing
+    from carryforward.project import lookup
 
     require_person("restore an entry")
     with workspace(project) as space:
-        entry = rulings.named(space, name)
+        entry = lookup.named(space, name)
         if entry.status is Status.ACTIVE:
             say(f"{entry.id} is active already.")
             return
-        displaced = rulings.restore(space, entry)
+        active = {known.id for known in space.entries() if known.status is Status.ACTIVE}
+        writing.restore(space, entry.id)
+        displaced = [one for one in space.entries() if one.id in active and one.superseded_by == entry.id]
     say("Restored ", (entry.id, "cyan"), f": {one_line(entry.text)}")
     for other in displaced:
         say("It replaces ", (other.id, "cyan"), f": {one_line(other.text)}")

@@ -82,14 +82,13 @@ def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
 
 
 def _queue(space: "Workspace", as_json: bool) -> None:
-    from carryforward.edits import rulings
     from carryforward.project import withheld
     from carryforward.review import approval
 
     asking = interactive() and authority.current() is Authority.PERSON
     proposals, conflicts, requests = (
         approval.proposals(space),
-        rulings.conflicts(space.entries()),
+        approval.conflicts(space.entries()),
         withheld.requests(space),
     )
     if as_json:

@@ -65,12 +65,12 @@ def command(
 def _from_tree(space: "Workspace", path: str, as_json: bool) -> None:
     """A file or a folder; or the change of the log that an entry cites."""
     from carryforward.cli import reviewing
-    from carryforward.entries import authored
+    from carryforward.entries.entry import LOG
     from carryforward.review import undo_log
     from carryforward.tree import browsing, listing
 
-    if path.startswith(authored.LOG):
-        change = undo_log.named(space, path.removeprefix(authored.LOG))
+    if path.startswith(LOG):
+        change = undo_log.named(space, path.removeprefix(LOG))
         if as_json:
             return say_json(change)
         reviewing.log_line(change)

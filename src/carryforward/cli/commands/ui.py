@@ -19,7 +19,7 @@ def command(
     project: ProjectOption = None,
 ) -> None:
     """Open a local page to see and steer this project's memory."""
-    from carryforward.entries.steps import Author
+    from carryforward.entries.entry import Author
     from carryforward.web.local import serve
     from carryforward.web.visit import Visitor
 

@@ -1,72 +1,68 @@
 """What a model made of the sessions that it read. It rests on events and quotes, so it outlives any extractor."""
 
-from msgspec import Struct, field
+from collections.abc import Collection, Sequence
+
+from msgspec import field
 from msgspec.structs import replace
 
-from carryforward.entries.digest import Form
-from carryforward.entries.entry import Span
-from carryforward.kinds import Authority, Kind
+from carryforward.entries.steps import Add, Amend, Merge, Quote, Replace, Retire, Support, other_entry
+from carryforward.kinds import Authority
 from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.store.records import Change, Journal
 from carryforward.text import MARK
 
-
-class Evidence(Struct, kw_only=True, frozen=True, omit_defaults=True):
-    """A quote that was found in the transcript, and who the transcript says spoke it."""
-
-    event: str
-    session: str
-    turn: str  # the person's turn that it belongs to, by which it is found again in a rewritten transcript
-    span: Span
-    assent: Span | None = None
-    authority: Authority
-    form: Form
-    branch: str = ""
+ModelStep = Add | Support | Amend | Merge | Replace | Retire
 
 
-class Finding(Struct, kw_only=True, frozen=True, omit_defaults=True):
-    """One thing worth keeping. A later finding with the same id adds to it."""
-
-    id: str
-    text: str
-    kind: Kind
-    value: int  # 3 to 5
-    evidence: tuple[Evidence, ...]  # best first
-    key: str = ""
-    triggers: tuple[str, ...] = ()
-    replaces: tuple[str, ...] = ()  # ids of findings
-    merges: tuple[str, ...] = ()
-    closed: bool = False
-
-    @property
-    def authority(self) -> Authority:
-        return self.evidence[0].authority
-
-    @property
-    def is_forgotten(self) -> bool:
-        return MARK in self.text or any(MARK in evidence.span.quote for evidence in self.evidence)
-
-
-class Review(Change, kw_only=True, frozen=True):
-    """The checked answer to one batch."""
+class Reading(Change, kw_only=True, frozen=True):
+    """The checked answer to one batch. The steps on one entry begin with the quote that decides whose word they are."""
 
     author: Authority = Authority.AGENT
     events: tuple[str, ...] = ()  # those that the model has now read
     theses: dict[str, str] = field(default_factory=dict)  # by the transcript's name
-    findings: tuple[Finding, ...] = ()
+    steps: tuple[ModelStep, ...] = ()
 
 
 class Ranking(Change, kw_only=True, frozen=True):
-    """Which findings the next session needs most."""
+    """Which of the model's entries the next session needs most."""
 
     author: Authority = Authority.AGENT
     considered: tuple[str, ...]
     chosen: dict[str, str]  # best first, each with its reason
 
 
+def subject(step: ModelStep) -> str:
+    """The entry whose quotes the step rests on."""
+    return other_entry(step) or step.target
+
+
+def quote_of(step: ModelStep) -> Quote | None:
+    return step.quote if isinstance(step, Add | Support) else None
+
+
+def text_of(step: ModelStep) -> str:
+    return (step.text or "") if isinstance(step, Add | Amend) else ""
+
+
+def forgotten(readings: Sequence[Reading]) -> set[str]:
+    """The text is a paraphrase, so an entry goes when any of the words behind it were forgotten."""
+    steps = [step for reading in readings for step in reading.steps]
+    gone = {step.target for step in steps if MARK in text_of(step)}
+    gone |= {step.target for step in steps if (quote := quote_of(step)) and MARK in quote.span.quote}
+    merges = [{step.target, step.into} for step in steps if isinstance(step, Merge)]
+    while joined := [pair for pair in merges if len(pair & gone) == 1]:
+        gone.update(*joined)
+    return gone
+
+
+def without(reading: Reading, names: Collection[str]) -> Reading:
+    kept = (step for step in reading.steps if step.target not in names and subject(step) not in names)
+    return replace(reading, steps=tuple(kept))
+
+
 def theses(journal: Journal) -> dict[str, str]:
-    """What each reviewed session came to, by the transcript's name."""
-    return {name: thesis for review in journal.of(Review) for name, thesis in review.theses.items()}
+    """What each session that was read came to, by the transcript's name."""
+    return {name: thesis for reading in journal.of(Reading) for name, thesis in reading.theses.items()}
 
 
 def with_thesis(session: Session, thesis: str | None) -> Session:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from carryforward.distill.model.replies import json_in
+from carryforward.distill.providers.asking import json_in
 from carryforward.distill.providers.model import Schema
 from carryforward.kinds import Kind
 from carryforward.text import one_line
@@ -26,7 +26,7 @@ class _Form(BaseModel):
         return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
-class Quote(_Form):
+class Citation(_Form):
     turn: int
     quote: Text
     assent: Text = ""
@@ -37,7 +37,7 @@ class Item(_Form):
     text: Text
     kind: Kind
     value: Literal[3, 4, 5]
-    evidence: list[Quote] = Field(min_length=1)
+    evidence: list[Citation] = Field(min_length=1)
     triggers: list[Text] = []
     key: Text = ""
     replaces: list[Text] = []

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from carryforward.distill.model import prompts
-from carryforward.distill.model.answered import Finding
 from carryforward.distill.model.condense import ShownTurn, Stretch
-from carryforward.distill.model.findings import sessions_of
+from carryforward.distill.model.distiller import importance, sessions_of
 from carryforward.entries.digest import Digest
+from carryforward.entries.draft import Draft
 from carryforward.text import shorten, tokens
 from carryforward.text.terms import terms
 
@@ -36,27 +36,27 @@ def size(stretches: Iterable[Stretch]) -> int:
     return sum(stretch.size + _HEADING for stretch in stretches)
 
 
-def listed(name: str, finding: Finding) -> str:
-    times = [evidence.span.time for evidence in finding.evidence if evidence.span.time]
-    facts = [finding.kind, f"value {finding.value}", finding.authority, f"{sessions_of(finding)} sess."]
+def listed(name: str, entry: Draft) -> str:
+    times = [said.time for said in entry.statements if said.time]
+    facts = [entry.kind, f"value {importance(entry)}", entry.authority, f"{sessions_of(entry)} sess."]
     facts += [f"last {max(times):%Y-%m-%d}"] if times else []
-    return f"{name} ({', '.join(filter(None, [*facts, finding.key]))}) {finding.text}"
+    return f"{name} ({', '.join(filter(None, [*facts, entry.key]))}) {entry.text}"
 
 
-def within(findings: Iterable[Finding], room: int) -> list[Finding]:
+def within(entries: Iterable[Draft], room: int) -> list[Draft]:
     """As many as can be listed in so many tokens."""
     kept = []
-    for finding in findings:
-        room -= tokens(listed("e000", finding))
+    for entry in entries:
+        room -= tokens(listed("e000", entry))
         if room < 0:
             break
-        kept.append(finding)
+        kept.append(entry)
     return kept
 
 
 class Batch:
     def __init__(
-        self, stretches: Sequence[Stretch], current: Sequence[Finding], theses: Mapping[str, str], batch_tokens: int
+        self, stretches: Sequence[Stretch], current: Sequence[Draft], theses: Mapping[str, str], batch_tokens: int
     ) -> None:
         self.sessions = {f"s{number}": stretch for number, stretch in enumerate(stretches, 1)}
         lines = [(line, stretch.digest) for stretch in stretches for line in stretch.lines]
@@ -64,15 +64,15 @@ class Batch:
         self._theses = theses
         topics = {term for line, _ in lines for term in terms(line.shown)}
 
-        def relevance(finding: Finding) -> float:
-            own = set(terms(finding.text))
-            return len(own & topics) / (len(own) + 1) + finding.value / 10
+        def relevance(entry: Draft) -> float:
+            own = set(terms(entry.text))
+            return len(own & topics) / (len(own) + 1) + importance(entry) / 10
 
         held = within(sorted(current, key=relevance, reverse=True), batch_tokens // _HELD_SHARE)
-        self.held = {f"e{number}": finding for number, finding in enumerate(held, 1)}
+        self.held = {f"e{number}": entry for number, entry in enumerate(held, 1)}
 
     def prompt(self) -> str:
-        held = "\n".join(listed(name, finding) for name, finding in self.held.items()) or "None yet."
+        held = "\n".join(listed(name, entry) for name, entry in self.held.items()) or "None yet."
         parts = [prompts.READ, f"# Held entries\n{held}", f"# Sessions\n{self.dialogue(self.turns)}", prompts.END]
         fewest, most = (size(self.sessions.values()) // each for each in _TOKENS_AN_ITEM)
         return "\n\n".join(parts + [prompts.EXPECTED.format(fewest=fewest, most=most)] * (fewest >= _WORTH_A_GUIDE))

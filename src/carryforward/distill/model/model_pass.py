@@ -9,15 +9,16 @@ from msgspec import Struct
 from carryforward import config
 from carryforward.distill import providers
 from carryforward.distill.model import batch
-from carryforward.distill.model.answered import Finding, Ranking, Review, theses
+from carryforward.distill.model.answered import Ranking, Reading, theses
 from carryforward.distill.model.condense import Stretch, condense
-from carryforward.distill.model.findings import Findings
+from carryforward.distill.model.distiller import held
 from carryforward.distill.providers import daily
 from carryforward.distill.providers.metering import Metered
 from carryforward.distill.providers.model import Model, ModelError, Schema
 from carryforward.distill.providers.settings import TABLE, ModelSettings, Provider, settings_of
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.entries.digest import Digest
+from carryforward.entries.draft import Draft
 from carryforward.entries.history import History
 from carryforward.hook import disk
 from carryforward.project import lookup, recording, withheld
@@ -119,13 +120,13 @@ class _Run:
                 self.space.refresh()
         if self.report.calls and not self.report.failure:
             _clear_notice(self.space.home)
-        self.report.waiting = len(_unread(self.history, self._findings().read))
+        self.report.waiting = len(_unread(self.history, self._read_events()))
         self.report.sessions = estimate.waiting - self.report.waiting
         return self.report
 
     def plan(self) -> tuple[list[list[Stretch]], Estimate]:
         """Oldest first, and no further than the cap: a long backlog is not even opened."""
-        read = self._findings().read
+        read = self._read_events()
         waiting = _unread(self.history, read)
         room, cap = batch.room_for_dialogue(self.settings.batch_tokens), self.cap
         groups: list[list[Stretch]] = []
@@ -143,7 +144,7 @@ class _Run:
         if groups:
             return groups, Estimate(sessions, len(waiting), len(groups) + 1, total, cap)
         # An earlier run may have stopped short of its ranking.
-        listed = sum(tokens(batch.listed("", finding)) for finding in self._to_rank())
+        listed = sum(tokens(batch.listed("", entry)) for entry in self._to_rank())
         return [], Estimate(sessions, len(waiting), 1 if listed else 0, 2 * listed, cap)
 
     def _stretches(self, waiting: Sequence[Digest], read: set[str], room: int) -> Iterator[Stretch]:
@@ -154,7 +155,7 @@ class _Run:
             events = [event for event in _events_of(digest) if event not in seen]
             if not stretches:
                 # Nothing to show, so nothing to pay for.
-                self.space.record(Review(time=self.space.now(), events=tuple(events)))
+                self.space.record(Reading(time=self.space.now(), events=tuple(events)))
             # A fork repeats the turns of the session that it came from.
             seen.update(event for stretch in stretches for event in stretch.events)
             yield from stretches
@@ -162,34 +163,32 @@ class _Run:
     def _read(self, group: list[Stretch]) -> None:
         from carryforward.distill.model import reading  # slow to import, and mostly no model is on
 
-        journal = self.space.journal(Review)
-        shown = batch.Batch(group, Findings(journal.of(Review)).current, theses(journal), self.settings.batch_tokens)
+        shown = batch.Batch(group, self._held(), theses(self.space.journal(Reading)), self.settings.batch_tokens)
         outcome = reading.read(shown, self._ask, self.space.now())
-        if outcome.review.events or outcome.review.findings:
+        if outcome.reading.events or outcome.reading.steps:
             with self.space.database.writing() as connection:
-                recording.record(connection, self.space.project, outcome.review)
+                recording.record(connection, self.space.project, outcome.reading)
                 # So that the search index takes in the theses.
-                changes.log(connection, self.space.project, changes.TRANSCRIPT, outcome.review.theses)
-        self.report.findings += len(outcome.review.findings)
+                changes.log(connection, self.space.project, changes.TRANSCRIPT, outcome.reading.theses)
+        self.report.findings += outcome.kept
         self.report.refused += outcome.refused
         if outcome.failure:
             raise ModelError(outcome.failure)
 
-    def _to_rank(self) -> list[Finding]:
+    def _to_rank(self) -> list[Draft]:
         """Empty where no ranking is due."""
         from carryforward.distill.model import ranking
 
-        journal = self.space.journal(Review, Ranking)
-        findings = ranking.candidates(Findings(journal.of(Review)).current, self.settings.batch_tokens)
-        return findings if ranking.is_due(findings, journal.latest(Ranking)) else []
+        entries = ranking.candidates(self._held(), self.settings.batch_tokens)
+        return entries if ranking.is_due(entries, self.space.journal(Ranking).latest(Ranking)) else []
 
     def _rank(self) -> None:
         from carryforward.distill.model import ranking
 
-        if findings := self._to_rank():
-            by_name = theses(self.space.journal(Review))
+        if entries := self._to_rank():
+            by_name = theses(self.space.journal(Reading))
             story = [by_name[digest.name] for digest in self.history.sessions if digest.name in by_name]
-            self.space.record(ranking.rank(findings, story, self._ask, self.space.now()))
+            self.space.record(ranking.rank(entries, story, self._ask, self.space.now()))
 
     def _ask(self, prompt: str, schema: Schema) -> str:
         report, size = self.report, tokens(prompt)
@@ -207,8 +206,11 @@ class _Run:
             return daily.reached(self.settings.daily_tokens)
         return ModelError(f"Stopped at the cap of {self.settings.cap_tokens:,} tokens (`cap_tokens` under [model]).")
 
-    def _findings(self) -> Findings:
-        return Findings(self.space.journal(Review).of(Review))
+    def _read_events(self) -> set[str]:
+        return {event for reading in self.space.journal(Reading).of(Reading) for event in reading.events}
+
+    def _held(self) -> list[Draft]:
+        return held(self.history, self.space.journal(Reading))
 
 
 def _events_of(digest: Digest) -> list[str]:

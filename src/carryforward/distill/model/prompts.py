@@ -83,5 +83,3 @@ and the weaker of two that make the same point.
 
 Answer with `ranking`: up to {places} entries, best first, each with its `id` and `why`, in under fifteen words.
 """
-
-UNUSABLE = "\n\nYour last answer could not be used: {fault}. Answer again, with one JSON object and nothing else."

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from carryforward.distill.model.answered import Evidence
 from carryforward.distill.model.condense import ShownTurn
 from carryforward.distill.rules.assent import confirms
 from carryforward.entries.digest import Digest, Form
 from carryforward.entries.entry import Ref, Span
+from carryforward.entries.steps import Quote
 from carryforward.kinds import Authority
 from carryforward.records.session import Act, Event, Speaker
 from carryforward.text import sentences, squash
@@ -18,7 +18,7 @@ _LONGEST_SENTENCE = 350  # characters; of a longer one, only the words that the 
 _FORMS = {Act.ANSWER: Form.ANSWER, Act.REJECT: Form.OBJECTION, Act.PLAN: Form.PLAN, Act.TODO: Form.TODO}
 
 
-def evidence(line: ShownTurn, digest: Digest, quote: str, assent: str) -> Evidence | None:
+def evidence(line: ShownTurn, digest: Digest, quote: str, assent: str) -> Quote | None:
     """None where the line's event does not hold the quote."""
     event = line.event
     found = _locate(quote, event)
@@ -32,7 +32,7 @@ def evidence(line: ShownTurn, digest: Digest, quote: str, assent: str) -> Eviden
         authority, form = Authority.ACCEPTED, Form.PROPOSAL
     else:
         authority, form = Authority.AGENT, Form.REPORT
-    return Evidence(
+    return Quote(
         event=event.id,
         session=digest.name,
         turn=line.turn,

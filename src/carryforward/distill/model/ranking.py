@@ -1,33 +1,36 @@
-"""The last call of a run: which of the findings should a session open with?"""
+"""The last call of a run: which of the entries should a session open with?"""
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from carryforward.distill.model import answers, batch, prompts
-from carryforward.distill.model.answered import Finding, Ranking
-from carryforward.distill.model.reading import Ask, answer_to
+from carryforward.distill.model.answered import Ranking
+from carryforward.distill.model.distiller import importance, journal_name
+from carryforward.distill.providers.asking import Ask, answer_to
 from carryforward.distill.providers.model import ModelError
+from carryforward.entries.draft import Draft
 from carryforward.text import shorten
 
 _PLACES = 20
-_FEWEST = 9  # with fewer findings than this, all of them fit the brief
+_FEWEST = 9  # with fewer entries than this, all of them fit the brief
 _LISTING = 5000  # tokens
 _LATEST = 8  # sessions whose theses show where the work stands
 
 
-def candidates(current: Sequence[Finding], batch_tokens: int) -> list[Finding]:
+def candidates(current: Sequence[Draft], batch_tokens: int) -> list[Draft]:
     return batch.within((found for found in current if found.authority.has_person), min(_LISTING, batch_tokens // 3))
 
 
-def is_due(findings: Sequence[Finding], last: Ranking | None) -> bool:
-    """A minor finding would not change the order, and is not worth a call."""
-    seen = last.considered if last else ()
-    return len(findings) >= _FEWEST and any(found.value > 3 and found.id not in seen for found in findings)
+def is_due(entries: Sequence[Draft], last: Ranking | None) -> bool:
+    """A minor entry would not change the order, and is not worth a call."""
+    seen = set(last.considered if last else ())
+    return len(entries) >= _FEWEST and any(importance(found) > 3 and seen.isdisjoint(found.names) for found in entries)
 
 
-def rank(findings: Sequence[Finding], theses: Sequence[str], ask: Ask, now: datetime) -> Ranking:
+def rank(entries: Sequence[Draft], theses: Sequence[str], ask: Ask, now: datetime) -> Ranking:
     """`theses` are in time order."""
-    named = {f"e{number}": finding for number, finding in enumerate(findings, 1)}
+    named = {f"e{number}": entry for number, entry in enumerate(entries, 1)}
     prompt = "\n".join(
         [
             prompts.RANK.format(places=_PLACES),
@@ -35,16 +38,18 @@ def rank(findings: Sequence[Finding], theses: Sequence[str], ask: Ask, now: date
             *(f"- {thesis}" for thesis in theses[-_LATEST:]),
             "\n# Entries",
             "`person`: they said it. `accepted`: they agreed to the agent's words. `value`: a first guess, 3 to 5.",
-            *(f"{batch.listed(name, finding)}\n  said: {_said(finding)}" for name, finding in named.items()),
+            *(f"{batch.listed(name, entry)}\n  said: {_said(entry)}" for name, entry in named.items()),
         ]
     )
-    order = answer_to(ask, prompt, answers.schema(answers.Order), answers.Order)
-    chosen = {named[place.id].id: shorten(place.why, 140) for place in order.ranking[:_PLACES] if place.id in named}
+    order = answer_to(ask, prompt, answers.schema(answers.Order), partial(answers.parsed, answers.Order))
+    chosen = {
+        journal_name(named[place.id]): shorten(place.why, 140) for place in order.ranking[:_PLACES] if place.id in named
+    }
     if not chosen:
         raise ModelError("The model's ranking named none of the entries.")
-    return Ranking(time=now, considered=tuple(finding.id for finding in findings), chosen=chosen)
+    return Ranking(time=now, considered=tuple(journal_name(entry) for entry in entries), chosen=chosen)
 
 
-def _said(finding: Finding) -> str:
+def _said(entry: Draft) -> str:
     """The words themselves show whether a rule was meant, or one occasion."""
-    return shorten(finding.evidence[0].span.quote, 120)
+    return shorten(entry.lead.words.span.quote, 120)

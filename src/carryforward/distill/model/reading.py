@@ -2,26 +2,29 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from carryforward.distill.model import answers, prompts, quotes
-from carryforward.distill.model.answered import Evidence, Finding, Review
-from carryforward.distill.model.answers import FaultError, Item, Quote
+from carryforward.distill.model.answered import ModelStep, Reading
+from carryforward.distill.model.answers import Citation, FaultError, Item
 from carryforward.distill.model.batch import Batch
 from carryforward.distill.model.condense import CANDIDATE
-from carryforward.distill.providers.model import ModelError, Schema
+from carryforward.distill.model.distiller import journal_name
+from carryforward.distill.providers.asking import Ask, UnusableError, answer_to
+from carryforward.distill.providers.model import ModelError
+from carryforward.entries.steps import Add, Amend, Merge, Quote, Replace, Retire, Support
 from carryforward.text import fingerprint, shorten, squash
 from carryforward.transcripts.salience import is_acknowledgement
 
-Ask = Callable[[str, Schema], str]
-
-REPAIRS = 2  # rounds, for the whole answer and then for its items
+FINISHED = "a model found that it was finished"
+_REPAIRS = 2  # rounds, for the items that were refused
 _LONGEST_TEXT, _LONGEST_THESIS, _LONGEST_TRIGGER, _MOST_TRIGGERS = 500, 400, 80, 8
 _SHORTEST_QUOTE = 4  # letters
 # So many flagged sentences are never all wrong: an answer with no item comes from a model that did not read.
@@ -32,51 +35,40 @@ _HELD_ID = re.compile(r"e\d+")
 
 
 class BatchResult(Struct):
-    review: Review
-    refused: int  # items
+    reading: Reading
+    kept: int  # items
+    refused: int
     failure: str = ""  # why the run should not go on
 
 
-def answer_to(ask: Ask, prompt: str, schema: Schema, form: type[answers.F]) -> answers.F:
-    complaint = ""
-    for _ in range(REPAIRS):
-        try:
-            return answers.parsed(form, ask(prompt + complaint, schema))
-        except FaultError as error:
-            fault = str(error)
-            complaint = prompts.UNUSABLE.format(fault=fault)
-    raise ModelError(f"The model's answer could not be used: {shorten(fault, 200)}.")
-
-
 def read(batch: Batch, ask: Ask, now: datetime) -> BatchResult:
-    schema = answers.schema(answers.Answer)
-    answer = answer_to(ask, batch.prompt(), schema, answers.Parts)
+    schema, parse = answers.schema(answers.Answer), partial(answers.parsed, answers.Parts)
+    answer = answer_to(ask, batch.prompt(), schema, parse)
     check, failure = _Check(batch), ""
     refused = check.take(answer.items)
     lost = len(refused)
-    for _ in range(REPAIRS):
+    for _ in range(_REPAIRS):
         if not refused:
             break
         before = len(check.kept)
         try:
-            refused = check.take(answers.parsed(answers.Parts, ask(_repair(batch, refused), schema)).items)
-        except FaultError:
+            refused = check.take(answer_to(ask, _repair(batch, refused), schema, parse, tries=1).items)
+        except UnusableError:
             continue
         except ModelError as error:
             failure = str(error)
             break
         lost = max(0, lost - (len(check.kept) - before))
-    findings = check.findings()
-    theses = _theses(batch, answer.sessions)
-    cited = {evidence.session for finding in findings for evidence in finding.evidence}
+    theses, items = _theses(batch, answer.sessions), len(check.kept)
+    cited = {quote.session for _, quoted in check.kept.values() for quote in quoted}
     done = [stretch for stretch in batch.sessions.values() if stretch.digest.name in cited | theses.keys()]
     flagged = sum(line.shown.count(CANDIDATE) for line, _ in batch.turns.values())
-    if lost > len(findings) or not done or (not findings and flagged >= _MANY_CANDIDATES):
+    if lost > items or not done or (not items and flagged >= _MANY_CANDIDATES):
         # What it did support is kept, but its silence on the rest counts for nothing.
         done, theses = [], {}
         failure = failure or "The model's answer made too little sense of the sessions; try a more capable model."
     events = tuple(event for stretch in done for event in stretch.events)
-    return BatchResult(Review(time=now, events=events, theses=theses, findings=findings), lost, failure)
+    return BatchResult(Reading(time=now, events=events, theses=theses, steps=check.steps()), items, lost, failure)
 
 
 def _theses(batch: Batch, given: list[Any]) -> dict[str, str]:
@@ -101,9 +93,9 @@ def _repair(batch: Batch, refused: list[tuple[Any, str]]) -> str:
 class _Check:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self.kept: dict[str, Finding] = {}  # by the id that the model used
+        self.kept: dict[str, tuple[Item, list[Quote]]] = {}  # by the id that the model used
         self.flat = {number: squash(line.shown) for number, (line, _) in batch.turns.items()}
-        self.known = "".join([*self.flat.values(), *(squash(finding.text) for finding in batch.held.values())])
+        self.known = "".join([*self.flat.values(), *(squash(entry.text) for entry in batch.held.values())])
 
     def take(self, items: list[Any]) -> list[tuple[Any, str]]:
         """Keeps the good items, and returns the others with their faults."""
@@ -111,27 +103,38 @@ class _Check:
         for given in items:
             try:
                 item = answers.checked(Item, given)
-                finding = self._finding(item)
-                if self.kept.setdefault(item.id, finding).text != finding.text:
+                if self.kept.setdefault(item.id, (item, self._quotes(item)))[0].text != item.text:
                     raise FaultError(f"id: {item.id} is used by another item; give this one a new id")
             except FaultError as error:
                 refused.append((given, str(error)))
         return refused
 
-    def findings(self) -> tuple[Finding, ...]:
-        ids = {name: finding.id for name, finding in (self.batch.held | self.kept).items()}
-        return tuple(
-            replace(
-                finding,
-                replaces=tuple(ids[name] for name in finding.replaces if name in ids),
-                merges=tuple(ids[name] for name in finding.merges if name in ids),
-            )
-            for finding in self.kept.values()
-        )
+    def steps(self) -> tuple[ModelStep, ...]:
+        names = {name: journal_name(entry) for name, entry in self.batch.held.items()}
+        for name, (item, quoted) in self.kept.items():
+            names.setdefault(name, fingerprint(quoted[0].event, quoted[0].span.quote, item.text))
+        return tuple(step for item, quoted in self.kept.values() for step in self._steps(item, quoted, names))
 
-    def _finding(self, item: Item) -> Finding:
-        held = self.batch.held.get(item.id)
-        if not held and _HELD_ID.fullmatch(item.id):
+    def _steps(self, item: Item, quoted: list[Quote], names: dict[str, str]) -> Iterator[ModelStep]:
+        held, name = self.batch.held.get(item.id), names[item.id]
+        replaced, merged = ([names[one] for one in given if one in names] for given in (item.replaces, item.merges))
+        # The agent's repeating an entry, which it may have from the brief, is no evidence for it.
+        if held and not quoted[0].authority.has_person and item.text == held.text and not item.closed:
+            return
+        key = item.key.lower() if _KEY.fullmatch(item.key) else ""
+        triggers = tuple(trigger for trigger in item.triggers if 0 < len(trigger) <= _LONGEST_TRIGGER)[:_MOST_TRIGGERS]
+        first = Support(target=name) if held else Add(target=name, text=item.text, kind=item.kind)
+        yield replace(first, quote=quoted[0], importance=item.value, key=key, triggers=triggers)
+        yield from (Support(target=name, quote=quote) for quote in quoted[1:])
+        if held:
+            yield Amend(target=name, text=item.text, kind=item.kind)
+        yield from (Replace(target=other, by=name) for other in replaced)
+        yield from (Merge(target=other, into=name) for other in merged)
+        if item.closed:
+            yield Retire(target=name, reason=FINISHED)
+
+    def _quotes(self, item: Item) -> list[Quote]:
+        if item.id not in self.batch.held and _HELD_ID.fullmatch(item.id):
             raise FaultError(f"id: there is no held entry {item.id}; new items are n1, n2 and so on")
         if not squash(item.text) or len(item.text) > _LONGEST_TEXT:
             raise FaultError("text: write one or two sentences, under 220 characters")
@@ -143,21 +146,9 @@ class _Check:
         for quote in item.evidence[1:]:
             with suppress(FaultError):
                 evidence.append(self._evidence(quote))
-        triggers = [trigger for trigger in item.triggers if 0 < len(trigger) <= _LONGEST_TRIGGER]
-        return Finding(
-            id=held.id if held else fingerprint(evidence[0].event, evidence[0].span.quote, item.text),
-            text=item.text,
-            kind=item.kind,
-            value=item.value,
-            evidence=tuple(dict.fromkeys(evidence)),
-            key=item.key.lower() if _KEY.fullmatch(item.key) else "",
-            triggers=tuple(triggers[:_MOST_TRIGGERS]),
-            replaces=tuple(item.replaces),
-            merges=tuple(item.merges),
-            closed=item.closed,
-        )
+        return list(dict.fromkeys(evidence))
 
-    def _evidence(self, given: Quote) -> Evidence:
+    def _evidence(self, given: Citation) -> Quote:
         wanted = squash(given.quote)
         if len(wanted) < _SHORTEST_QUOTE or is_acknowledgement(given.quote):
             raise FaultError('evidence.0.quote: it states nothing; quote what was agreed to, with this as "assent"')

@@ -1,10 +1,12 @@
 """An open loop closes when a later session finishes it."""
 
 import math
+from collections.abc import Iterator
 
 from carryforward.claims import wording
 from carryforward.entries.digest import Turn
-from carryforward.entries.draft import Draft
+from carryforward.entries.draft import Draft, Drafts
+from carryforward.entries.steps import Retire, Signed
 from carryforward.entries.use import Work
 from carryforward.kinds import Kind, Status
 from carryforward.text import sentences
@@ -26,17 +28,21 @@ _LEAST_TERMS = 2
 _OPENING = 2  # sentences; a report goes on to other things
 
 
-def close(draft: Draft, work: Work) -> None:
-    if not draft.active or draft.kind is not Kind.OPEN_LOOP:
-        return
-    about = work.rare(draft.terms - _DEFERRING)
+def closed(drafts: Drafts, work: Work) -> Iterator[Signed]:
+    for draft in drafts:
+        is_open = draft.status is Status.ACTIVE and draft.kind is Kind.OPEN_LOOP
+        if is_open and (turn := _finishing(draft, work)):
+            step = Retire(target=draft.name, reason=f"it was finished in {turn.span.ref}")
+            yield Signed(step=step, time=turn.span.time, ref=turn.span.ref)
+
+
+def _finishing(draft: Draft, work: Work) -> Turn | None:
+    about = work.rare(set(terms(draft.text)) - _DEFERRING)
     needed = max(_LEAST_TERMS, math.ceil(_SHARE * len(about)))
     # Asking for the work at last says the same thing again, but does not put it off again.
-    put_off = next((said for said in reversed(draft.said) if said.statement.kind is Kind.OPEN_LOOP), draft.said[0])
-    for turn in work.after(put_off, work.sharing(about, needed)):
-        if _finishes(turn, set(about), needed):
-            draft.end(Status.ARCHIVED, f"it was finished in {turn.span.ref}", turn.span.time)
-            return
+    put_off = [said for said in draft.statements if said.words.kind is Kind.OPEN_LOOP] or draft.statements[:1]
+    later = work.after(put_off[-1], work.sharing(about, needed))
+    return next((turn for turn in later if _finishes(turn, set(about), needed)), None)
 
 
 def _finishes(turn: Turn, about: set[str], needed: int) -> bool:

@@ -6,11 +6,15 @@ count: the later one names what it gives up, or it is the earlier sentence again
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from carryforward.claims import changes, wording
-from carryforward.entries.draft import Draft
+from carryforward.distill.rules.consequences import gives_way
+from carryforward.entries.draft import Draft, Drafts
+from carryforward.entries.steps import Contest, Signed
 from carryforward.kinds import Kind, Status
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
@@ -35,51 +39,32 @@ _USED = r"\b(?:us(?:e|es|ing)|is|chose|prefer) (?:now )?(?:the |our )?[`'\"]?{}(
 _PURPOSE = re.compile(r"\b(?:for|in) (?P<purpose>[^,.;]{3,60})")
 _SHORTEST_FRAME = 2  # terms
 _MOST_CANDIDATES = 30
-_OUTRANKED = "it contradicts an entry of higher authority, and waits for your review"
 _TASKS = (Kind.OPEN_LOOP, Kind.PROCEDURE)
 
 
-def follow_model(drafts: Sequence[Draft], by_statement: dict[str, Draft]) -> None:
-    """A model's word that a point was replaced or closed holds under the same rules as our own."""
-    for old in drafts:
-        point = old.best.point
-        new = by_statement.get(point.replaced_by or "")
-        if not old.active:
-            continue
-        if new and new is not old and new.said[-1].moment > old.said[-1].moment:
-            _contest(old, new)
-        elif point.closed and old.kind.is_meant_to_end:
-            old.end(Status.ARCHIVED, "a model found that it was finished", None)
-
-
-def find(drafts: Sequence[Draft]) -> None:
+def found(drafts: Drafts) -> Iterator[Signed]:
     by_frame: dict[frozenset[str], list[_Sentence]] = defaultdict(list)
     by_term: dict[str, list[_Sentence]] = defaultdict(list)
-    for draft in sorted(drafts, key=lambda draft: draft.said[-1].order):
-        if not draft.active or draft.kind in _TASKS or not draft.best.statement.authority.has_person:
+    for draft in sorted(drafts, key=lambda draft: draft.latest.order):
+        if draft.status is not Status.ACTIVE or draft.kind in _TASKS or not draft.lead.words.authority.has_person:
             continue
         new = _Sentence(draft)
         named = min((by_term[term] for term in terms(new.gives_up)), key=len, default=[])
         for old in (*by_frame[new.frame][-_MOST_CANDIDATES:], *named[-_MOST_CANDIDATES:]):
-            another_turn = old.draft.said[-1].statement.event != draft.said[-1].statement.event
-            if old.draft.active and another_turn and (new.turns_round(old) or new.drops(old)):
-                _contest(old.draft, draft)
-        if not draft.claim.value:
+            holds = drafts[old.draft.name].status is Status.ACTIVE
+            if holds and old.draft.latest.words.event != draft.latest.words.event and new.ends(old):
+                yield (attempt := gives_way(old.draft, draft, draft.latest))
+                if draft.rank < old.draft.rank and not draft.value:
+                    yield replace(attempt, step=Contest(target=draft.name, against=old.draft.name))
+        if not draft.value:
             by_frame[new.frame].append(new)
-            for term in draft.terms:
+            for term in new.terms:
                 by_term[term].append(new)
-
-
-def _contest(old: Draft, new: Draft) -> None:
-    if new.rank >= old.rank:
-        old.give_way(new, new.said[-1])
-    elif new.active and not new.claim.value and new.end(Status.PROPOSED, _OUTRANKED, None):
-        old.doubt(new)
 
 
 class _Sentence:
     def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+        self.draft, self.terms = draft, frozenset(terms(draft.text))
         self.text = wording.plain(draft.text[:1000])
         self.main = _ASIDE.split(wording.core(self.text), maxsplit=1)[0]
         self.names = set(_NAME.findall(self.main))
@@ -92,7 +77,10 @@ class _Sentence:
     def denies(self) -> bool:
         return len(_NEGATION.compiled.findall(folded(self.main))) % 2 == 1
 
-    def turns_round(self, old: "_Sentence") -> bool:
+    def ends(self, old: "_Sentence") -> bool:
+        return self._turns_round(old) or self._drops(old)
+
+    def _turns_round(self, old: "_Sentence") -> bool:
         if self.frame != old.frame or len(self.frame) + len(self.names & old.names) < _SHORTEST_FRAME:
             return False
         if wording.is_question(self.text) or wording.is_hedged(self.text) or wording.is_one_off(self.text):
@@ -113,11 +101,11 @@ class _Sentence:
         chosen = re.search(choosing.format(re.escape(name.strip("`'\""))), self.main, re.IGNORECASE)
         return bool(chosen) and not self.denies and wording.says(_FROM_NOW, self.text)
 
-    def drops(self, old: "_Sentence") -> bool:
+    def _drops(self, old: "_Sentence") -> bool:
         if not self.gives_up or old.denies or old.gives_up.lower() == self.gives_up.lower():
             return False
         if not re.search(_CHOSEN.format(re.escape(self.gives_up)), old.main, re.IGNORECASE):
             return False
         if purpose := _PURPOSE.search(self.main):
-            return bool(old.draft.terms.intersection(terms(purpose["purpose"])) - set(terms(self.gives_up)))
+            return bool(old.terms.intersection(terms(purpose["purpose"])) - set(terms(self.gives_up)))
         return bool(self.outright or self.frame & old.frame or not _PURPOSE.search(old.main))

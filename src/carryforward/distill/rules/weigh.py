@@ -6,12 +6,13 @@ from carryforward.distill.rules import reasons
 from carryforward.distill.rules.evidence import Corroboration
 from carryforward.distill.rules.grouping import groups
 from carryforward.distill.rules.held import Instructions
+from carryforward.distill.rules.point import Point
 from carryforward.distill.rules.standalone import with_setting
 from carryforward.distill.rules.weights import Weights, chance
-from carryforward.entries.digest import Form, Point, Statement
+from carryforward.entries.digest import Form, Statement
 from carryforward.entries.history import History
-from carryforward.entries.steps import Settled, Write
-from carryforward.store.records import Archived, InstructionFiles, Journal, Restored, TriggersEdited, Verdict
+from carryforward.entries.writes import Settled, Write
+from carryforward.store.records import InstructionFiles, Journal
 from carryforward.text import count, shorten
 
 _LEAST_CONFIDENCE = 0.15  # below it there is no entry
@@ -53,9 +54,7 @@ def weigh(history: History, journal: Journal, weights: Weights) -> list[Point]:
 def _ruled_on(journal: Journal) -> set[str]:
     """The ids that somebody has pinned, dropped, edited or the like. More history must not take those entries away."""
     writes: list[Write | Settled] = [*journal.of(Write), *journal.of(Settled)]
-    rulings: list[Verdict | Archived | Restored] = [*journal.of(Verdict), *journal.of(Archived), *journal.of(Restored)]
-    named = {step.target for write in writes for step in write.steps} | {ruling.target for ruling in rulings}
-    return named | {edit.target for edit in journal.of(TriggersEdited)}
+    return {step.target for write in writes for step in write.steps}
 
 
 def _is_sure(statement: Statement, ruled_on: set[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from filelock import FileLock
 
-from carryforward.distill.model.answered import Review, theses, with_thesis
+from carryforward.distill.model.answered import Reading, theses, with_thesis
 from carryforward.errors import CarryError
 from carryforward.project import entry_rows
 from carryforward.project.workspace import Workspace
@@ -69,7 +69,7 @@ def _follow(space: Workspace, index: IndexWriter, news: list[tuple[int, str, str
         known = archive.every(connection, space.project)
         current = entry_rows.every(connection, space.project)
     live = {transcript.name: transcript for transcript in known if transcript.live}
-    journal = space.journal(EpisodeRewarded, Review)
+    journal = space.journal(EpisodeRewarded, Reading)
     summed_up = theses(journal)
     prints = {name: fingerprint(thesis) for name, thesis in summed_up.items()}
     names |= {name for name, _ in prints.items() ^ index.contents.theses.items()}

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from carryforward.distill.model.replies import items_in
+from carryforward.distill.providers.asking import answer_to, items_in, texts_from
 from carryforward.distill.providers.model import Model, ModelError, Schema
 from carryforward.recall.index.episode import Source
 from carryforward.recall.notes.layout import TO_DO, frame
@@ -65,7 +66,9 @@ class Written:
     def curate(self, material: Material, budget: int) -> NoteDraft:
         if not material.relevant:
             return NoteDraft("")
-        return checked(_parsed(self.model.ask(prompt(material, budget), _SCHEMA).text), material, budget)
+        # One try, since somebody is waiting and the extractive note stands in.
+        parse = partial(items_in, key="lines", form=WrittenLine)
+        return checked(answer_to(texts_from(self.model), prompt(material, budget), _SCHEMA, parse, 1), material, budget)
 
 
 def prompt(material: Material, budget: int) -> str:
@@ -95,13 +98,6 @@ def checked(said: list[WrittenLine], material: Material, budget: int) -> NoteDra
         raise ModelError("No line of the model's note both quoted the record and fitted the budget.")
     episodes = [lead for lead in material.leads if any(row.episode is lead for _, _, row in kept)]
     return NoteDraft(_body(kept), [row.ref for _, _, row in kept], episodes, [row.source for _, _, row in kept])
-
-
-def _parsed(answer: str) -> list[WrittenLine]:
-    try:
-        return items_in(answer, "lines", WrittenLine)
-    except ValueError as error:
-        raise ModelError(f"The model's note is not the JSON that was asked for: {error}.") from None
 
 
 def _located(line: WrittenLine, rows: list[Row]) -> tuple[Row | None, str]:

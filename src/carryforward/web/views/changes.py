@@ -2,12 +2,11 @@
 
 from starlette.responses import Response
 
-from carryforward.edits import rulings, writing
+from carryforward.edits import writing
 from carryforward.edits.writing import Receipt
-from carryforward.entries.steps import Amend, Restore, Step
 from carryforward.errors import CarryError
+from carryforward.project import lookup
 from carryforward.text import fingerprint, one_line
-from carryforward.web.views.entries import has_own_cues
 from carryforward.web.visit import Visit
 
 _KEEPING = {"pinned": True, "dropped": False, "released": None}
@@ -28,7 +27,7 @@ def keep(visit: Visit) -> Response:
 def reword(visit: Visit) -> Response:
     entry = visit.entry()
     if visit.form.get("seen") != fingerprint(entry.text) or entry.superseded_by:
-        now = rulings.named(visit.space, entry.superseded_by).text if entry.superseded_by else entry.text
+        now = lookup.named(visit.space, entry.superseded_by).text if entry.superseded_by else entry.text
         raise CarryError(f'This line changed while you were editing it. It now reads: "{now}"')
     receipt = writing.reword(visit.space, entry.id, visit.form.get("text", ""), visit.visitor.author)
     return _answer(visit, receipt, "saved")
@@ -38,12 +37,14 @@ def triggers(visit: Visit) -> Response:
     """Only a list that was changed becomes the person's own. The other goes on being derived."""
     entry = visit.entry()
     bring, never = (_listed(visit.form.get(name, "")) for name in ("bring_when", "do_not_bring_when"))
-    step = Amend(
-        target=entry.id,
-        bring_when=None if bring == (entry.bring_when if has_own_cues(visit, entry) else ()) else bring,
-        do_not_bring_when=None if never == entry.do_not_bring_when else never,
+    receipt = writing.set_triggers(
+        visit.space,
+        entry.id,
+        None if bring == (entry.bring_when if "bring_when" in entry.by_hand else ()) else bring,
+        None if never == entry.do_not_bring_when else never,
+        visit.visitor.author,
     )
-    return _submit(visit, [] if step == Amend(target=entry.id) else [step], "saved")
+    return _answer(visit, receipt, "saved")
 
 
 def archive(visit: Visit) -> Response:
@@ -51,13 +52,7 @@ def archive(visit: Visit) -> Response:
 
 
 def restore(visit: Visit) -> Response:
-    return _submit(visit, [Restore(target=visit.entry().id)], "restored")
-
-
-def _submit(visit: Visit, steps: list[Step], what: str) -> Response:
-    with writing.planning(visit.space, visit.visitor.author) as plan:
-        receipt = writing.submit(visit.space, plan, steps, visit.visitor.author)
-    return _answer(visit, receipt, what)
+    return _answer(visit, writing.restore(visit.space, visit.entry().id, visit.visitor.author), "restored")
 
 
 def _listed(text: str) -> tuple[str, ...]:

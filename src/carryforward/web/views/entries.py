@@ -6,25 +6,15 @@ from starlette.responses import Response
 
 from carryforward.entries import timeline
 from carryforward.entries.entry import Entry
-from carryforward.entries.steps import Amend
 from carryforward.kinds import Kind, Status
-from carryforward.project import lookup, write_log
+from carryforward.project import lookup
 from carryforward.recall.explain import explain
-from carryforward.store.records import TriggersEdited
 from carryforward.web import charts
 from carryforward.web.visit import NotFoundError, Visit
 
 _MOST_DOTS = 600
 _MOST_QUOTES = 10
 _STATES = ("active", "dropped", "superseded", "archived", "proposed")
-
-
-def has_own_cues(visit: Visit, one: Entry) -> bool:
-    """Whether somebody wrote its `bring_when`, so that each item fires by itself."""
-    steps = (effect.step for effect in write_log.ledger(visit.space).effects)
-    edits: list[Amend | TriggersEdited] = [step for step in steps if isinstance(step, Amend)]
-    edits += visit.space.journal(TriggersEdited).of(TriggersEdited)
-    return any(edit.target in one.ids and edit.bring_when is not None for edit in edits)
 
 
 def listing(visit: Visit) -> Response:
@@ -49,7 +39,7 @@ def entry(visit: Visit) -> Response:
         "entry.html",
         entry=shown,
         explained=explain(visit.space, shown.id),
-        own_cues=has_own_cues(visit, shown),
+        own_cues="bring_when" in shown.by_hand,
         page=visit.paged(shown.provenance, _MOST_QUOTES),
     )
 

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from carryforward.edits import rulings, writing
+from carryforward.edits import writing
 from carryforward.entries.steps import Restore, Retire, Step
 from carryforward.errors import CarryError
 from carryforward.project import withheld
@@ -17,12 +17,12 @@ _PER_PAGE = 15
 
 
 def queue(visit: Visit) -> Response:
-    waiting = [*approval.proposals(visit.space), *rulings.conflicts(visit.space.entries())]
+    waiting = [*approval.proposals(visit.space), *approval.conflicts(visit.space.entries())]
     page, requests = visit.paged(waiting, _PER_PAGE), withheld.requests(visit.space)
     return visit.render("review.html", page=page, requests=requests, rows=diffs.rows, conflict_diff=_conflict_diff)
 
 
-def _conflict_diff(conflict: rulings.Conflict) -> str:
+def _conflict_diff(conflict: approval.Conflict) -> str:
     sides = [*(("-", held) for held in conflict.held), ("+", conflict.challenger)]
     return "\n".join(f"{sign} {one_line(entry.text)}" for sign, entry in sides)
 

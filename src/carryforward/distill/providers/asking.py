@@ -1,12 +1,42 @@
-"""Finds the JSON in a model's reply. It needs no pydantic, so that a note can afford it."""
+"""Asks a model for JSON, finds it in the reply, and sends the faults back.
+
+It needs no pydantic, so that a note can afford it.
+"""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
 import msgspec
 
+from carryforward.distill.providers.model import Model, ModelError, Schema
+from carryforward.text import shorten
+
 T = TypeVar("T")
+Ask = Callable[[str, Schema], str]
+TRIES = 2
+_UNUSABLE = "\n\nYour last answer could not be used: {fault}. Answer again, with one JSON object and nothing else."
+
+
+class UnusableError(ModelError):
+    """The model answered, but not with what was asked for."""
+
+
+def answer_to(ask: Ask, prompt: str, schema: Schema, parse: Callable[[str], T], tries: int = TRIES) -> T:
+    """`parse` raises ValueError with what is wrong, worded for the model. Raises ModelError once the tries are used."""
+    fault = ""
+    for _ in range(tries):
+        reply = ask(prompt + (_UNUSABLE.format(fault=fault) if fault else ""), schema)
+        try:
+            return parse(reply)
+        except ValueError as error:
+            fault = str(error)
+    raise UnusableError(f"The model's answer could not be used: {shorten(fault, 200)}.")
+
+
+def texts_from(model: Model) -> Ask:
+    return lambda prompt, schema: model.ask(prompt, schema).text
 
 
 def json_in(reply: str) -> object:

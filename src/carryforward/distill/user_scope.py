@@ -1,0 +1,86 @@
+"""What is said of the person follows them to every project. Nothing else leaves the project where it was said."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from carryforward.distill.model.distiller import CARRY_VALUE
+from carryforward.distill.rules.point import Point
+from carryforward.entries.digest import Statement
+from carryforward.entries.entry import LOG
+from carryforward.entries.ledger import RECORDS, Effect, Ledger
+from carryforward.entries.steps import BY_RULES, Add, Signed, Support
+from carryforward.store import derived, journal
+from carryforward.store.records import Journal
+from carryforward.store.rows import Project
+from carryforward.text.sentences import clauses
+from carryforward.text.terms import terms
+
+
+def offer(connection: Connection, project: Project, steps: Sequence[Signed], points: Mapping[str, Point]) -> bool:
+    """Puts what the project has heard of the person where the others find it. True if that has changed.
+
+    `points` has the rules' point for each of their statements.
+    """
+    groups: dict[str, list[Signed]] = defaultdict(list)
+    for one in steps if not project.excluded else ():
+        if isinstance(one.step, Add | Support) and one.statement and one.words.is_personal:
+            groups[one.step.target].append(one)
+    shared = []
+    for first, *others in groups.values():
+        point, said = points.get(first.words.id), first.words
+        confidence, worth = (point.confidence, point.carry_value) if point else (1.0, _worth(first))
+        shared.append(
+            Point(
+                statements=[_without_project(one.words) for one in (first, *others)],
+                text=said.text,
+                kind=said.kind,
+                authority=said.authority,
+                # Rounded, or every turn's slight reweighing would have all projects derived again.
+                confidence=round(confidence, 1),
+                carry_value=round(worth * 2) / 2,
+                reasons=(f"you said it of yourself in project {project.name}",),
+            )
+        )
+    return derived.put(connection, project, Point, shared)
+
+
+def _worth(signed: Signed) -> float:
+    importance = signed.step.importance if isinstance(signed.step, Add | Support) else 0
+    return signed.worth or CARRY_VALUE.get(importance, min(CARRY_VALUE.values()))
+
+
+def visiting(connection: Connection, project: Project, own: Sequence[Signed]) -> list[Point]:
+    """What was said in the other projects. What was written there comes with `effects`."""
+    known, visitors = {one.statement.id for one in own if one.statement}, []
+    offered = derived.by_project(connection, Point)
+    for point in (point for owner, points in offered.items() if owner.id != project.id for point in points):
+        if fresh := [one for one in point.statements if one.id not in known and not one.session.startswith(LOG)]:
+            known.update(statement.id for statement in fresh)
+            visitors.append(replace(point, statements=fresh))
+    return visitors
+
+
+def effects(connection: Connection, project: Project) -> list[Effect]:
+    """What the person did in other projects to an entry about themselves."""
+    offered = derived.by_project(connection, Point).values()
+    shared = {statement.id for points in offered for point in points for statement in point.statements}
+    journals: dict[str, Journal] = defaultdict(Journal)
+    for kind in RECORDS if shared else ():
+        for owner, change in journal.everywhere(connection, kind):
+            if owner != project.id:
+                journals[owner].add(change)
+    found = (one for changes in journals.values() for one in Ledger(changes).effects if one.step.target in shared)
+    return [one for one in found if one.authority.has_person or one.write.door == BY_RULES]
+
+
+def _without_project(statement: Statement) -> Statement:
+    """Where the fact is only part of a sentence, the rest is the project's and is cut from the quote."""
+    claim, span = statement.claim, statement.span
+    if claim and claim.text:
+        own = set(terms(claim.text))
+        clause = max(clauses(span.quote), key=lambda part: len(own.intersection(terms(part))))
+        span = replace(span, quote=clause)
+    return replace(statement, span=span, terms=tuple(sorted(set(terms(statement.text)))), files=(), branch="")

@@ -1,0 +1,1 @@
+"""Brings a store of any released format up to today's."""
