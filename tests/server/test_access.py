@@ -3,14 +3,17 @@
 import json
 import logging
 import re
+import time
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from carryforward.privacy.redaction.redact import redact
 from carryforward.server import admitting, logs, reads
 from carryforward.server.api import OPERATIONS
-from carryforward.server.limits import Rate, TooOftenError
 from carryforward.store.access import Role
+from carryforward.team import client
 from carryforward.web import app as web
 from tests.rules import LINT
 from tests.teams import holding
@@ -101,14 +104,15 @@ def test_limits_are_refused_clearly(server):
     assert server.member("bob").ask("brief").status_code == 200
 
 
-def test_a_bucket_refills_evenly():
-    now = [0.0]
-    rate = Rate(2, lambda: now[0])
-    rate.spend("a"), rate.spend("a")
-    with pytest.raises(TooOftenError, match="in 30 s"):
-        rate.spend("a")
-    now[0] = 30
-    rate.spend("a")
+def test_a_laptop_waits_as_long_as_it_is_told_and_is_then_let_in(server, monkeypatch):
+    (server.home / "config.toml").write_text("[server]\nrequests_per_minute = 2\n", encoding="utf-8")
+    server.stop()
+    token, began, pauses = server.start().token("ada"), time.time(), []
+    monkeypatch.setattr(time, "time", lambda: began + sum(pauses))
+    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=lambda seconds: pauses.append(seconds + 0.01)))
+    with closing(client.Client(server.url, token)) as laptop:
+        assert [laptop.get(client.WHO, dict)["person"] for _ in range(3)] == ["ada"] * 3
+    assert [round(pause) for pause in pauses] == [60]
 
 
 def test_health_needs_no_token_and_the_log_has_no_memory_text(server, caplog, monkeypatch):

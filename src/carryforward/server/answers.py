@@ -8,10 +8,20 @@ from starlette.responses import Response
 
 from carryforward.errors import CarryError, UnavailableError
 from carryforward.server.admitting import UnknownTokenError
-from carryforward.server.limits import TooLargeError, TooOftenError
 from carryforward.store.access import ForbiddenError
 from carryforward.team.messages import PROTOCOL, PROTOCOL_HEADER
 from carryforward.team.receiving import MismatchError
+
+
+class TooLargeError(CarryError):
+    pass
+
+
+class TooOftenError(CarryError):
+    def __init__(self, limit: int, seconds: int) -> None:
+        super().__init__(f"This token may make {limit} requests a minute. Try again in {seconds} s.")
+        self.seconds = seconds
+
 
 UNAVAILABLE = "The database cannot be reached. Send the same request again."
 # The first that fits.

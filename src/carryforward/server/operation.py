@@ -11,8 +11,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from carryforward.errors import CarryError
-from carryforward.server import answers, limits
-from carryforward.server.door import Caller, Door
+from carryforward.server import answers
+from carryforward.server.door import Caller, Door, body_of
 from carryforward.store.access import Role
 from carryforward.team import receiving
 
@@ -46,7 +46,7 @@ class Operation:
     async def answer(self, door: Door, request: Request) -> Response:
         caller = await door.admit(request, request.path_params.get("project"))
         caller.require(self.role, person=self.person)
-        data = await limits.body_of(request, door.settings.upload_mb if self.large else _USUAL_MEGABYTES)
+        data = await body_of(request, door.settings.upload_mb if self.large else _USUAL_MEGABYTES)
         return await run_in_threadpool(self._answer, caller, data, request.headers.get(KEY_HEADER, ""))
 
     def _answer(self, caller: Caller, data: bytes, key: str) -> Response:

@@ -10,9 +10,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
 from carryforward.entries.steps import Author
-from carryforward.server import limits
 from carryforward.server.admitting import UnknownTokenError
-from carryforward.server.door import Door
+from carryforward.server.door import Door, body_of
 from carryforward.store.access import ForbiddenError, Role
 from carryforward.team.messages import Token
 from carryforward.web import app as web
@@ -59,7 +58,7 @@ async def _front(door: Door, request: Request) -> Response:
     try:
         if request.method == "POST":
             _require_own_form(request)
-            form = parse_qs((await limits.body_of(request, 1)).decode("utf-8", "replace"))
+            form = parse_qs((await body_of(request, 1)).decode("utf-8", "replace"))
             secret = form.get("token", [""])[0].strip()
         token = (await door.admit(request, None, secret)).token if secret else None
     except (UnknownTokenError, ForbiddenError) as error:

@@ -11,8 +11,7 @@ from starlette.types import Receive, Scope, Send
 from carryforward.errors import CarryError, UnavailableError
 from carryforward.mcp import server
 from carryforward.server.answers import UNAVAILABLE
-from carryforward.server.door import Caller, Door
-from carryforward.server.limits import MEGABYTE
+from carryforward.server.door import MEGABYTE, Caller, Door
 from carryforward.store.access import Role
 
 _CALLER: ContextVar[Caller] = ContextVar("caller")

@@ -13,7 +13,7 @@ from carryforward.text import shorten
 
 T = TypeVar("T")
 _ANSWER_SECONDS, _CONNECT_SECONDS = 120, 3
-_TOO_OFTEN, _MOST_PAUSES = 429, 5
+_TOO_OFTEN, _MOST_PAUSES, _LONGEST_PAUSE = 429, 5, 60
 # About this request alone. After any other status, nothing that is sent next would fare better.
 _REFUSALS = (400, 409, 413)
 _OTHER_VERSION = "{} runs another version of carryforward. Upgrade the older of the two; your changes wait here."
@@ -56,7 +56,7 @@ class Client:
             for _ in range(_MOST_PAUSES):  # a long history is more than a minute's requests
                 if (answer := self._http.request(method, self.url + path, content=body)).status_code != _TOO_OFTEN:
                     break
-                time.sleep(1)
+                time.sleep(min(_number(answer.headers.get("Retry-After", "")) or 1, _LONGEST_PAUSE))
         except self._errors as error:
             raise UnavailableError(f"{self.url} cannot be reached: {str(error) or type(error).__name__}.") from None
         reason = f"{self.url} did not answer as this version's server does (HTTP {answer.status_code})."
@@ -71,3 +71,7 @@ class Client:
         if answer.status_code in _REFUSALS:
             raise ServerRefusalError(reason, answer.status_code)
         raise UnavailableError(reason)
+
+
+def _number(header: str) -> float:
+    return float(header) if header.isdecimal() else 0
