@@ -14,10 +14,10 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from carryforward.errors import CarryError
-from carryforward.server import answers, openapi, page
+from carryforward.server import answers, page
 from carryforward.server.api import OPERATIONS, PROJECT
 from carryforward.server.door import Door
-from carryforward.server.operation import Operation
+from carryforward.server.operation import Operation, describe
 from carryforward.server.request_log import RequestLog
 from carryforward.server.tools import Tools
 from carryforward.store import jobs
@@ -28,7 +28,7 @@ _THREADS = 16
 
 
 def create(home: Path, database: Database) -> Starlette:
-    door, description = Door(home, database), openapi.describe(OPERATIONS)
+    door, description = Door(home, database), describe(OPERATIONS)
     tools = Tools(door)
     by_path: dict[str, dict[str, Operation]] = {}
     for operation in OPERATIONS:

@@ -1,7 +1,7 @@
-"""One route of the JSON API. Its checks and its OpenAPI description both come from this, so they cannot differ."""
+"""A route of the JSON API. Its checks and its OpenAPI description come from one record, so they cannot differ."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_type_hints
 
@@ -10,14 +10,23 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
+from carryforward import __version__
 from carryforward.errors import CarryError
 from carryforward.server import answers
+from carryforward.server.answers import STATUSES, Problem
 from carryforward.server.door import Caller, Door, body_of
 from carryforward.store.access import Role
 from carryforward.team import receiving
 
 KEY_HEADER, LONGEST_KEY = "Idempotency-Key", 200
 _USUAL_MEGABYTES = 1
+_PROJECT = {"name": "project", "in": "path", "required": True, "schema": {"type": "string", "minLength": 1}}
+_KEY = {
+    "name": KEY_HEADER,
+    "in": "header",
+    "description": "Any text of yours. A request that repeats one whose write was stored stores nothing.",
+    "schema": {"type": "string", "maxLength": LONGEST_KEY},
+}
 
 
 @dataclass(frozen=True)
@@ -39,10 +48,6 @@ class Operation:
     def gives(self) -> Any:
         return get_type_hints(self.run)["return"]
 
-    @property
-    def description(self) -> str:
-        return inspect.getdoc(self.run) or ""
-
     async def answer(self, door: Door, request: Request) -> Response:
         caller = await door.admit(request, request.path_params.get("project"))
         caller.require(self.role, person=self.person)
@@ -57,6 +62,34 @@ class Operation:
             raise CarryError(f"{KEY_HEADER} may have {LONGEST_KEY} characters at most.")
         with receiving.once(caller.space, f"{self.run.__name__} {key}") as space:
             return answers.as_json(self.run(replace(caller, space=space), *arguments) if space else self.repeated)
+
+
+def describe(operations: Sequence[Operation]) -> dict[str, Any]:
+    shapes = [Problem, *(shape for one in operations for shape in (one.takes, one.gives) if shape)]
+    found, components = msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
+    content = {shape: {"application/json": {"schema": schema}} for shape, schema in zip(shapes, found, strict=True)}
+    refusals = {str(status): {"description": why, "content": content[Problem]} for status, why in STATUSES.values()}
+    paths: dict[str, dict[str, Any]] = {}
+    for one in operations:
+        needs = f"Needs the role {one.role}" + ", and a person's token" * one.person
+        paths.setdefault(one.path, {})[one.method.lower()] = {
+            "operationId": one.run.__name__,
+            "description": f"{inspect.getdoc(one.run)}\n\n{needs}.",
+            "parameters": [_PROJECT] * ("{project}" in one.path) + [_KEY] * (one.repeated is not None),
+            **({"requestBody": {"required": True, "content": content[one.takes]}} if one.takes else {}),
+            "responses": {
+                "200": {"description": "Done", "content": content[one.gives]},
+                "404": {"description": "No such route", "content": content[Problem]},
+                **refusals,
+            },
+        }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "carryforward", "version": __version__},
+        "security": [{"token": []}],
+        "paths": paths,
+        "components": {"schemas": components, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    }
 
 
 def _decoded(data: bytes, shape: Any) -> object:
