@@ -14,6 +14,7 @@ from carryforward.server import admitting, logs, worker
 from carryforward.server.app import create
 from carryforward.store.access import Role
 from carryforward.store.database import Database
+from carryforward.team.messages import PROTOCOL, PROTOCOL_HEADER
 
 
 class Server:
@@ -62,7 +63,7 @@ class Member:
         self.server, self.token = server, token
 
     def ask(self, route, body=None, headers=None):
-        url, headers = f"{self.server.url}/v1/projects/shop/{route}", headers or {}
+        url, headers = f"{self.server.url}/v1/projects/shop/{route}", {PROTOCOL_HEADER: PROTOCOL, **(headers or {})}
         headers["Authorization"] = f"Bearer {self.token}"
         return self.server.http.request("GET" if body is None else "POST", url, json=body, headers=headers)
 

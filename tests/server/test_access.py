@@ -14,6 +14,7 @@ from carryforward.server import admitting, logs, reads
 from carryforward.server.api import OPERATIONS
 from carryforward.store.access import Role
 from carryforward.team import client
+from carryforward.team.messages import PROTOCOL, PROTOCOL_HEADER
 from carryforward.web import app as web
 from tests.rules import LINT
 from tests.teams import holding
@@ -22,7 +23,7 @@ MCP = "/v1/projects/shop/mcp"
 
 
 def send(server, method, path, token, body=None):
-    headers = {"Accept": "application/json, text/event-stream"} | (
+    headers = {"Accept": "application/json, text/event-stream", PROTOCOL_HEADER: PROTOCOL} | (
         {"Authorization": f"Bearer {token}"} if token else {}
     )
     return server.http.request(method, server.url + path.format(project="shop"), json=body or {}, headers=headers)

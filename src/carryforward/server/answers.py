@@ -17,6 +17,10 @@ class TooLargeError(CarryError):
     pass
 
 
+class OtherVersionError(CarryError):
+    pass
+
+
 class TooOftenError(CarryError):
     def __init__(self, limit: int, seconds: int) -> None:
         super().__init__(f"This token may make {limit} requests a minute. Try again in {seconds} s.")
@@ -30,6 +34,8 @@ STATUSES: dict[type[Exception], tuple[int, str]] = {
     ForbiddenError: (403, "Another project's token, too low a role, or an agent's where a person's is needed"),
     MismatchError: (409, "The server does not have the start that `after` names"),
     TooLargeError: (413, "Too large"),
+    # A laptop drops what is answered with 400, 409 or 413. After this it keeps its changes.
+    OtherVersionError: (426, f"For `push` and `pull`: {PROTOCOL_HEADER} is missing, or is not the server's"),
     TooOftenError: (429, "Too many requests; see Retry-After"),
     UnavailableError: (503, "The database cannot be reached; send the same request again"),
     CarryError: (400, "Refused, with the reason"),

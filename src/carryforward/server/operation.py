@@ -13,10 +13,12 @@ from starlette.responses import Response
 from carryforward import __version__
 from carryforward.errors import CarryError
 from carryforward.server import answers
-from carryforward.server.answers import STATUSES, Problem
+from carryforward.server.answers import STATUSES, OtherVersionError, Problem
 from carryforward.server.door import Caller, Door, body_of
 from carryforward.store.access import Role
 from carryforward.team import receiving
+from carryforward.team.client import upgrade_advice
+from carryforward.team.messages import PROTOCOL, PROTOCOL_HEADER
 
 KEY_HEADER, LONGEST_KEY = "Idempotency-Key", 200
 _USUAL_MEGABYTES = 1
@@ -26,6 +28,13 @@ _KEY = {
     "in": "header",
     "description": "Any text of yours. A request that repeats one whose write was stored stores nothing.",
     "schema": {"type": "string", "maxLength": LONGEST_KEY},
+}
+_PROTOCOL = {
+    "name": PROTOCOL_HEADER,
+    "in": "header",
+    "required": True,
+    "description": "The version of the records that the caller reads and writes. Each answer names the server's.",
+    "schema": {"type": "string", "enum": [PROTOCOL]},
 }
 
 
@@ -37,6 +46,7 @@ class Operation:
     run: Callable[..., object]  # takes the caller and, for a POST, the body; its docstring describes it
     person: bool = False  # an agent's token is refused
     large: bool = False  # the body may be as large as an upload
+    versioned: bool = False  # it carries journal records, which another version would misread
     # For a write that would be made twice if it were sent twice: its answer when the key has been seen.
     repeated: object = None
 
@@ -51,6 +61,9 @@ class Operation:
     async def answer(self, door: Door, request: Request) -> Response:
         caller = await door.admit(request, request.path_params.get("project"))
         caller.require(self.role, person=self.person)
+        # Before the body is judged: a 400 or a 413 would make the laptop drop its changes.
+        if self.versioned and (theirs := request.headers.get(PROTOCOL_HEADER, "")) != PROTOCOL:
+            raise OtherVersionError(upgrade_advice(laptop=theirs, server=PROTOCOL))
         data = await body_of(request, door.settings.upload_mb if self.large else _USUAL_MEGABYTES)
         return await run_in_threadpool(self._answer, caller, data, request.headers.get(KEY_HEADER, ""))
 
@@ -72,10 +85,11 @@ def describe(operations: Sequence[Operation]) -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {}
     for one in operations:
         needs = f"Needs the role {one.role}" + ", and a person's token" * one.person
+        parameters = [(_PROJECT, "{project}" in one.path), (_KEY, one.repeated is not None), (_PROTOCOL, one.versioned)]
         paths.setdefault(one.path, {})[one.method.lower()] = {
             "operationId": one.run.__name__,
             "description": f"{inspect.getdoc(one.run)}\n\n{needs}.",
-            "parameters": [_PROJECT] * ("{project}" in one.path) + [_KEY] * (one.repeated is not None),
+            "parameters": [parameter for parameter, taken in parameters if taken],
             **({"requestBody": {"required": True, "content": content[one.takes]}} if one.takes else {}),
             "responses": {
                 "200": {"description": "Done", "content": content[one.gives]},

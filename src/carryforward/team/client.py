@@ -16,7 +16,6 @@ _ANSWER_SECONDS, _CONNECT_SECONDS = 120, 3
 _TOO_OFTEN, _MOST_PAUSES, _LONGEST_PAUSE = 429, 5, 60
 # About this request alone. After any other status, nothing that is sent next would fare better.
 _REFUSALS = (400, 409, 413)
-_OTHER_VERSION = "{} runs another version of carryforward. Upgrade the older of the two; your changes wait here."
 WHO = "/v1/me"
 
 
@@ -35,7 +34,11 @@ class Client:
         self.url, self._project, self._agreed = url, project, False
         self._errors = (httpx2.HTTPError, httpx2.InvalidURL)
         self._http = httpx2.Client(
-            headers={"Authorization": f"Bearer {secret}", "Content-Type": "application/json"},
+            headers={
+                "Authorization": f"Bearer {secret}",
+                "Content-Type": "application/json",
+                PROTOCOL_HEADER: PROTOCOL,
+            },
             timeout=httpx2.Timeout(_ANSWER_SECONDS, connect=_CONNECT_SECONDS),
         )
 
@@ -62,15 +65,25 @@ class Client:
         reason = f"{self.url} did not answer as this version's server does (HTTP {answer.status_code})."
         with suppress(msgspec.DecodeError, KeyError):
             if answer.status_code == 200:
-                found = msgspec.json.decode(answer.content, type=shape)
-                self._agreed = answer.headers.get(PROTOCOL_HEADER) == PROTOCOL
-                if not self._agreed:
-                    raise UnavailableError(_OTHER_VERSION.format(self.url))
-                return found
+                theirs = answer.headers.get(PROTOCOL_HEADER, "")
+                self._agreed = theirs == PROTOCOL
+                if self._agreed:
+                    return msgspec.json.decode(answer.content, type=shape)
+                msgspec.json.decode(answer.content)  # what is not even JSON is no server of ours, of any version
+                raise UnavailableError(upgrade_advice(laptop=PROTOCOL, server=theirs))
             reason = shorten(msgspec.json.decode(answer.content, type=dict[str, str])["error"], 400)
         if answer.status_code in _REFUSALS:
             raise ServerRefusalError(reason, answer.status_code)
         raise UnavailableError(reason)
+
+
+def upgrade_advice(*, laptop: str, server: str) -> str:
+    """For two protocols that differ. Version 0.1.0 names none."""
+    if _number(laptop) > _number(server):
+        older, newer, advice = "The team's server", "this laptop", "Have the server upgraded"
+    else:
+        older, newer, advice = "This laptop", "the team's server", "Upgrade the laptop"
+    return f"{older} runs an older version of carryforward than {newer}. {advice}; your changes wait until then."
 
 
 def _number(header: str) -> float:
