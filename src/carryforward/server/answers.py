@@ -8,10 +8,24 @@ from starlette.responses import Response
 
 from carryforward.errors import CarryError, UnavailableError
 from carryforward.server.admitting import UnknownTokenError
-from carryforward.server.limits import TooLargeError, TooOftenError
 from carryforward.store.access import ForbiddenError
 from carryforward.team.messages import PROTOCOL, PROTOCOL_HEADER
 from carryforward.team.receiving import MismatchError
+
+
+class TooLargeError(CarryError):
+    pass
+
+
+class OtherVersionError(CarryError):
+    pass
+
+
+class TooOftenError(CarryError):
+    def __init__(self, limit: int, seconds: int) -> None:
+        super().__init__(f"This token may make {limit} requests a minute. Try again in {seconds} s.")
+        self.seconds = seconds
+
 
 UNAVAILABLE = "The database cannot be reached. Send the same request again."
 # The first that fits.
@@ -20,6 +34,8 @@ STATUSES: dict[type[Exception], tuple[int, str]] = {
     ForbiddenError: (403, "Another project's token, too low a role, or an agent's where a person's is needed"),
     MismatchError: (409, "The server does not have the start that `after` names"),
     TooLargeError: (413, "Too large"),
+    # A laptop drops what is answered with 400, 409 or 413. After this it keeps its changes.
+    OtherVersionError: (426, f"For `push` and `pull`: {PROTOCOL_HEADER} is missing, or is not the server's"),
     TooOftenError: (429, "Too many requests; see Retry-After"),
     UnavailableError: (503, "The database cannot be reached; send the same request again"),
     CarryError: (400, "Refused, with the reason"),
