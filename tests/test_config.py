@@ -12,7 +12,7 @@ def settings(carry, home):
     return home / "config.toml"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_setting_is_read_and_a_variable_overrides_it(carry, settings, monkeypatch, encoding):
     settings.write_bytes("# café\r\n[brief]\r\nsize = 1\r\n".encode(encoding))
     assert len(carry("brief", "--json").json["items"]) == 1
@@ -33,6 +33,7 @@ def test_letter_case_line_ends_and_pasted_spaces_change_nothing(carry, settings,
         ("[brief]\nsise = 3", "The settings are size"),
         ("[brief]\nsize = -1", "size"),
         ("[brief.caps]\nrule = 1", "'rule'"),
+        ("\1\2\3", "a binary file"),
         ("brief = 3", "as a table"),
         ("[breif]\nsize = 3", "`breif` is not known"),
         ("size = 3", "goes under one of [brief]"),

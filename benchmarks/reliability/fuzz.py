@@ -24,11 +24,11 @@ from benchmarks.reliability.mutations import spoil
 from carryforward import CarryError, Memory
 from carryforward.background import worker
 from carryforward.cli.commands.demo import EXAMPLE
+from carryforward.decoding import decode
 from carryforward.entries import schemas
 from carryforward.hook import events
 from carryforward.hook.jobs import Queue
 from carryforward.transcripts import reading
-from carryforward.transcripts.decode import decode
 from carryforward.transcripts.formats import instructions
 from carryforward.tree import index_file
 from tests.transcripts import logs, others

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import msgspec
 
-from carryforward.errors import CarryError
+from carryforward.decoding import decode
+from carryforward.errors import CarryError, UnreadableError
 
 FILE = "config.toml"
 TABLES = ("brief", "hooks", "ingest", "metrics", "model", "notes", "scoring", "search", "server")
@@ -45,15 +46,12 @@ def _lowered(table: dict[str, object]) -> dict[str, object]:
 
 def _load(path: Path) -> dict[str, object]:
     try:
-        data = path.read_bytes()
+        text = decode(path.read_bytes())
         import tomllib
 
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         # Text that is copied from a web page has no-break spaces.
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
+        return tomllib.loads(text.replace("\r", "\n").replace("\xa0", " "))
     except FileNotFoundError:
         return {}
-    except UnicodeDecodeError:
-        raise CarryError(f"{path}: save it as UTF-8.") from None
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError, UnreadableError) as error:
         raise CarryError(f"{path}: {error}") from None

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from carryforward.decoding import decode
 from carryforward.errors import UnreadableError
-from carryforward.transcripts.decode import decode
 from carryforward.transcripts.jsontext import CUT_OFF, HEAD
 from carryforward.transcripts.registry import reader_for
 from tests.transcripts.logs import BRIEF, calls, read, samples, turns, typed

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from carryforward.decoding import decode
 from carryforward.errors import UnreadableError
-from carryforward.transcripts.decode import decode
 from carryforward.transcripts.registry import Bundle, reader_for, readers
 from tests.transcripts import logs
 from tests.transcripts.logs import BRIEF, turns, typed

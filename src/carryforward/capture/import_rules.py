@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from carryforward import repository
+from carryforward.decoding import decode
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.entries.entry import Entry
@@ -16,7 +17,6 @@ from carryforward.store.records import TriggersEdited
 from carryforward.store.rows import Transcript
 from carryforward.text import fingerprint
 from carryforward.transcripts import archiving
-from carryforward.transcripts.decode import decode
 from carryforward.transcripts.formats import instructions
 from carryforward.transcripts.reading import Document, reopen, source_of
 

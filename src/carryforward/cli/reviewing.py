@@ -68,9 +68,9 @@ def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
 
 def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> None:
     """Approves the person's version of it, unless they give up on one that the gate refuses."""
+    from carryforward.decoding import decode
     from carryforward.errors import InvalidError
     from carryforward.review import approval
-    from carryforward.transcripts.decode import decode
 
     with tempfile.TemporaryDirectory(dir=space.home) as folder:
         path = Path(folder, "proposal.md")

@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from carryforward import agents, config
+from carryforward.decoding import decode
 from carryforward.distill.rules.triggers import with_own_triggers
 from carryforward.entries import authored, paths
 from carryforward.entries.entry import Entry, Ref
 from carryforward.entries.history import History
-from carryforward.errors import CarryError
+from carryforward.errors import CarryError, UnreadableError
 from carryforward.hook import disk, table
 from carryforward.hook.shapes import Header, Opening
 from carryforward.kinds import Status
@@ -84,6 +85,6 @@ def _cue_weights(home: Path) -> CueWeights:
     named = config.section(home, "hooks", HookSettings).weights
     path = Path(named).expanduser() if named else SHIPPED_WEIGHTS
     try:
-        return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=CueWeights)
-    except (OSError, ValueError) as error:
+        return msgspec.json.decode(decode(path.read_bytes()), type=CueWeights)
+    except (OSError, ValueError, UnreadableError) as error:
         raise CarryError(f"The weights in {path} cannot be used: {error}") from None

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from carryforward.decoding import decode
+from carryforward.errors import UnreadableError
 from carryforward.repository.observed import FileState
 
 # Files that agents load by themselves, from the top of the repository.
@@ -116,8 +118,8 @@ def instruction_files(folder: Path) -> dict[str, str]:
     found = {}
     for name in INSTRUCTION_FILES:
         try:
-            text = (folder / name).read_text(encoding="utf-8-sig", errors="replace")
-        except OSError:
+            text = decode((folder / name).read_bytes())
+        except (OSError, UnreadableError):
             continue
         found[name] = _OUR_BLOCK.sub("", text)
     return found

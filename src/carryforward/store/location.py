@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+from carryforward.decoding import decode
+from carryforward.errors import CarryError, UnreadableError
+
 URL_VARIABLE = "CARRY_DATABASE_URL"
 # Beside the teams' tokens, since it may hold a password. Empty where the person has chosen the home's own file.
 _FILE = Path("connections", "database")
@@ -15,9 +18,11 @@ def url(home: Path) -> str:
 
 def remembered(home: Path) -> str | None:
     try:
-        return (home / _FILE).read_text(encoding="utf-8-sig").strip()
+        return decode((home / _FILE).read_bytes()).strip()
     except FileNotFoundError:
         return None
+    except UnreadableError as error:
+        raise CarryError(f"{home / _FILE}: {error}") from None
 
 
 def remember(home: Path, address: str) -> None:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from carryforward.decoding import decode
 from carryforward.distill.rules import digests
 from carryforward.entries import holding
 from carryforward.entries.entry import Ref, by_any_id
@@ -29,7 +30,6 @@ from carryforward.team.messages import News, Position, Record, Refused, Upload
 from carryforward.text import fingerprint, one_line
 from carryforward.transcripts import archiving, reading
 from carryforward.transcripts.archiving import Outcome
-from carryforward.transcripts.decode import decode
 from carryforward.transcripts.reading import Document
 from carryforward.transcripts.registry import readers
 

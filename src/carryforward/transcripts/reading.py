@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
+from carryforward.decoding import SAMPLE, decode, is_plain, refuse_binary
 from carryforward.errors import CarryError, UnreadableError
 from carryforward.privacy import private_text
 from carryforward.privacy.redaction.redact import redact, redact_bytes
@@ -16,7 +17,6 @@ from carryforward.records.session import Problem, Session, Speaker
 from carryforward.store.rows import Transcript, Voice
 from carryforward.text import fingerprint
 from carryforward.transcripts import limits, opencode_db, opencode_storage, packed
-from carryforward.transcripts.decode import SAMPLE, decode, is_plain, refuse_binary
 from carryforward.transcripts.registry import Bundle, read, reader_for, readers
 from carryforward.transcripts.voices import attributed
 
@@ -119,7 +119,7 @@ def _redacted(path: Path) -> tuple[bytes, list[Problem]]:
         refuse_binary(start)
         data = path.read_bytes()
     if not is_plain(data):
-        data = decode(data).encode("utf-8", "replace")
+        data = decode(data, may_be_cut=True).encode("utf-8", "replace")
     data, problems = limits.without_long_lines(data)
     return redact_bytes(data), problems
 

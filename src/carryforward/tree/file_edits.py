@@ -8,6 +8,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from carryforward.decoding import decode
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.entries import holding, merging, paths
 from carryforward.entries.entry import Span
@@ -20,7 +21,6 @@ from carryforward.project.workspace import Workspace
 from carryforward.recall import standing
 from carryforward.recall.brief import HEADINGS
 from carryforward.text import fingerprint
-from carryforward.transcripts.decode import decode
 from carryforward.tree import index_file, listing, witnessing
 from carryforward.tree.disk import FOLDERS, NOT_A_FILE, Intent, Known, Mirror
 from carryforward.tree.index_edits import IndexEdits

@@ -7,6 +7,7 @@ from filelock import Timeout
 from msgspec import Struct
 
 from carryforward import config
+from carryforward.decoding import decode
 from carryforward.distill import providers
 from carryforward.distill.model import batch
 from carryforward.distill.model.answered import Finding, Ranking, Review, theses
@@ -25,7 +26,6 @@ from carryforward.project.workspace import Workspace
 from carryforward.store import changes
 from carryforward.store.files import file_lock, write_whole
 from carryforward.text import tokens
-from carryforward.transcripts.decode import decode
 
 # An answer takes about a quarter of the tokens of the dialogue; the held entries and the ranking a tenth each.
 _ANSWER, _LISTED = 4, 10

@@ -14,7 +14,9 @@ from typing import Any
 
 import tomlkit
 
+from carryforward.decoding import decode
 from carryforward.distill.providers.model import UnpaidError
+from carryforward.errors import UnreadableError
 
 _CARRIED = (
     *("model_provider", "model_providers", "openai_base_url", "chatgpt_base_url"),
@@ -51,11 +53,11 @@ def theirs() -> Path:
 def provider_settings() -> dict[str, Any]:
     path = theirs() / "config.toml"
     try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings = tomllib.loads(decode(path.read_bytes()))
         settings |= settings.get("profiles", {}).get(settings.get("profile"), {})
     except FileNotFoundError:
         return {}
-    except (OSError, ValueError, TypeError, AttributeError) as error:
+    except (OSError, ValueError, TypeError, AttributeError, UnreadableError) as error:
         # It may name another provider, so the default one is no safe guess.
         raise UnpaidError(f"Codex's {path} cannot be read: {error}") from None
     return {name: settings[name] for name in _CARRIED if name in settings}

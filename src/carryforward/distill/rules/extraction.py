@@ -8,6 +8,7 @@ from msgspec import Struct
 
 import carryforward
 from carryforward import config
+from carryforward.decoding import decode
 from carryforward.distill import parallel
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.digests import pack_digest, unpack_digest
@@ -15,7 +16,7 @@ from carryforward.distill.rules.extract import extract
 from carryforward.distill.rules.weights import Weights
 from carryforward.entries.digest import Digest
 from carryforward.entries.history import History
-from carryforward.errors import CarryError
+from carryforward.errors import CarryError, UnreadableError
 from carryforward.project import withheld
 from carryforward.project.workspace import Workspace
 from carryforward.records.session import Session
@@ -29,7 +30,7 @@ SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 # A change to any of these can change what is extracted.
 _EXTRACTING_CODE = (
     *("transcripts/**/*.py", "distill/rules/*.py", "claims/*.py", "text/*.py"),
-    *("records/*.py", "entries/entry.py", "entries/digest.py", "kinds.py", "own_words.py"),
+    *("records/*.py", "entries/entry.py", "entries/digest.py", "decoding.py", "kinds.py", "own_words.py"),
 )
 _FOR_A_WORKER = 3_000_000  # bytes of the archive that make one more process worth its start
 
@@ -48,9 +49,9 @@ class Extractor:
         named = config.section(home, "scoring", ScoringSettings).weights
         path = Path(named).expanduser() if named else SHIPPED_WEIGHTS
         try:
-            self.source = path.read_text(encoding="utf-8-sig")
+            self.source = decode(path.read_bytes())
             self.weights = parsed_weights(self.source)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, UnreadableError) as error:
             raise CarryError(f"The weights in {path} cannot be used: {error}") from None
         self.version = fingerprint(_code_version(), self.source)
 

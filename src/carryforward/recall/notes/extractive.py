@@ -7,7 +7,8 @@ from typing import Self
 
 import msgspec
 
-from carryforward.errors import CarryError
+from carryforward.decoding import decode
+from carryforward.errors import CarryError, UnreadableError
 from carryforward.recall.notes import runs
 from carryforward.recall.notes.features import features
 from carryforward.recall.notes.lines import NoteLine, candidates
@@ -27,10 +28,8 @@ class Extractive:
     @classmethod
     def load(cls, path: Path = SHIPPED_WEIGHTS) -> Self:
         try:
-            data = path.read_bytes()
-            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-            weights = msgspec.json.decode(text, type=dict[str, float])
-        except (OSError, ValueError) as error:
+            weights = msgspec.json.decode(decode(path.read_bytes()), type=dict[str, float])
+        except (OSError, ValueError, UnreadableError) as error:
             raise CarryError(f"The curator's weights in {path} cannot be used: {error}") from None
         if unknown := path != SHIPPED_WEIGHTS and weights.keys() - cls.load().weights.keys():
             raise CarryError(f"{path} weighs features that do not exist: {', '.join(sorted(unknown))}.")
