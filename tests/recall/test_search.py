@@ -73,6 +73,7 @@ def test_filters(memory):
     assert sources(agent="neutral") == {str(invoice), str(login)}
     assert sources(since="2026-03-11") == sources(file="login.py") == {str(login)}
     assert sources(until=date(2026, 3, 2)) == sources(file="shop/invoice.py") == {str(invoice)}
+    assert sources(until="2 March 2026") == sources(until="2026-03-03T00:00") == {str(invoice)}
     assert sources(agent="codex") == sources(agent="(") == sources(file="other/login.py") == set()
     assert {hit.kind for hit in memory.search("invoice", kind="tool")} == {"tool"}
     assert MONEY in [hit.text for hit in memory.search("money", kind="entry")]

@@ -1,6 +1,5 @@
 """`carry list`."""
 
-from datetime import date
 from typing import Annotated
 
 import typer
@@ -8,7 +7,6 @@ import typer
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
 from carryforward.entries.entry import Entry
-from carryforward.errors import CarryError
 from carryforward.kinds import Kind, Status
 from carryforward.text import count, one_line
 
@@ -24,8 +22,9 @@ def command(
 ) -> None:
     """List entries, highest carry value first."""
     from carryforward.entries.timeline import held_on
+    from carryforward.transcripts.times import typed_day
 
-    day = _day(as_of) if as_of is not None else None
+    day = typed_day(as_of) if as_of is not None else None
     with workspace(project) as space:
         stored = space.entries()
     entries = [
@@ -53,10 +52,3 @@ def _mark(entry: Entry) -> str:
     if entry.status is not Status.ACTIVE:
         return f"[{entry.status}] "
     return "[in conflict] " if entry.conflicts_with else ""
-
-
-def _day(text: str) -> date:
-    try:
-        return date.fromisoformat(text.strip())
-    except ValueError:
-        raise CarryError(f"{text!r} is not a date. Write it as 2026-06-21.") from None

@@ -1,6 +1,7 @@
 """Narrows a search by time, agent, kind and file."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Self
 
@@ -14,6 +15,7 @@ from carryforward.kinds import Kind
 from carryforward.recall.index.episode import Source
 from carryforward.recall.index.reader import IndexReader
 from carryforward.recall.index.text_index import SCHEMA, any_of
+from carryforward.transcripts.times import typed_day
 
 ENTRY = "entry"
 KINDS = (ENTRY, *Kind, *Source)
@@ -74,9 +76,11 @@ def _moment(given: Moment, *, end: bool = False) -> datetime | None:
     if not given:
         return None
     text = given.strip() if isinstance(given, str) else given.isoformat()
-    try:
-        time = datetime.fromisoformat(text)
-        time += timedelta(days=end and len(text) <= len("2026-06-21"))
-    except (ValueError, OverflowError):
-        raise CarryError(f"{text!r} is not a date. Write it as 2026-06-21 or 2026-06-21T14:30.") from None
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
+    if len(text) > len("2026-06-21"):
+        with suppress(ValueError):
+            time = datetime.fromisoformat(text)
+            return time if time.tzinfo else time.replace(tzinfo=UTC)
+    day = typed_day(text)
+    if end and day == date.max:
+        raise CarryError(f"{text!r} is too far ahead. Leave it out to search up to now.")
+    return datetime(day.year, day.month, day.day, tzinfo=UTC) + timedelta(days=end)
