@@ -6,6 +6,7 @@ from pathlib import Path
 
 from carryforward import repository
 from carryforward.consolidating import consolidate
+from carryforward.decoding import decode
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extraction import Extractor
 from carryforward.entries.entry import Author, Entry
@@ -17,7 +18,6 @@ from carryforward.project.workspace import Workspace
 from carryforward.store.rows import Transcript
 from carryforward.text import fingerprint
 from carryforward.transcripts import archiving
-from carryforward.transcripts.decode import decode
 from carryforward.transcripts.formats import instructions
 from carryforward.transcripts.reading import Document, reopen, source_of
 
