@@ -28,7 +28,7 @@ def day(number):
 
 
 @cache
-def _weights():
+def weights():
     return Weights.parse(SHIPPED_WEIGHTS.read_text(encoding="utf-8"))
 
 
@@ -38,14 +38,14 @@ def digest(number, turns):
     text = jsonl(*(message | {"timestamp": time.isoformat()} for message, time in zip(messages, times, strict=True)))
     name = f"day-{number}"
     transcript = Transcript(name=name, session_id=name, source=name, format="neutral", started=day(number))
-    return extract(reopen(transcript, text), transcript, _weights())
+    return extract(reopen(transcript, text), transcript, weights())
 
 
 def lived(*sessions, changes=(), now=None):
     """One session a day, from day 0. A session is one turn, or a list of them."""
     history = History(digest(n, [turns] if isinstance(turns, str) else turns) for n, turns in enumerate(sessions))
     journal = Journal(map(Journal.row, changes))
-    rules = RulesDistiller(weigh(history, journal, _weights()), history, (), {})
+    rules = RulesDistiller(weigh(history, journal, weights()), history, (), {})
     drafts = fold([*rules.steps, *signing.signed(Ledger(journal).effects)]).drafts
     settle(drafts, [rules], history, journal, now or day(len(sessions)))
     return drafts.entries()

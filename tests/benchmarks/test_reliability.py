@@ -21,7 +21,7 @@ def test_spoiled_input_is_read_or_refused_and_never_crashes(tmp_path, target):
 
 
 def test_the_fuzzer_notices_a_crash(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "decode", lambda data: data.decode("utf-8"))
+    monkeypatch.setattr(reading, "decode", lambda data, **_: data.decode("utf-8"))
     fuzzer = fuzz.Fuzzer(tmp_path, seed=1)
     fuzzer.readers(100)
     assert any(kind.startswith("UnicodeDecodeError") for kind in fuzzer.crashes)

@@ -125,7 +125,7 @@ def test_every_change_can_be_undone_and_so_can_an_undoing(memory, space):
     before = memory.entries()
     writing.reword(space, holding(memory, "pnpm").id, "Always use yarn.")
     writing.keep(space, holding(memory, "yarn").id, False)
-    writing.retire(space, holding(memory, "main branch"))
+    writing.retire(space, holding(memory, "main branch").id)
     after = memory.entries()
     for change in undo_log.every(space):
         undo_log.undo(space, change.id)

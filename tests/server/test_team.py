@@ -8,6 +8,7 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+from carryforward.entries import fold
 from carryforward.server import worker
 from carryforward.store import jobs
 from tests.chats import agent, chat
@@ -138,6 +139,20 @@ def test_a_record_that_would_break_the_project_is_refused(server):
     assert sorted(one["index"] for one in ada("push", {"records": records})) == [0, 1, 2, 3]
     assert ada.entry("pnpm")["status"] == "active"
     assert len(ada("log")) == 2
+
+
+def test_a_record_that_stops_the_fold_is_taken_out_again(server, monkeypatch):
+    ada, real = server.member("ada"), fold.apply
+    monkeypatch.setattr(fold, "apply", lambda drafts, one: 1 / 0 if one.step.target == "bad0" else real(drafts, one))
+    steps = [
+        {"step": "add", "target": name, "text": text, "kind": "fact"} for name, text in (("bad0", LINT), ("abcd", PNPM))
+    ]
+    records = [
+        {"type": "Write", "body": {"time": "2026-06-21T10:00:00Z", "id": one["target"], "steps": [one]}}
+        for one in steps
+    ]
+    assert [one["index"] for one in ada("push", {"records": records})] == [0]
+    assert [line["id"] for line in ada("log")] == ["abcd"]
 
 
 def test_a_project_that_fails_does_not_hold_up_the_queue(server, monkeypatch):

@@ -88,7 +88,7 @@ def test_a_model_turns_special_cases_into_one_rule(memory, space, monkeypatch):
         "Sorry.",
         {"rules": [{"rule": 7}, {"rule": "Made up.", "cases": ["a", "b", "c"]}, {"rule": rule, "cases": names}]},
     )
-    assert "not the JSON" in tending.tend(space).failure
+    assert "no JSON object" in tending.tend(space).failure
     assert len(tending.tend(space).proposed) == 1
     assert active(memory) == sorted(cases)
     approve_all(space)

@@ -184,5 +184,5 @@ def test_a_line_in_conflict_is_marked_until_review_and_the_mark_is_no_edit(memor
     change(index, "We use Postgres. (", "We use Postgres, with care. (")
     assert briefed(memory) == ["We use Postgres, with care."]
     [conflict] = approval.conflicts(memory.entries())
-    writing.retire(space, conflict.challenger)
+    writing.retire(space, conflict.challenger.id)
     assert IN_CONFLICT not in memory.brief().text

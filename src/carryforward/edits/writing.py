@@ -131,8 +131,7 @@ def retire(space: Workspace, name: str, author: Author = PERSON, *, because: str
 def restore(space: Workspace, name: str, author: Author = PERSON) -> Receipt:
     """It takes its key from whatever holds it now."""
     with planning(space, author) as plan:
-        entry = lookup.named(space, name)
-        return submit(space, plan, [Restore(target=entry.id)] if entry.status is not Status.ACTIVE else [], author)
+        return submit(space, plan, [Restore(target=lookup.named(space, name).id)], author)
 
 
 def set_triggers(

@@ -1,7 +1,7 @@
 """What a team's server takes from its callers, and what it tells a laptop. Each workspace here is a caller's."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace as with_fields
 from datetime import UTC
@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from carryforward.decoding import decode
 from carryforward.distill.rules import digests
 from carryforward.entries import gate
-from carryforward.entries.entry import Ref, by_any_id
+from carryforward.entries.entry import Entry, Ref, by_any_id
 from carryforward.entries.steps import DERIVED_DOORS, Add
 from carryforward.entries.writes import Write
 from carryforward.errors import CarryError, UnavailableError
@@ -83,13 +83,14 @@ def take_records(space: Workspace, records: Sequence[Record]) -> list[Refused]:
             rows = journal.rows(connection, space.project)
         known = {wire.identity(wire.packed(kind, body)) for _, kind, body in rows if kind in wire.KINDS}
         fresh: dict[int, Change] = {}
+        entries = by_any_id(space.entries())
         for number, record in enumerate(records):
             with _noting(refused, number):
                 change = wire.unpacked(record)
                 name = wire.identity(wire.packed(*Journal.row(change)))
                 if name in known:
                     continue
-                change = permissions.signed(_vetted(space, change), _access(space))
+                change = permissions.signed(_vetted(space, change, entries), _access(space))
                 known.add(name)
                 if isinstance(change, Tombstone):
                     stones[number] = change
@@ -157,13 +158,16 @@ def _applied(space: Workspace, fresh: list[Change]) -> bool:
     return True
 
 
-def _vetted(space: Workspace, change: Change) -> Change:
+def _vetted(space: Workspace, change: Change, entries: Mapping[str, Entry]) -> Change:
     """An agent's token may only write, and whether that waits for review is not for it to say."""
+    if not isinstance(change, Write):
+        if _access(space).agent:
+            raise ForbiddenError("This needs a person's token, and this one is an agent's.")
+        return change
+    if any(isinstance(step, Add) and step.target in entries for step in change.steps):
+        raise CarryError("It adds an entry whose id is in use.")
     if not _access(space).agent:
         return change
-    if not isinstance(change, Write):
-        raise ForbiddenError("This needs a person's token, and this one is an agent's.")
-    entries = by_any_id(space.entries())
     steps = tuple(replace(step, source=None) if isinstance(step, Add) else step for step in change.steps)
     door = "" if change.door in DERIVED_DOORS else change.door
     return replace(change, steps=steps, door=door, held=change.held or gate.why_held(steps, entries))
