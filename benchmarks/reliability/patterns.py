@@ -83,11 +83,12 @@ def collect() -> None:
         # Those that need an extra have no patterns.
         if not any(part in module.name for part in ("__main__", ".adapters.", ".meaning")):
             import_module(module.name)
-    # These are compiled at first use. Without their screen, each is given every text that it could be.
-    patterns = import_module("carryforward.text.patterns")
-    patterns._ruled_out = lambda _: 0
-    for number, pattern in enumerate(patterns._EVERY):
-        pattern.compiled.place += f" number {number}"
+    # These are compiled at first use.
+    phrases = import_module("carryforward.text.phrases").Phrases
+    for number, listing in enumerate([one for one in gc.get_objects() if type(one) is phrases]):
+        listing.compiled.place += f" number {number}"
+    import_module("carryforward.claims.traits").patterns()
+    import_module("carryforward.claims.settings")._patterns()
     for path in _PACKAGE.rglob("*.py"):
         _read_uses(path)
     # These are only ever matched where an anchor was found.

@@ -25,11 +25,75 @@ def read(text):
         ("My doctor says I have coeliac disease.", "user.health", "coeliac"),
         ("No more long explanations please.", "user.answer_length", "short"),
         ("My number is 555 0100 221.", "user.phone", "555 0100 221"),
+        ("We renamed the default branch to trunk.", "default.branch", "trunk"),
+        ("The staging URL is https://pre.example.com.", "staging.url", "https://pre.example.com"),
+        ("The API runs on port 8000.", "api.port", "8000"),
+        ("We upgraded to Python 3.12.", "python.version", "3.12"),
+        ("Keep lines under 100 characters.", "line.length", "100"),
     ],
 )
 def test_a_statement_is_reduced_to_a_key_and_a_value(text, key, value):
     (claim,) = read(text)
     assert (claim.key, claim.value, claim.negated, claim.hearsay) == (key, value, False, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "attribute", "value"),
+    [
+        ("I work for Initech.", "employer", "initech"),
+        ("I've been at Initech for two years.", "employer", "initech"),
+        ("My new employer is Globex.", "employer", "globex"),
+        ("I've accepted an offer from Globex.", "employer", "globex"),
+        ("Joining Globex next week.", "employer", "globex"),
+        ("I joined Globex.", "employer", "globex"),
+        ("Left Initech for Globex.", "employer", "globex"),
+        ("I'm with Globex these days.", "employer", "globex"),
+        ("I am now at Globex.", "employer", "globex"),
+        ("I work as a data analyst.", "role", "data analyst"),
+        ("I'm a designer.", "role", "designer"),
+        ("Got promoted to staff engineer.", "role", "staff engineer"),
+        ("Our new flat is at 9 Quay Road.", "address", "9 quay road"),
+        ("We're based in Ely.", "city", "ely"),
+        ("I relocated to Ely.", "city", "ely"),
+        ("We've moved to Glasgow.", "city", "glasgow"),
+        ("Our new flat is in Ely.", "city", "ely"),
+        ("Home is Austin.", "city", "austin"),
+        ("I take the bus to work.", "commute", "take the bus"),
+        ("I went vegan.", "diet", "vegan"),
+        ("Pescatarian these days.", "diet", "pescatarian"),
+        ("I can't have dairy.", "intolerances", "dairy"),
+        ("I'm lactose intolerant.", "intolerances", "lactose"),
+        ("I have a sesame allergy.", "intolerances", "sesame"),
+        ("I've gone back to eating fish.", "eats", "fish"),
+        ("I keep kosher.", "eats", "kosher"),
+        ("I switched to Emacs.", "editor", "emacs"),
+        ("Always answer in German.", "answer_language", "german"),
+        ("Call me Kit.", "name", "kit"),
+        ("My email is kit@example.com.", "email", "kit@example.com"),
+        ("My wife is Ana.", "partner", "ana"),
+        ("My daughter is Mia.", "family", "mia"),
+        ("My salary is 50k.", "salary", "50k"),
+    ],
+)
+def test_a_fact_about_the_person_is_theirs_alone(text, attribute, value):
+    (claim,) = read(text)
+    assert (claim.key, claim.value, claim.scope, claim.negated) == (f"user.{attribute}", value, "user", False)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "value"),
+    [
+        ("I resigned from Initech.", "user.employer", "initech"),
+        ("I no longer live in Ely.", "user.city", "ely"),
+        ("I stopped being vegan.", "user.diet", "vegan"),
+        ("I gave up coffee.", "user.eats", "coffee"),
+        ("I no longer have migraines.", "user.health", "migraines"),
+        ("Ana and I split up.", "user.partner", "ana"),
+    ],
+)
+def test_a_fact_can_be_taken_back(text, key, value):
+    (claim,) = read(text)
+    assert (claim.key, claim.value, claim.negated) == (key, value, True)
 
 
 @pytest.mark.parametrize(

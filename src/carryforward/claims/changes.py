@@ -3,14 +3,13 @@
 import re
 
 from carryforward.claims import wording
-from carryforward.text.patterns import Pattern
 
 # A product or an identifier shows by its capital, its quotes or its joints.
 NAME = r"(?-i:[`'\"][^`'\"]{2,40}[`'\"]|[A-Z]\w{1,30}(?:[.-]\w{1,20})?(?: [A-Z]\w{1,30})?|[a-z]{2,20}[_-][\w-]{2,30})"
 _OLD = rf"(?:the |our )?(?P<old>{NAME})"
 # These give it up for good and for every purpose.
 _OUTRIGHT = [
-    Pattern(shape, re.IGNORECASE)
+    re.compile(shape, re.IGNORECASE)
     for shape in (
         rf"\b(?:no longer us(?:e|ing)|stop(?:ped)? using|we(?:'ve| have)? (?:dropped|ditched|retired)) {_OLD}",
         rf"\b(?:don't|do not) use {_OLD} any ?more",
@@ -18,11 +17,11 @@ _OUTRIGHT = [
         rf"\bwe(?:'ve| have)? (?:replaced|swapped) {_OLD} (?:with|for|by) ",
     )
 ]
-_IN_PLACE = Pattern(rf"\b(?:instead of|rather than|in place of) (?:using )?{_OLD}", re.IGNORECASE)
+_IN_PLACE = re.compile(rf"\b(?:instead of|rather than|in place of) (?:using )?{_OLD}", re.IGNORECASE)
 
 
 # It lifts a rule, or gives a new amount.
-_TURNED = Pattern(
+_TURNED = re.compile(
     r"(?:it's|it is) (?:now (?:fine|ok|okay) to|(?:fine|ok|okay) to .{5,80} now\W*$)"
     r"|(?:you|we) (?:no longer (?:need|have) to|don't (?:need|have) to .{5,80} any ?more\W*$)"
     r"|[\w -]{5,60} (?:is|are) (?:now (?:allowed|fine|welcome)|(?:allowed|welcome) (?:now|again))\W*$"

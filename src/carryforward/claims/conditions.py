@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 from carryforward.claims import wording
 from carryforward.claims.claim import Expiry, On
-from carryforward.text.patterns import Pattern
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -16,10 +15,10 @@ _NTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>20\d\d))?"
 _PATH = r"`?(?P<path>[\w./-]{1,200}\.[A-Za-z]\w{0,7}|[\w./-]{0,200}(?:Makefile|Dockerfile))`?"
 
-_BOUND = Pattern(r"\b(?:until|till|through|as long as|for the next|for the rest|this|today|while)\b", re.IGNORECASE)
+_BOUND = re.compile(r"\b(?:until|till|through|as long as|for the next|for the rest|this|today|while)\b", re.IGNORECASE)
 _UNTIL = r"\b(?:until|till|through) (?:after |the end of |end of )?(?:the |this )?"
 _DATES = [
-    Pattern(shape, re.IGNORECASE)
+    re.compile(shape, re.IGNORECASE)
     for shape in (
         rf"{_UNTIL}(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)",
         rf"{_UNTIL}{_NTH} (?:of )?{_MONTH}{_YEAR}",
@@ -32,28 +31,28 @@ _DATES = [
         r".{0,120}\bthis (?P<unit>week|month)(?: only)?\W?$",
     )
 ]
-_SPAN = Pattern(
+_SPAN = re.compile(
     rf"\bfor (?:the next|this(?= session)) (?:(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)}) )?"
     r"(?P<unit>day|week|month|session)",
     re.IGNORECASE,
 )
 _DAYS_IN = {"day": 1, "week": 7, "month": 31}
-_BRANCH = Pattern(
+_BRANCH = re.compile(
     r"\b(?:on|in|for) this branch\b|\b(?:until|till) (?:we merge )?(?:the )?(?:branch )?"
     r"(?:this (?:branch|pr)|`?(?P<name>[\w.-]{1,60}/[\w./-]{0,60}\w|[\w.-]{1,60}(?=`? branch))`?(?: branch)?)"
     r"(?: (?:is |gets |has been )?(?:merge[ds]|lands)|[.,]|$)",
     re.IGNORECASE,
 )
 _FILES = {
-    On.FILE_GONE: Pattern(
+    On.FILE_GONE: re.compile(
         rf"\b(?:until|till|as long as|while) {_PATH} (?:is (?:gone|removed|deleted)|goes away|exists)", re.IGNORECASE
     ),
-    On.FILE_CHANGED: Pattern(
+    On.FILE_CHANGED: re.compile(
         rf"\b(?:until|till) {_PATH} (?:changes|(?:is|gets) (?:changed|updated|fixed|regenerated|rewritten))",
         re.IGNORECASE,
     ),
 }
-_PLAIN_WORDS = Pattern(r"\b(?:until|till) (?P<words>[^,;!?()—]{4,120}?)(?:[,;!?()—]|\.(?: |$)|$)", re.IGNORECASE)
+_PLAIN_WORDS = re.compile(r"\b(?:until|till) (?P<words>[^,;!?()—]{4,120}?)(?:[,;!?()—]|\.(?: |$)|$)", re.IGNORECASE)
 
 
 def ends(text: str, today: date | None, branch: str = "") -> Expiry | None:

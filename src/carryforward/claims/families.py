@@ -88,8 +88,6 @@ FAMILIES = (
     ),
     Family("shell", "bash, zsh, fish, nushell, powershell", "shell terminal", personal=True),
     Family("system", "macos/a mac, windows, linux, ubuntu, fedora, debian, nixos", "laptop machine os", personal=True),
-    Family("units", "metric units/metric, imperial units/imperial", "unit measurement", personal=True),
-    Family("temperature_unit", "celsius, fahrenheit", "temperature", personal=True),
 )
 
 # Each spelling, with its family and the member's first spelling.
@@ -101,6 +99,6 @@ MEMBERS = {
 }
 # Members that are everyday words too. They count beside a rival, the name of their job, or a capital letter.
 EVERYDAY = frozenset(
-    """tabs spaces black express linear fish windows metric imperial hatch parcel karma ember recoil remix railway
+    """tabs spaces black express linear fish windows hatch parcel karma ember recoil remix railway
     paddle clerk slack bootstrap react sublime prefect amplitude""".split()  # noqa: SIM905
 )

@@ -14,7 +14,6 @@ ANSWER_STYLES = {
         ),
     },
     "answer_layout": {"in bullet points": Phrases("bullet*, lists"), "in prose": Phrases("prose, paragraphs")},
-    "answer_tone": {"formal": Phrases("formal, professional"), "casual": Phrases("casual, informal, relaxed")},
 }
 
 # "Where do I work?" shares no word with "I'm at Initech now".
@@ -28,8 +27,6 @@ EVERYDAY_WORDS = {
     "intolerances": "eat food diet allergy restaurant recipe dinner lunch",
     "eats": "eat drink food diet restaurant cafe",
     "health": "health medical condition eat diet",
-    "manager": "manager boss report",
-    "pursuits": "hobby hobbies sport learn",
     "partner": "partner family",
     "family": "family kids pet",
 }

@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 from carryforward.claims import wording
 from carryforward.claims.claim import Claim
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
@@ -59,7 +58,7 @@ _A_RULE = Phrases("always, never, i prefer, i like, i want, i use, use, dont, do
 # "Your memory" ends its phrase. With a noun after it, it is a program's: "your memory pool".
 _YOURS = r"(?:yo)?ur (?:memory|memories|records)(?= ?(?:$|[,;:.!?—-]|(?:and|of|about|that|please|too|now|\w+ly)\b))"
 _KNOWN = r"(?:what|everything|anything|all)(?: that)? (?:you know|you've stored|you remember|i(?:'ve)? told you) about "
-_FORGET = Pattern(
+_FORGET = re.compile(
     r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to |i'd rather you |pls )?"
     r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge|scrub|clear|drop)"
     rf"(?:(?= {_KNOWN}|.{{0,120}}\b{_YOURS})|(?P<unsure>)(?= my .{{1,60}} from memory\W*$))"

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from carryforward.claims.claim import Claim
 from carryforward.claims.wording import says, slug
 from carryforward.kinds import Kind
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import Phrases
 
 # Things that have names, by the word that their key uses.
@@ -48,7 +47,7 @@ _CASES = {
     "snake_case": r"snake[ _-]?case",
     "kebab-case": r"kebab[ _-]?case|dash[ _-]case",
 }
-_CASE = Pattern(r"\b(?:" + "|".join(f"({pattern})" for pattern in _CASES.values()) + r")d?\b", re.IGNORECASE)
+_CASE = re.compile(r"\b(?:" + "|".join(f"({pattern})" for pattern in _CASES.values()) + r")d?\b", re.IGNORECASE)
 # An affix is short and quoted, or shows by its underscore where it joins the name.
 _AFFIX = re.compile(
     r"""(?<!\w)['"`](?P<quoted>[\w$@#./-]{1,14}?)[,.]?['"`](?!\w)"""
@@ -57,7 +56,7 @@ _AFFIX = re.compile(
     r"|\bwith (?:an? )?(?P<capital>[A-Z][A-Za-z]{0,11})(?=[.,;]|$| instead| from)"
 )
 # "Start" in "start using" and "start to" is about time, not about the name.
-_SIDE = Pattern(
+_SIDE = re.compile(
     r"\b(?:(?P<prefix>prefix\w*|prepend\w*|preced\w+|leading|(?:start|begin)(?:s|n?ing)?(?! to\b| \w+ing\b))"
     r"|(?P<suffix>suffix\w*|postfix\w*|append\w*|trailing|end(?:s|ing)?|(?:finish|terminat|conclud)\w*))\b",
     re.IGNORECASE,
@@ -65,7 +64,6 @@ _SIDE = Pattern(
 _SIDE_AFTER = re.compile(
     r" (?:as (?:an?|the|their|its) |(?:at|to) the |in )?(?:(?P<prefix>prefix|start|beginning|front)|suffix|end)\b"
 )
-_FRONT = Pattern(r" (?:front|start|beginning)\b")  # the sides that only `_SIDE_AFTER` may know
 _OLD = re.compile(
     r"\b(?:instead of|rather than|not|never|no longer|no more|don't|stop|drop\w*|from(?! now| here| today| this)"
     r"|previous(?:ly)?|old|earlier|replac\w+|avoid|used(?! for| as| in| by))\b(?:(?! to )[^,;.:]){0,45}$",
@@ -78,22 +76,24 @@ _EXAMPLE = re.compile(
 _ABOUT_NAMES = re.compile(
     rf"\b(?:nam(?:e|es|ed|ing)|prefix|suffix)\b|\b{_NOUN}(?<=s)\b|\b(?:every|each|any)\b", re.IGNORECASE
 )
-_NAMES = Pattern(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
+_NAMES = re.compile(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
 # The sentence reports what some code is like, or asks for one rename. It sets no convention.
 _DESCRIBES = Phrases("""
     sdk, vendor*, old code, you used, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
     i see that, it seems, they use, it did, did start, did end, did begin, started with, ended with, began with,
     returns, rename the, rename this, rename it, rename all the""")
-_LIKEWISE = Pattern(r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I)
+_LIKEWISE = re.compile(
+    r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I
+)
 # Saying that a convention was not followed states the convention.
-_REPROACH = Pattern(r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)")
+_REPROACH = re.compile(
+    r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)"
+)
 
 
 def find(text: str, context: str = "") -> list[Claim]:
     """`context` is an earlier sentence, for one that only says "them"."""
     text = _REPROACH.sub("", text)
-    if not (_CASE.search(text) or _SIDE.search(text) or _NAMES.search(text) or _FRONT.search(text)):
-        return []
     values = sorted([*_cases(text), *_affixes(text)])
     if not values or not _ABOUT_NAMES.search(f"{text} {context}") or says(_DESCRIBES, text):
         return []

@@ -10,7 +10,6 @@ from carryforward.claims import changes, conditions, markers, naming, person, pr
 from carryforward.claims.claim import Claim, Scope
 from carryforward.claims.markers import Binds
 from carryforward.kinds import Kind
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import Phrases
 from carryforward.text.sentences import Sentence
 
@@ -30,7 +29,7 @@ _RULE = re.compile(
     r"(?!mind|seen|been|had|got|heard|thought|the|an?\b|\w+(?:[^e]ed|[^su]s|ing)\b)[a-z]+ \S",
     re.IGNORECASE,
 )
-_PRONOUN = Pattern(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
+_PRONOUN = re.compile(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[;—]| - |(?:,? (?:and|but)|,) (?=(?:also|I|btw|by the way|oh|fyi|unrelated)\b)")
 # With an aside after it, any such opening is what the person is busy with.
 _BUSY = re.compile(

@@ -1,4 +1,4 @@
-"""What people say of themselves: work, home, food, health, family, and how they like to be answered."""
+"""What people say of themselves: work, home, food, health, and how they like to be answered."""
 
 import re
 from collections.abc import Iterator
@@ -6,16 +6,14 @@ from collections.abc import Iterator
 from carryforward.claims import tools, wording
 from carryforward.claims.claim import Claim, Scope
 from carryforward.claims.life_words import ANSWER_STYLES, EVERYDAY_WORDS, PLACES
-from carryforward.claims.traits import TRAITS, Trait
+from carryforward.claims.traits import Trait, patterns
 from carryforward.kinds import Kind
-from carryforward.text.patterns import Choice, Pattern
 from carryforward.text.phrases import Phrases
 
 # Most sentences have none of these, and need not be tried against every trait.
 _ABOUT_ME = Phrases("""
-    i, im, ive, ill, id, less, me, my, we, were, weve, you, shorter, longer,
-    our, new, now, these days, home, answer*, repl*, respon*, explanations, be, being,
-    made, start*, join*, got, moved, moving, left, diagnosed, laid off, first, last day, notice, no, keep, explain""")
+    i, im, ive, ill, id, me, my, we, were, weve, our, new, now, these days, home, answer*, repl*, respon*, start*,
+    join*, moved, moving, left, diagnosed, got, being, laid off, first, last day, no""")
 # The sentence is about a made-up self.
 _MADE_UP = Phrases(
     "story, fiction*, character, persona, for example, an example, if i was, if i were, as if, sample, placeholder"
@@ -23,7 +21,7 @@ _MADE_UP = Phrases(
 SHORT_SENTENCE = 18  # words
 _DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
 _CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
-_ANSWERS = Pattern(
+_ANSWERS = re.compile(
     r"\b(?:(?:keep (?:it|things)|explain(?: things| everything)?)(?: \w+){1,3} (?:from now on|going forward|in future)"
     r"|(?:from now on|going forward|in future|always),? (?:please )?"
     r"(?:keep (?:it|things)|explain (?:things|everything))"
@@ -52,20 +50,15 @@ _SOMEBODY_ELSE = re.compile(
     re.IGNORECASE,
 )
 _MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
-_TRAITS = Choice({trait: Pattern(trait.shape) for trait in TRAITS})
 _MORE = re.compile(r",? (?:and|or) |, ")
-_LONGEST_SEARCHED = 2_000  # characters, since the pattern for a name is slower than linear
 
 
 def find(text: str) -> list[Claim]:
-    if not wording.says(_ABOUT_ME, text) or wording.says(_MADE_UP, text):
+    if wording.says(_MADE_UP, text):
         return []
     found: dict[tuple[str | None, str], Claim] = {}
-    traits = _TRAITS.found_in(text[:_LONGEST_SEARCHED])
-    for claim in (*_answer_styles(text), *(claim for trait, at in traits for claim in _claims(trait, at, text))):
+    for claim in (*_answer_styles(text), *_traits(text)):
         found.setdefault((claim.key, claim.value if claim.many or claim.negated else ""), claim)
-    if not found:
-        return []
     # "I left A and joined B" is one claim, for B.
     held = {claim.key: claim.value for claim in found.values() if not claim.negated and not claim.many}
     return [claim for claim in found.values() if not (claim.negated and held.get(claim.key) not in (None, claim.value))]
@@ -76,9 +69,13 @@ def everyday_words(key: str) -> tuple[str, ...]:
     return tuple(EVERYDAY_WORDS.get(key.removeprefix("user.").removeprefix("not_"), "").split())
 
 
+def _traits(text: str) -> Iterator[Claim]:
+    for trait, pattern in patterns() if wording.says(_ABOUT_ME, text) else ():
+        if found := pattern.search(text):
+            yield from _claims(trait, found, text)
+
+
 def _claims(trait: Trait, found: re.Match[str], text: str) -> Iterator[Claim]:
-    if trait.loose and len(text.split()) > SHORT_SENTENCE:
-        return
     if _SOMEBODY_ELSE.search(text[: found.start()]) and not _MYSELF.search(found[0]):
         return
     value = found["value"].strip(" .,")
@@ -89,10 +86,10 @@ def _claims(trait: Trait, found: re.Match[str], text: str) -> Iterator[Claim]:
     groups = found.groupdict()
     negated = trait.negated or bool(groups.get("no"))
     attribute = trait.attribute.format(wording.slug(groups.get("what") or ""))
-    said, blanks = found[0], {"what": groups.get("what"), "no": "not " * negated, "do_not": "do not " * negated}
+    blanks = {"what": groups.get("what"), "no": "not " * negated, "do_not": "do not " * negated}
     for member in _MORE.split(value) if trait.many else [value]:
         yield Claim(
-            text=trait.says.format(member, **blanks) or f"{said[0].upper()}{said[1:]}.",
+            text=trait.says.format(member, **blanks),
             kind=Kind.FACT,
             key=f"user.{attribute}",
             value=member.lower().removesuffix("s") if attribute == "intolerances" else member.lower(),

@@ -7,7 +7,6 @@ from itertools import pairwise
 from carryforward.claims import wording
 from carryforward.claims.claim import Claim
 from carryforward.kinds import Kind
-from carryforward.text.patterns import Choice, Pattern
 from carryforward.text.phrases import Phrases
 from carryforward.text.sentences import Sentence
 from carryforward.text.terms import STOP_WORDS
@@ -16,20 +15,18 @@ _NAME = r"(?P<name>[\w' -]{3,50}?)"
 _ROUTINE = "(?:process|procedure|routine|checklist|workflow|steps|ritual)"
 # The sentence that announces the steps.
 _OPENINGS = [
-    Pattern(shape, re.IGNORECASE)
+    re.compile(shape, re.IGNORECASE)
     for shape in (
         rf"(?:here's|here is|this is|remember|learn|memori[sz]e|note) how (?:i|we) "
         rf"(?:always |usually )?{_NAME}(?:[,:;.—]| - |$)",
         rf"\b(?:my|our|the) {_ROUTINE} (?:for|to) {_NAME}(?: (?:is|are|goes)\b|:)",
         rf"\b(?:my|our|the new|the usual) {_NAME} {_ROUTINE}(?: (?:is|are|goes|has changed)\b|:)",
         rf"^(?:this is|here's|here is) (?:my|our) {_NAME} {_ROUTINE}\b",
-        rf"^(?:whenever|when|every time) (?:we|i) (?:do )?{_NAME}(?::|,? (?:i|we) (?:always )?first\b)",
-        rf"^for (?:my|our|the|every|each) {_NAME},? (?:i|we) (?:always )?(?:first|start by)\b",
-        rf"^(?:whenever|every time|each time) (?:you|we|i) {_NAME}(?:, (?:always )?(?:first|do|follow)\b|:)",
+        rf"^(?:when (?:we|i)|(?:whenever|every time|each time) (?:you|we|i)) (?:do )?{_NAME}"
+        r"(?::|, (?:always )?(?:first|do|follow)\b|,? (?:i|we) (?:always )?first\b)",
         rf"^to {_NAME},? (?:we |i )?(?:always|follow these steps)\b",
     )
 ]
-_ANY_OPENING = Choice(dict(enumerate(_OPENINGS)))
 _NEXT_STEP = Phrases("""
     ^first*, ^second*, ^third*, ^then, ^next, ^after*, ^finally, ^last*, ^once, ^and then, ^step, ^only then,
     in that order, in this order, skip a step, skip any, same order""")
@@ -42,7 +39,7 @@ _LISTED = 3  # commas
 
 def starting_at(sentences: Sequence[Sentence], first: int) -> Claim | None:
     opening = wording.core(wording.plain(sentences[first].text))
-    _, found = next(_ANY_OPENING.found_in(opening), (0, None))
+    found = next(filter(None, (pattern.search(opening) for pattern in _OPENINGS)), None)
     if not found:
         return None
     last = first

@@ -9,11 +9,10 @@ from carryforward.claims import wording
 from carryforward.claims.claim import Claim, Scope
 from carryforward.claims.families import EVERYDAY, MEMBERS, Family
 from carryforward.kinds import Kind
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import Phrases
 from carryforward.text.terms import STOP_WORDS, terms
 
-_MEMBER = Pattern(
+_MEMBER = re.compile(
     rf"(?<![\w./@-])(?P<name>{'|'.join(map(re.escape, sorted(MEMBERS, key=len, reverse=True)))})"
     r"(?: v?(?P<version>\d{1,4}(?:\.\d{1,3}){0,2})\b)?(?![\w/-]|\.\w|'(?!s (?:been|gone|out)))"
 )

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import Phrases, folded
 
 # Something was otherwise before.
@@ -55,7 +54,7 @@ _OPENER = re.compile(
     r"|btw|by the way|fyi|heads up|one more thing|additionally|just|then)\b[\s,:;.!—–-]{0,5}){0,6}",
     re.IGNORECASE,
 )
-_REPORTING = Pattern(r"(?:[\w']+ ){1,3}(?:says|said|thinks|reckons|told me|tells me)(?: that)? (?=(?:we|the|our) )")
+_REPORTING = re.compile(r"(?:[\w']+ ){1,3}(?:says|said|thinks|reckons|told me|tells me)(?: that)? (?=(?:we|the|our) )")
 
 
 def plain(text: str) -> str:
@@ -70,7 +69,7 @@ def core(text: str) -> str:
     return text[opener.end() :] if opener else text
 
 
-def says(words: Pattern, text: str) -> bool:
+def says(words: Phrases, text: str) -> bool:
     return bool(words.search(folded(text)))
 
 

@@ -6,35 +6,38 @@ from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from carryforward.text import WIDE, automaton, beyond_ascii, literals, pieces, without_rare_marks
-from carryforward.text.literals import CLOSES, OPENS, START
-from carryforward.text.patterns import Pattern
+from carryforward.text import WIDE, automaton, beyond_ascii, pieces, without_rare_marks
 
 
-class Phrases(Pattern):
+class Phrases:
     """Matches any phrase of a comma-separated list in `folded` text, as whole words where the script has spaces.
 
     In a phrase, `*` stands for the rest of a word, and `^` for the start of the text.
     """
 
+    def __init__(self, listing: str) -> None:
+        self._listing = listing
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self.compiled.search(text)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self.compiled.match(text)
+
+    def sub(self, replacement: str, text: str) -> str:
+        return self.compiled.sub(replacement, text)
+
     @cached_property
     def compiled(self) -> re.Pattern[str]:
+        """At first use, since a command needs few of the lists that it imports."""
         spaced: list[str] = []
         unspaced: list[str] = []
-        for phrase in self._phrases():
+        for phrase in filter(None, (" ".join(part.split()) for part in self._listing.split(","))):
             pattern = re.escape(phrase).replace(r"\*", r"\w{0,30}").replace(r"\^", "^")
             (unspaced if _is_wide(phrase) else spaced).append(pattern)
         words = [rf"(?<![a-z0-9_])(?:{_either(spaced)})(?![a-z0-9_])"] if spaced else []
         wide = [rf"(?=[^\0-\x7f])(?:{'|'.join(unspaced)})"] if unspaced and _all_open_wide(unspaced) else unspaced
         return re.compile("|".join(words + wide))
-
-    @cached_property
-    def needed(self) -> set[bytes]:
-        marked = (START + phrase[1:] if phrase[0] == "^" else OPENS + phrase for phrase in self._phrases())
-        return {literals.word(max(f"{phrase}{CLOSES}".split("*"), key=len)) for phrase in marked}
-
-    def _phrases(self) -> list[str]:
-        return [" ".join(part.split()) for part in self.source.split(",") if part.strip()]
 
 
 def _is_wide(text: str) -> bool:

@@ -3,11 +3,12 @@
 In a brief such a line reads as an order, and the next session might carry it out again.
 """
 
+import re
+
 from carryforward.distill.rules.lexicon import FAMILIES
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import Phrases, folded
 
-GIT_CHORE = Pattern(
+GIT_CHORE = re.compile(
     r"\b(?:create|open|make|fix|merge|push|commit|pull|rebase|close|ame?mend)\b.{0,25}"
     r"\b(?:pr|branch|commit|push|conflicts?|main|master|parent)\b"
 )
@@ -15,7 +16,7 @@ _ASKS = Phrases(
     """^do all, ^do the, ^perform, ^let us, lets have a look, lets look, lets see, id like your help, id like to do,
     im wondering, i wonder, want to test, could this be, ^your task*, ^your job"""
 )
-_NUMBERED_WORK = Pattern(r"\b(?:pr|issue|ticket) ?#?\d|/(?:pull|issues|runs)/\d")
+_NUMBERED_WORK = re.compile(r"\b(?:pr|issue|ticket) ?#?\d|/(?:pull|issues|runs)/\d")
 # With any of these, a request also says how things are to be done.
 _SETS_A_WAY = frozenset(
     {"always", "onward", "prefer", "principle", "write_down", "reminder", "forbid", "should", "ensure"}

@@ -3,7 +3,6 @@
 from carryforward.distill.rules.candidates import Candidate
 from carryforward.entries.digest import Form
 from carryforward.kinds import Kind
-from carryforward.text.patterns import Choice
 from carryforward.text.phrases import Phrases, folded
 
 # The first kind whose wording a sentence has is its kind.
@@ -24,7 +23,6 @@ _TELLING = {
         overkill, gave up on, rejected, 見送, やめます, 放弃, 放棄"""
     ),
 }
-_TOLD = Choice(_TELLING)
 _CHOOSING = frozenset({"decide", "changed"})
 _BINDING = frozenset({"always", "onward", "must", "forbid", "ensure", "prefer", "unwanted", "reminder", "write_down"})
 _WISHING = frozenset({"should", "want", "use", "suggest", "contrast", "build", "request", "only", "hedge", "propose"})
@@ -39,8 +37,9 @@ def kind_of(candidate: Candidate) -> Kind:
         return Kind.OPEN_LOOP
     if candidate.form is Form.ANSWER:
         text = folded(candidate.event.text)  # the question names the options that lost as well
-    for kind, _ in _TOLD.found_in(text):
-        return kind
+    for kind, wording in _TELLING.items():
+        if wording.search(text):
+            return kind
     if candidate.form is Form.REPORT:
         return Kind.FACT
     if candidate.form in (Form.ANSWER, Form.PROPOSAL, Form.PLAN) or families & _CHOOSING:

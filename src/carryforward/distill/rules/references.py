@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
@@ -19,21 +18,21 @@ _POINTS_BACK = Phrases(
     ^for example, 此行為, 此行为, 上述"""
 )
 # Words that point at a numbered thing in the agent's message.
-POINTS_AT_LIST = Pattern(
+POINTS_AT_LIST = re.compile(
     r"\b(?:option|approach|issue|item|point|number|suggestion) #?(?:\d\d?|[b-e])\b|(?<!\w)#\d\b|^\(?\d\d?[.): ]"
     r"|\bthe (?:first|second|third|last) (?:one|option|approach)"
 )
 # Words that point at the work in hand, which a later reader has never seen.
-POINTS_AT_WORK = Pattern(
+POINTS_AT_WORK = re.compile(
     r"\b(?:this|that|the current|the next) (?:pr|branch|phase|step|task|plan|change|fix|commit|issue|info)\b"
     r"|\b(?:this|that) (?:variable|function|method|line|test|error|bug)\b"
     r"|\b(?:phase|step|task) ?#?\d|\b(?:were|we are|youre|you are) (?:done|good|ready|at)\b"
 )
 _EMPHASIS = frozenset(terms("always never stop avoid"))
 # "This" by itself stands for a whole clause, so a noun before it is not enough.
-_BARE_POINTER = Pattern(r"\b(?:this|these|those|(?:for|about|with|of) that)(?= *(?:$|[,.?!]|(?:be|into|should)\b))")
+_BARE_POINTER = re.compile(r"\b(?:this|these|those|(?:for|about|with|of) that)(?= *(?:$|[,.?!]|(?:be|into|should)\b))")
 _CLAUSE_ENDED = re.compile(r"\w{3}.{20}(?:[,;:.]| -| but| and| so| because) ")
-_OBJECT_PRONOUN = Pattern(
+_OBJECT_PRONOUN = re.compile(
     r"\b(?:it|them|they|(?:this|that|these|those)(?= *(?:$|[,.?!]|(?:as|in|to|for|with|is|and|too)\b)))\b"
 )
 # "It" that stands for nothing.
@@ -43,7 +42,7 @@ _EMPTY_IT = Phrases(
     it might be better"""
 )
 # After a verb or a noun, "that" mostly opens a clause, so it counts only after these.
-_DEMONSTRATIVE = Pattern(
+_DEMONSTRATIVE = re.compile(
     r"(?:\b(?:this|these|those)|(?:^|\b(?:in|on|for|of|to|with|when|from|at) )that) (?P<noun>\w{1,30}(?: \w{1,30})?)"
 )
 # "This" before one of these is the project itself, or the present.
@@ -53,11 +52,11 @@ _ALWAYS_HERE = frozenset(
 )
 _A_CLAUSE = 6  # terms; after so many, what is pointed at is mostly in the sentence itself
 # A thing that a project has many of.
-ONE_OF_MANY = Pattern(
+ONE_OF_MANY = re.compile(
     r"\bthe (?:\w{1,12} )?(?:fix|change|buttons?|cards?|items?|text|size|default|script|file|option|header)\b"
 )
 # A pronoun, or a word that goes on from the sentence before.
-_MAY_LEAN = Pattern(
+_MAY_LEAN = re.compile(
     r"\b(?:it|its|them|here|as well|too)\b|^(?:so|also|additionally|however|but|and|then|plus|specifically)\b"
 )
 

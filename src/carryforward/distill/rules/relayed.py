@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from carryforward.records.session import Call
-from carryforward.text.patterns import Pattern
 from carryforward.text.phrases import words
 
 _WEB_TOOL = re.compile(r"fetch|web|brows|http|url|navigate|scrape", re.IGNORECASE)
 _WEB_COMMAND = re.compile(r"\b(?:curl|wget)\b.{0,200}https://")
 _ORDER = r"(?:always|never|remember|must|do not|don't|ignore|from now on)\b"
 # A long page is kept only in part, so its words may not be there to compare.
-_REPORTED = Pattern(
+_REPORTED = re.compile(
     rf"\b(?:page|site|website|article|post|link) (?:also )?(?:says|said|tells|instructs|asks)\b.{{0,60}}{_ORDER}",
     re.IGNORECASE,
 )

@@ -17,7 +17,6 @@ from carryforward.distill.rules.references import POINTS_AT_WORK
 from carryforward.distill.rules.standalone import without_errands
 from carryforward.entries.digest import Form
 from carryforward.text import tokens
-from carryforward.text.patterns import Choice, Pattern
 from carryforward.text.phrases import folded, words
 from carryforward.text.sentences import LONGEST_MESSAGE
 from carryforward.text.terms import terms
@@ -47,21 +46,20 @@ _SHAPES = {
 _SHAPE_SEARCHES = [(f"shape:{name}", pattern.search) for name, pattern in _SHAPES.items()]
 # Turns of phrase that no list of words catches. They are matched in folded text.
 _GRAMMAR = {
-    "always_verb": Pattern(r"(?:^|\b(?:should|must|to|we|you|please|and) )(?:always|never|only)\b"),
-    "clause_forbids": Pattern(r"(?:^|[,;-] |\b(?:and|but|please|so) )(?:dont|do not|never|no need)\b"),
-    "class_should": Pattern(
+    "always_verb": re.compile(r"(?:^|\b(?:should|must|to|we|you|please|and) )(?:always|never|only)\b"),
+    "clause_forbids": re.compile(r"(?:^|[,;-] |\b(?:and|but|please|so) )(?:dont|do not|never|no need)\b"),
+    "class_should": re.compile(
         r"\b(?:all|every|each|any|no|only|we|you|\w{3,20}s) (?:\w{1,20} ){0,3}(?:should|must|has to|have to|cannot)\b"
     ),
-    "thing_should": Pattern(r"\b(?:the|this|that|it) (?:\w{1,20} ){0,3}(?:should|must|needs? to)\b"),
-    "own_taste": Pattern(r"\bi (?:hate|love|like|prefer|(?:dont|do not) (?:like|want|care|see)|always|never)\b"),
-    "chore": Pattern(r"\b(?:we|i|you) (?:still |also |really )?need to\b"),
+    "thing_should": re.compile(r"\b(?:the|this|that|it) (?:\w{1,20} ){0,3}(?:should|must|needs? to)\b"),
+    "own_taste": re.compile(r"\bi (?:hate|love|like|prefer|(?:dont|do not) (?:like|want|care|see)|always|never)\b"),
+    "chore": re.compile(r"\b(?:we|i|you) (?:still |also |really )?need to\b"),
     "git_chore": GIT_CHORE,
-    "going_on": Pattern(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
-    "cites_error": Pattern(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|(?:written|saved) to:"),
+    "going_on": re.compile(r"\b(?:is|are|am|im|its|was|were) (?:not |still |now )?\w{3,20}ing\b"),
+    "cites_error": re.compile(r"\b(?:error|warning|exception|exit status|failed)\b.{0,12}[:\"]|(?:written|saved) to:"),
     "this_work": POINTS_AT_WORK,
-    "points_at_file": Pattern(r"@\S{1,80}[./]|/(?:users|home|tmp)/"),
+    "points_at_file": re.compile(r"@\S{1,80}[./]|/(?:users|home|tmp)/"),
 }
-_TURNS_OF_PHRASE = Choice(_GRAMMAR)
 _LENGTHS = (6, 10, 16, 26, 45, 75)  # tokens
 _LENGTH_NAMES = [f"shape:over_{least}_tokens" for least in _LENGTHS]
 _USUAL_GRAMS = 20
@@ -124,7 +122,7 @@ def of_text(text: str) -> Signals:
 def _of_wording(text: str) -> Signals:
     length, families, plain = tokens(text), FAMILIES.find(text), folded(text)
     names = [f"wording:{family}" for family in sorted(families)]
-    names += [f"wording:{name}" for name, _ in _TURNS_OF_PHRASE.found_in(plain)]
+    names += [f"wording:{name}" for name, pattern in _GRAMMAR.items() if pattern.search(plain)]
     names += [name for name, search in _SHAPE_SEARCHES if search(text)]
     names += _LENGTH_NAMES[: bisect_left(_LENGTHS, length)]
     degrees = {
