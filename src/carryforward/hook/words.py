@@ -6,15 +6,15 @@ import re
 from functools import lru_cache
 from zlib import crc32
 
+from carryforward.text import Memo
+from carryforward.text.words import has_content, is_unspaced, names, spaced
+from carryforward.text.words import words as split
+
 # Tried in order; the first that leaves three letters is taken off.
 _ENDINGS = ("ations", "ation", "ating", "ated", "ates", "ate", "ings", "ing", "ied", "ies", "ed", "ers", "er", "es")
 _LAST_LETTERS = "seyi"
 _LONGEST_STEM = 6
 _LONGEST_NAME = 80
-# A word, or words joined as in a path or an identifier.
-_NAME = re.compile(r"\w+(?:[./-]\w+)*")
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_PARTS_OF_ANY_SCRIPT = re.compile(r"[^\W_]+")
 
 
 @lru_cache(maxsize=50_000)
@@ -31,18 +31,20 @@ def stem(word: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """Each identifier whole and in parts; pairs of characters where words are not spaced."""
-    found: list[str] = []
-    for name in _NAME.findall(text if text.isascii() else _spaced(text)):
-        parts = (_PART if name.isascii() else _PARTS_OF_ANY_SCRIPT).findall(name[:_LONGEST_NAME])
-        if len(parts) > 1 and len(name) <= _LONGEST_NAME:
-            found.append(name)
-        for part in parts:
-            if _is_wide(part[0]):
-                found += [part[start : start + 2] for start in range(len(part) - 1)]
-            elif len(part) > 1 and not part.isdigit():
-                found.append(part.casefold())
-    return found
+    """Each identifier whole and in parts."""
+    return [word for name in names(text) for word in _OF_NAME[name]]
+
+
+def _of_name(name: str) -> tuple[str, ...]:
+    if name.isascii() and name.isalpha() and name[1:].islower():  # most are one plain word
+        return (name[:_LONGEST_NAME].lower(),)
+    # A number is a part, so python3 is python too.
+    parts = split(spaced(re.sub(r"\d+", " 0 ", name[:_LONGEST_NAME])))
+    whole = [name] if len(parts) > 1 and len(name) <= _LONGEST_NAME and not is_unspaced(name) else []
+    return (*whole, *filter(has_content, parts))
+
+
+_OF_NAME = Memo(_of_name)
 
 
 def key(word: str) -> str:
@@ -56,23 +58,8 @@ def keys(text: str) -> list[str]:
 
 def amount(keys: set[str]) -> float:
     """About how many words these are. Every other pair of characters straddles two words, and is none itself."""
-    return sum(0.5 if _is_wide(key[0]) else 1 for key in keys)
+    return sum(0.5 if is_unspaced(key) else 1 for key in keys)
 
 
 def checksum(text: str) -> int:
     return crc32(text.encode("utf-8", "replace"))
-
-
-def _is_wide(character: str) -> bool:
-    """Katakana, Han or Hangul."""
-    return "\u30a1" <= character <= "\u9fff" or "\uac00" <= character <= "\ud7af"
-
-
-def _spaced(text: str) -> str:
-    """With spaces where the script changes, and in place of hiragana, which is mostly grammar."""
-    pieces, was_wide = [], False
-    for character in text:
-        wide = _is_wide(character)
-        pieces.append(" " if "\u3040" <= character <= "\u309f" else " " * (wide != was_wide) + character)
-        was_wide = wide
-    return "".join(pieces)

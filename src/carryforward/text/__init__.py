@@ -1,7 +1,12 @@
-"""Small measures and clean-ups of text that several stages share."""
+"""Small measures and clean-ups of text that several stages share. The hook imports this file, so it stays light."""
+
+from __future__ import annotations
 
 import re
-from collections.abc import Callable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # Han, kana and Hangul: no spaces between words, and about one token a character.
 WIDE = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
@@ -16,9 +21,7 @@ _ASCII = bytes(range(128))
 _ASCII_MARKS = bytes(code for code in _ASCII if not chr(code).isalnum())
 _MARKS_TO_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))
 # Colour and cursor sequences, other control characters, direction overrides and halves of surrogate pairs.
-_UNPRINTABLE = re.compile(
-    r"\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+_UNPRINTABLE = r"\x1b\[[0-9;?]{0,32}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 class Memo(dict[str, tuple[str, ...]]):
@@ -73,7 +76,7 @@ def pieces(text: str) -> list[str]:
 
 def printable(text: str) -> str:
     """Without anything that a terminal would obey."""
-    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, "", text)
 
 
 def one_line(text: str) -> str:

@@ -6,9 +6,11 @@ from collections.abc import Collection, Mapping
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from carryforward.text import WIDE, automaton, beyond_ascii, literals, pieces, without_rare_marks
+from carryforward.text import WIDE, automaton, beyond_ascii, literals, without_rare_marks
 from carryforward.text.literals import CLOSES, OPENS, START
 from carryforward.text.patterns import Pattern
+from carryforward.text.words import is_unspaced
+from carryforward.text.words import words as all_words
 
 
 class Phrases(Pattern):
@@ -62,9 +64,6 @@ def folded(text: str) -> str:
     return text.casefold().replace("’", "").replace("'", "")
 
 
-_WORD = rf"[^\W_{WIDE}]+"  # slow to compile, so that waits until it is needed
-
-
 class Families:
     """Finds which of many named word lists a sentence draws on, in one pass over its words."""
 
@@ -116,4 +115,5 @@ def _spelled(phrase: str) -> str:
 def words(text: str) -> list[str]:
     """Those of spaced scripts, folded."""
     plain = without_rare_marks(folded(text), " ")
-    return pieces(plain) if plain.isascii() else re.findall(_WORD, plain)
+    found = all_words(plain)
+    return found if plain.isascii() else [word for word in found if not is_unspaced(word)]

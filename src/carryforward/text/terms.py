@@ -1,12 +1,12 @@
 """The terms of a text, for comparing topics in any language."""
 
-import re
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any
 
-from carryforward.text import WIDE, Memo, pieces
+from carryforward.text import Memo, pieces
+from carryforward.text.words import has_content, is_katakana, pairs, words
 
 # English words that say nothing of a topic. Those of other languages lose their weight by being common.
 STOP_WORDS = frozenset(
@@ -20,9 +20,7 @@ STOP_WORDS = frozenset(
     very want wanted was wasn way we well were what when where whether which while who why will with won would yeah yes
     yet you your""".split()  # noqa: SIM905
 )
-# Slow to compile, so that waits until it is needed.
-_WORD = rf"[\u30a1-\u30fc]{{2,}}|[\u3400-\u9fff\uac00-\ud7af]+|[^\W_{WIDE}]{{2,40}}"
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_LONGEST_TERM = 40
 
 
 @lru_cache(maxsize=30_000)
@@ -53,11 +51,10 @@ def term_set(text: str) -> set[str]:
 
 def _of_piece(piece: str) -> tuple[str, ...]:
     found: list[str] = []
-    for word in re.findall(_WORD, _HUMP.sub(" ", piece).casefold()):
-        if word[0] >= "\u3400" and word[0] <= "\ud7af":
-            found += [word[start : start + 2] for start in range(len(word) - 1)]
-        elif word not in STOP_WORDS and not word.isdigit():
-            found.append(stem(word))
+    for word in filter(has_content, words(piece)):
+        if word not in STOP_WORDS:
+            # A run of katakana is one loanword, which its many pairs would make outweigh the rest.
+            found += [word] if is_katakana(word) else [stem(part[:_LONGEST_TERM]) for part in pairs(word)]
     return tuple(found)
 
 

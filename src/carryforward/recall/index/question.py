@@ -12,6 +12,7 @@ from carryforward.recall.index import words
 from carryforward.recall.index.periods import named_period
 from carryforward.recall.index.text_index import SCHEMA, SPEAKER, TEXT, TextIndex
 from carryforward.recall.index.variants import variants
+from carryforward.text.words import spaced
 
 _LONGEST_QUERY = 12_000  # characters: half from its start, half from its end
 _MOST_TERMS = 64
@@ -66,8 +67,8 @@ def ask(text: str, talk: TextIndex, now: datetime) -> Question:
     """No character of the text is syntax, so no query can be malformed."""
     if len(text) > _LONGEST_QUERY:
         text = f"{text[: _LONGEST_QUERY // 2]}\n{text[-_LONGEST_QUERY // 2 :]}"
-    sequence = words.analyzed(words.spaced(text))
-    counts = Counter(filter(words.is_topical, sequence + words.analyzed(words.identifiers(text)))) or Counter(sequence)
+    sequence = words.analyzed(spaced(text))
+    counts = Counter(filter(words.is_topical, sequence + words.analyzed(words.joined(text)))) or Counter(sequence)
     title = set(words.terms_of(text.strip().partition("\n")[0][:_LONGEST_TITLE]))
     speakers = frozenset(term for term in counts if talk.frequency(term, SPEAKER))
     rarities = {term: talk.rarity(term) for term in counts}
