@@ -70,7 +70,7 @@ class TreeStore(base.BaseStore):
         asked, found = likeness.topic(op.query or ""), []
         for one in self._items(op.namespace_prefix):
             if _passes(one.value, op.filter or {}):
-                score = len(asked & likeness.topic(f"{one.key} {one.value}")) / len(asked) if asked else None
+                score = likeness.share(asked, likeness.topic(f"{one.key} {one.value}")) if asked else None
                 found.append(base.SearchItem(one.namespace, one.key, one.value, one.created_at, one.updated_at, score))
         return sorted(found, key=lambda one: -(one.score or 0))[op.offset :][: op.limit]
 

@@ -12,6 +12,7 @@ from msgspec import Struct
 from carryforward.entries.entry import Ref, Span
 from carryforward.records.session import Act, Call, Edit, Event, Session, Speaker
 from carryforward.text import sentences, shorten, tokens
+from carryforward.text.likeness import share
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 from carryforward.transcripts.calls import WRITE_TOOLS, tool_key
@@ -173,10 +174,8 @@ def _takes_back(later: Edit, earlier: Edit) -> bool:
     """Whether most lines that the earlier edit added are gone, or, where it only removed some, most are back."""
     before, after = _lines(earlier.old), _lines(earlier.new)
     if added := after - before:
-        gone = (added & _lines(later.old) if later.old else added) - _lines(later.new)
-        return 2 * len(gone) > len(added)
-    removed = before - after
-    return 2 * len(removed & (_lines(later.new) - _lines(later.old))) > len(removed)
+        return share(added, (_lines(later.old) if later.old else added) - _lines(later.new)) > 0.5
+    return share(before - after, _lines(later.new) - _lines(later.old)) > 0.5
 
 
 def _lines(text: str) -> set[str]:

@@ -9,6 +9,7 @@ from carryforward.entries.entry import Entry, by_any_id
 from carryforward.metrics.restatements import Restatement
 from carryforward.store.records import Journal
 from carryforward.store.usage import Delivered
+from carryforward.text.likeness import share
 from carryforward.text.terms import terms
 
 # A prompt and its hook are stamped at about the same time, in either order. A brief that comes with a prompt is in
@@ -68,4 +69,4 @@ class Topics:
 
     def bears_on(self, entry: Entry, touched: set[str]) -> bool:
         value, topic = set(terms(entry.value)), self.of(entry)
-        return bool(value and value <= touched) or len(topic & touched) >= _TOPIC_SHARE * len(topic)
+        return bool(value and value <= touched) or not topic or share(topic, touched) >= _TOPIC_SHARE

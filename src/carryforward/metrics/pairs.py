@@ -15,6 +15,7 @@ from carryforward.distill.rules.weights import log_odds
 from carryforward.entries.digest import Digest, Statement
 from carryforward.entries.history import History
 from carryforward.kinds import Authority
+from carryforward.text import likeness
 from carryforward.text.phrases import words
 from carryforward.text.terms import terms
 
@@ -72,8 +73,7 @@ class Pair:
 
     @cached_property
     def is_copy(self) -> bool:
-        one, two = self.again.wording, self.earlier.wording
-        return 2 * len(one & two) > _COPIED * (len(one) + len(two))
+        return likeness.overlap(self.again.wording, self.earlier.wording) > _COPIED
 
     @property
     def is_one_conversation(self) -> bool:

@@ -12,6 +12,7 @@ from carryforward.metrics.effort import TurnEffort
 from carryforward.metrics.hits_and_misses import Topics, in_force
 from carryforward.metrics.report import Evidence
 from carryforward.records.session import Speaker
+from carryforward.text.likeness import share
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
@@ -92,7 +93,7 @@ def _reopens(one: _Settled, questioned: set[str], put_forward: set[str], *, asks
     if one.chosen:
         return one.chosen <= questioned and not one.chosen <= put_forward
     shared = one.topic & questioned - put_forward
-    enough = len(shared) >= max(_FEWEST_SHARED, _MOST_OF_IT * len(one.topic))
+    enough = len(shared) >= _FEWEST_SHARED and share(one.topic, shared) >= _MOST_OF_IT
     return asks and enough and one.entry.kind is Kind.DECISION
 
 

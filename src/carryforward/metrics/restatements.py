@@ -13,6 +13,7 @@ from carryforward.distill.rules.weights import Linear, chance
 from carryforward.entries.digest import Statement
 from carryforward.entries.history import History
 from carryforward.metrics.pairs import Pair, pairs
+from carryforward.text.likeness import share
 from carryforward.text.phrases import Phrases, folded
 
 WEIGHTS = Path(__file__).with_name("restatements.json")
@@ -86,8 +87,9 @@ def by_rule(pair: Pair) -> bool | None:
             return False  # a change of mind
         if one.standing or one.marked:
             return True
-    shared, shorter = pair.again.terms & pair.earlier.terms, min(len(pair.again.terms), len(pair.earlier.terms))
-    if len(shared) >= max(2, _MOST_OF_IT * shorter) and _SAID_BEFORE.search(folded(again.span.quote)):
+    shorter, longer = sorted((pair.again.terms, pair.earlier.terms), key=len)
+    repeats = len(shorter & longer) >= 2 and share(shorter, longer) >= _MOST_OF_IT
+    if repeats and _SAID_BEFORE.search(folded(again.span.quote)):
         return True
     if not pair.is_copy:
         return None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from carryforward.entries.entry import Entry
 from carryforward.text import sentences
+from carryforward.text.likeness import share
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
@@ -62,7 +63,7 @@ def _target(sentence: str, before: str, given: Sequence[Entry]) -> Entry | None:
         return named
     if untrue or _STATEMENT.search(text):
         # "The lint rule for imports is wrong" is about code, unless its words are the line's own.
-        within = [entry for entry in given if topic and len(topic & set(terms(entry.text))) > _MOST_OF_IT * len(topic)]
+        within = [entry for entry in given if share(topic, set(terms(entry.text))) > _MOST_OF_IT]
         if named := _only_best(within, topic, least=0):
             return named
     if '"' in sentence or "“" in sentence:
@@ -74,6 +75,6 @@ def _target(sentence: str, before: str, given: Sequence[Entry]) -> Entry | None:
 
 def _only_best(entries: Sequence[Entry], topic: set[str], least: float) -> Entry | None:
     """The entry that shares most terms with the topic, if none ties with it and they are this share of its own."""
-    shared = [(len(topic & (own := set(terms(entry.text)))), len(own), entry) for entry in entries]
-    ranked = sorted((row for row in shared if row[0] and row[0] >= least * row[1]), key=lambda row: -row[0])
+    shared = [(len(topic & (own := set(terms(entry.text)))), share(own, topic), entry) for entry in entries]
+    ranked = sorted((row for row in shared if row[0] and row[1] >= least), key=lambda row: -row[0])
     return ranked[0][2] if ranked and (len(ranked) == 1 or ranked[0][0] > ranked[1][0]) else None

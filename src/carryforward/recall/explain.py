@@ -13,6 +13,7 @@ from carryforward.project.workspace import Workspace
 from carryforward.recall import briefing, deliveries
 from carryforward.recall.deliveries import Delivery
 from carryforward.text import squash
+from carryforward.text.likeness import share
 from carryforward.text.terms import terms
 
 # Shares of the asked-for words that a text must have, to be the one that was meant and to be near it.
@@ -62,9 +63,9 @@ def _fit_of(asked: str) -> Callable[[str, Sequence[Span]], float]:
         if ref:
             return 2.0 * any(str(ref) in (span.ref, without_lines(span.ref)) for span in spans)
         whole = " ".join([text, *(span.quote for span in spans)])
-        share = len(wanted.intersection(terms(whole))) / len(wanted) if wanted else 0.0
+        found = share(wanted, set(terms(whole)))
         # Letters alone would find "npm" in "pnpm".
-        return 2.0 if letters and letters in squash(whole) and (share or not wanted) else share
+        return 2.0 if letters and letters in squash(whole) and (found or not wanted) else found
 
     return fit
 

@@ -33,7 +33,7 @@ class Sessions:
         wanted = likeness.topic(_new_words(write))
 
         def says_it(text: str) -> bool:
-            return bool(wanted) and len(wanted & likeness.topic(text)) >= _CONTAINED * len(wanted)
+            return likeness.share(wanted, likeness.topic(text)) >= _CONTAINED
 
         theirs = [event for event in events if event.speaker is Speaker.PERSON and event.text]
         if said := [event for event in theirs if says_it(event.text)]:

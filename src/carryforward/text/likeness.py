@@ -1,7 +1,8 @@
-"""The entries that a new text repeats, so that its author merges or replaces and does not pile up."""
+"""How alike two texts are, by the one measure that all stages use; and whether like texts say the same."""
 
 import re
 from collections import Counter
+from collections.abc import Set
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -18,9 +19,15 @@ def topic(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
-def overlap(one: str, two: str) -> float:
-    """0 to 1: the share of their terms that both have."""
-    first, second = topic(one), topic(two)
+def share(own: Set[object], other: Set[object]) -> float:
+    """0 to 1: how much of `own` the other has. Of nothing, that is 0."""
+    return len(own & other) / len(own) if own else 0.0
+
+
+def overlap(one: str | Set[object], two: str | Set[object]) -> float:
+    """0 to 1: the same both ways, as the harmonic mean of the two shares. A text stands for its topic."""
+    first = topic(one) if isinstance(one, str) else one
+    second = topic(two) if isinstance(two, str) else two
     return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from carryforward.records.session import Act, Edit, Event, Speaker
+from carryforward.text.likeness import share
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
@@ -77,7 +78,7 @@ def _signs(event: Event, corrections: list[set[str]]) -> list[tuple[float, str]]
         signs = [(1.0, "the person's words")]
     if signs[0][0] > 1:
         about = set(terms(opening))
-        repeats = sum(len(about & other) > _SAME_POINT * min(len(about), len(other)) for other in corrections)
+        repeats = sum(max(share(about, other), share(other, about)) > _SAME_POINT for other in corrections)
         corrections.append(about)
         signs += [(min(2.0, 0.5 + 0.5 * repeats), "the same correction was made before")] * bool(repeats)
     return signs + [(0.5, "emphasis")] * bool(_SHOUTING.search(opening))

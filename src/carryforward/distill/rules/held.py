@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from carryforward.claims import parsing
 from carryforward.entries.digest import Statement
 from carryforward.text import sentences
-from carryforward.text.likeness import texts_differ
+from carryforward.text.likeness import share, texts_differ
 from carryforward.text.terms import terms
 
 _COVERED = 0.7  # share of the statement's terms
@@ -37,4 +37,4 @@ def _says(line: str, said: set[str], statement: Statement, own: set[str]) -> boo
     ours = statement.claim
     if ours and ours.key and (theirs := parsing.of_text(line)) and theirs.key == ours.key:
         return (theirs.value, theirs.negated) == (ours.value, ours.negated)
-    return len(own & said) >= _COVERED * len(own) and not texts_differ(statement.text, line, own, said)
+    return share(own, said) >= _COVERED and not texts_differ(statement.text, line, own, said)

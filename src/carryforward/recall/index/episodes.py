@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from carryforward.recall.index import words
 from carryforward.records.session import Event
+from carryforward.text.likeness import share
 
 # Openings that answer or continue what went before.
 _CONTINUING = re.compile(
@@ -80,5 +81,5 @@ def _sets_a_task(turn: _Turn, held: list[Event], topic: set[str], changed: set[s
         return True
     if not calls or _CONTINUING.match(prompt.text):  # talk leads up to work, and belongs with it
         return False
-    same_files = len(turn.changed & changed) * 2 > len(turn.changed)
-    return len(terms & topic) < _SAME_TOPIC * len(terms) * (0.5 if same_files else 1)
+    same_files = share(turn.changed, changed) > 0.5
+    return share(terms, topic) < _SAME_TOPIC * (0.5 if same_files else 1)

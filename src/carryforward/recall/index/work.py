@@ -10,6 +10,7 @@ from carryforward.recall.index.passages import voice_of
 from carryforward.records.session import Act, Call, Event, Speaker
 from carryforward.store.rows import Transcript
 from carryforward.text import one_line, shorten, tokens
+from carryforward.text.likeness import overlap
 
 # Programs that only look around or tidy up. That one of them passed or failed teaches nothing.
 _IDLE_PROGRAMS = frozenset(
@@ -53,7 +54,7 @@ _LONGEST_ERROR = 160
 _MOST_KEPT = 12
 _MOST_STEPS = 60
 _RETRY_WINDOW = 12  # later commands, among which a retry is looked for
-_SAME_COMMAND = 0.5  # the share of their words that a retry has in common with what failed
+_SAME_COMMAND = 2 / 3  # the overlap of a retry's words with those of what failed
 
 
 def describe(events: Sequence[Event], transcript: Transcript, folder: str) -> Episode:
@@ -149,7 +150,7 @@ class _Work:
         words = set(failed.text.split())
         for retry, again in later:
             others = set(self.command(again).split())
-            if not _failed(again) and len(words & others) >= _SAME_COMMAND * len(words | others):
+            if not _failed(again) and overlap(words, others) >= _SAME_COMMAND:
                 between = (edit for at, edit in self.calls if event.line < at.line < retry.line and not edit.failed)
                 files = dict.fromkeys(self.local(file) for edit in between for file in edit.changed)
                 return Fix(failed, error, self.step(self.command(again), retry), tuple(files))

@@ -8,6 +8,7 @@ from carryforward.recall.notes.layout import Frame
 from carryforward.recall.notes.lines import LineRole, NoteLine, placed
 from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.text import tokens
+from carryforward.text.likeness import share
 
 _FOR_FRAMES, _FOR_MORE_FRAMES = 0.16, 0.1  # of the budget: for the advice and one frame, and for those with others
 _SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
@@ -54,7 +55,7 @@ class NotePage:
             return True
         if beside and line.quote and not (line := _without(line, beside)).quote:
             return False
-        if not line.terms or any(len(line.terms & other.terms) >= _SAME * len(line.terms) for other in self.lines):
+        if not line.terms or any(share(line.terms, other.terms) >= _SAME for other in self.lines):
             return False
         if self.material.truth.withheld(line.words):
             return False
