@@ -17,8 +17,8 @@ from statistics import mean
 from unittest.mock import patch
 
 from carryforward import Memory
-from carryforward.entries import keys
 from carryforward.entries.entry import Entry
+from carryforward.project import folded
 from carryforward.recall.brief import line
 from carryforward.text import tokens
 
@@ -44,7 +44,7 @@ def history(folder: Path, sessions: int) -> tuple[list[Path], dict[str, int]]:
 
 def last_ingest(memory: Memory, file: Path) -> tuple[float, float]:
     """CPU seconds for the keys of the whole history, and for the ingest that they are part of."""
-    spent, fold = [], keys.fold
+    spent, fold = [], folded.fold
 
     def timed(*arguments):
         began = time.process_time()
@@ -52,7 +52,7 @@ def last_ingest(memory: Memory, file: Path) -> tuple[float, float]:
         spent.append(time.process_time() - began)
         return drafts
 
-    with patch.object(keys, "fold", timed):
+    with patch.object(folded, "fold", timed):
         began = time.process_time()
         memory.ingest([file])
         return sum(spent), time.process_time() - began

@@ -208,3 +208,13 @@ def test_the_sdks_client_searches_over_http(server):
     for person in ("ada", "bob"):
         found = anyio.run(search, person)
         assert ("linter" in found, "quokka" in found) == (True, person == "ada")
+
+
+@pytest.mark.parametrize("said", ["I'm divorced.", "My manager is Noor.", "I play the oboe.", "I have two greyhounds."])
+def test_what_a_person_tells_of_themselves_stays_theirs_though_no_key_fits(server, said):
+    ada, bob, eve = (server.member(name) for name in ("ada", "bob", "eve"))
+    ada.ingest(chat(1, f"Remember this for the future: {said}", f"{said} Keep that in mind.", LINT))
+    bob("remember", {"text": said})
+    assert said in str(ada("entries")) and said in str(bob("entries"))
+    assert [entry["text"] for entry in eve("entries")] == [LINT]
+    assert said not in str(eve("log")) + str(eve("pull", {}))

@@ -8,6 +8,7 @@ from carryforward.claims.claim import Claim, Scope
 from carryforward.claims.life_words import ANSWER_STYLES, EVERYDAY_WORDS, PLACES
 from carryforward.claims.traits import Trait, patterns
 from carryforward.kinds import Kind
+from carryforward.text import sentences
 from carryforward.text.phrases import Phrases
 
 # Most sentences have none of these, and need not be tried against every trait.
@@ -50,6 +51,18 @@ _SOMEBODY_ELSE = re.compile(
     re.IGNORECASE,
 )
 _MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
+# After "I", these give a wish or a view, which is about whatever follows.
+_STANCES = """want|wanted|need|think|thought|feel|guess|believe|prefer|like|mean|meant|said|told|see|saw|agree|expect
+    |know|mind|care|understand|suggest|sure|would|will|can|could|should|was|did|had|get|also|just|still|really|already|actually|dont"""
+_ONESELF = re.compile(
+    rf"""(?:^|[.,;:]\ |\b(?:that|and|but|btw|fyi)\ )(?:
+    i(?:'m|\ am|'ve\ got|\ got|\ quit|\ stopped|\ started)[ ]
+    (?!(?:not\ )?(?:{_STANCES}|going\ to|thinking|seeing|getting)\b)
+    | i\ (?:(?:don't|never|no\ longer|usually|also)\ )?+(?!(?:{_STANCES})\b|\w+ed\b)[a-z]+\b(?!')
+    | my\ (?:[\w'-]+\ ){{1,3}}(?:is|are)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_OF_THE_WORK = re.compile(r"\b(?:we|our|us|you|your)\b|`|\w_\w|\w\.[a-z]{2,4}\b", re.IGNORECASE)
 _MORE = re.compile(r",? (?:and|or) |, ")
 
 
@@ -62,6 +75,12 @@ def find(text: str) -> list[Claim]:
     # "I left A and joined B" is one claim, for B.
     held = {claim.key: claim.value for claim in found.values() if not claim.negated and not claim.many}
     return [claim for claim in found.values() if not (claim.negated and held.get(claim.key) not in (None, claim.value))]
+
+
+def tells_of_oneself(text: str) -> bool:
+    """Whether the speaker is its subject, whatever it says of them. It is then kept from a team, key or no key."""
+    short = (wording.plain(one.text) for one in sentences.split(text) if len(one.text.split()) <= SHORT_SENTENCE)
+    return any(_ONESELF.search(one) and not _OF_THE_WORK.search(one) for one in short)
 
 
 def everyday_words(key: str) -> tuple[str, ...]:

@@ -46,10 +46,11 @@ def is_private(connection: Connection, project: Project, change: Change) -> bool
 
 
 def _is_personal(step: Step) -> bool:
-    from carryforward.claims import parsing
-    from carryforward.text import sentences  # slow to import, and few commands write
+    from carryforward.claims import parsing, person  # slow to import, and few commands write
+    from carryforward.text import sentences
 
-    if isinstance(step, Add) and step.key.startswith(f"{Scope.USER}."):
+    if not isinstance(step, Add | Amend) or not step.text:
+        return False
+    if person.tells_of_oneself(step.text) or (isinstance(step, Add) and step.key.startswith(f"{Scope.USER}.")):
         return True
-    parts = sentences.split(step.text) if isinstance(step, Add | Amend) and step.text else []
-    return bool(parts) and any(claim.scope is Scope.USER for claim in parsing.read(parts, ""))
+    return any(claim.scope is Scope.USER for claim in parsing.read(sentences.split(step.text), ""))

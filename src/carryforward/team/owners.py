@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from carryforward.claims.claim import Scope
+from carryforward.claims.person import tells_of_oneself
+from carryforward.entries.digest import Form, Statement
 from carryforward.entries.entry import Entry, Ref, Span, without_lines
 from carryforward.entries.history import History
 from carryforward.entries.steps import Add, Signed
@@ -21,7 +23,7 @@ class Division:
     def __init__(self, history: History, written: Sequence[Signed]) -> None:
         statements = [*history.statements, *(one.words for one in written if _adds(one))]
         # By its quote, since a sentence may give a second statement, about the project.
-        self._personal = {_place(one.span): one.span.by for one in statements if one.span.by and one.is_personal}
+        self._personal = {_place(one.span): one.span.by for one in statements if one.span.by and _is_their_own(one)}
         self._history = history
         self.people = sorted(set(self._personal.values()))
 
@@ -63,6 +65,10 @@ class Division:
 
 def _place(span: Span) -> tuple[str, str]:
     return span.ref, span.quote
+
+
+def _is_their_own(statement: Statement) -> bool:
+    return statement.is_personal or (statement.form is Form.SAID and tells_of_oneself(statement.span.quote))
 
 
 def _adds(signed: Signed) -> bool:

@@ -12,6 +12,12 @@ from carryforward.text.terms import terms
 
 # Without these, the same terms in another order say the same.
 _ORDER_MATTERS = Phrases("no, not, never, dont, avoid, without, than, over, instead, before, after, from, to")
+_NEGATION = Phrases(
+    "no, not, never, dont, doesnt, shouldnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別"
+)
+# Numbers, and names that are quoted or look like code: where two rules differ in these, they differ.
+_LITERAL = re.compile(r"\d+(?:\.\d+)*|[`'\"]([^`'\"\s]{1,40})[`'\"]|\w{0,40}_\w{0,40}")
+_PARALLEL = 0.6
 
 
 @lru_cache(maxsize=20_000)
@@ -42,18 +48,6 @@ def agree(one: str, two: str) -> bool:
     if topic(one) == topic(two) and not (_ORDER_MATTERS.search(both) or re.search(r"\d", both)):
         return True
     return not texts_differ(one, two, set(topic(one)), set(topic(two)))
-
-
-_NEGATION = Phrases(
-    "no, not, never, dont, doesnt, shouldnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別"
-)
-
-
-# Numbers, and names that are quoted or look like code: where two rules differ in these, they differ.
-_LITERAL = re.compile(r"\d+(?:\.\d+)*|[`'\"]([^`'\"\s]{1,40})[`'\"]|\w{0,40}_\w{0,40}")
-
-
-_PARALLEL = 0.6
 
 
 def texts_differ(one: str, two: str, terms_of_one: set[str], terms_of_two: set[str]) -> bool:

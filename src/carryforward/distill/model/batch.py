@@ -7,7 +7,7 @@ from carryforward.distill.model.condense import ShownTurn, Stretch
 from carryforward.distill.model.distiller import importance, sessions_of
 from carryforward.entries.digest import Digest
 from carryforward.entries.draft import Draft
-from carryforward.text import shorten, tokens
+from carryforward.text import likeness, shorten, tokens
 from carryforward.text.terms import terms
 
 FRAME = tokens(prompts.READ) + 450  # with the schema and the closing lines
@@ -65,8 +65,7 @@ class Batch:
         topics = {term for line, _ in lines for term in terms(line.shown)}
 
         def relevance(entry: Draft) -> float:
-            own = set(terms(entry.text))
-            return len(own & topics) / (len(own) + 1) + importance(entry) / 10
+            return likeness.share(likeness.topic(entry.text), topics) + importance(entry) / 10
 
         held = within(sorted(current, key=relevance, reverse=True), batch_tokens // _HELD_SHARE)
         self.held = {f"e{number}": entry for number, entry in enumerate(held, 1)}
