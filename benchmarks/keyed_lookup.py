@@ -1,4 +1,4 @@
-"""What settling keys at write time costs, against the tokens that a reader would spend without it.
+"""What folding the steps at write time costs, against the tokens that a reader would spend without it.
 
 python -m benchmarks.keyed_lookup [SESSIONS...]
 
@@ -43,7 +43,7 @@ def history(folder: Path, sessions: int) -> tuple[list[Path], dict[str, int]]:
 
 
 def last_ingest(memory: Memory, file: Path) -> tuple[float, float]:
-    """CPU seconds for the keys of the whole history, and for the ingest that they are part of."""
+    """CPU seconds for the fold, and for the ingest that they are part of."""
     spent, fold = [], folded.fold
 
     def timed(*arguments):
@@ -76,7 +76,6 @@ def row(sessions: int) -> list[str]:
         sys.exit(f"After {sessions} sessions, the active entries are not the last values said.")
     return [
         f"{sessions:,}",
-        f"{folding / (sessions * A_SESSION) * 1e6:.0f} µs",
         f"{folding / ingesting:.1%}",
         f"{cost(current) / len(current):.0f}",
         f"{mean(map(cost, versions.values())):.0f}",
@@ -85,6 +84,6 @@ def row(sessions: int) -> list[str]:
 
 
 if __name__ == "__main__":
-    print("Sessions | A lookup | Share of an ingest | Tokens: current version | Every version | Everything")
+    print("Sessions | The fold, as a share of an ingest | Tokens: current version | Every version | Everything")
     for size in map(int, sys.argv[1:] or (10, 100, 1000)):
         print(" | ".join(row(size)), flush=True)

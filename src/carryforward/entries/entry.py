@@ -104,7 +104,7 @@ class PastStep(Struct, kw_only=True, frozen=True, omit_defaults=True):
         return f"{done}; not in force, since {self.held}" if self.held else done
 
 
-class Entry(Struct, kw_only=True, frozen=True):
+class Entry(Struct, kw_only=True):
     id: str
     kind: Kind
     text: str

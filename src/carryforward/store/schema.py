@@ -1,4 +1,7 @@
-"""The tables as they are today. A change here needs a migration, and a test checks that the two agree."""
+"""The tables as they are today. A change here needs a migration, and a test checks that the two agree.
+
+A migration that adds the projects to `unscreened` has their stored text checked again, as if it were coming in.
+"""
 
 from sqlalchemy import (
     BigInteger,
