@@ -14,7 +14,7 @@ from carryforward.entries.steps import PERSONS_RANK, Actor, Signed
 from carryforward.kinds import Kind
 
 
-class Draft(Entry, kw_only=True, frozen=True):
+class Draft(Entry, kw_only=True, frozen=True):  # type: ignore[misc]  # a caller may change its copy of an Entry
     """An entry during the fold. Its id is that of its earliest statement and may change, so others point at `name`."""
 
     names: tuple[str, ...]  # all that it is known by
