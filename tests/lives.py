@@ -5,7 +5,7 @@ from functools import cache
 
 from carryforward.distill.rules.distiller import RulesDistiller
 from carryforward.distill.rules.extract import extract
-from carryforward.distill.rules.extraction import SHIPPED_WEIGHTS
+from carryforward.distill.rules.extractor import SHIPPED_WEIGHTS
 from carryforward.distill.rules.weigh import weigh
 from carryforward.distill.rules.weights import Weights
 from carryforward.distill.settling import settle

@@ -12,7 +12,7 @@ from carryforward.distill.distiller import Distiller
 from carryforward.distill.model.answered import Reading
 from carryforward.distill.model.distiller import ModelDistiller
 from carryforward.distill.rules.distiller import RulesDistiller
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.distill.rules.weigh import weigh
 from carryforward.distill.rules.weights import Weights
 from carryforward.distill.settling import settle

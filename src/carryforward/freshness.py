@@ -16,7 +16,7 @@ import carryforward
 from carryforward import config
 from carryforward.claims.claim import On
 from carryforward.distill import observing
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.distill.rules.point import Point
 from carryforward.entries.dates import end_of
 from carryforward.entries.entry import Entry

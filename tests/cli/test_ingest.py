@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from carryforward.distill.rules import extraction
 from carryforward.transcripts.formats import claude_code
 from tests.chats import agent, chat
 from tests.repositories import repository, worked_in

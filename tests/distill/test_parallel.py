@@ -11,7 +11,7 @@ import pytest
 from carryforward import Memory
 from carryforward.capture import ingest, preparing
 from carryforward.distill import parallel
-from carryforward.distill.rules import extraction
+from carryforward.distill.rules import extractor
 from carryforward.store import packing, projects
 from tests.rules import MONEY
 from tests.transcripts.logs import assistant, claude, user
@@ -94,7 +94,7 @@ def test_a_rebuild_on_workers_gives_the_same_entries(logs, monkeypatch):
 
 
 def test_a_workers_digest_of_a_text_that_has_grown_since_is_not_kept(logs, monkeypatch):
-    real = extraction._chunks_of
+    real = extractor._chunks_of
 
     def outdated(space, transcript):
         return packing.pack(packing.unpack(real(space, transcript).values()).replace(b"use yarn", b"use bower"))

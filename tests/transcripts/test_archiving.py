@@ -10,7 +10,7 @@ import zstandard
 from sqlalchemy import LargeBinary, select
 
 from carryforward import Memory
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.opening import open_project
 from carryforward.store import archive, packing
 from carryforward.store.schema import metadata

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from carryforward import extras
-from carryforward.edits.verbs import Verbs
+from carryforward.edits.file_verbs import Verbs
 from carryforward.errors import CarryError
 from carryforward.memory import Memory
 from carryforward.tree.browsing import Tree

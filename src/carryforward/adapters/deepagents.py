@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from carryforward import extras
-from carryforward.edits.verbs import Verbs
+from carryforward.edits.file_verbs import Verbs
 from carryforward.edits.writing import Receipt
 from carryforward.entries import paths
 from carryforward.errors import CarryError, InvalidError

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from carryforward import extras
-from carryforward.edits import stored_values, verbs
+from carryforward.edits import file_verbs, stored_values
 from carryforward.entries import paths
 from carryforward.errors import InvalidError
 from carryforward.memory import Memory
@@ -32,7 +32,7 @@ class TreeStore(base.BaseStore):
 
     def __init__(self, memory: Memory) -> None:
         self._space = memory._space
-        self._files = verbs.Verbs(self._space, _DOOR)
+        self._files = file_verbs.Verbs(self._space, _DOOR)
 
     def batch(self, ops: Iterable[base.Op]) -> list[base.Result]:
         return [self._run(op) for op in ops]
@@ -56,7 +56,7 @@ class TreeStore(base.BaseStore):
     def _put(self, op: base.PutOp) -> None:
         path = "/".join([*op.namespace, op.key])
         if op.namespace[0] not in (*FOLDERS, paths.SESSIONS):
-            stored_values.put(self._space, (op.namespace, op.key), op.value, verbs.agent(self._space, _DOOR))
+            stored_values.put(self._space, (op.namespace, op.key), op.value, file_verbs.agent(self._space, _DOOR))
         elif op.value is None:
             if self._files.tree().is_file(path):
                 self._files.delete(path)

@@ -31,7 +31,7 @@ class Agent(Protocol):
 
 
 # By the name of the agent's command.
-LIVE: dict[str, Agent] = {"claude": claude, "codex": codex, "gemini": gemini, "opencode": opencode}
+WITH_HOOKS: dict[str, Agent] = {"claude": claude, "codex": codex, "gemini": gemini, "opencode": opencode}
 _WITH_HISTORY = (claude, codex, gemini, opencode, specstory, aider, cursor, copilot, cline, pi)
 
 

@@ -14,7 +14,7 @@ from typing import Self
 
 SERVER = "carry"  # the MCP server's name in every client
 # What `Launcher.hook` gives, wherever carryforward was installed then.
-OUR_HOOK = re.compile(r"""(?:(?<![\w-])carry(?:\.exe)?['"]?|-m carryforward) hook (?:claude|codex|gemini)\b""")
+OUR_HOOK = re.compile(r"""(?:(?<![\w-])carry(?:\.exe)?['"]?|-m carryforward) hook [a-z]+\b""")
 
 
 @dataclass(frozen=True)

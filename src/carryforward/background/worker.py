@@ -65,7 +65,7 @@ def _take(paths: list[Path]) -> dict[str, dict[Path, Job]]:
 
 def _work(home: Path, folder: Path, jobs: dict[Path, Job]) -> bool:
     # Imported late: most workers find the lock held, and leave without needing the store.
-    from carryforward.background.capture import capture
+    from carryforward.background.hook_jobs import capture
 
     try:
         outcomes = capture(home, folder, list(jobs.values()))
@@ -86,7 +86,7 @@ def _work(home: Path, folder: Path, jobs: dict[Path, Job]) -> bool:
 
 
 def _follow_up(home: Path, folder: Path, *, ended: bool) -> None:
-    from carryforward.background.capture import follow_up
+    from carryforward.background.hook_jobs import follow_up
 
     try:
         failure = follow_up(home, folder, ended=ended)

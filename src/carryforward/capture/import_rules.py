@@ -8,7 +8,7 @@ from carryforward import repository
 from carryforward.consolidating import consolidate
 from carryforward.decoding import decode
 from carryforward.distill.rules import digests
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.entry import Author, Entry
 from carryforward.entries.steps import Amend
 from carryforward.errors import CarryError, UnreadableError

@@ -15,7 +15,7 @@ from carryforward.capture.private_sessions import PrivateSessions
 from carryforward.consolidating import consolidate_all
 from carryforward.distill import parallel
 from carryforward.distill.rules import digests
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.errors import UnreadableError
 from carryforward.forget import erasure
 from carryforward.hook import disk

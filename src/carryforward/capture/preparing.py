@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from carryforward.distill.rules.digests import pack_digest
 from carryforward.distill.rules.extract import extract
-from carryforward.distill.rules.extraction import parsed_weights
+from carryforward.distill.rules.extractor import parsed_weights
 from carryforward.distill.rules.weights import Weights
 from carryforward.entries.digest import Digest
 from carryforward.records.session import Problem

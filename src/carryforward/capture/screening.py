@@ -15,7 +15,7 @@ from carryforward.consolidating import consolidate
 from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Reading
 from carryforward.distill.rules import digests
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.writes import Settled, Undone, Write
 from carryforward.forget import bystanders
 from carryforward.privacy.redaction.redact import redact

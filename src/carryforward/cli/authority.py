@@ -28,9 +28,9 @@ def current() -> Authority:
 
 
 def author(space: "Workspace", door: str) -> Author:
-    from carryforward.edits import verbs
+    from carryforward.edits import file_verbs
 
-    return verbs.agent(space, door) if _agent_variable() else Author(door=door)
+    return file_verbs.agent(space, door) if _agent_variable() else Author(door=door)
 
 
 def require_person(action: str) -> None:

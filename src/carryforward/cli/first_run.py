@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from carryforward.agents import LIVE
+from carryforward.agents import WITH_HOOKS
 from carryforward.cli import intake, model_pass, plans, views
 from carryforward.cli.output import ask, confirm, interactive, say
 from carryforward.consolidating import consolidate
@@ -82,7 +82,7 @@ def offer_hooks(space: Workspace) -> None:
     """It changes nothing unless the person says so."""
     if not (names := [name for name in installing.present() if not installing.installed(name)]):
         return
-    titles = ", ".join(LIVE[name].TITLE for name in names)
+    titles = ", ".join(WITH_HOOKS[name].TITLE for name in names)
     if interactive() and confirm(f"\nOpen each session of {titles} with its brief?", default=True):
         plans.install(space.home, names)
     else:

@@ -20,7 +20,7 @@ DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes,
 
 
 def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: bool = False) -> None:
-    from carryforward.agents import LIVE
+    from carryforward.agents import WITH_HOOKS
     from carryforward.upkeep import installing
 
     plan = installing.plan_install(names)
@@ -31,7 +31,7 @@ def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: boo
     if not dry_run:
         installing.name_the_database(home)
     for name, files in plan.items():
-        client = LIVE[name]
+        client = WITH_HOOKS[name]
         say((client.TITLE, "bold"), ": installed." if files else ": already installed.")
         if step := client.obstacle() or (files and client.YOUR_STEP):
             say((f"  {step}", "yellow"))

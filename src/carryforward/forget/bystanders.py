@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection
 
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.errors import CarryError
 from carryforward.store import journal
 from carryforward.store.rows import Project, Transcript

@@ -19,7 +19,7 @@ from carryforward import config
 from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Ranking, Reading
 from carryforward.distill.rules import digests
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.errors import CarryError
 from carryforward.forget import bystanders
 from carryforward.hook import disk

@@ -9,7 +9,7 @@ from msgspec import Struct
 from carryforward import agents, repository
 from carryforward.agents.places import text_in
 from carryforward.distill.model.answered import Reading, text_of
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.entry import Entry, Ref, without_lines
 from carryforward.errors import CarryError
 from carryforward.forget import bystanders, erasure

@@ -62,7 +62,7 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
 
         Walk down knowledge/ to see what is known of a topic, and read skills/NAME/SKILL.md before using a skill.
         """
-        from carryforward.edits.verbs import Verbs
+        from carryforward.edits.file_verbs import Verbs
         from carryforward.tree import listing
 
         files = Verbs(workspace(), DOOR)

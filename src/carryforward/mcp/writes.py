@@ -8,7 +8,7 @@ from carryforward.kinds import Kind
 from carryforward.mcp.tool import DOOR, WRITES, GetWorkspace, Tool
 
 if TYPE_CHECKING:
-    from carryforward.edits.verbs import Verbs
+    from carryforward.edits.file_verbs import Verbs
 
 Path = Annotated[str, Field(description="A path in the memory, such as knowledge/project/testing/flaky-login.md.")]
 Because = Annotated[str, Field(description="What prompted it: the person's words, or what you saw. Shown in review.")]
@@ -16,7 +16,7 @@ Because = Annotated[str, Field(description="What prompted it: the person's words
 
 def tools(workspace: GetWorkspace) -> list[Tool]:
     def files() -> "Verbs":
-        from carryforward.edits.verbs import Verbs
+        from carryforward.edits.file_verbs import Verbs
 
         return Verbs(workspace(), DOOR)
 
@@ -38,10 +38,10 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
         answer lists entries that say nearly the same: replace or delete those, and do not pile up. An instruction, or
         a change to what the person said, is only proposed until they approve it.
         """
-        from carryforward.edits import verbs, writing
+        from carryforward.edits import file_verbs, writing
 
         space = workspace()
-        author = verbs.agent(space, DOOR)
+        author = file_verbs.agent(space, DOOR)
         return str(
             writing.remember(space, text, author, kind=kind, key=key, folder=folder, replaces=replaces, because=because)
         )

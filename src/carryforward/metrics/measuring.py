@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 
 from carryforward import config, metrics
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.digest import Digest
 from carryforward.metrics import figures
 from carryforward.metrics.effort import Effort, effort

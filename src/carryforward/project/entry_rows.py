@@ -1,4 +1,4 @@
-"""Entry rows. Only the gate writes them."""
+"""Entry rows. Only `recording.commit` writes them."""
 
 from collections.abc import Sequence
 

@@ -31,7 +31,7 @@ class Workspace:
     home: Path
     database: Database
     project: Project
-    derive: "Callable[..., list[Entry]]"  # the flow, which lies above the features that set it off
+    derive: "Callable[..., list[Entry]]"  # `consolidating.consolidate`, which lies above the features that set it off
     named: bool = True  # the project was asked for by name, which overrides a transcript's own folder
     now: Callable[[], datetime] = clock
     # In a command on a connected laptop: sends what was just written to the team's server, and fetches the outcome.

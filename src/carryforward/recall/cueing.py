@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from carryforward.distill.rules.extraction import shown_history
+from carryforward.distill.rules.extractor import shown_history
 from carryforward.entries.entry import Entry
 from carryforward.errors import CarryError
 from carryforward.hook import disk, matching, wording

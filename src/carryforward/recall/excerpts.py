@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from carryforward.distill.model.answered import Reading, theses
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.digest import Highlight
 from carryforward.entries.entry import Entry, Ref, without_lines
 from carryforward.errors import CarryError

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from carryforward.distill.rules.extraction import shown_history
+from carryforward.distill.rules.extractor import shown_history
 from carryforward.entries.digest import Highlight
 from carryforward.entries.entry import Entry, Ref, Span, without_lines
 from carryforward.project import lookup

@@ -52,7 +52,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     }
     journal, ledger = space.journal(InstructionFiles), write_log.ledger(space)
     observed = journal.latest(InstructionFiles)
-    loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in agents.LIVE.items()}
+    loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in agents.WITH_HOOKS.items()}
     for name, loaded in loaded_by.items():
         brief = briefing.brief(space, entries, loaded, ledger)
         rows[table.OPENING + name] = Opening(

@@ -25,7 +25,6 @@ _PLAIN_VERBS = {
     Support: "add a quote to",
     Merge: "merge a duplicate of",
     Retire: "archive",
-    Restore: "restore",
     Dismiss: "stop listing",
 }
 _LONGEST_QUOTE = 90
@@ -71,7 +70,7 @@ def _verb(step: Step) -> str:
         return _VERBS[step.keep]
     if isinstance(step, Replace):
         return "retire the duplicate" if step.how == "repeated" else "replace"
-    return _PLAIN_VERBS[type(step)]
+    return _PLAIN_VERBS.get(type(step), type(step).__name__.lower())
 
 
 def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:

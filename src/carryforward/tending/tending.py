@@ -8,7 +8,7 @@ from carryforward.distill import providers
 from carryforward.distill.providers.metering import Metered
 from carryforward.distill.providers.model import ModelError
 from carryforward.distill.providers.settings import settings_of
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries import proposals
 from carryforward.entries.entry import Author, Entry
 from carryforward.entries.ledger import Ledger

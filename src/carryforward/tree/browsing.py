@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from carryforward.distill.rules.extraction import shown_history
+from carryforward.distill.rules.extractor import shown_history
 from carryforward.entries import paths
 from carryforward.entries.entry import Entry, Ref
 from carryforward.errors import CarryError

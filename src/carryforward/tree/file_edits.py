@@ -9,7 +9,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from carryforward.decoding import decode
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries import gate, merging, paths
 from carryforward.entries.entry import Author, Span
 from carryforward.entries.steps import BY_FILE, Add, Dismiss, Keep, Put, Retire, Step

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from carryforward.agents import LIVE, history_of
+from carryforward.agents import WITH_HOOKS, history_of
 from carryforward.capture.ingest import NO_HUMAN_TURN
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.errors import CarryError
 from carryforward.hook import disk
 from carryforward.hook.jobs import Queue
@@ -65,12 +65,12 @@ def _tried(name: str, check: Callable[[], Iterator[Check]]) -> Iterator[Check]:
 
 
 def _hooks(name: str, _home: Path) -> Iterator[Check]:
-    client, check = LIVE[name], f"{name} hooks"
+    client, check = WITH_HOOKS[name], f"{name} hooks"
     if name not in installing.present():
         return
     if not installing.installed(name):
         # Having an agent is no promise to use it, so this is a fault only where no agent has hooks.
-        others = any(_has_hooks(other) for other in LIVE)
+        others = any(_has_hooks(other) for other in WITH_HOOKS)
         yield Check(check, others, f"not installed in {client.TITLE}", f"Run `carry install {name}`.")
     elif installing.plan_install([name])[name]:
         detail = "some are missing, or start another copy of carry or use another CARRY_HOME"
@@ -93,7 +93,9 @@ def _capture(home: Path) -> Iterator[Check]:
         yield Check("hooks", True, "no agent with hooks is here", "Use `carry ingest` and `carry export --agents-md`.")
     if Path(disk.pause_file(str(home))).exists():
         yield Check("capture", False, "paused", "Run `carry resume`.")
-    outcomes: dict[str, LastCapture | None] = {name: disk.load(disk.outcome_file(str(home), name)) for name in LIVE}
+    outcomes: dict[str, LastCapture | None] = {
+        name: disk.load(disk.outcome_file(str(home), name)) for name in WITH_HOOKS
+    }
     for name, outcome in outcomes.items():
         if outcome:
             when = f"{datetime.fromtimestamp(outcome['captured']):%Y-%m-%d %H:%M}" if outcome["captured"] else "never"
@@ -189,7 +191,7 @@ def _of_tree(
 
 
 OF_THE_MACHINE: dict[str, Callable[[Path], Iterator[Check]]] = {
-    **{f"{name} hooks": partial(_hooks, name) for name in LIVE},
+    **{f"{name} hooks": partial(_hooks, name) for name in WITH_HOOKS},
     "capture": _capture,
     "queue": _queue,
 }

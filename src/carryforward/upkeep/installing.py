@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from carryforward.agents import LIVE
+from carryforward.agents import WITH_HOOKS
 from carryforward.agents.launcher import Launcher
 from carryforward.agents.settings import SettingsFile
 from carryforward.errors import CarryError
@@ -22,11 +22,11 @@ Plan = dict[str, list[SettingsFile]]  # the files that would change, by client
 
 def present() -> list[str]:
     """The agents that this machine has."""
-    return [name for name, client in LIVE.items() if client.home().is_dir() or shutil.which(name)]
+    return [name for name, client in WITH_HOOKS.items() if client.home().is_dir() or shutil.which(name)]
 
 
 def installed(name: str) -> bool:
-    return LIVE[name].plan(None)[0].changed
+    return WITH_HOOKS[name].plan(None)[0].changed
 
 
 def plan_install(names: Sequence[str]) -> Plan:
@@ -68,12 +68,12 @@ def uninstall(home: Path, plan: Plan) -> None:
 
 
 def _plan(names: Sequence[str], launcher: Launcher | None) -> Plan:
-    if unknown := [name for name in names if name not in LIVE]:
+    if unknown := [name for name in names if name not in WITH_HOOKS]:
         raise CarryError(
-            f"There are no hooks for {unknown[0]}, only for {', '.join(LIVE)}. "
+            f"There are no hooks for {unknown[0]}, only for {', '.join(WITH_HOOKS)}. "
             "Other agents can read the brief from `carry export --agents-md`."
         )
-    return {name: [file for file in LIVE[name].plan(launcher) if file.changed] for name in names}
+    return {name: [file for file in WITH_HOOKS[name].plan(launcher) if file.changed] for name in names}
 
 
 def _files(plan: Plan) -> list[SettingsFile]:

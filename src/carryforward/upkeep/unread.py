@@ -9,7 +9,7 @@ from carryforward.agents import history_of, opencode
 from carryforward.agents.places import Folders
 from carryforward.agents.unread import unread_in
 from carryforward.capture.known_files import KnownFiles, stamp_of
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.errors import UnreadableError
 from carryforward.hook import disk
 from carryforward.hook.jobs import TURNS, Queue

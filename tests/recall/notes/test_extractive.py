@@ -4,7 +4,7 @@ import re
 import pytest
 
 from carryforward import CarryError
-from carryforward.distill.rules.extraction import shown_history
+from carryforward.distill.rules.extractor import shown_history
 from carryforward.recall import finding
 from carryforward.recall.notes import curators
 from carryforward.store.usage import NoteDelivered, NoteRewarded

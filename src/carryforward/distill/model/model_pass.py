@@ -17,7 +17,7 @@ from carryforward.distill.providers import daily
 from carryforward.distill.providers.metering import Metered
 from carryforward.distill.providers.model import Model, ModelError, Schema
 from carryforward.distill.providers.settings import TABLE, ModelSettings, Provider, settings_of
-from carryforward.distill.rules.extraction import Extractor
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.digest import Digest
 from carryforward.entries.draft import Draft
 from carryforward.entries.history import History

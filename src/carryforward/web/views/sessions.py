@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from starlette.responses import Response
 
-from carryforward.distill.rules.extraction import shown_history
+from carryforward.distill.rules.extractor import shown_history
 from carryforward.entries.entry import transcript_name
 from carryforward.project import lookup
 from carryforward.project.workspace import Workspace
