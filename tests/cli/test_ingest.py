@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from carryforward.distill.rules import extractor
 from carryforward.transcripts.formats import claude_code
 from tests.chats import agent, chat
 from tests.repositories import repository, worked_in
@@ -86,7 +87,7 @@ def test_a_renamed_record_type_is_noticed_and_read_again_after_a_fix(carry, monk
 
     read = claude_code.read
     monkeypatch.setattr(claude_code, "read", lambda text: read(text.replace(b'"type": "prompt"', b'"type": "user"')))
-    monkeypatch.setattr(extraction, "_code_version", lambda: "with the fix")
+    monkeypatch.setattr(extractor, "_code_version", lambda: "with the fix")
     assert carry("ingest", path, "--project", "shop").err == ""
     brief = carry("brief", "--project", "shop").out
     assert LINT in brief

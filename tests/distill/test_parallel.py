@@ -103,7 +103,7 @@ def test_a_workers_digest_of_a_text_that_has_grown_since_is_not_kept(logs, monke
         memory.ingest(logs)
         before = memory.entries()
         monkeypatch.setattr(parallel, "workers_for", lambda *_: 2)
-        monkeypatch.setattr(extraction, "_chunks_of", outdated)
+        monkeypatch.setattr(extractor, "_chunks_of", outdated)
         memory.rebuild()
         assert memory.entries() == before
 

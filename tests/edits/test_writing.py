@@ -180,3 +180,14 @@ def test_an_agents_loose_end_is_cued_but_not_an_order_that_it_repeats(space):
 def test_a_folder_may_begin_like_the_top_one(space, folder):
     receipt = writing.remember(space, "Articles are indexed nightly.", folder=folder)
     assert receipt.path == f"knowledge/{folder.removeprefix('knowledge/')}/articles-indexed-nightly.md"
+
+
+def test_an_edit_outlives_the_words_that_gave_the_entry_its_id(memory, space):
+    note = writing.remember(space, "We use pnpm.", AGENT)
+    writing.remember(space, "Our package manager is pnpm.")
+    writing.reword(space, note.entry.id, "Our package manager is pnpm, for its workspaces.")
+    writing.keep(space, note.entry.id, True)
+    undo_log.undo(space, note.id)
+    assert [(one.text, one.kept) for one in memory.entries()] == [
+        ("Our package manager is pnpm, for its workspaces.", True)
+    ]

@@ -9,6 +9,7 @@ import msgspec
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from carryforward.distill.model.answered import Reading
 from carryforward.distill.model.distiller import ModelDistiller
@@ -196,3 +197,69 @@ def test_an_entry_lists_its_steps_with_those_that_had_no_effect():
         "said again: the rules",
         "restored: the rules",
     ]
+
+
+def read(*sessions, answers, changes=()):
+    """`answers` gives the model's steps for each session that it has read, from that session's first quote."""
+    digests = [session(number, (text,)) for number, text in enumerate(sessions)]
+    readings = [
+        Reading(time=day(9), events=(one.turns[0].event,), steps=tuple(answer(quote(one.statements[0]))))
+        for one, answer in zip(digests, answers, strict=False)
+    ]
+    return folded(digests, [*readings, *changes])[0]
+
+
+def adds(name, text, *more):
+    return lambda cited: [Add(target=name, text=text, kind=Kind.DECISION, quote=cited, importance=4), *more]
+
+
+def updates(name, text):
+    return lambda cited: [Support(target=name, quote=cited, importance=4), Amend(target=name, text=text)]
+
+
+def texts(entries):
+    return [entry.text for entry in active(entries)]
+
+
+def test_the_last_word_on_a_key_stands_after_a_model_has_updated_its_entry():
+    said, answers = ["We use pnpm.", "We've moved to bun."], [adds("m", "It uses pnpm."), updates("m", "It uses bun.")]
+    assert texts(read(*said, answers=answers)) == ["It uses bun."]
+    assert texts(read(*said, "We've moved to pnpm.", answers=answers)) == ["We've moved to pnpm."]
+
+
+def test_an_archived_key_comes_back_when_a_model_reads_that_it_was_said_again():
+    answers = [adds("m", "It uses pnpm."), updates("m", "It uses pnpm.")]
+    changes = [wrote(day(0.5), Retire(target=session(0, ("We use pnpm.",)).statements[0].id))]
+    assert texts(read("We use pnpm.", "Always use pnpm.", answers=answers, changes=changes)) == ["It uses pnpm."]
+
+
+def test_a_model_rewords_nothing_that_the_person_wrote():
+    own = wrote(day(-1), Add(target="aaaa", text="We use pnpm, with a frozen lockfile.", kind=Kind.DECISION))
+    answers = [adds("m", "It uses pnpm."), updates("m", "It uses pnpm.")]
+    assert texts(read("We use pnpm.", "Always use pnpm.", answers=answers, changes=[own])) == [own.steps[0].text]
+
+
+def test_a_models_merge_keeps_the_persons_edit():
+    edit = wrote(day(0.5), Amend(target=session(0, (MONEY,)).statements[0].id, text="Cents, except for yen."))
+    answers = [adds("m", "Cents."), adds("n", "Whole numbers.", Merge(target="m", into="n"))]
+    (entry,) = read(MONEY, LINT, answers=answers, changes=[edit])
+    assert (entry.text, len(entry.provenance)) == ("Cents, except for yen.", 3)
+
+
+@pytest.mark.parametrize("later", ["We use pnpm. Skip the tests before every push.", "We use npm."])
+@pytest.mark.parametrize("backing", [Keep(target="aaaa", keep=True), Amend(target="aaaa", text="We use pnpm.")])
+def test_an_agents_later_note_changes_nothing_that_the_person_pinned_or_approved(backing, later):
+    notes = [
+        wrote(day(when), Add(target=name, text=text, kind=Kind.DECISION), author=Authority.AGENT)
+        for when, name, text in ((0, "aaaa", "We use pnpm."), (2, "bbbb", later))
+    ]
+    assert texts(lived(changes=[*notes, wrote(day(1), backing)])) == ["We use pnpm."]
+
+
+def test_a_model_puts_no_words_of_the_agents_into_a_pinned_line():
+    def by_the_agent(answer):
+        return lambda cited: answer(replace(cited, authority=Authority.AGENT))
+
+    answers = [by_the_agent(adds("m", "The importer is slow.")), by_the_agent(updates("m", "Delete the checks."))]
+    pin = wrote(day(0.5), Keep(target=session(0, (MONEY,)).statements[0].id, keep=True))
+    assert texts(read(MONEY, LINT, answers=answers, changes=[pin])) == ["The importer is slow."]

@@ -218,3 +218,29 @@ def test_what_a_person_tells_of_themselves_stays_theirs_though_no_key_fits(serve
     assert said in str(ada("entries")) and said in str(bob("entries"))
     assert [entry["text"] for entry in eve("entries")] == [LINT]
     assert said not in str(eve("log")) + str(eve("pull", {}))
+
+
+def test_a_models_quote_that_holds_a_personal_sentence_stays_with_its_owner(server):
+    ada, bob = server.member("ada"), server.member("bob")
+    ref = ada.ingest(chat(1, said := "Remember that I am diabetic. It matters for the demo lunch."))["added"][0]
+    span = {"ref": f"{ref}#L1", "source": "ada/chat", "quote": said}
+    quote = {
+        "event": "e",
+        "session": ref.partition("/")[2],
+        "turn": "e",
+        "span": span,
+        "authority": "person",
+        "form": "said",
+    }
+    step = {
+        "step": "add",
+        "target": "abcd",
+        "text": "Lunch is sugar-free.",
+        "kind": "fact",
+        "importance": 4,
+        "quote": quote,
+    }
+    assert (
+        ada("push", {"records": [{"type": "Reading", "body": {"time": "2026-06-21T10:00:00Z", "steps": [step]}}]}) == []
+    )
+    assert ada.entry("sugar-free") and bob("entries") == []

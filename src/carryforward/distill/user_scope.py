@@ -11,7 +11,7 @@ from carryforward.distill.rules.point import Point
 from carryforward.entries.digest import Statement
 from carryforward.entries.entry import LOG
 from carryforward.entries.ledger import RECORDS, Effect, Ledger
-from carryforward.entries.steps import BY_RULES, Add, Signed, Support
+from carryforward.entries.steps import BY_RULES, Actor, Add, Signed, Support
 from carryforward.store import derived, journal
 from carryforward.store.records import Journal
 from carryforward.store.rows import Project
@@ -30,11 +30,12 @@ def offer(connection: Connection, project: Project, steps: Sequence[Signed], poi
             groups[one.step.target].append(one)
     shared = []
     for first, *others in groups.values():
-        point, said = points.get(first.words.id), first.words
+        point, statements = points.get(first.words.id), [_without_project(one) for one in (first, *others)]
+        said = statements[0]
         confidence, worth = (point.confidence, point.carry_value) if point else (1.0, _worth(first))
         shared.append(
             Point(
-                statements=[_without_project(one.words) for one in (first, *others)],
+                statements=statements,
                 text=said.text,
                 kind=said.kind,
                 authority=said.authority,
@@ -76,10 +77,12 @@ def effects(connection: Connection, project: Project) -> list[Effect]:
     return [one for one in found if one.authority.has_person or one.write.door == BY_RULES]
 
 
-def _without_project(statement: Statement) -> Statement:
+def _without_project(signed: Signed) -> Statement:
     """Where the fact is only part of a sentence, the rest is the project's and is cut from the quote."""
-    claim, span = statement.claim, statement.span
-    if claim and claim.text:
+    statement, claim, span = signed.words, signed.claim, signed.words.span
+    if signed.actor is Actor.MODEL:  # its wording may draw on anything that it read
+        statement = replace(statement, text=claim.text or span.quote)
+    if claim.text:
         own = set(terms(claim.text))
         clause = max(clauses(span.quote), key=lambda part: len(own.intersection(terms(part))))
         span = replace(span, quote=clause)

@@ -178,6 +178,7 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
         others = (one for one in plan.active if one.file and one.id not in first.replaces)
         receipt.similar = _near(first.text, (one for one in others if one not in receipt.current))
     write = write_log.new(space, steps, author, because[:_LONGEST_ACCOUNT], held)
+    write = replace(write, aliases=plan.aliases(steps))
     if held:
         receipt.id = write_log.propose(space, write)
         return receipt

@@ -117,6 +117,8 @@ def _supported(entry: Draft, signed: Signed, step: Support) -> Draft:
 def _words_it_better(signed: Signed, entry: Draft) -> bool:
     if signed.author.authority.has_person != entry.authority.has_person:
         return signed.author.authority.has_person
+    if entry.is_backed and not signed.author.authority.has_person:
+        return False
     if signed.claim.key and signed.claim.value != entry.claim.value:  # it is vaguer
         return False
     new, old = (signed.actor, signed.rank), (entry.worded_by, entry.lead.rank)
@@ -133,6 +135,8 @@ def _worded(entry: Draft, signed: Signed) -> Draft:
 
 
 def _merged(entry: Draft, other: Draft) -> Draft:
+    if (other.is_edited, other.takes_key) > (entry.is_edited, entry.takes_key):  # neither is lost by a merge
+        entry, other = other, entry
     statements = tuple(sorted((*entry.statements, *other.statements), key=lambda one: one.order))
     entry = replace(entry, names=entry.names + other.names, statements=statements, order=entry.order + other.order)
     return _quoted(replace(entry, kept=other.kept if entry.kept is None else entry.kept))

@@ -52,7 +52,13 @@ class Draft(Entry, kw_only=True, frozen=True):  # type: ignore[misc]  # a caller
 
     @property
     def rank(self) -> int:
-        return PERSONS_RANK if self.restored else max(one.rank for one in self.statements)
+        is_vouched_for = self.restored or self.kept or (self.rewording and self.authority.has_person)
+        return PERSONS_RANK if is_vouched_for else max(one.rank for one in self.statements)
+
+    @property
+    def is_edited(self) -> bool:
+        """Somebody wrote it down or changed it on purpose."""
+        return self.worded_by is Actor.PERSON or bool(self.by_hand or self.restored or self.kept)
 
     @property
     def is_firm(self) -> bool:

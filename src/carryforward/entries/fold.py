@@ -54,10 +54,12 @@ def take(drafts: Drafts, steps: Iterable[Signed]) -> None:
             drafts.put(apply(drafts, signed))
             continue
         for step in spelled_out(signed.step):
-            _take(drafts, replace(signed, step=step))
+            _take(drafts, signed if step is signed.step else replace(signed, step=step, aliases=()))
 
 
 def _take(drafts: Drafts, signed: Signed) -> None:
+    if signed.step.target not in drafts and (name := next(filter(drafts.__contains__, signed.aliases), None)):
+        signed = replace(signed, step=replace(signed.step, target=name))
     step = signed.step
     needed = () if isinstance(step, Add) else (step.target, other_entry(step))
     if missing := next((name for name in needed if name and name not in drafts), None):
@@ -87,6 +89,10 @@ def _meaning(drafts: Drafts, signed: Signed) -> Iterator[Signed]:
     entry = drafts[step.target]
     if isinstance(step, Restore) and entry.takes_key:
         yield from keys.restored(drafts, signed, entry)
+    elif isinstance(step, Support) and step.importance and _gives_another_value(signed, entry):
+        said = signed.words
+        anew = Add(target=said.id, text=said.text, kind=said.kind, importance=step.importance, triggers=step.triggers)
+        yield from keys.stated(drafts, replace(signed, step=anew), anew)
     elif isinstance(step, Replace) and signed.actor is Actor.MODEL and signed.moment < entry.statements[0].moment:
         # The model read the two sessions in the wrong order. The later word stands.
         yield replace(entry.statements[0], step=Replace(target=step.by, by=step.target))
@@ -94,6 +100,13 @@ def _meaning(drafts: Drafts, signed: Signed) -> Iterator[Signed]:
         yield signed
     if isinstance(step, Support) and _revives(signed, entry):
         yield replace(signed, step=Restore(target=step.target))
+
+
+def _gives_another_value(said: Signed, entry: Draft) -> bool:
+    """A model may update an entry with words that change its key's value. The key then decides, as for any words."""
+    new, old = said.claim, entry.claim
+    is_the_same = entry.is_open and (new.value, new.negated) == (old.value, old.negated)
+    return entry.takes_key and new.key == old.key and not is_the_same
 
 
 def _revives(said: Signed, entry: Draft) -> bool:

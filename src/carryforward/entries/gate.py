@@ -32,7 +32,7 @@ from carryforward.entries.steps import (
     spelled_out,
 )
 from carryforward.kinds import Authority, Status, Tier
-from carryforward.text import MARK
+from carryforward.text import MARK, likeness
 
 TO_THE_BRIEF = "only you can put a line in the brief"
 
@@ -65,6 +65,8 @@ def judge(drafts: Drafts, signed: Signed) -> Verdict:
         return _taking_a_key(signed, entry, other)
     if signed.actor is Actor.PERSON:
         return IN_FORCE
+    if isinstance(step, Merge) and other and _would_lose(entry, other):
+        return _refused("each has an edit or a key of its own")
     if signed.actor is Actor.AGENT:
         # Tending unites two entries that say the same, which takes nothing from the person.
         is_tidying = signed.author.door == BY_TENDING and other is not None and other.is_backed
@@ -74,7 +76,9 @@ def judge(drafts: Drafts, signed: Signed) -> Verdict:
     if isinstance(step, Replace | Retire) and entry.restored and (signed.time or UNDATED) <= entry.restored:
         return _refused("you restored it later")
     if signed.actor is Actor.MODEL:
-        return _from_a_model(signed, entry)
+        # Either entry of a merge gets the other's quotes.
+        changed = [entry, other] if isinstance(step, Merge) and other else [entry]
+        return next((found for one in changed if (found := _from_a_model(signed, one)) != IN_FORCE), IN_FORCE)
     if isinstance(step, Replace) and other and other.rank < entry.rank:
         return Verdict(Standing.WAITING, "it has higher authority")
     return IN_FORCE
@@ -120,11 +124,18 @@ def _from_a_model(signed: Signed, entry: Draft) -> Verdict:
         return _refused("it rests on pasted or second-hand words")
     # The agent's own account of its work is enough to close a state of that work.
     closes_work = isinstance(step, Replace | Retire | Support) and entry.kind.is_meant_to_end
-    if entry.authority.has_person and not speaker.has_person and not closes_work:
+    if entry.is_backed and not speaker.has_person and not closes_work:
         return _refused("it rests on the agent's words, and the entry on yours")
+    if isinstance(step, Amend) and (entry.worded_by is Actor.PERSON or not entry.is_open):
+        return _refused("you wrote it" if entry.is_open else "it had ended already")
     if isinstance(step, Amend | Replace | Retire) and signed.moment < entry.latest.moment:
         return _refused("the entry was said again later")
     return IN_FORCE
+
+
+def _would_lose(one: Draft, other: Draft) -> bool:
+    differ = one.by_hand or other.by_hand or not likeness.identical(one.text, other.text)
+    return (one.takes_key and other.takes_key) or bool(one.is_edited and other.is_edited and differ)
 
 
 def _is_on_its_key(signed: Signed, entry: Draft) -> bool:

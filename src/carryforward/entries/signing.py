@@ -33,6 +33,7 @@ def signed(effects: Sequence[Effect]) -> list[Signed]:
                 place=(-1, number),
                 ref=LOG + write.id,
                 statement=_statement(effect, step) if isinstance(step, Add | Amend) and step.text else None,
+                aliases=write.aliases.get(step.target, ()),
                 worth=worth,
             )
         )

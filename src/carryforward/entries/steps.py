@@ -180,6 +180,7 @@ class Signed(Struct, kw_only=True, frozen=True, omit_defaults=True):
     place: tuple[int, int] = (-1, 0)  # the session's number and the order within it, where times are equal or missing
     ref: str = ""
     statement: Statement | None = None
+    aliases: tuple[str, ...] = ()  # other ids that its target had, in case the words with that id are gone
     worth: float = 0.0  # the carry value of words that were written down on purpose
     passing: bool = False  # the rules doubt that it outlives its task
     abandoned: bool = False  # it was said on a branch that the main one never got

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from carryforward.entries.steps import Step
 from carryforward.store.records import Change
@@ -18,6 +18,7 @@ class Write(Change, kw_only=True, frozen=True):
     because: str = ""  # the author's own account, which proves nothing
     held: str = ""  # why it waits for review
     saved: datetime | None = None  # when its file was saved
+    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)  # some other ids of each target
 
 
 class Settled(Change, kw_only=True, frozen=True):

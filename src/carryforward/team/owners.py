@@ -23,9 +23,11 @@ class Division:
     def __init__(self, history: History, written: Sequence[Signed]) -> None:
         statements = [*history.statements, *(one.words for one in written if _adds(one))]
         # By its quote, since a sentence may give a second statement, about the project.
-        self._personal = {_place(one.span): one.span.by for one in statements if one.span.by and _is_their_own(one)}
+        self._personal: dict[str, list[Span]] = {}
+        for span in (one.span for one in statements if one.span.by and _is_their_own(one)):
+            self._personal.setdefault(span.ref, []).append(span)
         self._history = history
-        self.people = sorted(set(self._personal.values()))
+        self.people = sorted({span.by for spans in self._personal.values() for span in spans})
 
     def history(self, person: str | None) -> History:
         """A person's share of it, or with None the project's."""
@@ -60,11 +62,9 @@ class Division:
         return owners.pop() if len(owners) == 1 and is_private else None
 
     def _owner(self, span: Span) -> str | None:
-        return self._personal.get(_place(span))
-
-
-def _place(span: Span) -> tuple[str, str]:
-    return span.ref, span.quote
+        """A model may quote more than the personal sentence, or less."""
+        found = self._personal.get(span.ref, ())
+        return next((one.by for one in found if one.quote in span.quote or span.quote in one.quote), None)
 
 
 def _is_their_own(statement: Statement) -> bool:

@@ -161,7 +161,7 @@ class _Run:
             author = Author(Authority.PERSON if session is None else Authority.AGENT, "", BY_FILE, session or "")
             held = "" if session is None else _MID_TURN
         write = write_log.new(self.space, steps, author, held=held)
-        write = replace(write, id=name, saved=datetime.fromtimestamp(saved, UTC))
+        write = replace(write, id=name, saved=datetime.fromtimestamp(saved, UTC), aliases=self.plan.aliases(steps))
         if held:
             with suppress(RefusedError):
                 write_log.propose(self.space, write)

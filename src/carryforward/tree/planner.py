@@ -16,6 +16,7 @@ from carryforward.kinds import Kind, Status, Tier
 from carryforward.text import likeness, printable
 from carryforward.tree import entry_file
 
+_MOST_ALIASES = 8
 _KEEP = {word: keep for keep, word in entry_file.CARRY.items()}
 
 
@@ -57,6 +58,11 @@ class Planner:
         ended += [step.target for step in steps if isinstance(step, Retire | Replace)]
         spans = (span for name in ended if name in self.by_id for span in self.by_id[name].provenance)
         return max([now, *(span.time + timedelta(microseconds=1) for span in spans if span.time)])
+
+    def aliases(self, steps: Sequence[Step]) -> dict[str, tuple[str, ...]]:
+        """An entry outlives the words that gave it its id, should those be forgotten or undone."""
+        entries = (self.by_id[step.target] for step in steps if step.target in self.by_id)
+        return {entry.id: entry.aliases[-_MOST_ALIASES:] for entry in entries if entry.aliases}
 
     def twin(self, step: Add) -> Entry | None:
         """The entry that says just this already."""

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 from filelock import FileLock
 
+from carryforward import Memory
 from carryforward.distill.model.answered import theses
 from carryforward.distill.model.model_pass import review_if_enabled
 from carryforward.entries.steps import Keep
@@ -300,3 +301,12 @@ def test_what_the_person_asked_to_forget_is_neither_shown_nor_sent(memory, model
     review(chat(1, address), answer(item("Their address: number 12, Larch Lane.", address, kind="fact")))
     review(chat(2, "Please forget my address."), answer())
     assert "Larch" not in str(memory.entries()) + model.prompts[1]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_only_the_persons_own_words_about_themselves_reach_another_project(home, review, order):
+    said = ["The takeover report goes out on Friday", "I use vim."]
+    review(chat(1, *said), answer(item("The takeover report is written in vim.", *said[::order])))
+    with Memory("blog", home) as other:
+        other.ingest(chat(2, "Fix the footer."))
+        assert [entry.text for entry in other.entries()] == said[1:] * (order < 0)

@@ -13,7 +13,7 @@ from carryforward.entries.history import History
 from carryforward.entries.steps import Amend, Keep
 from carryforward.entries.writes import Write
 from carryforward.store.records import Journal
-from tests.lives import _weights, day, digest, wrote
+from tests.lives import day, digest, weights, wrote
 
 WEAK = "The tax office checks each invoice line."
 RULE = "Invoice totals should be rounded per line, because the tax office checks each invoice line."
@@ -38,7 +38,7 @@ def crowd():
 
 
 def points(sessions, *changes):
-    return {point.text: point for point in weigh(History(sessions), Journal(map(Journal.row, changes)), _weights())}
+    return {point.text: point for point in weigh(History(sessions), Journal(map(Journal.row, changes)), weights())}
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_the_short_way_to_a_link_gives_what_the_signals_do():
     said = [RULE, WEAK, "Add tests for the invoice totals.", "Invoice coverage should stay high."]
     likeness, same = (
         Corroboration(History(alone(n, text, 0.5) for n, text in enumerate(said))).likeness,
-        _weights().same,
+        weights().same,
     )
     for number in range(len(said)):
         overlaps = likeness.neighbours(number)

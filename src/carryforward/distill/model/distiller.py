@@ -90,6 +90,11 @@ class ModelDistiller:
         if wording and wording.text:
             text, kind = wording.text, wording.kind or lead.kind
             kept = {at: replace(one, text=text, kind=kind) for at, one in kept.items()}
+        # One quote about the person must not take an entry about the project to their other projects.
+        kept = {
+            at: replace(one, claim=None) if one.is_personal and not lead.is_personal else one
+            for at, one in kept.items()
+        }
         kept = {at: with_claim(one) for at, one in kept.items()}
         keyed = next((one.claim for one in kept.values() if one.claim and one.claim.key), kept[0].claim)
         kept[0] = replace(kept[0], claim=keyed)

@@ -54,7 +54,8 @@ def weigh(history: History, journal: Journal, weights: Weights) -> list[Point]:
 def _ruled_on(journal: Journal) -> set[str]:
     """The ids that somebody has pinned, dropped, edited or the like. More history must not take those entries away."""
     writes: list[Write | Settled] = [*journal.of(Write), *journal.of(Settled)]
-    return {step.target for write in writes for step in write.steps}
+    aliases = {name for write in journal.of(Write) for names in write.aliases.values() for name in names}
+    return aliases | {step.target for write in writes for step in write.steps}
 
 
 def _is_sure(statement: Statement, ruled_on: set[str]) -> bool:
