@@ -63,6 +63,7 @@ _ONESELF = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OF_THE_WORK = re.compile(r"\b(?:we|our|us|you|your)\b|`|\w_\w|\w\.[a-z]{2,4}\b", re.IGNORECASE)
+_I = re.compile(r"\b(?:i|im|me|my)\b", re.IGNORECASE)
 _MORE = re.compile(r",? (?:and|or) |, ")
 
 
@@ -81,6 +82,12 @@ def tells_of_oneself(text: str) -> bool:
     """Whether the speaker is its subject, whatever it says of them. It is then kept from a team, key or no key."""
     short = (wording.plain(one.text) for one in sentences.split(text) if len(one.text.split()) <= SHORT_SENTENCE)
     return any(_ONESELF.search(one) and not _OF_THE_WORK.search(one) for one in short)
+
+
+def may_be_of_oneself(text: str) -> bool:
+    """A short sentence in the first person singular that names nothing of the project."""
+    plain = wording.plain(text)
+    return len(plain.split()) <= SHORT_SENTENCE and bool(_I.search(plain)) and not _OF_THE_WORK.search(plain)
 
 
 def everyday_words(key: str) -> tuple[str, ...]:

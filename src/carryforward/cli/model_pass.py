@@ -10,7 +10,8 @@ from carryforward.distill.providers.model import ModelError, Service, Terms
 from carryforward.text import count
 
 if TYPE_CHECKING:
-    from carryforward.distill.model.model_pass import Estimate, PassReport
+    from carryforward.distill.model.model_pass import PassReport
+    from carryforward.distill.model.queue import Estimate
     from carryforward.distill.providers.settings import ModelSettings
     from carryforward.project.workspace import Workspace
 

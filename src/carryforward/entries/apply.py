@@ -56,6 +56,8 @@ def apply(drafts: Drafts, signed: Signed) -> Draft:
         case Replace():
             cause = signed.statement.text if signed.statement else drafts[step.by].text
             reason = _GIVING_WAY[step.how].format(shorten(cause, 100))
+            if signed.actor is Actor.MODEL and not signed.author.authority.has_person:
+                reason += ", as the agent reported"
             return replace(_ended(entry, signed, Status.SUPERSEDED, reason), superseded_by=step.by)
         case Retire():
             reason = step.reason or (ARCHIVED_BY_HAND if signed.actor is Actor.PERSON else "the agent retired it")

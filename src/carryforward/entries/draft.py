@@ -65,6 +65,10 @@ class Draft(Entry, kw_only=True, frozen=True):  # type: ignore[misc]  # a caller
         return any(one.claim.marked or one.claim.standing for one in self.statements)
 
     @property
+    def is_marked(self) -> bool:
+        return any(one.claim.marked for one in self.statements)
+
+    @property
     def may_be_passing(self) -> bool:
         return all(one.passing for one in self.statements)
 

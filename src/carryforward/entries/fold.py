@@ -11,10 +11,11 @@ from carryforward.entries import keys
 from carryforward.entries.apply import apply
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.entry import PastStep
-from carryforward.entries.gate import IN_FORCE, judge
+from carryforward.entries.gate import IN_FORCE, Standing, judge
 from carryforward.entries.steps import (
     Actor,
     Add,
+    Contest,
     Dismiss,
     Keep,
     Put,
@@ -98,6 +99,8 @@ def _meaning(drafts: Drafts, signed: Signed) -> Iterator[Signed]:
         yield replace(entry.statements[0], step=Replace(target=step.by, by=step.target))
     else:
         yield signed
+    if isinstance(step, Replace) and signed.actor is Actor.MODEL and judge(drafts, signed).outcome is Standing.WAITING:
+        yield Signed(step=Contest(target=step.by, against=step.target), time=signed.time, ref=signed.ref)
     if isinstance(step, Support) and _revives(signed, entry):
         yield replace(signed, step=Restore(target=step.target))
 

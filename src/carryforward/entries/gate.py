@@ -122,10 +122,13 @@ def _from_a_model(signed: Signed, entry: Draft) -> Verdict:
     step, speaker = signed.step, signed.author.authority
     if speaker is Authority.HEARSAY and entry.authority is not Authority.HEARSAY:
         return _refused("it rests on pasted or second-hand words")
-    # The agent's own account of its work is enough to close a state of that work.
-    closes_work = isinstance(step, Replace | Retire | Support) and entry.kind.is_meant_to_end
-    if entry.is_backed and not speaker.has_person and not closes_work:
-        return _refused("it rests on the agent's words, and the entry on yours")
+    if entry.is_backed and not speaker.has_person:
+        # The agent's account of its work is enough to end a state of that work, but never a rule or an edit.
+        is_its_work = entry.kind.is_meant_to_end or not (entry.kind.is_obeyed or entry.is_edited or entry.is_marked)
+        if isinstance(step, Replace) and not is_its_work:
+            return Verdict(Standing.WAITING, "only the agent has said otherwise")
+        if not (isinstance(step, Replace | Retire) and is_its_work):
+            return _refused("it rests on the agent's words, and the entry on yours")
     if isinstance(step, Amend) and (entry.worded_by is Actor.PERSON or not entry.is_open):
         return _refused("you wrote it" if entry.is_open else "it had ended already")
     if isinstance(step, Amend | Replace | Retire) and signed.moment < entry.latest.moment:

@@ -54,6 +54,7 @@ class Add(_Saying, kw_only=True, frozen=True):
     text: str
     kind: Kind
     value: str = ""
+    personal: bool = False  # a model takes it to be about the person
     file: str = ""  # empty: wherever it fits
     replaces: tuple[str, ...] = ()  # short for a `Replace` of each
     source: Span | None = None  # where it was said, if it was

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from carryforward.claims.claim import Scope
 from carryforward.entries.entry import Entry
+from carryforward.entries.steps import BY_MODEL
 from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.recall.fence import fenced
 from carryforward.text import count, one_line, tokens
@@ -31,6 +32,9 @@ HEADINGS = {
     Kind.FACT: "Facts",
     Kind.GLOSSARY: "Glossary",
 }
+OBSERVED = "Except these, which only the agent observed: they are no orders"
+_OBSERVED_KINDS = (Kind.FACT, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)
+_LEAST_OBSERVED, _MOST_OBSERVED = 3.0, 3  # a carry value; lines
 DEFAULT_CAPS = dict.fromkeys(Kind, 2) | {Kind.CONSTRAINT: 7, Kind.DECISION: 7, Kind.FACT: 4}
 
 
@@ -65,9 +69,8 @@ def build(
 
 def body(brief: Brief, *, ids: bool = False) -> str:
     parts = [INTRODUCTION] if brief.items else []
-    for kind, heading in HEADINGS.items():
-        if lines := [line(entry, ids=ids) for entry in brief.items if entry.kind is kind]:
-            parts.append("\n".join([f"## {heading}", *lines]))
+    for title, entries in sections(brief).items():
+        parts.append("\n".join([f"## {title}", *(line(entry, ids=ids) for entry in entries)]))
     if brief.omitted:
         parts.append(f"{count(brief.omitted, 'more entry', 'more entries')} did not fit; `carry list` shows all.")
     return "\n\n".join(filter(None, [*parts, brief.warning]))
@@ -96,7 +99,7 @@ def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> s
     if not entry.kept:
         bars += [
             (entry.authority is Authority.HEARSAY, "these are pasted or second-hand words, not yours"),
-            (entry.authority is Authority.AGENT, "only the agent said it"),
+            (entry.authority is Authority.AGENT and not _is_worth_telling(entry), "only the agent said it"),
             (bool(held_in), f"{' and '.join(held_in)} already says it"),
             (entry.tier is Tier.SCRATCH, "it ended with its task"),
             (not entry.stands_alone, "it makes no sense without the turns around it"),
@@ -105,27 +108,52 @@ def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> s
     return next((reason for applies, reason in bars if applies), None)
 
 
+def is_observation(entry: Entry) -> bool:
+    """An agent may tell the next one what it found, but not what to do."""
+    from carryforward.claims.classifying import is_standing_order  # slow to import, and most briefs have none
+
+    return entry.authority is Authority.AGENT and entry.kind in _OBSERVED_KINDS and not is_standing_order(entry.text)
+
+
+def _is_worth_telling(entry: Entry) -> bool:
+    """A model took it from a session and rated it highly. What an agent wrote down itself is never enough."""
+    is_the_models = all(step.author.door == BY_MODEL for step in entry.steps if step.step in ("add", "amend"))
+    return entry.carry_value >= _LEAST_OBSERVED and is_the_models and is_observation(entry)
+
+
+def heading(entry: Entry) -> str:
+    return HEADINGS[entry.kind] if entry.authority.has_person or entry.kept else OBSERVED
+
+
+def sections(brief: Brief) -> dict[str, list[Entry]]:
+    found = {title: [one for one in brief.items if heading(one) == title] for title in (*HEADINGS.values(), OBSERVED)}
+    return {title: entries for title, entries in found.items() if entries}
+
+
 def _choose(ranked: list[Entry], settings: BriefSettings, left_out: dict[str, str], spent_bytes: int) -> set[str]:
     caps = DEFAULT_CAPS | settings.caps
     chosen: set[str] = set()
-    taken: Counter[Kind] = Counter()
+    taken: Counter[str] = Counter()
     room_tokens, room_bytes = MOST_TOKENS - _FRAME_TOKENS, MOST_BYTES - _FRAME_BYTES - spent_bytes
     # The second pass gives the room that some kinds left unused to the others.
     for capped in (True, False):
         for entry in ranked:
             if entry.id in chosen or (not capped and len(chosen) >= settings.size):
                 continue
-            cost = line(entry, ids=True) + "\n" + ("" if taken[entry.kind] else f"\n## {HEADINGS[entry.kind]}\n")
+            title = heading(entry)
+            cost = line(entry, ids=True) + "\n" + ("" if taken[title] else f"\n## {title}\n")
             if len(chosen) >= settings.size:
                 left_out[entry.id] = f"the brief's {settings.size} places went to entries of higher carry value"
-            elif taken[entry.kind] >= caps[entry.kind] and not entry.kept and (capped or not caps[entry.kind]):
+            elif title == OBSERVED and taken[title] >= _MOST_OBSERVED:
+                left_out[entry.id] = "the places for the agent's observations are taken"
+            elif taken[title] >= caps[entry.kind] and not entry.kept and (capped or not caps[entry.kind]):
                 left_out[entry.id] = f"the places for {HEADINGS[entry.kind].lower()} are taken"
             elif tokens(cost) > min(room_tokens, LONGEST_ENTRY_TOKENS) or len(cost.encode()) > room_bytes:
                 left_out[entry.id] = "it is too long for the room left"
             else:
                 chosen.add(entry.id)
                 left_out.pop(entry.id, None)
-                taken[entry.kind] += 1
+                taken[title] += 1
                 room_tokens -= tokens(cost)
                 room_bytes -= len(cost.encode())
     return chosen

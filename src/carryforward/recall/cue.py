@@ -5,17 +5,14 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 
 from carryforward.claims.claim import On
-from carryforward.claims.classifying import is_standing_order
 from carryforward.entries.entry import Entry, without_lines
 from carryforward.hook.conditions import BRANCH
 from carryforward.hook.shapes import Line
-from carryforward.kinds import Authority, Kind, Status
+from carryforward.kinds import Kind, Status
 from carryforward.recall import brief
 from carryforward.recall.fence import defused
 from carryforward.text import shorten, tokens
 
-# An agent may tell the next one what it found, but not what to do.
-_OBSERVATIONS = (Kind.FACT, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)
 _AGENT_MARK = "- The agent's own observation, not confirmed by the person: "
 _RETRACTED_LENGTH = 200
 
@@ -28,10 +25,9 @@ class Cue(Struct):
 
 def can_be_given(entry: Entry) -> bool:
     vouched = entry.authority.has_person or bool(entry.kept)
-    observed = entry.authority is Authority.AGENT and entry.kind in _OBSERVATIONS and not is_standing_order(entry.text)
     short = tokens(entry.text) <= brief.LONGEST_ENTRY_TOKENS
     wanted = entry.status is Status.ACTIVE and entry.kept is not False and not entry.held_a_secret
-    return wanted and (vouched or observed) and short
+    return wanted and (vouched or brief.is_observation(entry)) and short
 
 
 def is_worth_a_cue(entry: Entry) -> bool:

@@ -157,10 +157,10 @@ def test_without_a_model_the_setting_is_named(space):
 
 def test_a_run_resumes_after_a_failure_and_small_prompts_stay_small(model, review, monkeypatch):
     monkeypatch.setenv("CARRY_MODEL_BATCH_TOKENS", "4000")
-    first = review(long_sessions(3), answer())
-    assert (first.sessions, first.waiting) == (1, 2) and "failed with status 1" in first.failure
-    second = review([], answer(), answer())
-    assert (second.sessions, second.waiting, second.failure) == (2, 0, "")
+    first = review(long_sessions(5), answer(sessions=5))
+    assert 0 < first.sessions == 5 - first.waiting < 5 and "failed with status 1" in first.failure
+    second = review([], *[answer(sessions=5)] * 4)
+    assert (second.sessions, second.waiting, second.failure) == (first.waiting, 0, "")
     assert sum("Warehouse 0" in prompt for prompt in model.prompts) == 1
     assert max(map(tokens, model.prompts)) <= 4000
 

@@ -34,12 +34,14 @@ class Citation(_Form):
 
 class Item(_Form):
     id: Text
-    text: Text
-    kind: Kind
-    value: Literal[3, 4, 5]
+    text: Text = ""
+    kind: Kind | None = None
+    value: Literal[3, 4, 5] | None = None
     evidence: list[Citation] = Field(min_length=1)
     triggers: list[Text] = []
     key: Text = ""
+    setting: Text = ""
+    personal: bool = False
     replaces: list[Text] = []
     merges: list[Text] = []
     closed: bool = False
@@ -53,6 +55,7 @@ class Thesis(_Form):
 class Answer(_Form):
     sessions: list[Thesis]
     items: list[Item]
+    brief: list[Text] = []
 
 
 class Parts(_Form):
@@ -60,6 +63,7 @@ class Parts(_Form):
 
     sessions: list[Any] = []
     items: list[Any]
+    brief: list[Any] = []
 
 
 class Ranked(_Form):
@@ -86,12 +90,14 @@ F = TypeVar("F", bound=_Form)
 
 
 def schema(form: type[_Form]) -> Schema:
-    """Without the titles and descriptions, which would cost tokens and say nothing to a model."""
-    text = json.dumps(form.model_json_schema())
-    trimmed: Schema = json.loads(
-        text, object_hook=lambda part: {key: part[key] for key in part if key not in ("title", "description")}
-    )
+    trimmed: Schema = json.loads(json.dumps(form.model_json_schema()), object_hook=_trimmed)
     return trimmed
+
+
+def _trimmed(part: dict[str, Any]) -> dict[str, Any]:
+    """Without what would cost tokens and say nothing to a model. A field that may be null can be left out instead."""
+    kept = {key: part[key] for key in part if key not in ("title", "description", "default")}
+    return kept["anyOf"][0] if "anyOf" in kept else kept
 
 
 def checked(form: type[F], given: object) -> F:

@@ -12,8 +12,8 @@ from carryforward.text.phrases import Phrases, folded
 from carryforward.text.sentences import Sentence
 from carryforward.transcripts.pasted import pasted_rows
 
-CANDIDATE = "⚑"
-_WORTH_A_FLAG = 0.3  # how lasting the rules must think a sentence
+_WORTH_KEEPING = 0.3  # how lasting the rules must think a sentence, for it to be cut last
+_SHORT_REPLY = 15  # tokens; it may do no more than point at a part of the message before
 # Tokens kept of each sort of text.
 _TYPED, _PASTED, _PLAN, _CLOSING, _PASSING, _SENTENCE = 1500, 100, 750, 400, 110, 110
 # The agent has found out why something went wrong.
@@ -30,6 +30,8 @@ _WEIGHTY = Phrases(
     提案, 推奨, 方針, 必要, 注意, 残, 今後, ため, 建议, 建議, 方案, 必须, 必須, 因为, 因為, 后续, 後續"""
 )
 _LITERAL = re.compile(r"`[^`]{1,200}`")
+_CHOICE = re.compile(r"(?<![\w'])(?:\d{1,2}|[A-Fb-f])(?![\w'])")
+_OPTION = re.compile(r"[\s#*|(-]{0,8}(?:[A-Za-z]{2,12} )?(?P<label>\d{1,2}|[A-Fa-f])[.):*|—– ]{1,4}(?P<words>.*)")
 _LABELS = {
     Act.ANSWER: "PERSON, answering a question",
     Act.REJECT: "PERSON, refusing a step",
@@ -57,10 +59,10 @@ class Stretch(Struct):
 
 def condense(session: Session, digest: Digest, read: Collection[str], room: int) -> list[Stretch]:
     """What is not yet `read` of a session, in stretches of at most `room` tokens."""
-    flagged: dict[str, list[str]] = {}
+    lasting: dict[str, list[str]] = {}
     for statement in digest.statements:
-        if statement.lasting >= _WORTH_A_FLAG or statement.claim:
-            flagged.setdefault(statement.event, []).append(squash(statement.span.quote))
+        if statement.lasting >= _WORTH_KEEPING or statement.claim:
+            lasting.setdefault(statement.event, []).append(squash(statement.span.quote))
     own = {turn.event for turn in digest.turns} | {statement.event for statement in digest.statements}
     events = [event for event in session.events if event.act is not Act.CALL or event.id in own]
     last_list = next((event for event in reversed(events) if event.act is Act.TODO), None)
@@ -72,7 +74,7 @@ def condense(session: Session, digest: Digest, read: Collection[str], room: int)
         turn = event.id if event.speaker is Speaker.PERSON and event.text else turn
         following = [later for later in spoken[number + 1 : number + 3] if later.act not in (Act.TODO, Act.INTERRUPT)]
         after = following[0] if following else None
-        shown = shorten_to(_shown(event, after, flagged.get(event.id, [])), room // 2 - 10)
+        shown = shorten_to(_shown(event, after, lasting.get(event.id, [])), room // 2 - 10)
         line = ShownTurn(event, shown, turn, after if after and after.speaker is Speaker.PERSON else None)
         if event.id not in read:
             if stretches[-1].size + _size(line) > room:
@@ -96,7 +98,7 @@ def _size(line: ShownTurn) -> int:
     return tokens(line.shown) + 2
 
 
-def _shown(event: Event, after: Event | None, flagged: Sequence[str]) -> str:
+def _shown(event: Event, after: Event | None, lasting: Sequence[str]) -> str:
     if event.speaker is Speaker.MACHINE or not event.text or event.act in (Act.INTERRUPT, Act.APPROVE, Act.CALL):
         return ""
     label = _LABELS.get(event.act, event.speaker.upper())
@@ -105,30 +107,43 @@ def _shown(event: Event, after: Event | None, flagged: Sequence[str]) -> str:
     elif event.act is Act.TODO:
         text = shorten_to(" | ".join(one_line(row[4:]) for row in event.text.split("\n") if row[:3] == "[ ]"), _PASSING)
     elif event.speaker is Speaker.PERSON:
-        text = _persons(event.text, flagged)
+        text = _persons(event.text, lasting)
     elif event.act is Act.PLAN:
         approved = after is not None and after.act is Act.APPROVE
         label = "PLAN, approved" if approved else "PLAN, not approved"
-        text = _agents(event.text, flagged, _PLAN if approved else _CLOSING)
+        text = _agents(event.text, lasting, _PLAN if approved else _CLOSING)
     else:
         at_work = after is not None and after.speaker is Speaker.AGENT and after.act is Act.SAY
         # A long message in the middle of the work is an account of it, and not a remark in passing.
         passing = at_work and tokens(event.text) < _CLOSING
-        text = _agents(event.text, flagged, _PASSING if passing else _CLOSING, passing=passing)
+        reply = after.text if after and after.speaker is Speaker.PERSON else ""
+        pointed_at = _pointed_at(reply, event.text) if tokens(reply) <= _SHORT_REPLY else []
+        text = _agents(event.text, [*pointed_at, *lasting], _PASSING if passing else _CLOSING, passing=passing)
     return f"{label}: {text}" if text else ""
 
 
-def _persons(message: str, flagged: Sequence[str]) -> str:
+def _pointed_at(reply: str, message: str) -> list[str]:
+    """The options that a reply such as "2" or "B, and 4" may mean."""
+    labels = {label.lower() for label in _CHOICE.findall(reply)}
+    options = (_OPTION.match(row) for row in message[: sentences.LONGEST_MESSAGE].split("\n") if labels)
+    return [
+        squash(found["words"])
+        for found in options
+        if found and found["label"].lower() in labels and squash(found["words"])
+    ]
+
+
+def _persons(message: str, lasting: Sequence[str]) -> str:
     parts = sentences.split(message)
     pasted = pasted_rows(parts)
     # Where a turn is too long, its two ends are the likeliest to be typed.
-    order = sorted(range(len(parts)), key=lambda n: (not _is_flagged(parts[n], flagged), min(n, len(parts) - 1 - n)))
+    order = sorted(range(len(parts)), key=lambda n: (not _is_lasting(parts[n], lasting), min(n, len(parts) - 1 - n)))
     kept = _fitting(parts, [n for n in order if parts[n].row not in pasted], _TYPED, _TYPED)
     kept |= _fitting(parts, [n for n, part in enumerate(parts) if part.row in pasted], _PASTED, _PASTED // 2)
-    return _joined(message, parts, kept, flagged, pasted)
+    return _joined(message, parts, kept, pasted)
 
 
-def _agents(message: str, flagged: Sequence[str], room: int, *, passing: bool = False) -> str:
+def _agents(message: str, lasting: Sequence[str], room: int, *, passing: bool = False) -> str:
     parts = sentences.split(message)
     # A cause is often announced in one sentence and given in the next.
     causes = {number + step for number, part in enumerate(parts) if _CAUSE.search(folded(part.text)) for step in (0, 1)}
@@ -136,19 +151,19 @@ def _agents(message: str, flagged: Sequence[str], room: int, *, passing: bool = 
     worth = {}
     for number, part in enumerate(parts):
         text = folded(part.text)
-        telling = 4 * _is_flagged(part, flagged) + 3 * (number in causes)
+        telling = 4 * _is_lasting(part, lasting) + 3 * (number in causes)
         if (telling or not passing) and (not part.code or part.text.startswith("|")):
             at_an_end = number < opening or number >= len(parts) - 2
             asks = text.endswith(("?", "？"))
             worth[number] = telling + 3 * at_an_end + 2 * (asks or bool(_WEIGHTY.search(text)))
             worth[number] -= part.code + part.indented + (len(_LITERAL.sub("", text)) < len(text) / 2)
     kept = _fitting(parts, sorted(worth, key=lambda number: -worth[number]), room, _SENTENCE)
-    return _joined(message, parts, kept, flagged, ())
+    return _joined(message, parts, kept, ())
 
 
-def _is_flagged(part: Sentence, flagged: Sequence[str]) -> bool:
-    flat = squash(part.text) if flagged else ""
-    return bool(flat) and any(quote in flat or (len(flat) > 12 and flat in quote) for quote in flagged)
+def _is_lasting(part: Sentence, lasting: Sequence[str]) -> bool:
+    flat = squash(part.text) if lasting else ""
+    return bool(flat) and any(quote in flat or (len(flat) > 12 and flat in quote) for quote in lasting)
 
 
 def _fitting(parts: Sequence[Sentence], order: Sequence[int], room: int, longest: int) -> dict[int, str]:
@@ -161,9 +176,7 @@ def _fitting(parts: Sequence[Sentence], order: Sequence[int], room: int, longest
     return kept
 
 
-def _joined(
-    message: str, parts: Sequence[Sentence], kept: dict[int, str], flagged: Sequence[str], pasted: Collection[int]
-) -> str:
+def _joined(message: str, parts: Sequence[Sentence], kept: dict[int, str], pasted: Collection[int]) -> str:
     """On one line, so that no message can pass for the start of another."""
     rows = message[: sentences.LONGEST_MESSAGE].split("\n")
     words: list[str] = []
@@ -175,6 +188,6 @@ def _joined(
             # The numbers of a list are how the person will refer to it.
             marker = rows[part.row].partition(part.text)[0].strip() if part.item else ""
             words += ["¶"] * (number - 1 in kept) + [marker] * marker[:1].isdigit()
-        text = CANDIDATE * _is_flagged(part, flagged) + kept[number]
+        text = kept[number]
         words.append(f"<pasted>{text}</pasted>" if part.row in pasted else text)
     return " ".join(words).replace("</pasted> ¶ <pasted>", " ¶ ").replace("</pasted> <pasted>", " ")

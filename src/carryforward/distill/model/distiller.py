@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from carryforward.claims import person
+from carryforward.claims.claim import Claim, Scope
 from carryforward.distill.distiller import said, with_claim
 from carryforward.distill.model import answered
 from carryforward.distill.model.anchoring import Anchors
@@ -16,7 +18,7 @@ from carryforward.entries.entry import Author
 from carryforward.entries.fold import fold, take
 from carryforward.entries.history import History
 from carryforward.entries.steps import BY_MODEL, Actor, Add, Amend, Rate, Replace, Retire, Signed, Support
-from carryforward.kinds import Status
+from carryforward.kinds import Authority, Status
 from carryforward.store.records import InstructionFiles, Journal
 from carryforward.text import count
 from carryforward.text.terms import terms
@@ -97,7 +99,7 @@ class ModelDistiller:
         }
         kept = {at: with_claim(one) for at, one in kept.items()}
         keyed = next((one.claim for one in kept.values() if one.claim and one.claim.key), kept[0].claim)
-        kept[0] = replace(kept[0], claim=keyed)
+        kept[0] = replace(kept[0], claim=keyed if keyed and keyed.key else _claim(steps[0], kept[0]))
         author = Author(lead.authority, lead.span.by, BY_MODEL)
         quoting = [said(steps[at], one, author, self._history) for at, one in kept.items()]
         for one in kept.values():
@@ -105,6 +107,18 @@ class ModelDistiller:
         yield from quoting
         latest = max(quoting, key=lambda one: one.order)
         yield from (replace(latest, step=step) for at, step in enumerate(steps) if at not in quotes)
+
+
+def _claim(step: ModelStep, said: Statement) -> Claim | None:
+    """The model's key and value, and its word that the entry is about the person, where the rules found neither."""
+    if not isinstance(step, Add):
+        return said.claim
+    # It then goes to every project, so the person's own short sentence must be about themselves.
+    is_personal = step.personal and said.authority is Authority.PERSON and person.may_be_of_oneself(said.span.quote)
+    claim = replace(said.claim or Claim(), scope=Scope.USER) if is_personal else said.claim
+    if not (step.key and step.value) or (step.key.startswith(f"{Scope.USER}.") and not is_personal):
+        return claim
+    return replace(claim or Claim(), key=step.key, value=step.value, standing=True, tentative=False)
 
 
 def held(history: History, journal: Journal) -> list[Draft]:
@@ -144,6 +158,9 @@ def _worth(draft: Draft, ranking: Ranking | None) -> tuple[float, tuple[str, ...
         reasons.append(f"it came up in {count(sessions, 'session')}")
     for place, (name, why) in enumerate(ranking.chosen.items() if ranking else ()):
         if name in draft.names:
-            return _FIRST_PLACE - _A_PLACE * place, (f"the model ranked it number {place + 1}: {why}", *reasons)
+            return _FIRST_PLACE - _A_PLACE * place, (
+                f"the model ranked it number {place + 1}: {why}".rstrip(": "),
+                *reasons,
+            )
     is_passed_over = ranking and not set(draft.names).isdisjoint(ranking.considered)
     return value * _PASSED_OVER if is_passed_over else value, tuple(reasons)

@@ -1,43 +1,33 @@
 """Has a model read the sessions that it has not read yet. Each answer is stored at once, so a run can resume."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import Timeout
 from msgspec import Struct
+from msgspec.structs import replace
 
 from carryforward import config
 from carryforward.decoding import decode
 from carryforward.distill import providers
 from carryforward.distill.model import batch
 from carryforward.distill.model.answered import Ranking, Reading, theses
-from carryforward.distill.model.condense import Stretch, condense
+from carryforward.distill.model.condense import Stretch
 from carryforward.distill.model.distiller import held
+from carryforward.distill.model.queue import ANSWER, Due, Estimate, Queue
 from carryforward.distill.providers import daily
 from carryforward.distill.providers.metering import Metered
 from carryforward.distill.providers.model import Model, ModelError, Schema
 from carryforward.distill.providers.settings import TABLE, ModelSettings, Provider, settings_of
-from carryforward.distill.rules.extractor import Extractor
-from carryforward.entries.digest import Digest
 from carryforward.entries.draft import Draft
-from carryforward.entries.history import History
 from carryforward.hook import disk
-from carryforward.project import lookup, recording, withheld
+from carryforward.project import recording, withheld
 from carryforward.project.workspace import Workspace
 from carryforward.store import changes
 from carryforward.store.files import file_lock, write_whole
 from carryforward.text import tokens
 
-# An answer takes about a quarter of the tokens of the dialogue; the held entries and the ranking a tenth each.
-_ANSWER, _LISTED = 4, 10
-
-
-class Estimate(Struct, frozen=True):
-    sessions: int  # that fit under the cap
-    waiting: int  # in all
-    calls: int  # 0 where there is nothing to agree to
-    tokens: int
-    cap: int
+Progress = Callable[[int, int], None]  # calls done, calls expected
 
 
 class PassReport(Struct):
@@ -53,11 +43,16 @@ class PassReport(Struct):
 
 
 def review_if_enabled(
-    space: Workspace, force: bool = False, approve: Callable[[Estimate], bool] = lambda _: True
+    space: Workspace,
+    force: bool = False,
+    approve: Callable[[Estimate], bool] = lambda _: True,
+    *,
+    due: Due | None = None,
+    progress: Progress | None = None,
 ) -> PassReport | None:
     """To be called after an ingest. None where the pass is off. A model's failure is reported, not raised.
 
-    `approve` is given the estimate before the first call, and may decline it.
+    `approve` is given the estimate before the first call, and may decline it. See `Queue.plan` for `due`.
     """
     settings = settings_of(space.home)
     if not (force or settings.review):
@@ -68,14 +63,14 @@ def review_if_enabled(
     try:
         # Not the project's lock: ingests and hooks must not wait for a model.
         with file_lock(space.home, f"{space.project.id}.model", timeout=0):
-            return _Run(space, settings, Metered(space, model)).run(approve)
+            return Run(space, settings, Metered(space, model), due).run(approve, progress)
     except Timeout:
         return PassReport(failure="A model is already reading this project's sessions.", busy=True)
 
 
 def estimate(space: Workspace, settings: ModelSettings, model: Model) -> Estimate:
     """Of a run with settings that are not saved yet. No call is made."""
-    return _Run(space, settings, model).plan()[1]
+    return Run(space, settings, model).plan()[1]
 
 
 def save_choice(home: Path, provider: Provider | None, account: str = "") -> None:
@@ -97,18 +92,21 @@ def _clear_notice(home: Path) -> None:
     disk.remove(disk.outcome_file(str(home), disk.FOLLOW_UP))
 
 
-class _Run:
-    def __init__(self, space: Workspace, settings: ModelSettings, model: Model) -> None:
-        self.space, self.settings, self.model = space, settings, model
-        self.history = Extractor(space.home).history(space)
-        self.report = PassReport()
+class Run:
+    def __init__(self, space: Workspace, settings: ModelSettings, model: Model, due: Due | None = None) -> None:
+        self.space, self.settings, self.model, self.due = space, settings, model, due
+        self.queue, self.report = Queue(space), PassReport()
+        self.history = self.queue.history
         self.cap = min(settings.cap_tokens, daily.left(space.home, settings.daily_tokens))
 
-    def run(self, approve: Callable[[Estimate], bool]) -> PassReport:
+    def run(self, approve: Callable[[Estimate], bool], progress: Progress | None = None) -> PassReport:
+        before = len(self.queue.unread())
         groups, estimate = self.plan()
         try:
             if not estimate.calls or approve(estimate):
-                for group in groups:
+                for done, group in enumerate(groups):
+                    if progress:
+                        progress(done, estimate.calls)
                     self._read(group)
                 self._rank()
                 if estimate.sessions < estimate.waiting:
@@ -120,56 +118,38 @@ class _Run:
                 self.space.refresh()
         if self.report.calls and not self.report.failure:
             _clear_notice(self.space.home)
-        self.report.waiting = len(_unread(self.history, self._read_events()))
-        self.report.sessions = estimate.waiting - self.report.waiting
+        self.report.waiting = len(self.queue.unread())
+        self.report.sessions = before - self.report.waiting
         return self.report
 
     def plan(self) -> tuple[list[list[Stretch]], Estimate]:
-        """Oldest first, and no further than the cap: a long backlog is not even opened."""
-        read = self._read_events()
-        waiting = _unread(self.history, read)
-        room, cap = batch.room_for_dialogue(self.settings.batch_tokens), self.cap
-        groups: list[list[Stretch]] = []
-        total, sessions = 0, len(waiting)
-        # Under a small cap, a batch of the usual size would never be started.
-        room = max(1000, min(room, cap // 2 - batch.FRAME))
-        for group in batch.grouped(self._stretches(waiting, read, room), room):
-            size = batch.size(group)
-            cost = batch.FRAME + size + size // _ANSWER + 2 * size // _LISTED
-            if total + cost > cap:
-                sessions = [digest.name for digest in waiting].index(group[0].digest.name)
-                break
-            groups.append(group)
-            total += cost
+        groups, estimate = self.queue.plan(self.settings.batch_tokens, self.cap, self.due)
         if groups:
-            return groups, Estimate(sessions, len(waiting), len(groups) + 1, total, cap)
+            return groups, replace(estimate, calls=len(groups) + 1)
         # An earlier run may have stopped short of its ranking.
         listed = sum(tokens(batch.listed("", entry)) for entry in self._to_rank())
-        return [], Estimate(sessions, len(waiting), 1 if listed else 0, 2 * listed, cap)
-
-    def _stretches(self, waiting: Sequence[Digest], read: set[str], room: int) -> Iterator[Stretch]:
-        seen = set(read)
-        for digest in waiting:
-            session = lookup.transcript(self.space, digest.name).session
-            stretches = condense(session, digest, seen, room)
-            events = [event for event in _events_of(digest) if event not in seen]
-            if not stretches:
-                # Nothing to show, so nothing to pay for.
-                self.space.record(Reading(time=self.space.now(), events=tuple(events)))
-            # A fork repeats the turns of the session that it came from.
-            seen.update(event for stretch in stretches for event in stretch.events)
-            yield from stretches
+        return [], replace(estimate, calls=1 if listed else 0, tokens=2 * listed)
 
     def _read(self, group: list[Stretch]) -> None:
-        from carryforward.distill.model import reading  # slow to import, and mostly no model is on
+        from carryforward.distill.model import (
+            ranking,
+            reading,  # slow to import, and mostly no model is on
+        )
 
-        shown = batch.Batch(group, self._held(), theses(self.space.journal(Reading)), self.settings.batch_tokens)
+        journal, entries = self.space.journal(Reading, Ranking), self._held()
+        last = journal.latest(Ranking)
+        # One that a backlog has left unranked is not settled by a look at the brief alone.
+        is_ranked = not ranking.is_due(ranking.candidates(entries, self.settings.batch_tokens), last)
+        known = batch.Known(self.history, entries, ranking.opening(entries, last) if is_ranked else [], theses(journal))
+        shown = batch.Batch(group, known, self.settings.batch_tokens)
         outcome = reading.read(shown, self._ask, self.space.now())
         if outcome.reading.events or outcome.reading.steps:
             with self.space.database.writing() as connection:
                 recording.record(connection, self.space.project, outcome.reading)
                 # So that the search index takes in the theses.
                 changes.log(connection, self.space.project, changes.TRANSCRIPT, outcome.reading.theses)
+        if last and shown.reorders and (outcome.reading.steps or outcome.brief):
+            self.space.record(ranking.reordered(last, outcome.brief, self._held(), self.space.now()))
         self.report.findings += outcome.kept
         self.report.refused += outcome.refused
         if outcome.failure:
@@ -192,7 +172,7 @@ class _Run:
 
     def _ask(self, prompt: str, schema: Schema) -> str:
         report, size = self.report, tokens(prompt)
-        if report.input_tokens + report.output_tokens + size + size // _ANSWER > self.cap:
+        if report.input_tokens + report.output_tokens + size + size // ANSWER > self.cap:
             raise self._capped()
         report.calls += 1
         reply = self.model.ask(withheld.masked(self.space, prompt), schema)
@@ -206,16 +186,5 @@ class _Run:
             return daily.reached(self.settings.daily_tokens)
         return ModelError(f"Stopped at the cap of {self.settings.cap_tokens:,} tokens (`cap_tokens` under [model]).")
 
-    def _read_events(self) -> set[str]:
-        return {event for reading in self.space.journal(Reading).of(Reading) for event in reading.events}
-
     def _held(self) -> list[Draft]:
         return held(self.history, self.space.journal(Reading))
-
-
-def _events_of(digest: Digest) -> list[str]:
-    return [*(turn.event for turn in digest.turns), *(statement.event for statement in digest.statements)]
-
-
-def _unread(history: History, read: set[str]) -> list[Digest]:
-    return [digest for digest in history.sessions if digest.worked and not read.issuperset(_events_of(digest))]

@@ -10,16 +10,20 @@ from carryforward.distill.model.distiller import importance, journal_name
 from carryforward.distill.providers.asking import Ask, answer_to
 from carryforward.distill.providers.model import ModelError
 from carryforward.entries.draft import Draft
+from carryforward.kinds import Authority
 from carryforward.text import shorten
 
 _PLACES = 20
 _FEWEST = 9  # with fewer entries than this, all of them fit the brief
-_LISTING = 5000  # tokens
+BRIEF = 12  # lines
+_LISTING = 6000  # tokens
 _LATEST = 8  # sessions whose theses show where the work stands
 
 
 def candidates(current: Sequence[Draft], batch_tokens: int) -> list[Draft]:
-    return batch.within((found for found in current if found.authority.has_person), min(_LISTING, batch_tokens // 3))
+    return batch.within(
+        (found for found in current if found.authority is not Authority.HEARSAY), min(_LISTING, batch_tokens // 3)
+    )
 
 
 def is_due(entries: Sequence[Draft], last: Ranking | None) -> bool:
@@ -37,7 +41,8 @@ def rank(entries: Sequence[Draft], theses: Sequence[str], ask: Ask, now: datetim
             "# The latest sessions, oldest first",
             *(f"- {thesis}" for thesis in theses[-_LATEST:]),
             "\n# Entries",
-            "`person`: they said it. `accepted`: they agreed to the agent's words. `value`: a first guess, 3 to 5.",
+            "`person`: they said it. `accepted`: they agreed to the agent's words. `agent`: only the agent said it, so"
+            " it is given as an observation, and three at most. `value`: a first guess, 3 to 5.",
             *(f"{batch.listed(name, entry)}\n  said: {_said(entry)}" for name, entry in named.items()),
         ]
     )
@@ -48,6 +53,20 @@ def rank(entries: Sequence[Draft], theses: Sequence[str], ask: Ask, now: datetim
     if not chosen:
         raise ModelError("The model's ranking named none of the entries.")
     return Ranking(time=now, considered=tuple(journal_name(entry) for entry in entries), chosen=chosen)
+
+
+def opening(current: Sequence[Draft], last: Ranking | None) -> list[Draft]:
+    """The entries that the last ranking put in the brief, as far as they still hold."""
+    by_name = {name: entry for entry in current for name in entry.names}
+    found = (by_name[name] for name in (last.chosen if last else ()) if name in by_name)
+    return list({entry.name: entry for entry in found}.values())[:BRIEF]
+
+
+def reordered(last: Ranking, best: Sequence[str], current: Sequence[Draft], now: datetime) -> Ranking:
+    """After a reading in which the model saw the brief."""
+    order = list(dict.fromkeys([*best, *last.chosen]))[:_PLACES]
+    considered = dict.fromkeys([*last.considered, *map(journal_name, current)])
+    return Ranking(time=now, considered=tuple(considered), chosen={name: last.chosen.get(name, "") for name in order})
 
 
 def _said(entry: Draft) -> str:

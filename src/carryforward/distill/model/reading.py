@@ -15,11 +15,11 @@ from carryforward.distill.model import answers, prompts, quotes
 from carryforward.distill.model.answered import ModelStep, Reading
 from carryforward.distill.model.answers import Citation, FaultError, Item
 from carryforward.distill.model.batch import Batch
-from carryforward.distill.model.condense import CANDIDATE
-from carryforward.distill.model.distiller import journal_name
+from carryforward.distill.model.distiller import importance, journal_name
 from carryforward.distill.providers.asking import Ask, UnusableError, answer_to
 from carryforward.distill.providers.model import ModelError
 from carryforward.entries.steps import Add, Amend, Merge, Quote, Replace, Retire, Support
+from carryforward.kinds import Kind
 from carryforward.text import fingerprint, shorten, squash
 from carryforward.transcripts.salience import is_acknowledgement
 
@@ -27,8 +27,10 @@ FINISHED = "a model found that it was finished"
 _REPAIRS = 2  # rounds, for the items that were refused
 _LONGEST_TEXT, _LONGEST_THESIS, _LONGEST_TRIGGER, _MOST_TRIGGERS = 500, 400, 80, 8
 _SHORTEST_QUOTE = 4  # letters
-# So many flagged sentences are never all wrong: an answer with no item comes from a model that did not read.
-_MANY_CANDIDATES = 15
+# So much dialogue always holds something: an answer with no item comes from a model that did not read.
+_NEVER_EMPTY = 12_000  # tokens
+_LEAST_IMPORTANCE = 3
+_REPORTED = "the agent reported that it is finished or over"
 _KEY = re.compile(r"[\w-]{1,40}(?:\.[\w-]{1,40}){1,3}")
 _CODE = re.compile(r"`([^`]{1,200})`")
 _HELD_ID = re.compile(r"e\d+")
@@ -38,7 +40,8 @@ class BatchResult(Struct):
     reading: Reading
     kept: int  # items
     refused: int
-    failure: str = ""  # why the run should not go on
+    failure: str  # why the run should not go on
+    brief: list[str]  # the entries that a session should open with, where that has changed
 
 
 def read(batch: Batch, ask: Ask, now: datetime) -> BatchResult:
@@ -62,13 +65,16 @@ def read(batch: Batch, ask: Ask, now: datetime) -> BatchResult:
     theses, items = _theses(batch, answer.sessions), len(check.kept)
     cited = {quote.session for _, quoted in check.kept.values() for quote in quoted}
     done = [stretch for stretch in batch.sessions.values() if stretch.digest.name in cited | theses.keys()]
-    flagged = sum(line.shown.count(CANDIDATE) for line, _ in batch.turns.values())
-    if lost > items or not done or (not items and flagged >= _MANY_CANDIDATES):
+    if lost > items or not done or (not items and batch.size >= _NEVER_EMPTY):
         # What it did support is kept, but its silence on the rest counts for nothing.
         done, theses = [], {}
         failure = failure or "The model's answer made too little sense of the sessions; try a more capable model."
     events = tuple(event for stretch in done for event in stretch.events)
-    return BatchResult(Reading(time=now, events=events, theses=theses, steps=check.steps()), items, lost, failure)
+    names = check.names()
+    brief = [names[name] for name in answer.brief if isinstance(name, str) and name in names]
+    return BatchResult(
+        Reading(time=now, events=events, theses=theses, steps=check.steps()), items, lost, failure, brief
+    )
 
 
 def _theses(batch: Batch, given: list[Any]) -> dict[str, str]:
@@ -109,34 +115,47 @@ class _Check:
                 refused.append((given, str(error)))
         return refused
 
-    def steps(self) -> tuple[ModelStep, ...]:
+    def names(self) -> dict[str, str]:
+        """By the id that the model used, the one in the journal."""
         names = {name: journal_name(entry) for name, entry in self.batch.held.items()}
         for name, (item, quoted) in self.kept.items():
             names.setdefault(name, fingerprint(quoted[0].event, quoted[0].span.quote, item.text))
+        return names
+
+    def steps(self) -> tuple[ModelStep, ...]:
+        names = self.names()
         return tuple(step for item, quoted in self.kept.values() for step in self._steps(item, quoted, names))
 
     def _steps(self, item: Item, quoted: list[Quote], names: dict[str, str]) -> Iterator[ModelStep]:
         held, name = self.batch.held.get(item.id), names[item.id]
-        replaced, merged = ([names[one] for one in given if one in names] for given in (item.replaces, item.merges))
+        text, kind = item.text or (held.text if held else ""), item.kind or (held.kind if held else Kind.FACT)
+        is_persons = quoted[0].authority.has_person
         # The agent's repeating an entry, which it may have from the brief, is no evidence for it.
-        if held and not quoted[0].authority.has_person and item.text == held.text and not item.closed:
+        if held and not is_persons and text == held.text and not (item.closed or item.replaces):
             return
         key = item.key.lower() if _KEY.fullmatch(item.key) else ""
         triggers = tuple(trigger for trigger in item.triggers if 0 < len(trigger) <= _LONGEST_TRIGGER)[:_MOST_TRIGGERS]
-        first = Support(target=name) if held else Add(target=name, text=item.text, kind=item.kind)
-        yield replace(first, quote=quoted[0], importance=item.value, key=key, triggers=triggers)
+        value = item.setting.lower() if key and len(item.setting) <= _LONGEST_TRIGGER else ""
+        added = Add(target=name, text=text, kind=kind, value=value, personal=item.personal)
+        weight = item.value or (importance(held) if held else _LEAST_IMPORTANCE)
+        yield replace(
+            Support(target=name) if held else added, quote=quoted[0], importance=weight, key=key, triggers=triggers
+        )
         yield from (Support(target=name, quote=quote) for quote in quoted[1:])
-        if held:
-            yield Amend(target=name, text=item.text, kind=item.kind)
-        yield from (Replace(target=other, by=name) for other in replaced)
-        yield from (Merge(target=other, into=name) for other in merged)
+        if held:  # even with the same words, since the person's quote may now stand behind them
+            yield Amend(target=name, text=text, kind=kind)
+        yield from (Replace(target=names[other], by=name) for other in item.replaces if other in names)
+        yield from (Merge(target=names[other], into=name) for other in item.merges if other in names)
         if item.closed:
-            yield Retire(target=name, reason=FINISHED)
+            yield Retire(target=name, reason=FINISHED if is_persons else _REPORTED)
 
     def _quotes(self, item: Item) -> list[Quote]:
-        if item.id not in self.batch.held and _HELD_ID.fullmatch(item.id):
+        is_held = item.id in self.batch.held
+        if not is_held and _HELD_ID.fullmatch(item.id):
             raise FaultError(f"id: there is no held entry {item.id}; new items are n1, n2 and so on")
-        if not squash(item.text) or len(item.text) > _LONGEST_TEXT:
+        if not (is_held or (item.kind and item.value)):
+            raise FaultError("a new item needs `text`, `kind` and `value`")
+        if ((item.text or not is_held) and not squash(item.text)) or len(item.text) > _LONGEST_TEXT:
             raise FaultError("text: write one or two sentences, under 220 characters")
         for name in _CODE.findall(item.text):
             if not all(squash(word) in self.known for word in re.findall(r"\w+", name)):

@@ -5,7 +5,7 @@ from starlette.responses import Response
 from carryforward import config
 from carryforward.kinds import Kind, Status, Tier
 from carryforward.recall import briefing
-from carryforward.recall.brief import HEADINGS, MOST_TOKENS, BriefSettings
+from carryforward.recall.brief import MOST_TOKENS, BriefSettings, sections
 from carryforward.text import tokens
 from carryforward.web.visit import Visit
 
@@ -24,7 +24,7 @@ def brief(visit: Visit) -> Response:
     return visit.render(
         "brief.html",
         brief=shown,
-        sections={title: [one for one in shown.items if one.kind is kind] for kind, title in HEADINGS.items()},
+        sections=sections(shown),
         tokens=tokens(shown.text),
         most_tokens=MOST_TOKENS,
         size=config.section(visit.space.home, "brief", BriefSettings).size,
