@@ -62,6 +62,7 @@ class Claim(Struct, kw_only=True, frozen=True, omit_defaults=True):
     marked: bool = False  # the person asked for it to be remembered
     standing: bool = False  # its shape alone shows a standing condition
     passing: bool = False  # its shape alone shows an activity or a request, which is not filed
+    until: Expiry | None = None  # an end that a model found
     hedged: bool = False
     hearsay: bool = False
     scope: Scope = Scope.PROJECT

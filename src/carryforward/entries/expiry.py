@@ -28,7 +28,10 @@ _BY_DEFAULT = {Kind.OPEN_LOOP: "a later session finishes it", Kind.VOLATILE: "th
 def stated(statement: Statement) -> list[Expiry]:
     """The ends that follow from its own words."""
     said = statement.span.time
-    found = [end] if (end := conditions.ends(statement.text, said.date() if said else None, statement.branch)) else []
+    end = statement.claim.until if statement.claim else None
+    if not end or end.on is On.WORDS:
+        end = conditions.ends(statement.text, said.date() if said else None, statement.branch) or end
+    found = [end] if end else []
     if statement.kind is Kind.FACT and not found and "/" in statement.text:
         # A fact about a file goes with the file. A rule may well be about one that must stay gone.
         found += [Expiry(On.FILE_GONE, path) for path in _PATH.findall(statement.text)[:1]]

@@ -46,6 +46,7 @@ class _Saying(_Step, kw_only=True, frozen=True):
     quote: Quote | None = None
     importance: int = 0  # 3 to 5
     triggers: tuple[str, ...] = ()
+    until: Expiry | None = None
 
 
 class Add(_Saying, kw_only=True, frozen=True):
@@ -65,6 +66,7 @@ class Support(_Saying, kw_only=True, frozen=True):
     """Another quote."""
 
     alias: str = ""  # the id of the `Add` that came to this
+    how: Literal["repeats", "rewords", "closes"] = "repeats"  # as a model sees it
 
 
 class Amend(_Step, kw_only=True, frozen=True):

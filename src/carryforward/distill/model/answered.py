@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec import field
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from carryforward.entries.steps import Add, Amend, Merge, Quote, Replace, Retire, Support, other_entry
@@ -14,6 +14,13 @@ from carryforward.text import MARK
 ModelStep = Add | Support | Amend | Merge | Replace | Retire
 
 
+class Reopening(Struct, frozen=True):
+    """A settled choice was questioned, and stood."""
+
+    target: str
+    quote: Quote
+
+
 class Reading(Change, kw_only=True, frozen=True):
     """The checked answer to one batch. The steps on one entry begin with the quote that decides whose word they are."""
 
@@ -21,6 +28,7 @@ class Reading(Change, kw_only=True, frozen=True):
     events: tuple[str, ...] = ()  # those that the model has now read
     theses: dict[str, str] = field(default_factory=dict)  # by the transcript's name
     steps: tuple[ModelStep, ...] = ()
+    reopened: tuple[Reopening, ...] = ()
 
 
 class Ranking(Change, kw_only=True, frozen=True):
@@ -57,7 +65,8 @@ def forgotten(readings: Sequence[Reading]) -> set[str]:
 
 def without(reading: Reading, names: Collection[str]) -> Reading:
     kept = (step for step in reading.steps if step.target not in names and subject(step) not in names)
-    return replace(reading, steps=tuple(kept))
+    reopened = (one for one in reading.reopened if one.target not in names and MARK not in one.quote.span.quote)
+    return replace(reading, steps=tuple(kept), reopened=tuple(reopened))
 
 
 def theses(journal: Journal) -> dict[str, str]:

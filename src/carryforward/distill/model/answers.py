@@ -45,6 +45,8 @@ class Item(_Form):
     replaces: list[Text] = []
     merges: list[Text] = []
     closed: bool = False
+    reopened: bool = False
+    until: Text = ""
 
 
 class Thesis(_Form):

@@ -95,7 +95,7 @@ class Batch:
             for name, entry in self.held.items()
         )
         held = "\n".join(rows) or "None yet."
-        task = prompts.READ + (prompts.REORDER if self.reorders else "")
+        task = prompts.READ + (prompts.REORDER if self.reorders else "") + (prompts.OLDER if self._is_older() else "")
         parts = [task, f"# Held entries\n{held}", f"# Sessions\n{self.dialogue(self.turns)}", prompts.END]
         fewest, most = (self.size // each for each in _TOKENS_AN_ITEM)
         if fewest >= _WORTH_A_GUIDE:
@@ -116,6 +116,12 @@ class Batch:
             continued = f" (continued; its thesis so far: {shorten(so_far, 300)})" if so_far else ""
             rows += [f"\n## {name}{day}{continued}", *shown] if shown else []
         return "\n".join(rows)
+
+    def _is_older(self) -> bool:
+        """Where the cap did not cover a backlog, its newest sessions were read first."""
+        index = self._known.history.index
+        last = max(index[stretch.digest.name] for stretch in self.sessions.values())
+        return bool(self.held) and all(one.statements[0].place[0] > last for one in self.held.values())
 
     def _habit(self, line: ShownTurn, digest: Digest) -> str:
         """The model keeps no errands, so in one session it could not tell that one is asked for every time."""

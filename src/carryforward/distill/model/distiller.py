@@ -100,6 +100,10 @@ class ModelDistiller:
         kept = {at: with_claim(one) for at, one in kept.items()}
         keyed = next((one.claim for one in kept.values() if one.claim and one.claim.key), kept[0].claim)
         kept[0] = replace(kept[0], claim=keyed if keyed and keyed.key else _claim(steps[0], kept[0]))
+        if isinstance(first := steps[0], Add | Support) and first.until:
+            kept = {
+                at: replace(one, claim=replace(one.claim or Claim(), until=first.until)) for at, one in kept.items()
+            }
         author = Author(lead.authority, lead.span.by, BY_MODEL)
         quoting = [said(steps[at], one, author, self._history) for at, one in kept.items()]
         for one in kept.values():

@@ -28,12 +28,15 @@ finished, its own id (e1…) with `evidence` and only the fields that change. Li
 reasons, hedges, scope and any "until…". Say no more than the dialogue does.
 - `value`: 5 if a session would probably go wrong or be told again without it, whatever its task (standing rules, \
 habits, founding choices, traps, the main unfinished work); 4 if it governs an area; else 3.
-- `evidence`: one to three of {"turn", "quote"}, each one sentence or clause copied exactly, never across … or ¶. The \
-first decides whose word the item is: the person's wherever they stated, asked for or corrected it. If they only \
-agreed to the agent's sentence, quote that and add "assent": their agreeing words. An approved plan needs none.
+- `evidence`: [{"turn", "quote"}], each quote four to twelve words copied exactly from one sentence. The first decides \
+whose word the item is: the person's wherever they stated, asked for or corrected it. If they only agreed to the \
+agent's sentence, quote that and add "assent": their agreeing words. An approved plan needs none. Then add a quote \
+from every other session in which the person says or asks for the same again.
 - `replaces`: ids that it makes untrue. People reverse themselves without saying so, and the agent may report it: \
 check every held entry and earlier item against what comes later. If part of an entry still holds, reword it instead.
 - `closed`: true once it is finished, removed or over. `merges`: ids that make the same point.
+- `reopened`: true for a held choice that its evidence questions, or proposes to undo, and that still stands.
+- `until`, only where an end was given: a last day (2026-01-31), "branch" if it ends with this branch, or a few words.
 - `triggers`: up to four words or globs that a task needing it would mention.
 - `key` and `setting`, only for what has one value at a time: "api.port", "8080".
 - `personal`: true only if it is about the person, and holds in all their projects.
@@ -43,6 +46,8 @@ REORDER = """\
 `brief`: the held entries marked with a place are the twelve lines that a session opens with. Only if these sessions \
 should change them, give the ids of the twelve best entries and items, best first.
 """
+
+OLDER = "The held entries come from later sessions. Leave out whatever they have overtaken or finished.\n"
 
 END = "# End of sessions"
 # Left alone, models stop after the most striking few.

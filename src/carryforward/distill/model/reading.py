@@ -4,15 +4,16 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from carryforward.claims.claim import Expiry, On
 from carryforward.distill.model import answers, prompts, quotes
-from carryforward.distill.model.answered import ModelStep, Reading
+from carryforward.distill.model.answered import ModelStep, Reading, Reopening
 from carryforward.distill.model.answers import Citation, FaultError, Item
 from carryforward.distill.model.batch import Batch
 from carryforward.distill.model.distiller import importance, journal_name
@@ -72,9 +73,8 @@ def read(batch: Batch, ask: Ask, now: datetime) -> BatchResult:
     events = tuple(event for stretch in done for event in stretch.events)
     names = check.names()
     brief = [names[name] for name in answer.brief if isinstance(name, str) and name in names]
-    return BatchResult(
-        Reading(time=now, events=events, theses=theses, steps=check.steps()), items, lost, failure, brief
-    )
+    reading = Reading(time=now, events=events, theses=theses, steps=check.steps(), reopened=check.reopened())
+    return BatchResult(reading, items, lost, failure, brief)
 
 
 def _theses(batch: Batch, given: list[Any]) -> dict[str, str]:
@@ -85,6 +85,14 @@ def _theses(batch: Batch, given: list[Any]) -> dict[str, str]:
             if one.id in batch.sessions and squash(one.thesis):
                 found[batch.sessions[one.id].digest.name] = shorten(one.thesis, _LONGEST_THESIS)
     return found
+
+
+def _end(until: str, quote: Quote) -> Expiry | None:
+    if until.lower() == "branch":
+        return Expiry(On.BRANCH, quote.branch) if quote.branch else None
+    with suppress(ValueError):
+        return Expiry(On.DATE, date.fromisoformat(until).isoformat())
+    return Expiry(On.WORDS, shorten(until, _LONGEST_TRIGGER)) if until else None
 
 
 def _repair(batch: Batch, refused: list[tuple[Any, str]]) -> str:
@@ -126,22 +134,34 @@ class _Check:
         names = self.names()
         return tuple(step for item, quoted in self.kept.values() for step in self._steps(item, quoted, names))
 
+    def reopened(self) -> tuple[Reopening, ...]:
+        names = self.names()
+        return tuple(
+            Reopening(names[name], quoted[0]) for name, (item, quoted) in self.kept.items() if self._only_reopens(item)
+        )
+
+    def _only_reopens(self, item: Item) -> bool:
+        held = self.batch.held.get(item.id)
+        return bool(held and item.reopened and item.text in ("", held.text) and not item.closed)
+
     def _steps(self, item: Item, quoted: list[Quote], names: dict[str, str]) -> Iterator[ModelStep]:
         held, name = self.batch.held.get(item.id), names[item.id]
         text, kind = item.text or (held.text if held else ""), item.kind or (held.kind if held else Kind.FACT)
         is_persons = quoted[0].authority.has_person
         # The agent's repeating an entry, which it may have from the brief, is no evidence for it.
-        if held and not is_persons and text == held.text and not (item.closed or item.replaces):
+        is_echo = held and not is_persons and text == held.text and not (item.closed or item.replaces or item.merges)
+        if is_echo or self._only_reopens(item):
             return
         key = item.key.lower() if _KEY.fullmatch(item.key) else ""
         triggers = tuple(trigger for trigger in item.triggers if 0 < len(trigger) <= _LONGEST_TRIGGER)[:_MOST_TRIGGERS]
         value = item.setting.lower() if key and len(item.setting) <= _LONGEST_TRIGGER else ""
         added = Add(target=name, text=text, kind=kind, value=value, personal=item.personal)
         weight = item.value or (importance(held) if held else _LEAST_IMPORTANCE)
-        yield replace(
-            Support(target=name) if held else added, quote=quoted[0], importance=weight, key=key, triggers=triggers
-        )
-        yield from (Support(target=name, quote=quote) for quote in quoted[1:])
+        further = Support(target=name, how="closes" if item.closed else "repeats")
+        first = added if not held else further if item.closed or text == held.text else replace(further, how="rewords")
+        until = _end(item.until, quoted[0])
+        yield replace(first, quote=quoted[0], importance=weight, key=key, triggers=triggers, until=until)
+        yield from (replace(further, quote=quote) for quote in quoted[1:])
         if held:  # even with the same words, since the person's quote may now stand behind them
             yield Amend(target=name, text=text, kind=kind)
         yield from (Replace(target=names[other], by=name) for other in item.replaces if other in names)
