@@ -20,6 +20,8 @@ class On(StrEnum):
     BRANCH = "branch"  # the branch that will be merged or gone
     FILE_CHANGED = "file_changed"  # a path within the repository
     FILE_GONE = "file_gone"
+    SYMBOL_GONE = "symbol_gone"  # an identifier
+    DEPENDENCY_GONE = "dependency_gone"  # a package
     ENTRY = "entry"  # the id of the entry that will close
     KEY = "key"  # the key that will get another value
     WORDS = "words"  # a condition that only a reader can judge
@@ -41,6 +43,8 @@ _STALE_WHEN = {
     On.BRANCH: "branch {} is merged or gone",
     On.FILE_CHANGED: "{} has changed",
     On.FILE_GONE: "{} is gone",
+    On.SYMBOL_GONE: "{} is gone from the code",
+    On.DEPENDENCY_GONE: "{} is no longer a dependency",
     On.ENTRY: "entry {} is closed",
     On.KEY: "{} has another value",
     On.WORDS: "{}",

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from carryforward.claims import conditions
+from carryforward.claims import conditions, mentions
 from carryforward.claims.claim import Expiry, On, Scope
 from carryforward.entries.dates import end_of, expired
 from carryforward.entries.digest import Statement
@@ -16,11 +16,14 @@ from carryforward.entries.history import UNDATED
 from carryforward.entries.steps import BY_REPOSITORY, RULES, Rate, Retire, Signed
 from carryforward.entries.use import Work
 from carryforward.kinds import Authority, Kind, Status
-from carryforward.repository.observed import Fate, Seen
+from carryforward.repository.observed import Fate, FileState, Seen
+from carryforward.text import file_stem
 from carryforward.text.terms import term_set
 
 _REPOSITORY = Author(Authority.HEARSAY, door=BY_REPOSITORY)
-_PATH = re.compile(r"(?<![\w/.:~-])[\w-]{1,60}(?:/[\w.-]{1,60}){1,8}\.[A-Za-z]\w{0,7}\b")
+_OF_NAMES = (On.SYMBOL_GONE, On.DEPENDENCY_GONE)
+_IN_THE_REPOSITORY = (On.BRANCH, On.FILE_CHANGED, On.FILE_GONE, *_OF_NAMES)
+_AN_EXPERIMENT = re.compile(r"(?:^|[/_-])(?:exp|experiment\w*|spike|try|trial|poc|proto\w*)(?:$|[/_-])", re.IGNORECASE)
 _FINISHED = re.compile(r"\b(?:done|finished|fixed|complete|ready|lands|landed|merged|resolved|ships|shipped)\b")
 _BY_DEFAULT = {Kind.OPEN_LOOP: "a later session finishes it", Kind.VOLATILE: "the situation that it describes is over"}
 
@@ -31,11 +34,26 @@ def stated(statement: Statement) -> list[Expiry]:
     end = statement.claim.until if statement.claim else None
     if not end or end.on is On.WORDS:
         end = conditions.ends(statement.text, said.date() if said else None, statement.branch) or end
-    found = [end] if end else []
-    if statement.kind is Kind.FACT and not found and "/" in statement.text:
-        # A fact about a file goes with the file. A rule may well be about one that must stay gone.
-        found += [Expiry(On.FILE_GONE, path) for path in _PATH.findall(statement.text)[:1]]
-    return found
+    return [end] if end else []
+
+
+def named(statement: Statement) -> tuple[Expiry, ...]:
+    """What it may rely on in the repository. Each counts only if the repository has, or had, such a thing."""
+    if statement.kind is Kind.REJECTED or statement.is_personal:
+        return ()
+    return mentions.relied_on(statement.text, is_work=statement.kind is Kind.OPEN_LOOP)
+
+
+def _state(expiry: Expiry, seen: Seen) -> FileState | None:
+    return (seen.names if expiry.on in _OF_NAMES else seen.files).get(expiry.value)
+
+
+def _ends(draft: Draft, seen: Seen) -> list[Expiry]:
+    said = replace(draft.latest.words, text=draft.text) if seen.files or seen.names else None
+    # Whoever pins or restores a line has seen what it names.
+    relied_on = named(said) if said and not (draft.kept or draft.restored) else ()
+    real = (end for end in relied_on if (state := _state(end, seen)) and (state.exists or state.changed))
+    return list(dict.fromkeys([*stated(draft.latest.words), *real]))
 
 
 def _is_abandoned(statement: Statement, seen: Seen) -> bool:
@@ -43,6 +61,10 @@ def _is_abandoned(statement: Statement, seen: Seen) -> bool:
     branch, claim = seen.branches.get(statement.branch), statement.claim
     if not branch or branch.fate is not Fate.ABANDONED or (claim and (claim.scope is Scope.USER or claim.marked)):
         return False
+    if statement.kind is Kind.CONSTRAINT:
+        # How the person likes to work outlives any branch. A rule on what the branch was for does not.
+        subject = term_set(" ".join([statement.branch.rpartition("/")[2], *map(file_stem, statement.files)]))
+        return not subject.isdisjoint(statement.terms) or _AN_EXPERIMENT.search(statement.branch) is not None
     return statement.kind is Kind.DECISION or bool(claim and claim.key and statement.kind is Kind.FACT)
 
 
@@ -65,7 +87,7 @@ def check(drafts: Drafts, work: Work, seen: Seen, now: datetime) -> Iterator[Sig
     loops = [(draft.name, term_set(draft.text)) for draft in drafts if draft.kind is Kind.OPEN_LOOP]
     for draft in drafts:
         ends = []
-        for expiry in stated(draft.latest.words):
+        for expiry in _ends(draft, seen):
             if loop := drafts.get(_awaited(expiry.value, loops, draft) if expiry.on is On.WORDS else None):
                 end, happened = Expiry(On.ENTRY, loop.id), None if loop.is_open else loop.valid_to or UNDATED
             else:
@@ -73,7 +95,7 @@ def check(drafts: Drafts, work: Work, seen: Seen, now: datetime) -> Iterator[Sig
             if not _outlived(draft, end):
                 ends.append(end)
             if happened and draft.status is Status.ACTIVE:
-                author = _REPOSITORY if end.on in (On.BRANCH, On.FILE_CHANGED, On.FILE_GONE) else RULES
+                author = _REPOSITORY if end.on in _IN_THE_REPOSITORY else RULES
                 when = None if happened == UNDATED else happened
                 yield Signed(step=Retire(target=draft.name, reason=expired(end)), author=author, time=when)
         if draft.claim.key and not draft.claim.many and not draft.claim.negated:
@@ -95,7 +117,7 @@ def _happened(expiry: Expiry, draft: Draft, work: Work, seen: Seen, now: datetim
         return (work.sessions[last - 1].started or UNDATED) if 0 < last <= len(work.sessions) else None
     if expiry.on is On.BRANCH and (branch := seen.branches.get(expiry.value)):
         return branch.ended
-    if expiry.on in (On.FILE_CHANGED, On.FILE_GONE) and (file := seen.files.get(expiry.value)):
+    if expiry.on in (On.FILE_CHANGED, On.FILE_GONE, *_OF_NAMES) and (file := _state(expiry, seen)):
         since_said = file.changed and file.changed > (draft.latest.time or now)
         return file.changed if since_said and (expiry.on is On.FILE_CHANGED or not file.exists) else None
     return None

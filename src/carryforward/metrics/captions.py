@@ -6,7 +6,7 @@ from carryforward.text import count
 
 NO_SESSIONS = "No session in which a person worked has been ingested, so there is nothing to measure."
 NO_SAVING = "This says what a brief would have held. Whether the agent would have heeded it was not measured."
-AT_LEAST = "Most repeats are in other words and are not found, so the true number is far higher."
+AT_LEAST = "Most repeats are in other words, and only a model finds those, so the true number is higher."
 POSSIBLE = "These look like repeats too, but most such pairs are not, so no figure counts them. Judge for yourself."
 CONTROL_OFF = "Off. `control = 0.2` under [metrics] gives one session in five nothing, and compares the two groups."
 

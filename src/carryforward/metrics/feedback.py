@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from carryforward.distill.model.answered import events_read
 from carryforward.distill.rules.triggers import topic_words
 from carryforward.entries.digest import Digest
 from carryforward.entries.draft import Drafts
@@ -36,7 +37,7 @@ def _misses(drafts: Drafts, history: History, journal: Journal) -> Iterator[Rate
     if not sessions:
         return
     restated: dict[str, list[Restatement]] = defaultdict(list)
-    for one in restatements(history, sessions):
+    for one in restatements(history, drafts, events_read(journal), sessions):
         restated[one.again.session].append(one)
     carried = Carried(list(drafts), journal)
     missed: dict[str, list[list[str]]] = defaultdict(list)

@@ -7,8 +7,10 @@ from statistics import median
 
 from msgspec.structs import replace
 
+from carryforward.distill.model.distiller import ModelDistiller
 from carryforward.entries.digest import Digest
 from carryforward.entries.entry import Entry, Ref
+from carryforward.entries.fold import fold
 from carryforward.entries.history import History
 from carryforward.metrics import compare
 from carryforward.metrics.bill import bill
@@ -64,8 +66,16 @@ class _Measuring:
         self.history, self.carried, self.topics = history, Carried(entries, journal), Topics(entries)
         self.relitigation = Relitigation(entries, history, self.topics)
         self.restated: dict[str, list[Restatement]] = defaultdict(list)
-        for one in restatements(history):
+        model = ModelDistiller(history, journal)
+        drafts = fold(model.steps).drafts
+        for one in restatements(history, drafts, model.read):
             self.restated[one.again.session].append(one)
+        self.reopened: dict[str, dict[str, Evidence]] = defaultdict(dict)  # by session, then by entry
+        for seen in model.reopened:
+            if (draft := drafts.get(seen.target)) and (entry := self.carried.by_id.get(draft.id)):
+                what = f"{'you' if seen.quote.authority.has_person else 'the agent'} reopened a decision"
+                found = Evidence(what, seen.quote.span, entry.provenance[0], entry.id)
+                self.reopened[seen.quote.session].setdefault(entry.id, found)
         self.withheld = {draw.session: draw.withheld for draw in journal.of(Drawn)}
         self.injected: Counter[str] = Counter()
         for injection in journal.of(Injected):
@@ -80,6 +90,8 @@ class _Measuring:
         injected = self.injected.pop(digest.session_id, 0)
         served = Cohort.BRIEFED if given or injected else Cohort.UNBRIEFED
         needed = {entry.id for one in restated for entry in self.carried.holding(one)}
+        by_wording = self.relitigation.within(self.history.index[digest.name], steps)
+        reopened = self.reopened[digest.name]
         return SessionFigures(
             ref=str(Ref(digest.name)),
             started=digest.started,
@@ -88,7 +100,7 @@ class _Measuring:
             tokens=sum(step.tokens for step in steps),
             recovery=recovery(steps, effort.timed, {one.again.event for one in restated}),
             restated=[Evidence("you said it again", one.again.span, one.earlier.span) for one in restated],
-            relitigation=list(self.relitigation.within(self.history.index[digest.name], steps)),
+            relitigation=[*reopened.values(), *(one for one in by_wording if one.entry not in reopened)],
             missed=[
                 Evidence("it was held and not brought", one.again.span, one.earlier.span, entry.id)
                 for entry, one in self.carried.misses(digest, restated)

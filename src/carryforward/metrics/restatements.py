@@ -1,7 +1,10 @@
-"""Finds where the person says again what an earlier session had heard. It is tuned to be right, and so misses most."""
+"""Finds where the person says again what an earlier session had heard.
+
+A model sees that as it reads. For the rest there is a detector, which is tuned to be right and so misses most.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +14,10 @@ from msgspec import Struct
 from carryforward.distill.rules.likeness import differ
 from carryforward.distill.rules.weights import Linear, chance
 from carryforward.entries.digest import Statement
+from carryforward.entries.draft import Draft
 from carryforward.entries.history import History
+from carryforward.entries.steps import Actor, Support
+from carryforward.kinds import Authority
 from carryforward.metrics.pairs import Pair, pairs
 from carryforward.text.likeness import share
 from carryforward.text.phrases import Phrases, folded
@@ -38,9 +44,27 @@ class Restatement(Struct, frozen=True):
     also: tuple[str, ...]  # the ids of other earlier statements that say the same
 
 
-def restatements(history: History, within: Collection[str] | None = None) -> list[Restatement]:
-    """In event order. `within` names the sessions to look in; by default, all."""
-    return choose(pairs(history, within), _shipped())
+def restatements(
+    history: History, drafts: Iterable[Draft] = (), read: Collection[str] = (), within: Collection[str] | None = None
+) -> list[Restatement]:
+    """In event order. `read` has the events that a model has read, and `within` the sessions to look in."""
+    sessions = [one for one in history.sessions if within is None or one.name in within]
+    unread = {one.name for one in sessions if not read or any(turn.event not in read for turn in one.turns)}
+    found = [one for one in choose(pairs(history, unread), _shipped()) if one.again.event not in read] if unread else []
+    names = {one.name for one in sessions}
+    found += [one for draft in drafts for one in _seen_by_a_model(draft) if one.again.session in names]
+    return sorted(found, key=lambda one: (history.index[one.again.session], one.again.position))
+
+
+def _seen_by_a_model(draft: Draft) -> Iterator[Restatement]:
+    """The person's first words for the entry in each later session, unless they change or end it."""
+    quoted = [one for one in draft.statements if one.actor is Actor.MODEL and one.words.authority.has_person]
+    sessions = {one.words.session for one in quoted[:1]}
+    for one in quoted[1:]:
+        changes_it = isinstance(one.step, Support) and one.step.how != "repeats"
+        if one.words.session not in sessions and one.words.authority is Authority.PERSON and not changes_it:
+            sessions.add(one.words.session)
+            yield Restatement(one.words, quoted[0].words, ())
 
 
 def possible_restatements(history: History) -> list[Restatement]:

@@ -30,8 +30,8 @@ class Repository(Struct, frozen=True):
     made: int  # a checksum of the first line of its reflog
 
 
-def git(folder: Path, *arguments: str) -> str | None:
-    """What git prints, or None where it fails or is not installed."""
+def git(folder: Path, *arguments: str, also: int = 0) -> str | None:
+    """What git prints, or None where it fails or is not installed. `also` is another status that is no failure."""
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments],
@@ -43,7 +43,7 @@ def git(folder: Path, *arguments: str) -> str | None:
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
-    return done.stdout.strip() if done.returncode == 0 else None
+    return done.stdout.strip() if done.returncode in (0, also) else None
 
 
 def find(folder: Path) -> Repository | None:

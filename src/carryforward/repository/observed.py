@@ -1,4 +1,4 @@
-"""What was seen of the repository, for the branches and files that entries depend on."""
+"""What was seen of the repository, for the branches, files and names that entries depend on."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -31,6 +31,7 @@ class Observed(Change, kw_only=True, frozen=True):
 
     branches: dict[str, BranchState] = field(default_factory=dict)
     files: dict[str, FileState] = field(default_factory=dict)
+    names: dict[str, FileState] = field(default_factory=dict)  # of symbols and dependencies
 
 
 class Seen(Struct):
@@ -38,6 +39,7 @@ class Seen(Struct):
 
     branches: dict[str, BranchState] = {}
     files: dict[str, FileState] = {}
+    names: dict[str, FileState] = {}
 
     @classmethod
     def of(cls, records: list[Observed]) -> "Seen":
@@ -45,4 +47,5 @@ class Seen(Struct):
         for record in records:
             seen.branches |= record.branches
             seen.files |= record.files
+            seen.names |= record.names
         return seen

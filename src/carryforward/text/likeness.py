@@ -13,7 +13,9 @@ from carryforward.text.terms import terms
 # Without these, the same terms in another order say the same.
 _ORDER_MATTERS = Phrases("no, not, never, dont, avoid, without, than, over, instead, before, after, from, to")
 _NEGATION = Phrases(
-    "no, not, never, dont, doesnt, shouldnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別"
+    """no, not, never, dont, doesnt, shouldnt, mustnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別,
+    não, nao, nunca, jamás, jamais, pas, nicht, nie, niemals, kein, keine, keinen, ^non, mai, niet, nooit, geen, не, нет,
+    никогда, नहीं, मत, لا, tidak, jangan, không, đừng, 않, 하지 마, 지 마, 금지"""
 )
 # Numbers, and names that are quoted or look like code: where two rules differ in these, they differ.
 _LITERAL = re.compile(r"\d+(?:\.\d+)*|[`'\"]([^`'\"\s]{1,40})[`'\"]|\w{0,40}_\w{0,40}")
@@ -50,8 +52,12 @@ def agree(one: str, two: str) -> bool:
     return not texts_differ(one, two, set(topic(one)), set(topic(two)))
 
 
+def denies(text: str) -> bool:
+    return bool(_NEGATION.search(folded(text)))
+
+
 def texts_differ(one: str, two: str, terms_of_one: set[str], terms_of_two: set[str]) -> bool:
-    if bool(_NEGATION.search(folded(one))) != bool(_NEGATION.search(folded(two))):
+    if denies(one) != denies(two):
         return True
     literals = [{found[1] or found[0] for found in _LITERAL.finditer(text)} for text in (one, two)]
     if literals[0] - literals[1] and literals[1] - literals[0]:

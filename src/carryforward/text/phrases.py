@@ -10,6 +10,9 @@ from carryforward.text import WIDE, automaton, beyond_ascii, without_rare_marks
 from carryforward.text.words import is_unspaced
 from carryforward.text.words import words as all_words
 
+# Of the scripts that have spaces: Latin, Greek, Cyrillic, Hebrew, Arabic and Devanagari.
+_IN_A_WORD = "[a-z0-9_\u00df-\u00f6\u00f8-\u05ea\u0620-\u0669\u0900-\u0963]"
+
 
 class Phrases:
     """Matches any phrase of a comma-separated list in `folded` text, as whole words where the script has spaces.
@@ -37,7 +40,7 @@ class Phrases:
         for phrase in filter(None, (" ".join(part.split()) for part in self._listing.split(","))):
             pattern = re.escape(phrase).replace(r"\*", r"\w{0,30}").replace(r"\^", "^")
             (unspaced if _is_wide(phrase) else spaced).append(pattern)
-        words = [rf"(?<![a-z0-9_])(?:{_either(spaced)})(?![a-z0-9_])"] if spaced else []
+        words = [rf"(?<!{_IN_A_WORD})(?:{_either(spaced)})(?!{_IN_A_WORD})"] if spaced else []
         wide = [rf"(?=[^\0-\x7f])(?:{'|'.join(unspaced)})"] if unspaced and _all_open_wide(unspaced) else unspaced
         return re.compile("|".join(words + wide))
 

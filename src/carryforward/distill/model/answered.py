@@ -69,6 +69,10 @@ def without(reading: Reading, names: Collection[str]) -> Reading:
     return replace(reading, steps=tuple(kept), reopened=tuple(reopened))
 
 
+def events_read(journal: Journal) -> set[str]:
+    return {event for reading in journal.of(Reading) for event in reading.events}
+
+
 def theses(journal: Journal) -> dict[str, str]:
     """What each session that was read came to, by the transcript's name."""
     return {name: thesis for reading in journal.of(Reading) for name, thesis in reading.theses.items()}

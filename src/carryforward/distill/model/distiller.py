@@ -44,7 +44,8 @@ class ModelDistiller:
         every = [step for reading in readings for step in reading.steps]
         self._ended = {step.target for step in every if isinstance(step, Replace | Retire)}
         self._anchors = Anchors(history if every else History(()))
-        self.read = {event for reading in readings for event in reading.events}
+        self.read = answered.events_read(journal)
+        self.reopened = [one for reading in readings for one in reading.reopened]
         self.cited: dict[str, Statement | None] = {}  # as `RulesDistiller` takes them
         self.steps: list[Signed] = []
         # Where two entries rest on one sentence, the one in force gets the sentence's own id.
