@@ -121,7 +121,7 @@ def _words_it_better(signed: Signed, entry: Draft) -> bool:
         return signed.author.authority.has_person
     if entry.is_backed and not signed.author.authority.has_person:
         return False
-    if isinstance(signed.step, Support) and signed.step.how == "rewords" and entry.worded_by is Actor.MODEL:
+    if isinstance(signed.step, Support) and signed.step.rewords and entry.worded_by is Actor.MODEL:
         return signed.moment >= entry.latest.moment  # the first quote may say the opposite of the new text
     if signed.claim.key and signed.claim.value != entry.claim.value:  # it is vaguer
         return False

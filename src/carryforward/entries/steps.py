@@ -34,6 +34,7 @@ class Quote(Struct, kw_only=True, frozen=True, omit_defaults=True):
     authority: Authority
     form: Form
     branch: str = ""
+    again: bool = False  # the person had said so before
 
 
 class _Step(Struct, kw_only=True, frozen=True, omit_defaults=True, tag_field="step", tag=str.lower):
@@ -66,7 +67,7 @@ class Support(_Saying, kw_only=True, frozen=True):
     """Another quote."""
 
     alias: str = ""  # the id of the `Add` that came to this
-    how: Literal["repeats", "rewords", "closes"] = "repeats"  # as a model sees it
+    rewords: bool = False  # it is what a model's new wording of the entry rests on
 
 
 class Amend(_Step, kw_only=True, frozen=True):

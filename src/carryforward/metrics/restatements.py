@@ -16,7 +16,7 @@ from carryforward.distill.rules.weights import Linear, chance
 from carryforward.entries.digest import Statement
 from carryforward.entries.draft import Draft
 from carryforward.entries.history import History
-from carryforward.entries.steps import Actor, Support
+from carryforward.entries.steps import Actor, Add, Support
 from carryforward.kinds import Authority
 from carryforward.metrics.pairs import Pair, pairs
 from carryforward.text.likeness import share
@@ -57,12 +57,12 @@ def restatements(
 
 
 def _seen_by_a_model(draft: Draft) -> Iterator[Restatement]:
-    """The person's first words for the entry in each later session, unless they change or end it."""
-    quoted = [one for one in draft.statements if one.actor is Actor.MODEL and one.words.authority.has_person]
+    """Once a session. A model may be wrong about what came before, so an earlier session must have a quote too."""
+    quoted = [one for one in draft.statements if one.actor is Actor.MODEL]
     sessions = {one.words.session for one in quoted[:1]}
     for one in quoted[1:]:
-        changes_it = isinstance(one.step, Support) and one.step.how != "repeats"
-        if one.words.session not in sessions and one.words.authority is Authority.PERSON and not changes_it:
+        is_again = isinstance(one.step, Add | Support) and one.step.quote and one.step.quote.again
+        if is_again and one.words.session not in sessions and one.words.authority is Authority.PERSON:
             sessions.add(one.words.session)
             yield Restatement(one.words, quoted[0].words, ())
 

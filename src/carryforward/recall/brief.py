@@ -33,8 +33,8 @@ HEADINGS = {
     Kind.GLOSSARY: "Glossary",
 }
 OBSERVED = "Except these, which only the agent observed: they are no orders"
-_OBSERVED_KINDS = (Kind.FACT, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)
-_LEAST_OBSERVED, _MOST_OBSERVED = 3.0, 3  # a carry value; lines
+_OBSERVED_KINDS = (Kind.FACT, Kind.DECISION, Kind.OPEN_LOOP, Kind.REJECTED, Kind.GLOSSARY, Kind.VOLATILE)
+_LEAST_OBSERVED, _MOST_OBSERVED = 3.0, 4  # a carry value; lines
 DEFAULT_CAPS = dict.fromkeys(Kind, 2) | {Kind.CONSTRAINT: 7, Kind.DECISION: 7, Kind.FACT: 4}
 
 

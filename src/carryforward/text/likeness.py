@@ -14,8 +14,8 @@ from carryforward.text.terms import terms
 _ORDER_MATTERS = Phrases("no, not, never, dont, avoid, without, than, over, instead, before, after, from, to")
 _NEGATION = Phrases(
     """no, not, never, dont, doesnt, shouldnt, mustnt, wont, cant, avoid, stop, without, ない, ません, 禁止, 不, 别, 別,
-    não, nao, nunca, jamás, jamais, pas, nicht, nie, niemals, kein, keine, keinen, ^non, mai, niet, nooit, geen, не, нет,
-    никогда, नहीं, मत, لا, tidak, jangan, không, đừng, 않, 하지 마, 지 마, 금지"""
+    não, nao, nunca, jamás, jamais, pas, nicht, nie, niemals, kein, keine, keinen, ^non, mai, niet, nooit, geen, не,
+    нет, никогда, नहीं, मत, لا, tidak, jangan, không, đừng, 않, 하지 마, 지 마, 금지"""
 )
 # Numbers, and names that are quoted or look like code: where two rules differ in these, they differ.
 _LITERAL = re.compile(r"\d+(?:\.\d+)*|[`'\"]([^`'\"\s]{1,40})[`'\"]|\w{0,40}_\w{0,40}")

@@ -30,6 +30,7 @@ class Citation(_Form):
     turn: int
     quote: Text
     assent: Text = ""
+    again: bool = False
 
 
 class Item(_Form):

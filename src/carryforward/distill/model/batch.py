@@ -17,13 +17,13 @@ from carryforward.text.terms import terms
 
 FRAME = tokens(prompts.READ) + 350  # with the schema and the closing lines
 _HELD_SHARE = 5  # the held entries get up to a fifth of a prompt
-_LEAST_HELD = 450  # tokens, besides the lines of the brief
+_LEAST_HELD = 700  # tokens, besides the lines of the brief
 _FEW_SESSIONS, _FEW_ENTRIES, _FEWEST_TERMS = 3, 10, 2
 _A_HABIT = 0.6  # an overlap of two turns
 _BEARS, _A_LITTLE = 0.3, 0.12  # shares of an entry's terms that one turn has
 _COMMON = 0.15  # a term in more than this share of the entries is no sign of any one
 _HEADING = 20  # tokens
-_TOKENS_AN_ITEM = (700, 500)
+_TOKENS_AN_ITEM = (1100, 750)
 _WORTH_A_GUIDE = 5  # items: a short session may well hold none
 
 
@@ -91,12 +91,17 @@ class Batch:
             entry.name: f"place {place}, " for place, entry in enumerate(self._known.brief if self.reorders else (), 1)
         }
         rows = (
-            f"{name} ({places.get(entry.name, '')}{entry.kind}, value {importance(entry)}) {entry.text}"
+            f"{name} ({places.get(entry.name, '')}{entry.kind}, {entry.authority}, {importance(entry)}) {entry.text}"
             for name, entry in self.held.items()
         )
         held = "\n".join(rows) or "None yet."
         task = prompts.READ + (prompts.REORDER if self.reorders else "") + (prompts.OLDER if self._is_older() else "")
-        parts = [task, f"# Held entries\n{held}", f"# Sessions\n{self.dialogue(self.turns)}", prompts.END]
+        parts = [
+            task,
+            f"# Held entries (kind, whose word, value)\n{held}",
+            f"# Sessions\n{self.dialogue(self.turns)}",
+            prompts.END,
+        ]
         fewest, most = (self.size // each for each in _TOKENS_AN_ITEM)
         if fewest >= _WORTH_A_GUIDE:
             parts.append(prompts.EXPECTED.format(fewest=fewest, most=most))

@@ -32,6 +32,7 @@ _REASON = {
 }
 # The ranked run from _FIRST_PLACE down, so that a strong line of an unread session can still come between them.
 _FIRST_PLACE, _A_PLACE, _PASSED_OVER = 4.9, 0.1, 0.7
+_RANKED = "the model ranked it number"
 _ENDED = 0.5  # carry value: too little for the brief
 
 
@@ -64,6 +65,7 @@ class ModelDistiller:
         ranking, files = self._journal.latest(Ranking), self._journal.latest(InstructionFiles)
         instructions = Instructions(files.files if files and self.steps else {})
         cited = {name: place for place, name in enumerate(self.cited)}
+        ranking = inherited(ranking, drafts) if ranking else None
         for draft in drafts:
             if draft.worded_by is Actor.MODEL and importance(draft):
                 value, reasons = _worth(draft, ranking)
@@ -135,6 +137,10 @@ def held(history: History, journal: Journal) -> list[Draft]:
     return sorted(found, key=lambda one: (-importance(one), -sessions_of(one)))
 
 
+def is_placed(draft: Draft) -> bool:
+    return any(reason.startswith(_RANKED) for reason in draft.reasons.get("carry_value", ()))
+
+
 def importance(draft: Draft) -> int:
     """As the model last judged it; 0 where it has not."""
     return next((step.importance for step in reversed(_own_steps(draft)) if step.importance), 0)
@@ -154,6 +160,19 @@ def _own_steps(draft: Draft) -> list[Add | Support]:
     return [one.step for one in draft.statements if one.actor is Actor.MODEL and isinstance(one.step, Add | Support)]
 
 
+def inherited(ranking: Ranking, drafts: Drafts) -> Ranking:
+    """What replaces an entry takes its place, and the others move up past one that has ended."""
+    chosen: dict[str, str] = {}
+    for name, why in ranking.chosen.items():
+        draft, passed = drafts.get(name), set[str]()
+        while draft and draft.superseded_by and draft.name not in passed:
+            passed.add(draft.name)
+            draft = drafts.get(draft.superseded_by)
+        if draft and draft.is_open and _own_steps(draft):
+            chosen.setdefault(journal_name(draft), "" if passed else why)
+    return replace(ranking, chosen=chosen)
+
+
 def _worth(draft: Draft, ranking: Ranking | None) -> tuple[float, tuple[str, ...]]:
     if draft.ended_by and draft.ended_by.actor is Actor.MODEL:
         return _ENDED, ("the model found that it no longer holds",)
@@ -164,7 +183,7 @@ def _worth(draft: Draft, ranking: Ranking | None) -> tuple[float, tuple[str, ...
     for place, (name, why) in enumerate(ranking.chosen.items() if ranking else ()):
         if name in draft.names:
             return _FIRST_PLACE - _A_PLACE * place, (
-                f"the model ranked it number {place + 1}: {why}".rstrip(": "),
+                f"{_RANKED} {place + 1}: {why}".rstrip(": "),
                 *reasons,
             )
     is_passed_over = ranking and not set(draft.names).isdisjoint(ranking.considered)

@@ -36,7 +36,11 @@ class Queue:
 
     def unread(self) -> list[Digest]:
         read = self._read()
-        return [digest for digest in self.history.sessions if digest.worked and not read.issuperset(_events_of(digest))]
+        return [
+            digest
+            for digest in self.history.sessions
+            if _had_a_person(digest) and not read.issuperset(_events_of(digest))
+        ]
 
     def plan(self, batch_tokens: int, cap: int, due: Due | None = None) -> tuple[list[list[Stretch]], Estimate]:
         """The newest sessions that fit under the cap, in time order. The rest of a long backlog is not even opened.
@@ -95,6 +99,11 @@ def _can_wait(groups: Sequence[Sequence[Stretch]]) -> bool:
     stretches = [stretch for group in groups for stretch in group]
     statements = (one for stretch in stretches for one in stretch.digest.statements)
     return batch.size(stretches) < _SMALL and not any(one.claim or one.lasting >= _MAY_LAST for one in statements)
+
+
+def _had_a_person(digest: Digest) -> bool:
+    """They may have done no more than approve a plan."""
+    return digest.worked or any(one.authority.has_person for one in digest.statements)
 
 
 def _events_of(digest: Digest) -> list[str]:

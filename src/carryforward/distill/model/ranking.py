@@ -6,7 +6,7 @@ from functools import partial
 
 from carryforward.distill.model import answers, batch, prompts
 from carryforward.distill.model.answered import Ranking
-from carryforward.distill.model.distiller import importance, journal_name
+from carryforward.distill.model.distiller import importance, is_placed, journal_name
 from carryforward.distill.providers.asking import Ask, answer_to
 from carryforward.distill.providers.model import ModelError
 from carryforward.entries.draft import Draft
@@ -42,7 +42,8 @@ def rank(entries: Sequence[Draft], theses: Sequence[str], ask: Ask, now: datetim
             *(f"- {thesis}" for thesis in theses[-_LATEST:]),
             "\n# Entries",
             "`person`: they said it. `accepted`: they agreed to the agent's words. `agent`: only the agent said it, so"
-            " it is given as an observation, and three at most. `value`: a first guess, 3 to 5.",
+            " it is given as an observation, and the first twelve may hold four of those."
+            " `value`: a first guess, 3 to 5.",
             *(f"{batch.listed(name, entry)}\n  said: {_said(entry)}" for name, entry in named.items()),
         ]
     )
@@ -57,9 +58,7 @@ def rank(entries: Sequence[Draft], theses: Sequence[str], ask: Ask, now: datetim
 
 def opening(current: Sequence[Draft], last: Ranking | None) -> list[Draft]:
     """The entries that the last ranking put in the brief, as far as they still hold."""
-    by_name = {name: entry for entry in current for name in entry.names}
-    found = (by_name[name] for name in (last.chosen if last else ()) if name in by_name)
-    return list({entry.name: entry for entry in found}.values())[:BRIEF]
+    return sorted((one for one in current if last and is_placed(one)), key=lambda one: -one.carry_value)[:BRIEF]
 
 
 def reordered(last: Ranking, best: Sequence[str], current: Sequence[Draft], now: datetime) -> Ranking:

@@ -20,7 +20,7 @@ from carryforward.distill.model.distiller import importance, journal_name
 from carryforward.distill.providers.asking import Ask, UnusableError, answer_to
 from carryforward.distill.providers.model import ModelError
 from carryforward.entries.steps import Add, Amend, Merge, Quote, Replace, Retire, Support
-from carryforward.kinds import Kind
+from carryforward.kinds import Authority, Kind
 from carryforward.text import fingerprint, shorten, squash
 from carryforward.transcripts.salience import is_acknowledgement
 
@@ -127,8 +127,15 @@ class _Check:
         """By the id that the model used, the one in the journal."""
         names = {name: journal_name(entry) for name, entry in self.batch.held.items()}
         for name, (item, quoted) in self.kept.items():
-            names.setdefault(name, fingerprint(quoted[0].event, quoted[0].span.quote, item.text))
+            if name not in names or self._is_corrected_by_the_agent(item, quoted):
+                names[name] = fingerprint(quoted[0].event, quoted[0].span.quote, item.text)
         return names
+
+    def _is_corrected_by_the_agent(self, item: Item, quoted: list[Quote]) -> bool:
+        """The new words cannot go under the person's name, so they make an entry of the agent's."""
+        held = self.batch.held.get(item.id)
+        is_reworded = held and held.authority.has_person and item.text not in ("", held.text) and not item.closed
+        return bool(is_reworded) and quoted[0].authority is Authority.AGENT
 
     def steps(self) -> tuple[ModelStep, ...]:
         names = self.names()
@@ -157,12 +164,14 @@ class _Check:
         value = item.setting.lower() if key and len(item.setting) <= _LONGEST_TRIGGER else ""
         added = Add(target=name, text=text, kind=kind, value=value, personal=item.personal)
         weight = item.value or (importance(held) if held else _LEAST_IMPORTANCE)
-        further = Support(target=name, how="closes" if item.closed else "repeats")
-        first = added if not held else further if item.closed or text == held.text else replace(further, how="rewords")
+        is_new = not held or self._is_corrected_by_the_agent(item, quoted)
+        first = added if is_new else Support(target=name, rewords=bool(held and text != held.text and not item.closed))
         until = _end(item.until, quoted[0])
         yield replace(first, quote=quoted[0], importance=weight, key=key, triggers=triggers, until=until)
-        yield from (replace(further, quote=quote) for quote in quoted[1:])
-        if held:  # even with the same words, since the person's quote may now stand behind them
+        yield from (Support(target=name, quote=quote) for quote in quoted[1:])
+        if held and is_new:
+            yield Replace(target=journal_name(held), by=name)
+        elif held:  # even with the same words, since the person's quote may now stand behind them
             yield Amend(target=name, text=text, kind=kind)
         yield from (Replace(target=names[other], by=name) for other in item.replaces if other in names)
         yield from (Merge(target=names[other], into=name) for other in item.merges if other in names)
@@ -176,7 +185,7 @@ class _Check:
         if not (is_held or (item.kind and item.value)):
             raise FaultError("a new item needs `text`, `kind` and `value`")
         if ((item.text or not is_held) and not squash(item.text)) or len(item.text) > _LONGEST_TEXT:
-            raise FaultError("text: write one or two sentences, under 220 characters")
+            raise FaultError("text: write one or two sentences, under 300 characters")
         for name in _CODE.findall(item.text):
             if not all(squash(word) in self.known for word in re.findall(r"\w+", name)):
                 raise FaultError(f"text: `{name}` is nowhere in the dialogue; say no more than it does")
@@ -195,5 +204,5 @@ class _Check:
         holding = [number for number, flat in self.flat.items() if wanted in flat or number == given.turn]
         for number in sorted(holding, key=lambda number: abs(number - given.turn)):
             if found := quotes.evidence(*self.batch.turns[number], given.quote, given.assent):
-                return found
+                return replace(found, again=given.again)
         raise FaultError(f"evidence.0.quote: it is not in turn {given.turn} or any other; copy one sentence exactly")

@@ -6,8 +6,6 @@ It must have the grammar of a standing rule or a settled choice, and nothing tha
 import re
 
 from carryforward.claims import wording
-from carryforward.distill.rules.errands import GIT_CHORE
-from carryforward.distill.rules.lexicon import FAMILIES
 from carryforward.entries.digest import Form, Statement
 from carryforward.text import tokens
 from carryforward.text.phrases import Phrases, folded
@@ -57,7 +55,9 @@ _FORMS = {
         rf"|\b(?:all|every|each|everything|only|entire)\b[^,.;]{{0,40}} (?:should|has to|have to) {_ADVERB}(?!(?:be )?{_WORK})"
         r"|必須|べき|必须|才行"
     ),
-    "spec": re.compile(rf"(?<!\bwe)(?<!\bi)(?<!\byou)(?<!\bit)(?<!\bthis)(?<!\bthat) should {_ADVERB}(?!(?:be )?{_WORK}|have been|we|i )"),
+    "spec": re.compile(
+        rf"(?<!\bwe)(?<!\bi)(?<!\byou)(?<!\bit)(?<!\bthis)(?<!\bthat) should {_ADVERB}(?!(?:be )?{_WORK}|have been|we|i )"
+    ),
 }
 _OF_THE_MOMENT = Phrases(
     """yet, for now, right now, today, this time, at the moment, currently, for the time being, go ahead, feel free,
@@ -65,7 +65,9 @@ _OF_THE_MOMENT = Phrases(
     ^can you, ^could you, ^can we, i need, i want you to, 今回, 一旦, とりあえず, 这次, 這次, 暂时, 暫時"""
 )
 # A tool's words, or a pointer to one piece of work.
-_NOT_PROSE = re.compile(r"https?://\S+/(?:pull|issues|runs)/|(?<!\w)#\d|\b(?:error|failed|warning)\b\W{0,3}:|:\d+\b|\w+error\b")
+_NOT_PROSE = re.compile(
+    r"https?://\S+/(?:pull|issues|runs)/|(?<!\w)#\d|\b(?:error|failed|warning)\b\W{0,3}:|:\d+\b|\w+error\b"
+)
 
 
 def reason(statement: Statement) -> str:
