@@ -1,4 +1,4 @@
-"""Fits the five models to some of the series."""
+"""Fits the three models to some of the series."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -11,8 +11,8 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from carryforward.distill.rules import signals
-from carryforward.distill.rules.evidence import Corroboration
-from carryforward.distill.rules.grouping import groups
+from carryforward.distill.rules.grouping import strongest_first
+from carryforward.distill.rules.likeness import Likeness
 from carryforward.distill.rules.signals import Signals
 from carryforward.distill.rules.weights import Linear, Weights
 from carryforward.kinds import Authority
@@ -21,13 +21,12 @@ from training.corpus import Label, Series
 
 # What each label and grade is worth, as a share of the most.
 LASTS_BY_VALUE = {0: 0.0, 3: 0.5, 4: 0.8, 5: 1.0}
-CARRY_BY_VALUE = {0: 0.0, 3: 0.35, 4: 0.7, 5: 1.0}
 BY_GRADE = {0: 0.0, 2: 0.2, 3: 0.45, 4: 0.8, 5: 1.0}
 # A word gets a weight only if it is nobody's own: used in this many projects, or in this many written examples.
 LEAST_PROJECTS, LEAST_EXAMPLES = 5, 3
 EXAMPLE_WEIGHT = 0.2
-# How far the grade of a sentence by itself counts beside its label, for what lasts and for what is carried.
-GRADE_IN_LASTING, GRADE_IN_CARRY = 0.35, 0.2
+# How far the grade of a sentence by itself counts beside its label.
+GRADE_IN_LASTING = 0.35
 # A line that only looks like a rule, or no longer holds, does more harm than an idle one.
 MISLEADING_WEIGHT = 3
 TRAP = "trap"
@@ -54,25 +53,21 @@ class Rows:
 
 
 class Trainer:
-    def __init__(self, series: Sequence[Series], without: Collection[str] = ()) -> None:
-        """`without` names families of signals to leave out, for the ablation."""
+    def __init__(self, series: Sequence[Series]) -> None:
         self.series = list(series)
-        self._without = set(without)
         self._sentence_models = cache(self._fit_sentence_models)
 
     def weights(self, folds: Sequence[frozenset[str]], held_out: frozenset[str] = frozenset()) -> Weights:
-        """Weights that never saw `held_out`. The later models learn from sentence scores that are held out in turn."""
+        """Weights that never saw `held_out`. `same` learns from sentence scores that are held out in turn."""
         seen = [
-            (series, Corroboration(series.history(self._sentence_models(held_out | fold))))
+            (series, Likeness(strongest_first(series.history(self._sentence_models(held_out | fold)).statements)))
             for fold in folds
             for series in self.series
             if series.name in fold - held_out
         ]
         same = self._fit(_pair_rows(seen), strength=10)
-        carry = self._fit(_carry_rows(seen, same))
-        keep = self._fit(_keep_rows(seen, same, carry))
         first = self._sentence_models(held_out)
-        return Weights(same=same, carry=carry, keep=keep, report=first.report, said=first.said)
+        return Weights(same=same, report=first.report, said=first.said)
 
     def _fit_sentence_models(self, held_out: frozenset[str]) -> Weights:
         said, report = Rows.empty(), Rows.empty()
@@ -86,14 +81,10 @@ class Trainer:
             report.add([(found, float(label.value > 0)) for found, label in by_agent])
             projects_with.update({name for found, _ in by_person for name in found})
         words = {name for name, projects in projects_with.items() if projects >= LEAST_PROJECTS}
-        if "examples" not in self._without:
-            said.add(_examples(), EXAMPLE_WEIGHT)
-            times = Counter(name for found, _ in _examples() for name in found)
-            words |= {name for name, number in times.items() if number >= LEAST_EXAMPLES}
-        blank = Linear()
-        return Weights(
-            same=blank, carry=blank, keep=blank, report=self._fit(report, 0.2), said=self._fit(said, 0.2, words)
-        )
+        said.add(_examples(), EXAMPLE_WEIGHT)
+        times = Counter(name for found, _ in _examples() for name in found)
+        words |= {name for name, number in times.items() if number >= LEAST_EXAMPLES}
+        return Weights(same=Linear(), report=self._fit(report, 0.2), said=self._fit(said, 0.2, words))
 
     def _fit(self, rows: Rows, strength: float = 1.0, words: Collection[str] = ()) -> Linear:
         """Logistic regression to targets between 0 and 1: each row counts partly as a yes and partly as a no."""
@@ -102,7 +93,7 @@ class Trainer:
         columns = [
             column
             for column, name in enumerate(vectorizer.feature_names_)
-            if name.partition(":")[0] not in self._without and (not name.startswith("word:") or name in words)
+            if not name.startswith("word:") or name in words
         ]
         matrix = matrix[:, columns].tocsr()
         targets, weights = np.array(rows.targets), np.array(rows.weights)
@@ -127,57 +118,22 @@ def _lasts(label: Label) -> float:
     return (1 - GRADE_IN_LASTING) * LASTS_BY_VALUE[label.value] + GRADE_IN_LASTING * BY_GRADE[label.grade]
 
 
-def _carry(label: Label, authority: Authority) -> float:
-    labelled = CARRY_BY_VALUE[label.value] * label.active
-    # The agent's sentences have no grades.
-    share = 0.0 if authority is Authority.AGENT else GRADE_IN_CARRY
-    return (1 - share) * labelled + share * BY_GRADE[label.grade]
-
-
 @cache
 def _examples() -> list[tuple[Signals, float]]:
     return [(signals.of_text(text) | {IS_EXAMPLE: 3.0}, BY_GRADE[grade]) for grade, text in corpus.examples()]
 
 
-def _pair_rows(seen: Sequence[tuple[Series, Corroboration]]) -> Rows:
+def _pair_rows(seen: Sequence[tuple[Series, Likeness]]) -> Rows:
     rows = Rows.empty()
-    for series, evidence in seen:
-        labels = [series.label(statement.span.quote) for statement in evidence.statements]
+    for series, likeness in seen:
+        labels = [series.label(statement.span.quote) for statement in likeness.statements]
         pairs = [
-            (evidence.likeness.pair(number, other, overlap), float(label.item == labels[other].item))
+            (likeness.pair(number, other, overlap), float(label.item == labels[other].item))
             for number, label in enumerate(labels)
-            for other, overlap in (evidence.likeness.neighbours(number).items() if label.value else ())
+            for other, overlap in (likeness.neighbours(number).items() if label.value else ())
             if labels[other].value
         ]
         rows.add(pairs, 1.0)
-    return rows
-
-
-def _carry_rows(seen: Sequence[tuple[Series, Corroboration]], same: Linear) -> Rows:
-    rows = Rows.empty()
-    for series, evidence in seen:
-        found = []
-        for number, statement in enumerate(evidence.statements):
-            overlaps = evidence.likeness.neighbours(number)
-            links = evidence.likeness.links(number, overlaps, same)
-            label = series.label(statement.span.quote)
-            misleads = label.item == TRAP or (label.value and not label.active)
-            row = evidence.signals(number, overlaps, links), 0.0 if misleads else _carry(label, statement.authority)
-            found += [row] * (MISLEADING_WEIGHT if misleads else 1)
-        rows.add(found)
-    return rows
-
-
-def _keep_rows(seen: Sequence[tuple[Series, Corroboration]], same: Linear, carry: Linear) -> Rows:
-    """A group is worth an entry if it is the first to bring its item."""
-    rows = Rows.empty()
-    for series, evidence in seen:
-        found, brought = [], set()
-        for group in groups(evidence, same, carry):
-            label = series.label(evidence.statements[group.numbers[0]].span.quote)
-            found.append((group.keep_signals, float(label.active and label.item not in brought)))
-            brought.add(label.item)
-        rows.add(found)
     return rows
 
 

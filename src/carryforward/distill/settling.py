@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from carryforward.distill.distiller import Distiller
-from carryforward.distill.rules import consequences, loops, reversals, triggers
+from carryforward.distill.model.answered import events_read
+from carryforward.distill.rules import consequences, doubts, loops, reversals, triggers
 from carryforward.distill.rules.distiller import RulesDistiller
 from carryforward.distill.rules.weigh import weigh
 from carryforward.distill.rules.weights import Weights
@@ -13,6 +14,7 @@ from carryforward.entries.draft import Drafts
 from carryforward.entries.entry import Entry
 from carryforward.entries.fold import fold, take
 from carryforward.entries.history import History
+from carryforward.entries.ledger import Ledger
 from carryforward.entries.use import Work
 from carryforward.repository.observed import Observed, Seen
 from carryforward.store.records import Journal, Opened
@@ -32,6 +34,8 @@ def settle(drafts: Drafts, distillers: Sequence[Distiller], history: History, jo
         keys.rejected_paths(drafts),
         tiers.aged(drafts, work, journal.of(Opened)),
         consequences.twins(drafts),
+        doubts.proposed(drafts, Ledger(journal).waiting),
+        doubts.found(drafts, history, events_read(journal)),
         places.assigned(drafts),
         triggers.derived(drafts),
     ):

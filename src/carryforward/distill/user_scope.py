@@ -32,15 +32,15 @@ def offer(connection: Connection, project: Project, steps: Sequence[Signed], poi
     for first, *others in groups.values():
         point, statements = points.get(first.words.id), [_without_project(one) for one in (first, *others)]
         said = statements[0]
-        confidence, worth = (point.confidence, point.carry_value) if point else (1.0, _worth(first))
+        lasts, worth = (point.lasts, point.carry_value) if point else (True, _worth(first))
         shared.append(
             Point(
                 statements=statements,
                 text=said.text,
                 kind=said.kind,
                 authority=said.authority,
+                lasts=lasts,
                 # Rounded, or every turn's slight reweighing would have all projects derived again.
-                confidence=round(confidence, 1),
                 carry_value=round(worth * 2) / 2,
                 reasons=(f"you said it of yourself in project {project.name}",),
             )

@@ -31,7 +31,19 @@ from carryforward.text import MARK, shorten
 FADES_AFTER = {Tier.SCRATCH: 20, Tier.WORKING: 60, Tier.LONG_TERM: None}  # unused sessions
 _WITH_THE_TEXT = ("authority", "stands_alone", "held_in")
 _TRIGGERS = ("bring_when", "do_not_bring_when")
-_RATED = ("text", "kind", *_WITH_THE_TEXT, *_TRIGGERS, "key", "confidence", "last_used", "expires_when", "path", "file")
+_RATED = (
+    "text",
+    "kind",
+    "doubted_by",
+    *_WITH_THE_TEXT,
+    *_TRIGGERS,
+    "key",
+    "lasts",
+    "last_used",
+    "expires_when",
+    "path",
+    "file",
+)
 _GIVING_WAY = {
     "replaced": 'it was replaced by "{}"',
     "refined": 'it was refined by "{}"',
@@ -135,7 +147,7 @@ def _worded(entry: Draft, signed: Signed) -> Draft:
         entry = replace(entry, by_hand=tuple(one for one in entry.by_hand if one not in ("text", "kind")))
         entry = _worth(replace(entry, rewording=None), signed)
     entry = _rated(entry, Rate(target=entry.name, text=said.text, kind=said.kind, authority=signed.author.authority))
-    return replace(entry, worded_by=signed.actor, confidence=1.0 if signed.actor > Actor.RULES else entry.confidence)
+    return replace(entry, worded_by=signed.actor, lasts=signed.actor > Actor.RULES or entry.lasts)
 
 
 def _merged(entry: Draft, other: Draft) -> Draft:

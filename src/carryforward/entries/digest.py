@@ -23,6 +23,21 @@ class Form(StrEnum):
     PASTED = "pasted"
 
 
+class Plain(StrEnum):
+    """How it shows that a statement was meant to last, in the words of `carry why`."""
+
+    MARKED = "you asked for it to be remembered"
+    STANDING = "it states a standing condition"
+    ALWAYS = "it is meant to hold every time"
+    CUSTOM = "it says how things are done here"
+    TASTE = "it states a preference"
+    CHOICE = "it settles a choice"
+    BAN = "it forbids something"
+    RULE = "it is worded as a rule"
+    REQUIREMENT = "it says how the product must behave"
+    HABIT = "you asked for it again and again"
+
+
 class Statement(Struct, kw_only=True, omit_defaults=True):
     """One sentence that may be worth keeping."""
 
@@ -39,7 +54,7 @@ class Statement(Struct, kw_only=True, omit_defaults=True):
     kind: Kind
     authority: Authority
     lasting: float  # 0 to 1: how likely it is to outlive its task, by its own words and place
-    because: tuple[str, ...] = ()  # the signals that added most to `lasting`
+    plain: Plain | None = None
     turn: int = 0  # the number of the person's turn that it belongs to
     terms: tuple[str, ...] = ()
     salience: float = 0.0

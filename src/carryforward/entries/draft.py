@@ -28,7 +28,7 @@ class Draft(Entry, kw_only=True, frozen=True):  # type: ignore[misc]  # a caller
     rewording: Span | None = None
     by_an_agent: tuple[str, ...] = ()  # those of `by_hand` that give way once the person says it
     worth: float = 0.0  # the least carry value, since somebody wrote it down
-    confidence: float = 0.0  # 0 to 1 that it is lasting
+    lasts: bool = False  # beyond its task
     ended_by: Signed | None = None
     restored: datetime | None = None  # the person's word overrules whatever would have ended it before then
     touched: datetime | None = None  # when it was last edited

@@ -120,6 +120,7 @@ class Entry(Struct, kw_only=True):
     supersedes: tuple[str, ...] = ()
     superseded_by: str | None = None
     conflicts_with: tuple[str, ...] = ()
+    doubted_by: str = ""  # the ref of later words that may contradict it
     valid_from: datetime | None = None
     valid_to: datetime | None = None
     tier: Tier = Tier.WORKING

@@ -69,7 +69,7 @@ def rejected_paths(drafts: Drafts) -> Iterator[Signed]:
                     target=path.name,
                     text=_REJECTING.format(path.value) + reason,
                     kind=Kind.REJECTED,
-                    confidence=choice.confidence,
+                    lasts=choice.lasts,
                     carry_value=min(choice.carry_value, _REJECTED_CARRY_VALUE),
                     reasons=("the choice that replaced it says the same",),
                 )

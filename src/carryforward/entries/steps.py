@@ -146,7 +146,8 @@ class Rate(_Step, kw_only=True, frozen=True):
     stands_alone: bool | None = None
     held_in: tuple[str, ...] | None = None
     key: str | None = None
-    confidence: float | None = None
+    lasts: bool | None = None
+    doubted_by: str | None = None
     carry_value: float | None = None
     shift: float = 0.0  # of the carry value, in log-odds
     tier: Tier | None = None

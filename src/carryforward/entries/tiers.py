@@ -13,10 +13,6 @@ from carryforward.kinds import Tier
 from carryforward.store.records import Opened
 from carryforward.text import count
 
-# The confidence from which a point is kept beyond its task.
-WORKING = 0.23
-# Errands recur too, so repetition lifts only what was at least this likely to last.
-REPEATED = 0.18
 USES = 3  # later sessions
 _ORDER = list(Tier)
 
@@ -44,7 +40,7 @@ def _inherited(drafts: Drafts) -> Iterator[Signed]:
     for name in [one.name for one in sorted(drafts, key=lambda one: one.statements[0].order) if one.superseded_by]:
         old = drafts[name]
         new = drafts[old.superseded_by or ""]
-        if old.claim.key != new.claim.key:
+        if old.claim.key != new.claim.key or new.lead.words.errand:
             continue
         if old.carry_value > new.carry_value:
             reasons = ("it took the place of an entry of that value", *own[new.name])
@@ -65,9 +61,7 @@ def _tier(draft: Draft, uses: int) -> tuple[Tier, str]:
     if any(said.claim.standing for said in personal):
         return top, "it states a standing condition"
     repeats = len({said.words.session for said in personal})
-    if draft.confidence < WORKING:
-        if repeats > 1 and draft.confidence >= REPEATED:
-            return Tier.WORKING, f"it was said in {repeats} sessions"
+    if not draft.lasts:
         return Tier.SCRATCH, "it seems to belong to its task"
     if repeats > 1:
         return top, f"it was said in {repeats} sessions"

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from carryforward.distill.model.distiller import is_again
 from carryforward.distill.rules.likeness import differ
 from carryforward.distill.rules.weights import Linear, chance
 from carryforward.entries.digest import Statement
@@ -61,8 +62,8 @@ def _seen_by_a_model(draft: Draft) -> Iterator[Restatement]:
     quoted = [one for one in draft.statements if one.actor is Actor.MODEL]
     sessions = {one.words.session for one in quoted[:1]}
     for one in quoted[1:]:
-        is_again = isinstance(one.step, Add | Support) and one.step.quote and one.step.quote.again
-        if is_again and one.words.session not in sessions and one.words.authority is Authority.PERSON:
+        is_said_again = isinstance(one.step, Add | Support) and is_again(one.step)
+        if is_said_again and one.words.session not in sessions and one.words.authority is Authority.PERSON:
             sessions.add(one.words.session)
             yield Restatement(one.words, quoted[0].words, ())
 

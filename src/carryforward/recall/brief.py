@@ -7,8 +7,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from carryforward.claims.claim import Scope
-from carryforward.entries.entry import Entry
-from carryforward.entries.steps import BY_MODEL
+from carryforward.entries.digest import Plain
+from carryforward.entries.entry import LOG, Entry
+from carryforward.entries.steps import BY_MODEL, BY_RULES
 from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.recall.fence import fenced
 from carryforward.text import count, one_line, tokens
@@ -79,6 +80,9 @@ def body(brief: Brief, *, ids: bool = False) -> str:
 def line(entry: Entry, *, ids: bool = False) -> str:
     day = f"{entry.said:%Y-%m-%d}, " if entry.said else ""
     mark = f" {IN_CONFLICT}" if entry.conflicts_with else ""
+    if entry.doubted_by and not mark:
+        where = "a correction waits for review" if entry.doubted_by.startswith(LOG) else f"see {entry.doubted_by}"
+        mark = f" [may be outdated: {where}]"
     return f"- {one_line(entry.text)} ({day}{entry.provenance[0].ref}){mark}" + (f" <!-- {entry.id} -->" if ids else "")
 
 
@@ -101,11 +105,20 @@ def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> s
             (entry.authority is Authority.HEARSAY, "these are pasted or second-hand words, not yours"),
             (entry.authority is Authority.AGENT and not _is_worth_telling(entry), "only the agent said it"),
             (bool(held_in), f"{' and '.join(held_in)} already says it"),
-            (entry.tier is Tier.SCRATCH, "it ended with its task"),
+            (entry.tier is Tier.SCRATCH, "nothing shows that it was meant to outlast its task"),
+            (is_withheld(entry), f"you may have taken it back, in {entry.doubted_by}"),
             (not entry.stands_alone, "it makes no sense without the turns around it"),
             (entry.carry_value < settings.floor, "too little later work is likely to depend on it"),
         ]
     return next((reason for applies, reason in bars if applies), None)
+
+
+def is_withheld(entry: Entry) -> bool:
+    """A doubt is enough against what the rules picked. What the person or a model chose keeps its line, with a mark."""
+    is_picked = all(step.author.door == BY_RULES for step in entry.steps) and Plain.MARKED not in entry.reasons.get(
+        "carry_value", ()
+    )
+    return is_picked and bool(entry.doubted_by) and not entry.doubted_by.startswith(LOG)
 
 
 def is_observation(entry: Entry) -> bool:
@@ -141,7 +154,7 @@ def _choose(ranked: list[Entry], settings: BriefSettings, left_out: dict[str, st
             if entry.id in chosen or (not capped and len(chosen) >= settings.size):
                 continue
             title = heading(entry)
-            cost = line(entry, ids=True) + "\n" + ("" if taken[title] else f"\n## {title}\n")
+            cost = line(entry) + "\n" + ("" if taken[title] else f"\n## {title}\n")
             if len(chosen) >= settings.size:
                 left_out[entry.id] = f"the brief's {settings.size} places went to entries of higher carry value"
             elif title == OBSERVED and taken[title] >= _MOST_OBSERVED:

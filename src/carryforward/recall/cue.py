@@ -8,7 +8,7 @@ from carryforward.claims.claim import On
 from carryforward.entries.entry import Entry, without_lines
 from carryforward.hook.conditions import BRANCH
 from carryforward.hook.shapes import Line
-from carryforward.kinds import Kind, Status
+from carryforward.kinds import Kind, Status, Tier
 from carryforward.recall import brief
 from carryforward.recall.fence import defused
 from carryforward.text import shorten, tokens
@@ -32,7 +32,8 @@ def can_be_given(entry: Entry) -> bool:
 
 def is_worth_a_cue(entry: Entry) -> bool:
     """Unless the person has written triggers for it, which settles that."""
-    return entry.stands_alone and entry.kept is not False
+    is_sure = entry.tier is not Tier.SCRATCH and not brief.is_withheld(entry)
+    return entry.stands_alone and entry.kept is not False and is_sure
 
 
 def line_of(entry: Entry, loaded_by: Mapping[str, Collection[str]], session_of: Mapping[str, str]) -> Line:

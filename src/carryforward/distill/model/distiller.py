@@ -64,7 +64,9 @@ class ModelDistiller:
     def ratings(self, drafts: Drafts) -> Iterator[Signed]:
         ranking, files = self._journal.latest(Ranking), self._journal.latest(InstructionFiles)
         instructions = Instructions(files.files if files and self.steps else {})
-        cited = {name: place for place, name in enumerate(self.cited)}
+        # A quote that makes a point comes before one that only says it again.
+        again = {one.words.id for one in self.steps if isinstance(one.step, Support) and is_again(one.step)}
+        cited = {name: place for place, name in enumerate(sorted(self.cited, key=again.__contains__))}
         ranking = inherited(ranking, drafts) if ranking else None
         for draft in drafts:
             if draft.worded_by is Actor.MODEL and importance(draft):
@@ -135,6 +137,10 @@ def held(history: History, journal: Journal) -> list[Draft]:
     take(drafts, model.ratings(drafts))
     found = (one for one in drafts if one.status is Status.ACTIVE and importance(one))
     return sorted(found, key=lambda one: (-importance(one), -sessions_of(one)))
+
+
+def is_again(step: Add | Support) -> bool:
+    return bool(step.quote and step.quote.again)
 
 
 def is_placed(draft: Draft) -> bool:

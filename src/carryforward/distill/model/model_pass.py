@@ -187,4 +187,4 @@ class Run:
         return ModelError(f"Stopped at the cap of {self.settings.cap_tokens:,} tokens (`cap_tokens` under [model]).")
 
     def _held(self) -> list[Draft]:
-        return held(self.history, self.space.journal(Reading))
+        return held(self.history, self.space.journal(Reading, Ranking))

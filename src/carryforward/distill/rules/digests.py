@@ -53,7 +53,7 @@ def unpack_digest(data: bytes) -> Digest:
     for turn in digest.turns:
         turn.terms, turn.changed = _shared(turn.terms), _shared(turn.changed)
     for one in digest.statements:
-        one.terms, one.files, one.because = _shared(one.terms), _shared(one.files), _shared(one.because)
+        one.terms, one.files = _shared(one.terms), _shared(one.files)
         one.session, one.salience_reasons = intern(one.session), _shared(one.salience_reasons)
     return digest
 

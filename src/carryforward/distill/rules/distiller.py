@@ -11,10 +11,9 @@ from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.entry import Author
 from carryforward.entries.history import History
 from carryforward.entries.steps import ACCEPTED_RANK, BY_RULES, Actor, Add, Rate, Signed, Support
-from carryforward.entries.tiers import WORKING
 from carryforward.text import MARK
 
-_UNCONFIRMED = 0.1  # confidence and carry value: scratch
+_UNCONFIRMED = 0.1  # a carry value
 
 
 class RulesDistiller:
@@ -50,7 +49,7 @@ class RulesDistiller:
             return point
         return replace(
             point,
-            confidence=min(point.confidence, _UNCONFIRMED),
+            lasts=False,
             carry_value=min(point.carry_value, _UNCONFIRMED),
             reasons=("the model read it and did not think that it outlives its task",),
         )
@@ -65,7 +64,7 @@ class RulesDistiller:
             self.points[one.id] = point
             if not self._stands(one):  # its shape would still promote it, or let it take a key
                 one = replace(one, claim=None)
-            elif point.confidence >= WORKING:
+            elif point.lasts:
                 one = with_claim(one)
             author = Author(one.authority, one.span.by, BY_RULES)
             found.append(said(Add(target=one.id, text=one.text, kind=one.kind), one, author, self._history))
@@ -79,7 +78,7 @@ class RulesDistiller:
             else:
                 signed = replace(signed, step=Support(target=target))
             # Only where a key needs it, so that reweighing leaves the other steps as they were folded.
-            self.steps.append(replace(signed, passing=bool(keyed) and point.confidence < WORKING))
+            self.steps.append(replace(signed, passing=bool(keyed) and not point.lasts))
 
     def _rating(self, draft: Draft, own: list[Signed]) -> Rate:
         def merit(one: Signed) -> tuple[bool, int, bool, int, float, bool]:
@@ -101,7 +100,7 @@ class RulesDistiller:
             authority=point.authority if len(own) >= len(point.statements) else best.authority,
             stands_alone=point.stands_alone or bool(draft.value),
             held_in=point.held_in,
-            confidence=max(self.points[one.words.id].confidence for one in own),
+            lasts=any(self.points[one.words.id].lasts for one in own),
             carry_value=point.carry_value,
             reasons=point.reasons,
         )

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from carryforward.distill.rules import reasons
+from carryforward.distill.rules import plainness
 from carryforward.distill.rules.candidates import Candidate, candidates
-from carryforward.distill.rules.errands import is_errand
+from carryforward.distill.rules.errands import GIT_CHORE, is_errand
 from carryforward.distill.rules.exchanges import Exchange, exchanges
 from carryforward.distill.rules.kinds import kind_of
 from carryforward.distill.rules.signals import Context, Signals, of_place, signals
@@ -19,6 +19,7 @@ from carryforward.kinds import Authority
 from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.store.rows import Transcript
 from carryforward.text import fingerprint, sentences
+from carryforward.text.phrases import folded
 from carryforward.transcripts import pasted
 
 # Less likely sentences are not cached. The agent's are many, and are no evidence for others.
@@ -117,15 +118,16 @@ class Unscored:
         lasting = chance(model.log_odds(self.signals))
         if lasting < least and not (self.candidate.claim or self.candidate.form in (Form.TODO, Form.PROPOSAL)):
             return None
-        because = reasons.strongest(model, self.signals)
-        return replace(self._statement, lasting=round(lasting, 4), because=because)
+        statement = replace(self._statement, lasting=round(lasting, 4))
+        return replace(statement, plain=plainness.of(statement))
 
     @cached_property
     def _statement(self) -> Statement:
         candidate, extraction = self.candidate, self._extraction
         exchange, quote = candidate.exchange, candidate.sentence.text
         text, stands_alone = worded(candidate)
-        asks = candidate.form is not Form.ANSWER and candidate.typed and not candidate.claim
+        claim, asks = candidate.claim, candidate.form is not Form.ANSWER and candidate.typed
+        is_a_chore = bool(claim and not (claim.marked or claim.standing) and GIT_CHORE.match(folded(tidy(quote))))
         by_agent = self.authority is Authority.AGENT
         assented = self.authority is Authority.ACCEPTED and exchange.turn.text.strip()
         return Statement(
@@ -139,7 +141,7 @@ class Unscored:
             text=text,
             terms=tuple(sorted(candidate.terms)),
             stands_alone=stands_alone,
-            errand=asks and is_errand(without_errands(tidy(quote))),
+            errand=asks and (is_a_chore if claim else is_errand(without_errands(tidy(quote)))),
             form=candidate.form,
             kind=kind_of(candidate),
             authority=self.authority,

@@ -14,7 +14,7 @@ class Point(Struct, kw_only=True):
     kind: Kind
     authority: Authority
     stands_alone: bool = True
-    confidence: float  # 0 to 1 that it is lasting
+    lasts: bool = True  # it was plainly meant to
     carry_value: float
     reasons: tuple[str, ...] = ()
     held_in: tuple[str, ...] = ()

@@ -39,7 +39,7 @@ _OBJECT_PRONOUN = re.compile(
 _EMPTY_IT = Phrases(
     """it would be, itd be, it is better, its better, it is important, its important, its fine to, it is fine to,
     its ok to, it is ok to, it makes sense, it seems, it looks like, it turns out, it is time, its time,
-    it might be better"""
+    it might be better, make it a habit, このプロジェクト, このリポジトリ, 这个项目, 這個專案"""
 )
 # After a verb or a noun, "that" mostly opens a clause, so it counts only after these.
 _DEMONSTRATIVE = re.compile(

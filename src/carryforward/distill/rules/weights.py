@@ -1,4 +1,4 @@
-"""The trained weights: five logistic models, each a table from a signal's name to its weight."""
+"""The trained weights: three logistic models, each a table from a signal's name to its weight."""
 
 import math
 from collections.abc import Mapping
@@ -18,10 +18,8 @@ class Linear(Struct, forbid_unknown_fields=True):
         return self.bias + float(sum(map(mul, map(self.weights.get, signals, repeat(0.0)), signals.values())))
 
 
-class Weights(Struct, kw_only=True, forbid_unknown_fields=True):
+class Weights(Struct, kw_only=True):
     same: Linear  # two statements make the same point
-    carry: Linear  # later work depends on a statement
-    keep: Linear  # a statement is worth an entry
     report: Linear  # a sentence of the agent's outlives its task
     said: Linear  # a sentence that the person said or accepted outlives its task
 

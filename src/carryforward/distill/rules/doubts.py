@@ -1,0 +1,89 @@
+"""Later words that may take an entry back. The rules cannot tell that they do, so nothing is replaced."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from carryforward.claims import wording
+from carryforward.entries.digest import Plain, Statement
+from carryforward.entries.draft import Draft, Drafts
+from carryforward.entries.entry import LOG
+from carryforward.entries.history import History
+from carryforward.entries.steps import Amend, Rate, Replace, Retire, Signed, spelled_out
+from carryforward.entries.writes import Write
+from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.text import likeness
+from carryforward.text.phrases import Phrases
+from carryforward.text.terms import term_set
+
+_TURNS = Phrases(
+    """no longer, anymore, any more, instead, rather than, after all, scratch that, changed my mind, switch*, go back,
+    revert*, drop, ditch*, get rid of, replac*, mov* to, migrat*, from now on, is fine, are fine, ok to, okay to,
+    allowed, ya no, en vez, em vez, au lieu, statt, nicht mehr, вместо, больше не,
+    やめ, ではなく, 変更, 改用, 改成, 不再, 대신"""
+)
+# They say how a thing is meant, and not what it is.
+_FRAME = term_set(
+    "always never use using remember please make sure should must want prefer avoid keep go going decided"
+)
+_COMMON = 0.05  # a term in more than this share of the person's sentences is no sign of one subject
+_ALWAYS_RARE, _FEWEST_SHARED, _MOST_OF_IT = 6, 2, 0.5
+
+
+def found(drafts: Drafts, history: History, read: Collection[str]) -> Iterator[Signed]:
+    """`read` has the events that a model has read. It would have said so."""
+    said = [one for one in history.statements if one.authority is Authority.PERSON and one.event not in read]
+    holders: dict[str, list[Statement]] = defaultdict(list)
+    for one in said:
+        for term in one.terms:
+            holders[term].append(one)
+    by_id, most = {one.id: one for one in said}, max(_ALWAYS_RARE, _COMMON * len(said))
+    for draft in filter(_is_served, drafts) if said else ():
+        subject = {term for term in likeness.topic(draft.text) - _FRAME if len(holders[term]) <= most}
+        shared = Counter(one.id for term in sorted(subject) for one in holders[term])
+        later = (by_id[name] for name, terms in shared.items() if name not in draft.names and terms >= len(subject) / 3)
+        last = max(
+            (one for one in later if _is_later(one, draft, history) and _may_end(one, draft, subject)),
+            key=history.moment,
+            default=None,
+        )
+        if last:
+            yield Signed(step=Rate(target=draft.name, doubted_by=last.span.ref))
+
+
+def proposed(drafts: Drafts, waiting: Iterable[Write]) -> Iterator[Signed]:
+    """An agent's correction changes nothing until the person has seen it, but the old line is not served as sure."""
+    for write in waiting:
+        for step in (part for whole in write.steps for part in spelled_out(whole)):
+            if step.target in drafts and (
+                isinstance(step, Replace | Retire) or (isinstance(step, Amend) and step.text)
+            ):
+                yield Signed(step=Rate(target=step.target, doubted_by=LOG + write.id))
+
+
+def _is_served(draft: Draft) -> bool:
+    return draft.status is Status.ACTIVE and draft.tier is not Tier.SCRATCH and draft.kind is not Kind.OPEN_LOOP
+
+
+def _is_later(later: Statement, draft: Draft, history: History) -> bool:
+    if later.event == draft.latest.words.event:
+        return False
+    since = max(filter(None, (draft.latest.time, draft.touched, draft.restored)), default=None)
+    if later.span.time and since and later.span.time != since:
+        return later.span.time > since
+    return history.moment(later) > draft.latest.moment
+
+
+def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:
+    words = later.span.quote
+    if wording.is_question(words) or wording.is_one_off(words) or later.errand:
+        return False
+    if later.claim and later.claim.key and later.claim.key == draft.claim.key:  # the key has decided
+        return False
+    turns, shared = wording.says(_TURNS, words), subject.intersection(later.terms)
+    if draft.kind is Kind.DECISION and (turns or later.plain is Plain.CHOICE) and later.plain:
+        return not subject <= shared or turns  # another choice on the same matter, and not the same one again
+    if len(shared) < min(_FEWEST_SHARED, len(subject)) or likeness.share(subject, shared) < _MOST_OF_IT:
+        return False
+    # The same thing, said the other way round. A sentence that is mostly about something else denies that.
+    is_about_it = likeness.share(set(later.terms) - _FRAME, likeness.topic(draft.text)) >= _MOST_OF_IT
+    return turns or (is_about_it and likeness.denies(words) != likeness.denies(draft.text))
