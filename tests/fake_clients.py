@@ -9,8 +9,12 @@ import json, os, pathlib, sys
 me, words = pathlib.Path(sys.argv[0]), sys.argv[1:]
 plan = json.loads(me.with_suffix(".plan").read_text())
 home = pathlib.Path(os.environ.get("CODEX_HOME", "none"))
+if "--version" in words:
+    print(plan["version"], "(Claude Code)")
+    sys.exit()
 if "status" in words and me.name == "claude":
-    print(json.dumps({"loggedIn": plan["login"], "authMethod": "claude.ai", "email": "ada@example.org"}))
+    print(json.dumps({"loggedIn": plan["login"], "authMethod": plan["method"], "email": "ada@example.org"}
+        | ({"apiKeySource": "/login"} if plan["method"] == "api_key" else {})))
     sys.exit(not plan["login"])
 if "status" in words:
     found = (home / "auth.json").exists() or (home / "in-keyring").exists()
@@ -42,8 +46,9 @@ class FakeClient:
         self.folder.mkdir(exist_ok=True)
         self.log_in(True)
 
-    def log_in(self, login):
-        self.path.with_suffix(".plan").write_text(json.dumps({"login": login, "answer": self.answer}), encoding="utf-8")
+    def log_in(self, login, version="2.1.358", method="claude.ai"):
+        plan = {"login": login, "answer": self.answer, "version": version, "method": method}
+        self.path.with_suffix(".plan").write_text(json.dumps(plan), encoding="utf-8")
         if login:
             (self.folder / "auth.json").write_text("first", encoding="utf-8")
         else:

@@ -25,7 +25,7 @@ def answer(carry, history, monkeypatch):
         carry("ingest")
         before = carry("list", "--json").json
         monkeypatch.setattr(first_run, "interactive", lambda: True)
-        monkeypatch.setattr(first_run, "STEPS", [first_run.keep_or_drop])
+        monkeypatch.setattr(first_run, "offer_hooks", lambda _: None)
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         assert carry("init").status == 0
         after = {entry["id"]: entry["kept"] for entry in carry("list", "--json").json}

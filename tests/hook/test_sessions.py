@@ -288,15 +288,15 @@ def test_a_model_that_is_switched_on_reads_a_session_when_it_ends_and_its_failur
     model = ScriptedModel(monkeypatch)
     monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
     agent = Agent("one")
-    agent.turn("cents would be safer")
+    agent.turn("Always count in cents.")
     assert model.prompts == []
     agent.fire("SessionEnd")
     work()
     assert "FIX  after capture: `sh` failed" in carry("doctor").out
-    model.will_say(answer(item("cents would be safer")))
+    model.will_say(answer(item("Always count in cents.")))
     agent.fire("SessionEnd")
     work()
-    assert "cents would be safer" in Agent("two").start()
+    assert "Always count in cents." in Agent("two").start()
     assert carry("doctor").status == 0
 
 
@@ -304,7 +304,7 @@ def test_a_models_failure_opens_the_next_session_until_the_model_answers_again(c
     monkeypatch.setenv("CARRY_MODEL_COMMAND", """sh -c 'echo "You have hit your usage limit"; exit 1'""")
     monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
     agent = Agent("one")
-    agent.turn("shelves are numbered from the door")
+    agent.turn("Always number shelves from the door.")
     agent.fire("SessionEnd")
     work()
     (tmp_path / "idle").mkdir()
@@ -313,7 +313,7 @@ def test_a_models_failure_opens_the_next_session_until_the_model_answers_again(c
     later = Agent("two")
     assert "quota" not in later.start() and "quota is used up" in later.notice
     assert "quota is used up" in carry("doctor").out
-    ScriptedModel(monkeypatch).will_say(answer(item("shelves are numbered from the door")))
+    ScriptedModel(monkeypatch).will_say(answer(item("Always number shelves from the door.")))
     carry("ingest", "--llm")
     later.start()
     assert "quota" not in later.notice + carry("doctor").out

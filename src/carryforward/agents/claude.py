@@ -1,5 +1,6 @@
 """Claude Code."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -13,6 +14,8 @@ YOUR_STEP = "Hooks run only in folders that you have trusted. A session that is 
 # In seconds. A session's end gets 1.5 unless it is given more, and being cancelled would kill the worker too.
 _TIMEOUTS = dict.fromkeys(("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"), 10)
 _OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+_MOD = Path(__file__).with_name("claude_mod.js")
+_MANIFEST = {"name": "carryforward-reader", "version": "1.0.0", "description": "Reads finished sessions for carry."}
 
 
 def home() -> Path:
@@ -48,6 +51,20 @@ def plan(launcher: Launcher | None) -> list[SettingsFile]:
     # Without alwaysLoad the model sees the tools' names, but not how to call them.
     state.set(("mcpServers", SERVER), launcher and {"type": "stdio", **launcher.server(), "alwaysLoad": True})
     return [settings, state]
+
+
+def plugin(launcher: Launcher | None) -> list[SettingsFile]:
+    """The plug-in through which its model reads sessions. From this folder, it loads with no marketplace."""
+    given = json.dumps({"words": launcher.words, "env": launcher.env}) if launcher else ""
+    texts = {
+        ".claude-plugin/plugin.json": json.dumps(_MANIFEST) + "\n",
+        "hooks/hooks.json": json.dumps({"modules": ["./carry.js"]}) + "\n",
+        "hooks/carry.js": _MOD.read_text(encoding="utf-8").replace("LAUNCHER", given),
+    }
+    planned = [SettingsFile(home() / "skills" / _MANIFEST["name"] / name) for name in texts]
+    for file, text in zip(planned, texts.values(), strict=True):
+        file.after = text if launcher else None
+    return planned
 
 
 def obstacle() -> str:

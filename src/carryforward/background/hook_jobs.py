@@ -1,14 +1,16 @@
 """Does what the hooks asked for in one folder: takes in its sessions and rebuilds what the next one reads."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from carryforward import agents, config
 from carryforward.agents import claude
+from carryforward.background import reading
 from carryforward.capture.ingest import ingest
 from carryforward.consolidating import consolidate
-from carryforward.distill.model.model_pass import review_if_enabled
+from carryforward.distill.providers.settings import settings_of
+from carryforward.errors import CarryError
 from carryforward.hook import disk
 from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import Job
@@ -32,6 +34,10 @@ def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
     with closing(open_project(home=home, folder=folder)) as space:
         wanted = [job for job in jobs if not space.project.excluded and not disk.is_private(str(home), job["session"])]
         exports = space.cache / "opencode"
+        # A mistake under [model] must not stop capture. What follows it reports the mistake.
+        with suppress(CarryError):
+            for job in sorted(wanted, key=lambda job: job.get("ended", False)):
+                reading.schedule(home, space.project.id, job)
         try:
             files = {path: job for job in wanted for path in _files(job, exports)}
             report = ingest(space, [*files, *_missed(space)])
@@ -54,21 +60,16 @@ def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
 
 
 def follow_up(home: Path, folder: Path, *, ended: bool) -> str | None:
-    """The slow work that no brief waits for. Why it failed, "" if it did not, and None if there was none to do.
-
-    A model reads a session once that has ended: after every turn, it would cost the person a call a prompt.
-    """
+    """The slow work that no brief waits for. "" where that shows that an earlier failure is over, and else None."""
     with closing(open_project(home=home, folder=folder)) as space:
         if space.project.excluded:
             return None
-        report = review_if_enabled(space) if ended else None
         whole = config.section(home, "hooks", HookSettings).note == "whole"
         if ended or whole or indexing.folder(space).exists():
             # Here nobody waits for it, as they would in a search or a first prompt's note.
             indexing.with_index(space, lambda _: None)
-    if report and (report.busy or not (report.calls or report.failure)):
-        return None  # which says nothing of whether the model works again
-    return report.failure if report else "" if ended else None
+    # A model's failure stands until it has answered again.
+    return "" if ended and not settings_of(home).review else None
 
 
 def _missed(space: Workspace) -> list[Path]:

@@ -11,7 +11,7 @@ import msgspec
 from filelock import Timeout
 
 from carryforward.errors import CarryError
-from carryforward.hook import disk, log
+from carryforward.hook import disk, later, log
 from carryforward.hook.jobs import FAILED, TAKEN, WAITING, Queue
 from carryforward.hook.shapes import Job, LastCapture
 from carryforward.store.files import file_lock, write_whole
@@ -28,6 +28,10 @@ def drain(home: Path) -> None:
         Queue(str(home)).start_sync()
     for folder, ended in done.items():
         _follow_up(home, Path(folder), ended=ended)
+    passed: set[str] = set()
+    while project := next((one for one in later.due(str(home)) if one not in passed), None):
+        if not _read(home, project):
+            passed.add(project)
 
 
 def _emptied(home: Path) -> dict[str, bool]:
@@ -70,15 +74,15 @@ def _work(home: Path, folder: Path, jobs: dict[Path, Job]) -> bool:
     try:
         outcomes = capture(home, folder, list(jobs.values()))
     except Exception as error:
-        cause = _cause(home, error)
+        failure = cause(home, error)
         for path, job in jobs.items():
             path.replace(path.with_suffix(FAILED))
-            _note(home, job["client"], cause)
+            note(home, job["client"], failure)
         return False
     for path, job in jobs.items():
         last: LastCapture | None = disk.load(disk.outcome_file(str(home), job["client"]))
         if job["client"] in outcomes:
-            _note(home, job["client"], outcomes[job["client"]], unread=True)
+            note(home, job["client"], outcomes[job["client"]], unread=True)
         elif last and last["error"] and not last["unread"]:
             disk.save(disk.outcome_file(str(home), job["client"]), {**last, "error": ""})
         path.unlink(missing_ok=True)
@@ -91,18 +95,33 @@ def _follow_up(home: Path, folder: Path, *, ended: bool) -> None:
     try:
         failure = follow_up(home, folder, ended=ended)
     except Exception as error:
-        failure = _cause(home, error)
+        failure = cause(home, error)
     if failure is not None:
-        _note(home, disk.FOLLOW_UP, failure)
+        note(home, disk.FOLLOW_UP, failure)
 
 
-def _cause(home: Path, error: Exception) -> str:
+def _read(home: Path, project: str) -> bool:
+    """Whether the model got on, so that what has come due meanwhile, or a backlog, may follow."""
+    from carryforward.background import reading
+
+    try:
+        report = reading.read(home, project)
+    except Exception as error:
+        note(home, disk.FOLLOW_UP, cause(home, error))
+        return False
+    if report and report.failure and not (report.busy or report.capped):
+        note(home, disk.FOLLOW_UP, report.failure)
+        return False
+    return bool(report and (report.sessions or report.findings))
+
+
+def cause(home: Path, error: Exception) -> str:
     with suppress(OSError):
         write_whole(home / TRACEBACK, "".join(traceback.format_exception(error)))
     return str(error) if isinstance(error, CarryError | OSError) else f"a bug; see {home / TRACEBACK}"
 
 
-def _note(home: Path, client: str, error: str, *, unread: bool = False) -> None:
+def note(home: Path, client: str, error: str, *, unread: bool = False) -> None:
     path = disk.outcome_file(str(home), client)
     last: LastCapture | None = disk.load(path)
     captured = (last["captured"] if last else 0) if error else time.time()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +11,9 @@ from carryforward import __version__
 from carryforward.cli import output, overview
 from carryforward.cli.guard import guarded
 from carryforward.cli.overview import HELP, modules
+
+# After these, in their plain form, a person who has the hooks and was never asked about a model is asked.
+_MAY_ASK = ("brief", "doctor", "ingest", "install", "list", "metrics", "projects", "review", "why")
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -37,8 +41,25 @@ def _dispatch(arguments: Sequence[str]) -> int:
             if isinstance(cause, BrokenPipeError | KeyboardInterrupt):
                 raise cause from None
             cause = cause.__cause__ or cause.__context__
-        return int(stop.code or 0)
+        if stop.code:
+            return int(stop.code)
+    is_plain = not any(word.startswith("-") for word in arguments)
+    if arguments and arguments[0] in _MAY_ASK and is_plain and output.interactive():
+        _ask_about_a_model()
     return 0
+
+
+def _ask_about_a_model() -> None:
+    """The question's own module is slow to load, and nearly always there is nothing to ask."""
+    from carryforward import config
+    from carryforward.distill.providers.settings import settings_of
+    from carryforward.hook import disk
+
+    home = config.default_home().absolute()
+    if settings_of(home).review is None and not Path(disk.asked_file(str(home))).exists():
+        from carryforward.cli import question
+
+        question.ask_if_never_asked(home)
 
 
 def _print_version(wanted: bool) -> None:

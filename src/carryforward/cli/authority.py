@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
+from carryforward.cli import output
 from carryforward.entries.entry import Author
 from carryforward.errors import CarryError
 from carryforward.kinds import Authority
@@ -25,6 +26,11 @@ _AGENT_VARIABLES = (
 
 def current() -> Authority:
     return Authority.AGENT if _agent_variable() else Authority.PERSON
+
+
+def person_is_there() -> bool:
+    """Some agents run their commands in a terminal."""
+    return output.interactive() and not _agent_variable()
 
 
 def author(space: "Workspace", door: str) -> Author:

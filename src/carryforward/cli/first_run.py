@@ -1,11 +1,9 @@
 """The steps of `carry init`, in order."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from carryforward.agents import WITH_HOOKS
-from carryforward.cli import intake, model_pass, plans, views
+from carryforward.cli import intake, model_pass, plans, question, views
 from carryforward.cli.output import ask, confirm, interactive, say
 from carryforward.consolidating import consolidate
 from carryforward.entries.entry import PERSON, Entry
@@ -22,6 +20,14 @@ from carryforward.upkeep import installing
 _KEYS = "Enter = fine, d = drop, k = keep always, q = stop"
 
 
+def run(space: Workspace, *, ask_again: bool) -> None:
+    read_history(space)
+    offer_model(space, again=ask_again)
+    show_brief(space)
+    keep_or_drop(space)
+    offer_hooks(space)
+
+
 def read_history(space: Workspace) -> None:
     say("Project ", (space.project.name, "bold"))
     if (report := intake.take_in(space)) != IngestReport():
@@ -36,12 +42,11 @@ def show_brief(space: Workspace) -> None:
         say()
         views.page((space.tree / INDEX).read_text(encoding="utf-8"))
         say("\n`carry why WORDS` explains a line, and `carry show REF` opens the conversation behind it.")
+    model_pass.say_what_one_would_add(space)
 
 
-def offer_model(space: Workspace) -> None:
-    agreed = model_pass.ask_once(space)
-    if (report := model_pass.review(space, agreed=agreed)) and report.calls:
-        show_brief(space)
+def offer_model(space: Workspace, *, again: bool = False) -> None:
+    model_pass.review(space, agreed=question.ask(space.home, space, again=again))
 
 
 def keep_or_drop(space: Workspace) -> None:
@@ -87,6 +92,3 @@ def offer_hooks(space: Workspace) -> None:
         plans.install(space.home, names)
     else:
         say(f"\n`carry install` opens each session of {titles} with its brief, and captures it when it ends.")
-
-
-STEPS: tuple[Callable[[Workspace], None], ...] = (read_history, show_brief, offer_model, keep_or_drop, offer_hooks)

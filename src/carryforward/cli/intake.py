@@ -1,17 +1,16 @@
 """Ingests with a progress bar, and tells the person how it went."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from carryforward import agents
 from carryforward.capture.filing import Mine
-from carryforward.capture.ingest import Progress, ingest
+from carryforward.capture.ingest import ingest
 from carryforward.cli.authority import require_person
 from carryforward.cli.output import say, warn
+from carryforward.cli.progress import progress_bar
 from carryforward.extras import shell_word
 from carryforward.project import identity, withheld
 from carryforward.project.workspace import Workspace
@@ -27,7 +26,7 @@ def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False)
     """With no paths, the files in which agents keep this project's sessions."""
     if mine:
         require_person("vouch for a transcript")
-    with _progress_bar() as progress:
+    with progress_bar("Reading", "Choosing", at_once=True) as progress:
         if paths:
             return ingest(space, paths, progress, mine=Mine.EVERYTHING if mine else Mine.NOTHING)
         clones = identity.clones(space.database, space.project, agents.worked_in())
@@ -84,20 +83,3 @@ def _tell_of_other_projects(ours: str, filed: dict[str, int]) -> None:
     other = shell_word(one_line(others[0]))
     say("To see one:       ", (f"carry brief --project {other}", "cyan"))
     say("To bring it here: ", (f"carry projects merge {other} {shell_word(ours)}", "cyan"))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import console, progress
-
-    columns = progress.SpinnerColumn("line"), "{task.description}", progress.BarColumn(), progress.MofNCompleteColumn()
-    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading", total=None)
-
-        def advance(done: int, total: int) -> None:
-            bar.update(task, completed=done, total=total, description="Reading" if done < total else "Choosing")
-
-        yield advance

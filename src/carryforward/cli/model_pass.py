@@ -1,18 +1,15 @@
-"""What `carry ingest --llm` and `carry init` say and ask about the model."""
+"""What `carry ingest` and `carry init` say while a model reads, and what they and `carry brief` say without one."""
 
-import shutil
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from carryforward.cli import output
-from carryforward.distill.providers.model import ModelError, Service, Terms
 from carryforward.text import count
 
 if TYPE_CHECKING:
     from carryforward.distill.model.model_pass import PassReport
     from carryforward.distill.model.queue import Estimate
-    from carryforward.distill.providers.settings import ModelSettings
     from carryforward.project.workspace import Workspace
 
 LlmOption = Annotated[bool, typer.Option("--llm", help="Also have the configured model read the new sessions.")]
@@ -20,9 +17,17 @@ LlmOption = Annotated[bool, typer.Option("--llm", help="Also have the configured
 
 def review(space: "Workspace", force: bool = False, *, agreed: bool = False) -> "PassReport | None":
     """Runs the model's pass, if it is on or forced, and tells of it on standard error."""
+    from carryforward.cli.progress import progress_bar
     from carryforward.distill.model.model_pass import review_if_enabled
+    from carryforward.distill.providers.settings import settings_of
 
-    report = review_if_enabled(space, force, lambda estimate: agreed or _approve(space, estimate))
+    settings = settings_of(space.home)
+    if settings.review and settings.is_relayed:
+        return _leave_to_the_plugin(space)
+    with progress_bar("The model is reading", "The model is reading") as progress:
+        report = review_if_enabled(
+            space, force, lambda estimate: agreed or _approve(space, estimate), progress=progress
+        )
     if report is None:
         return None
     if report.sessions or report.findings:
@@ -33,85 +38,62 @@ def review(space: "Workspace", force: bool = False, *, agreed: bool = False) -> 
     if spent := report.input_tokens + report.output_tokens:
         output.warn((f"{count(report.calls, 'call')}, {spent:,} tokens.", "dim"))
     if report.failure:
-        output.warn((report.failure, "yellow"))
-    if report.waiting:
+        output.warn((report.failure, "dim" if report.capped else "yellow"))
+    if report.capped and settings.review:
+        _leave_to_a_worker(space, report)
+    elif report.waiting:
         output.warn(f"The rules' result stands for {count(report.waiting, 'session')}; `carry ingest --llm` goes on.")
     elif force and not report.calls and not report.failure:
         output.warn("The model has already read every session.")
     return report
 
 
-def ask_once(space: "Workspace") -> bool:
-    """Offers the model's pass, unless the settings hold an answer or nobody is there. Whether it was just agreed to.
-
-    Nothing is saved before the last question is answered, so that an interrupt, too, leaves the model off.
-    """
-    from carryforward.distill.model.model_pass import estimate, save_choice
+def say_what_one_would_add(space: "Workspace") -> None:
+    from carryforward.cli import views
     from carryforward.distill.providers.settings import settings_of
 
-    settings = settings_of(space.home)
-    if settings.review is not None or not output.interactive() or not (found := _first_usable(space, settings)):
-        return False
-    settings, model, terms = found
-    output.say(
-        "\nA model makes a better brief. It is sent the redacted dialogue of each new session, in every project: "
-        f"usually a few thousand tokens, and at most {settings.daily_tokens:,} a day."
-    )
-    _tell(terms)
-    agreed = output.confirm(f"Use `{settings.provider}` for that?", default=False)
-    if agreed and (expected := estimate(space, settings, model)).calls:
-        agreed = _go_on(expected)
-    save_choice(space.home, settings.provider if agreed else None, terms.account)
-    return agreed
+    if not settings_of(space.home).review:
+        from carryforward.upkeep import model_status
+
+        if outlook := model_status.of(space).outlook:
+            output.say()
+            views.paragraph(outlook, "dim")
 
 
-def _first_usable(space: "Workspace", given: "ModelSettings") -> "tuple[ModelSettings, Service, Terms] | None":
-    """Only one is offered: a no is a no to any model."""
-    from msgspec.structs import replace
+def _leave_to_the_plugin(space: "Workspace") -> "PassReport":
+    from carryforward.distill.model.model_pass import PassReport
+    from carryforward.distill.model.queue import Queue
 
-    from carryforward.distill import providers
-    from carryforward.distill.providers.settings import Provider
+    if waiting := len(Queue(space).unread()):
+        output.warn(
+            f"The model will read {count(waiting, 'session')}, starting with your next Claude Code session here."
+        )
+    return PassReport(waiting=waiting)
 
-    chosen = given.provider or (Provider.COMMAND if given.command else None)
-    for provider in [chosen] if chosen else filter(shutil.which, (Provider.CLAUDE, Provider.CODEX)):
-        settings = replace(given, provider=provider, account="")
-        try:
-            if model := providers.of(space.home, settings):
-                return settings, model, model.terms()
-        except ModelError as error:
-            output.say((f"No model is offered through `{provider}`. {error}", "dim"))
-    return None
+
+def _leave_to_a_worker(space: "Workspace", report: "PassReport") -> None:
+    from carryforward.background import reading
+    from carryforward.hook.jobs import Queue
+
+    reading.go_on(space.home, space.project.id, report)
+    Queue(str(space.home)).start_worker()
+    output.warn(f"The rest follows in the background, within the daily cap: {count(report.waiting, 'session')}.")
 
 
 def _approve(space: "Workspace", estimate: "Estimate") -> bool:
-    """The pass is on or was asked for, so with no terminal it goes on. A no switches it off."""
+    """Only one who has not said yes for good is asked, and only in a terminal: with none, `--llm` is their yes."""
     from carryforward.distill import providers
-    from carryforward.distill.model.model_pass import save_choice
     from carryforward.distill.providers.settings import settings_of
 
     if model := providers.configured(space.home):
-        _tell(model.terms())
-    if _go_on(estimate):
-        return True
-    save_choice(space.home, None)
-    if settings_of(space.home).review:
-        output.warn(("CARRY_MODEL_REVIEW still switches the model on wherever it is set.", "yellow"))
-    else:
-        output.warn("The model is off, for every project. `review = true` under [model] switches it on.")
-    return False
-
-
-def _tell(terms: Terms) -> None:
-    output.warn(f"Model: {terms.model}. Paid by: ", (terms.account, "bold"), ".")
-    for note in terms.notes:
-        output.warn(note)
-
-
-def _go_on(estimate: "Estimate") -> bool:
+        terms = model.terms()
+        output.warn(f"Model: {terms.model}. Paid by: ", (terms.account, "bold"), ".")
+        for note in terms.notes:
+            output.warn(note)
     of_all = f" of {estimate.waiting:,}" if estimate.sessions < estimate.waiting else ""
     work = f"read {count(estimate.sessions, 'session')}{of_all}" if estimate.waiting else "rank its findings"
     output.warn(
         f"The model will {work}: about {estimate.tokens:,} tokens "
         f"in {count(estimate.calls, 'call')}, under a cap of {estimate.cap:,}."
     )
-    return not output.interactive() or output.confirm("Go on?", default=True)
+    return bool(settings_of(space.home).review) or not output.interactive() or output.confirm("Go on?", default=True)

@@ -23,7 +23,7 @@ def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: boo
     from carryforward.agents import WITH_HOOKS
     from carryforward.upkeep import installing
 
-    plan = installing.plan_install(names)
+    plan = installing.plan_install(home, names)
     if any(plan.values()):
         if not agreed(plan, yes=yes, dry_run=dry_run):
             return
@@ -46,7 +46,7 @@ def agreed(plan: "Plan", *, yes: bool, dry_run: bool) -> bool:
         )
         lines = list(file.difference())
         if file.path.suffix == ".js":
-            lines = [f"{lines[0][0]} a plugin of {len(lines)} lines, which calls `carry hook` at each event"]
+            lines = [f"{lines[0][0]} a plugin of {len(lines)} lines, which calls `carry`"]
         for line in lines:
             say((f"  {line}", "green" if line.startswith("+") else "red"))
     if dry_run or not (yes or not interactive() or confirm("Make these changes?", default=True)):

@@ -45,6 +45,21 @@ def pause_file(home: str) -> str:
     return live(home, "paused")
 
 
+def receipt_file(home: str) -> str:
+    """What `carry install` found in the agents' folders. Without it, nothing was ever installed."""
+    return live(home, "installed.json")
+
+
+def asked_file(home: str) -> str:
+    """It marks that the question about a model came up, though there was no model to offer."""
+    return live(home, "question-asked")
+
+
+def plugin_file(home: str) -> str:
+    """It holds the time at which the plug-in in Claude Code last asked for work."""
+    return live(home, "plugin-seen")
+
+
 def private_file(home: str, session: str) -> str:
     """It marks a session that is never captured, and holds the path of its transcript."""
     return live(home, PRIVATE, file_name(session))

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 
-from carryforward.hook import control, disk, wording
+from carryforward.hook import control, disk, question, wording
 from carryforward.hook.place import EXCLUDED
 from carryforward.hook.visit import HookCall
 
@@ -69,7 +69,7 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
     elif event in PROMPTS and not fields.get("agent_id"):
         answer = visit.prompt(fields.get("prompt", ""))
     elif event in (*TURN_ENDS, BEFORE_COMPACTION):
-        visit.job["ended"] = event in (END, BEFORE_COMPACTION)
+        visit.job["ended"] = event == END
         visit.capture(turn_is_over=event in TURN_ENDS)
     parts, notices = (answer.parts, answer.notices) if answer else ([], [])
     if event == START and visit.failing:
@@ -85,6 +85,8 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
         notices = [*notices, control.NOTICE]
     if event == START and (after := disk.load(disk.outcome_file(home, disk.FOLLOW_UP))) and after["error"]:
         notices = [*notices, f"after the last session: {after['error']}"]
+    if event == START and question.is_to_be_told(home):
+        notices = [*notices, question.NOTICE]
     if notice := ", ".join(filter(None, notices)):
         output["systemMessage"] = f"carry: {notice}"
     return output

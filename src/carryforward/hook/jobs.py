@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from carryforward.hook import disk
+from carryforward.hook import disk, later
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Queue:
                     disk.save(path, {**job, "stamp": stamp})
 
     def start_worker(self) -> None:
-        if self.files():
+        if self.files() or later.due(self.home):
             self._detach(_WORKER)
 
     def start_sync(self) -> bool:

@@ -50,7 +50,7 @@ class Job(TypedDict):
     folder: str
     project: str  # its id, where the hook could tell
     transcript: str  # empty where there is nothing to capture, and the prebuilt files are all that is wanted
-    ended: NotRequired[bool]  # the session is over, or about to be compacted
+    ended: NotRequired[bool]  # the session is over
     began: NotRequired[float]  # the times of a turn
     until: NotRequired[float]
     stamp: NotRequired[str]  # of the transcript, when an unfinished turn was last picked up

@@ -12,6 +12,9 @@ from msgspec import Struct
 
 from carryforward.agents import WITH_HOOKS, history_of
 from carryforward.capture.ingest import NO_HUMAN_TURN
+from carryforward.distill.providers.claude import ClaudePlugin
+from carryforward.distill.providers.model import ModelError
+from carryforward.distill.providers.settings import settings_of
 from carryforward.distill.rules.extractor import Extractor
 from carryforward.errors import CarryError
 from carryforward.hook import disk
@@ -28,13 +31,14 @@ from carryforward.store import projects, sources
 from carryforward.text import count
 from carryforward.transcripts.reading import source_of
 from carryforward.transcripts.registry import broken_plugins
-from carryforward.upkeep import installing, tree_checks, unread
+from carryforward.upkeep import installing, model_status, tree_checks, unread
 
 _LEAST_FREE_BYTES = 100 * 2**20
 _MOST_FILES = 5
 _STORE_FIX = "Restore the home from a backup. Or move it aside, and `carry init` reads what the agents still have."
 _FORMAT_FIX = "The agent may have changed its format. Upgrade carryforward, then run `carry ingest` to read them again."
 _PASSED_OVER_FIX = "Upgrade carryforward, which may have learnt to read them. Move away any file that is no transcript."
+_PLUGIN_FIX = "Start Claude Code. If this stays, it has not loaded the plug-in: see `claude plugin list`."
 
 
 class Check(Struct):
@@ -64,28 +68,21 @@ def _tried(name: str, check: Callable[[], Iterator[Check]]) -> Iterator[Check]:
         yield Check(name, False, str(error), "Mend that, and run `carry doctor` again.")
 
 
-def _hooks(name: str, _home: Path) -> Iterator[Check]:
+def _hooks(name: str, home: Path) -> Iterator[Check]:
     client, check = WITH_HOOKS[name], f"{name} hooks"
     if name not in installing.present():
         return
     if not installing.installed(name):
         # Having an agent is no promise to use it, so this is a fault only where no agent has hooks.
-        others = any(_has_hooks(other) for other in WITH_HOOKS)
+        others = any(installing.has_hooks(other) for other in WITH_HOOKS)
         yield Check(check, others, f"not installed in {client.TITLE}", f"Run `carry install {name}`.")
-    elif installing.plan_install([name])[name]:
+    elif installing.plan_install(home, [name])[name]:
         detail = "some are missing, or start another copy of carry or use another CARRY_HOME"
         yield Check(check, False, detail, f"Run `carry install {name}`.")
     elif obstacle := client.obstacle():
         yield Check(check, False, f"installed, but {client.TITLE} will not run them", obstacle)
     else:
         yield Check(check, True, "installed")
-
-
-def _has_hooks(name: str) -> bool:
-    try:
-        return installing.installed(name)
-    except (CarryError, OSError):
-        return False  # its own check says why
 
 
 def _capture(home: Path) -> Iterator[Check]:
@@ -179,6 +176,24 @@ def _store(space: Workspace) -> Iterator[Check]:
         yield Check("cue index", True, "built")
 
 
+def _model(space: Workspace) -> Iterator[Check]:
+    status, settings = model_status.of(space), settings_of(space.home)
+    yield Check("model", True, status.summary, status.outlook)
+    if not (settings.review and settings.is_relayed):
+        return
+    try:
+        terms = ClaudePlugin(settings).terms()
+    except ModelError as error:
+        yield Check("plug-in", False, str(error), "Mend that, or run `carry init --ask`.")
+        return
+    if installing.plan_plugin()["claude"]:
+        yield Check("plug-in", False, "missing, or from another copy of carry", "Run `carry install claude`.")
+    else:
+        seen = disk.load(disk.plugin_file(str(space.home)))
+        ran = f"last ran {datetime.fromtimestamp(seen):%Y-%m-%d %H:%M}" if seen else "has not run yet"
+        yield Check("plug-in", True, f"{ran}; {terms.model}; paid by {terms.account}", "" if seen else _PLUGIN_FIX)
+
+
 def _search_index(space: Workspace) -> Iterator[Check]:
     ok, detail = finding.index_health(space)
     yield Check("search index", ok, detail, "" if ok else f"Mend that. {space.cache} can be deleted at any time.")
@@ -199,6 +214,7 @@ OF_THE_PROJECT: dict[str, Callable[[Workspace], Iterator[Check]]] = {
     "formats": _formats,
     "history": _history,
     "store": _store,
+    "model": _model,
     "search index": _search_index,
     "tree": partial(_of_tree, "tree", tree_checks.files),
     "writes": partial(_of_tree, "writes", tree_checks.writes),

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from carryforward.agents import WITH_HOOKS
+from carryforward.agents import WITH_HOOKS, claude
 from carryforward.agents.launcher import Launcher
 from carryforward.agents.settings import SettingsFile
+from carryforward.distill.providers.settings import settings_of
 from carryforward.errors import CarryError
 from carryforward.hook import disk
 from carryforward.store import location
 from carryforward.store.files import write_whole
 
 _NEW_FOLDER: list[list[str]] = []  # in the receipt, where a file has its skeleton
-_OLD_FOLDER: list[list[str]] = [[]]
 
 Plan = dict[str, list[SettingsFile]]  # the files that would change, by client
 
@@ -29,12 +29,36 @@ def installed(name: str) -> bool:
     return WITH_HOOKS[name].plan(None)[0].changed
 
 
-def plan_install(names: Sequence[str]) -> Plan:
-    return _plan(names, Launcher.here())
+def has_hooks(name: str) -> bool:
+    """Not where its settings cannot be read, which `carry doctor` reports."""
+    try:
+        return installed(name)
+    except (CarryError, OSError):
+        return False
+
+
+def plan_install(home: Path, names: Sequence[str]) -> Plan:
+    """Claude Code has the plug-in only where that is the way to the model."""
+    settings = settings_of(home)
+    plan = _plan(names, Launcher.here())
+    if "claude" in plan and settings.review and settings.is_relayed:
+        plan["claude"] += _plugin(Launcher.here())
+    return plan
+
+
+def plan_plugin() -> Plan:
+    return {"claude": _plugin(Launcher.here())}
+
+
+def remove_plugin(home: Path) -> None:
+    if files := _plugin(None):
+        uninstall(home, {"claude": files})
 
 
 def plan_uninstall(home: Path, names: Sequence[str]) -> Plan:
     plan, skeletons = _plan(names, None), _skeletons(home)
+    if "claude" in plan:
+        plan["claude"] += _plugin(None)
     for file in _files(plan):
         file.tidy(skeletons.get(str(file.path), []))
     return plan
@@ -43,7 +67,7 @@ def plan_uninstall(home: Path, names: Sequence[str]) -> Plan:
 def install(home: Path, plan: Plan) -> None:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     fresh = {str(file.path): file.skeleton() for file in _files(plan)}
-    fresh |= {str(file.path.parent): _OLD_FOLDER if file.path.parent.exists() else _NEW_FOLDER for file in _files(plan)}
+    fresh |= {str(folder): _NEW_FOLDER for folder in _folders(plan) if not folder.exists()}
     write_whole(_receipt(home), json.dumps(fresh | _skeletons(home)))
     for file in _files(plan):
         file.save()
@@ -59,11 +83,12 @@ def uninstall(home: Path, plan: Plan) -> None:
     skeletons = _skeletons(home)
     for file in _files(plan):
         file.save()
-        if skeletons.get(str(file.path.parent)) == _NEW_FOLDER:
+    for folder in _folders(plan):
+        if skeletons.get(str(folder)) == _NEW_FOLDER:
             with suppress(OSError):
-                file.path.parent.rmdir()  # which fails unless we have left it empty
+                folder.rmdir()  # which fails unless we have left it empty
     if skeletons:
-        done = {str(path) for file in _files(plan) for path in (file.path, file.path.parent)}
+        done = {str(file.path) for file in _files(plan)} | {str(one) for one in _folders(plan) if not one.exists()}
         write_whole(_receipt(home), json.dumps({path: kept for path, kept in skeletons.items() if path not in done}))
 
 
@@ -76,13 +101,22 @@ def _plan(names: Sequence[str], launcher: Launcher | None) -> Plan:
     return {name: [file for file in WITH_HOOKS[name].plan(launcher) if file.changed] for name in names}
 
 
+def _plugin(launcher: Launcher | None) -> list[SettingsFile]:
+    return [file for file in claude.plugin(launcher) if file.changed]
+
+
+def _folders(plan: Plan) -> list[Path]:
+    """All that hold the files, the deepest first."""
+    return sorted({folder for file in _files(plan) for folder in file.path.parents}, reverse=True)
+
+
 def _files(plan: Plan) -> list[SettingsFile]:
     return [file for files in plan.values() for file in files]
 
 
 def _receipt(home: Path) -> Path:
     """It says what each file and folder had before our first install. It holds no setting, since settings hold keys."""
-    return Path(disk.live(str(home), "installed.json"))
+    return Path(disk.receipt_file(str(home)))
 
 
 def _skeletons(home: Path) -> dict[str, list[list[str]]]:

@@ -61,11 +61,10 @@ def test_the_cap_holds_across_projects_and_for_notes(home, monkeypatch):
     scripted = ScriptedModel(monkeypatch)
     scripted.will_say(*[answer(item("invoices go out on Fridays"))] * 3)
     monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
-    monkeypatch.setenv("CARRY_MODEL_DAILY_TOKENS", "2500")
     with Memory("shop", home) as shop, Memory("depot", home) as depot:
         assert shop.ingest(chat(1, "invoices go out on Fridays")).notices == []
-        assert "daily cap of 2,500" in depot.ingest(chat(2, "invoices go out on Fridays")).notices[0].cause
-        monkeypatch.setenv("CARRY_MODEL_DAILY_TOKENS", "1500")
+        monkeypatch.setenv("CARRY_MODEL_DAILY_TOKENS", str(cap := daily.spent_today(home) + 100))
+        assert f"daily cap of {cap:,}" in depot.ingest(chat(2, "invoices go out on Fridays")).notices[0].cause
         monkeypatch.setenv("CARRY_NOTES_CURATOR", "model")
         assert "daily cap" in shop.note("when do invoices go out").messages[0]
     assert len(scripted.prompts) == 1

@@ -9,7 +9,7 @@ from carryforward.text import one_line
 
 
 def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
-    """Check hooks, capture, unread history, the queue, the store and the index. Exits with 1 if one needs fixing."""
+    """Check hooks, capture, history, model, queue, store and index. Exits with 1 if one needs fixing."""
     from carryforward.upkeep import team_check
     from carryforward.upkeep.doctor import examine
 

@@ -1,10 +1,12 @@
 """`carry ingest`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from carryforward import config
 from carryforward.cli import model_pass
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say_json, warn
@@ -25,11 +27,17 @@ def command(
     llm: model_pass.LlmOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
+    relay: Annotated[bool, typer.Option("--relay", hidden=True)] = False,
 ) -> None:
     """Take in transcripts. What was read before is skipped.
 
     Exits with 0 when all was ingested, 3 when some files or lines could not be read, and 1 when nothing was ingested.
     """
+    if relay:  # the plug-in in Claude Code is asking for work
+        from carryforward.background import plugin
+
+        say_json(plugin.respond(config.default_home().absolute(), Path.cwd(), sys.stdin.buffer.read()))
+        return
     from carryforward.cli import intake
 
     with workspace(project) as space:

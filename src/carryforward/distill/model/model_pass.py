@@ -28,6 +28,7 @@ from carryforward.store.files import file_lock, write_whole
 from carryforward.text import tokens
 
 Progress = Callable[[int, int], None]  # calls done, calls expected
+BUSY = "A model is already reading this project's sessions."
 
 
 class PassReport(Struct):
@@ -40,6 +41,7 @@ class PassReport(Struct):
     output_tokens: int = 0
     failure: str = ""  # one line, in words
     busy: bool = False  # another run is reading, which is no fault of the model's
+    capped: bool = False  # nor is reaching a cap
 
 
 def review_if_enabled(
@@ -55,7 +57,7 @@ def review_if_enabled(
     `approve` is given the estimate before the first call, and may decline it. See `Queue.plan` for `due`.
     """
     settings = settings_of(space.home)
-    if not (force or settings.review):
+    if not (force or (settings.review and not settings.is_relayed)):
         return None
     model = providers.configured(space.home)
     if model is None:
@@ -65,7 +67,7 @@ def review_if_enabled(
         with file_lock(space.home, f"{space.project.id}.model", timeout=0):
             return Run(space, settings, Metered(space, model), due).run(approve, progress)
     except Timeout:
-        return PassReport(failure="A model is already reading this project's sessions.", busy=True)
+        return PassReport(failure=BUSY, busy=True)
 
 
 def estimate(space: Workspace, settings: ModelSettings, model: Model) -> Estimate:
@@ -80,14 +82,14 @@ def save_choice(home: Path, provider: Provider | None, account: str = "") -> Non
     path = (home / config.FILE).resolve()
     document = tomlkit.parse(decode(path.read_bytes()) if path.exists() and path.stat().st_size else "")
     choice: dict[str, str | bool] = {"provider": provider.value, "review": True} if provider else {"review": False}
-    if provider in (Provider.CLAUDE, Provider.CODEX):
+    if provider in (Provider.CLAUDE, Provider.PLUGIN, Provider.CODEX):
         choice["account"] = account
     document.setdefault(TABLE, tomlkit.table()).update(choice)
     write_whole(path, document.as_string())
-    _clear_notice(home)
+    clear_notice(home)
 
 
-def _clear_notice(home: Path) -> None:
+def clear_notice(home: Path) -> None:
     """A worker's failure is told at each session's start, until the model has answered or is switched off."""
     disk.remove(disk.outcome_file(str(home), disk.FOLLOW_UP))
 
@@ -107,17 +109,18 @@ class Run:
                 for done, group in enumerate(groups):
                     if progress:
                         progress(done, estimate.calls)
-                    self._read(group)
-                self._rank()
+                    self.read(group)
+                self.rank()
                 if estimate.sessions < estimate.waiting:
-                    raise self._capped()
+                    raise self.capped()
         except ModelError as error:
             self.report.failure = str(error)
         finally:
             if self.report.calls:
                 self.space.refresh()
-        if self.report.calls and not self.report.failure:
-            _clear_notice(self.space.home)
+        self.report.capped = self.is_cap(self.report.failure)
+        if self.report.calls and (self.report.capped or not self.report.failure):
+            clear_notice(self.space.home)
         self.report.waiting = len(self.queue.unread())
         self.report.sessions = before - self.report.waiting
         return self.report
@@ -130,7 +133,7 @@ class Run:
         listed = sum(tokens(batch.listed("", entry)) for entry in self._to_rank())
         return [], replace(estimate, calls=1 if listed else 0, tokens=2 * listed)
 
-    def _read(self, group: list[Stretch]) -> None:
+    def read(self, group: list[Stretch]) -> None:
         from carryforward.distill.model import (
             ranking,
             reading,  # slow to import, and mostly no model is on
@@ -162,7 +165,7 @@ class Run:
         entries = ranking.candidates(self._held(), self.settings.batch_tokens)
         return entries if ranking.is_due(entries, self.space.journal(Ranking).latest(Ranking)) else []
 
-    def _rank(self) -> None:
+    def rank(self) -> None:
         from carryforward.distill.model import ranking
 
         if entries := self._to_rank():
@@ -173,7 +176,7 @@ class Run:
     def _ask(self, prompt: str, schema: Schema) -> str:
         report, size = self.report, tokens(prompt)
         if report.input_tokens + report.output_tokens + size + size // ANSWER > self.cap:
-            raise self._capped()
+            raise self.capped()
         report.calls += 1
         reply = self.model.ask(withheld.masked(self.space, prompt), schema)
         # A server that does not count must not slip under the cap.
@@ -181,7 +184,10 @@ class Run:
         report.output_tokens += reply.output_tokens or tokens(reply.text)
         return reply.text
 
-    def _capped(self) -> ModelError:
+    def is_cap(self, failure: str) -> bool:
+        return failure in (str(self.capped()), str(daily.reached(self.settings.daily_tokens)))
+
+    def capped(self) -> ModelError:
         if self.cap < self.settings.cap_tokens:
             return daily.reached(self.settings.daily_tokens)
         return ModelError(f"Stopped at the cap of {self.settings.cap_tokens:,} tokens (`cap_tokens` under [model]).")

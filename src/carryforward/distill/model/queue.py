@@ -9,6 +9,7 @@ from carryforward.distill.model.answered import Reading
 from carryforward.distill.model.condense import Stretch, condense
 from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.digest import Digest
+from carryforward.hook import disk
 from carryforward.project import lookup
 from carryforward.project.workspace import Workspace
 
@@ -36,7 +37,12 @@ class Queue:
 
     def unread(self) -> list[Digest]:
         read = self._read()
-        return [digest for digest in self.history.sessions if digest.worked and not read.issuperset(_events_of(digest))]
+        return [digest for digest in self.readable() if not read.issuperset(_events_of(digest))]
+
+    def readable(self) -> list[Digest]:
+        """What was captured of a session before it turned private is not sent either."""
+        home = str(self.space.home)
+        return [one for one in self.history.sessions if one.worked and not disk.is_private(home, one.session_id)]
 
     def plan(self, batch_tokens: int, cap: int, due: Due | None = None) -> tuple[list[list[Stretch]], Estimate]:
         """The newest sessions that fit under the cap, in time order. The rest of a long backlog is not even opened.

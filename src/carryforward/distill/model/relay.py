@@ -1,93 +1,164 @@
 """For a model that we cannot call, because it sits in an agent: it fetches each prompt, and hands back its answer.
 
-The pass is the same as for any other model. It is run again with the answers so far, and stops at the first prompt
-that has none.
+A batch is read as for any other model. That is done again with the answers so far, and stops at the first prompt that
+has none. So an answer passes the same checks, and counts only for the very prompt that it was given for.
 """
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 import msgspec
+from filelock import Timeout
 from msgspec import Struct
 
-from carryforward.distill.model.model_pass import Run
+from carryforward.distill.model import model_pass
 from carryforward.distill.model.queue import Due
+from carryforward.distill.providers import daily, metering
 from carryforward.distill.providers.command import with_schema
-from carryforward.distill.providers.daily import Capped
-from carryforward.distill.providers.metering import Metered
-from carryforward.distill.providers.model import Reply, Schema, Terms
-from carryforward.distill.providers.settings import settings_of
+from carryforward.distill.providers.model import ModelError, Reply, Schema, UnpaidError
+from carryforward.distill.providers.settings import ModelSettings, settings_of
 from carryforward.errors import CarryError
+from carryforward.privacy.redaction.redact import redact
+from carryforward.project import withheld
 from carryforward.project.workspace import Workspace
 from carryforward.store.files import file_lock, write_whole
-from carryforward.text import fingerprint
+from carryforward.text import fingerprint, tokens
 
+LEASE = 600  # seconds for which a prompt is left to the agent that fetched it
 _FILE = "relay.json"  # in the cache, so forgetting removes it
-_LEASE = 900  # seconds for which nobody else is given a prompt that was fetched
+_LOCK_WAIT = 5  # seconds
+_LONGEST_ANSWER = 400_000  # characters
+
+
+class TakenError(CarryError):
+    """The work has gone to another reader, or is gone."""
 
 
 class Task(Struct, frozen=True):
-    """With an empty prompt, there is nothing to do for now."""
+    """With an empty prompt, the run is over."""
 
     id: str = ""
     prompt: str = ""
-    waiting: int = 0  # unread sessions
+    read: int = 0  # sessions, in this run
+    waiting: int = 0
     failure: str = ""
+    capped: bool = False  # the failure is only that a cap was reached
 
 
 class _State(Struct):
+    settings: ModelSettings
+    cap: int  # as the run began: what is left of the day would change the batches, and so the prompts
+    sessions: list[str]  # still to be read in this run
+    unread: int  # as the run began
+    answers: dict[str, str] = {}  # for the present batch, by their prompts' ids
     task: Task = Task()
+    booking: daily.Booking | None = None
     since: float = 0.0
-    sessions: list[str] = []  # that were due when the first prompt was fetched
-    answers: dict[str, str] = {}  # by their prompts' ids
 
 
-def fetch(space: Workspace, due: Due | None = None) -> Task:
-    """With `due`, nobody has asked for it: see `Queue.plan`. Then one agent at a time is given work."""
-    with file_lock(space.home, f"{space.project.id}.model"):
-        state = _load(space)
-        if due and state.task.prompt and time.time() - state.since < _LEASE:
-            return Task(waiting=state.task.waiting)
-        return _advance(space, _State(), due)
+def fetch(space: Workspace, settings: ModelSettings, due: Due | None = None, *, asked: bool = False) -> Task:
+    """Begins a run. Unless the person has `asked`, it leaves one alone that is under way, and small sessions wait."""
+    with _alone(space):
+        if not asked and (state := _load(space)) and time.time() - state.since < LEASE:
+            raise TakenError("Another agent is reading this project's sessions.")
+        run = model_pass.Run(space, settings, _Answered({}), None if asked else due)
+        run.queue.only = {digest.name for digest in run.queue.unread() if not due or due(digest)}
+        groups, estimate = run.plan()
+        if estimate.sessions < estimate.waiting and not groups:
+            return Task(waiting=len(run.queue.unread()), failure=str(run.capped()), capped=True)
+        names = [stretch.digest.name for group in groups for stretch in group]
+        return _advance(space, _State(settings, run.cap, names, len(run.queue.unread())), run)
 
 
-def hand_back(space: Workspace, name: str, answer: str, tokens: tuple[int, int] = (0, 0)) -> Task:
-    """Gives the next task, which may be to repair this answer. `tokens` are those read and written, if known."""
-    with file_lock(space.home, f"{space.project.id}.model"):
-        state = _load(space)
-        if not state.task.prompt or name != state.task.id:
-            raise CarryError(f"No prompt with the id {name[:40]} is waiting for an answer. Fetch the next one.")
-        spent = Capped(space.home, settings_of(space.home).daily_tokens, _Given(Reply(answer, *tokens)))
-        Metered(space, spent).ask(state.task.prompt)
-        state.answers[name] = answer
-        return _advance(space, state, None)
+def pending(space: Workspace) -> Task:
+    """The task that was last given out."""
+    if not (state := _load(space)):
+        raise TakenError("No prompt is waiting for an answer. Fetch the next one.")
+    return msgspec.structs.replace(state.task, prompt=withheld.masked(space, state.task.prompt))
 
 
-def give_up(space: Workspace) -> None:
-    """The model gave no answer, so the prompt is free for the next agent."""
+def hand_back(space: Workspace, name: str, reply: Reply) -> Task:
+    """Gives the next task, which may be to repair this answer."""
+    if len(reply.text) > _LONGEST_ANSWER:
+        raise CarryError(f"The answer is too long: it may have {_LONGEST_ANSWER:,} characters.")
+    with _alone(space):
+        state = _awaiting(space, name)
+        used = metering.record(space, state.task.prompt, reply)
+        if state.booking:
+            daily.settle(space.home, state.booking, used)
+        state.answers[name] = redact(reply.text)  # an agent knows more than the prompt
+        return _advance(space, state, model_pass.Run(space, state.settings, _Answered({})))
+
+
+def give_up(space: Workspace, name: str, error: ModelError) -> None:
+    """The model gave no answer, so the sessions are free for the next run."""
+    with _alone(space):
+        if (booking := _awaiting(space, name).booking) and isinstance(error, UnpaidError):
+            daily.settle(space.home, booking, 0)
+        (space.cache / _FILE).unlink(missing_ok=True)
+
+
+def _advance(space: Workspace, state: _State, run: model_pass.Run) -> Task:
     (space.cache / _FILE).unlink(missing_ok=True)
-
-
-def _advance(space: Workspace, state: _State, due: Due | None) -> Task:
-    model = _Answered(state.answers)
-    run = Run(space, settings_of(space.home), model, due)
-    sessions = state.sessions or [digest.name for digest in run.queue.unread() if not due or due(digest)]
-    run.queue.only = set(sessions)
+    model, failure = _Answered(state.answers), ""
+    run.model, run.cap = model, state.cap
     try:
-        report = run.run(lambda _: True)
+        _replay(run, state)
     except _UnansweredError as asked:
-        task = Task(asked.name, asked.prompt, len(run.queue.unread()))
-        write_whole(space.cache / _FILE, msgspec.json.encode(_State(task, time.time(), sessions, model.used)).decode())
-        return task
-    give_up(space)
-    return Task(waiting=report.waiting, failure=report.failure)
+        task = Task(asked.name, asked.prompt)
+    except ModelError as error:
+        task, failure = Task(), str(error)
+    else:
+        task = Task()
+    if model.used:
+        space.refresh()
+    if task.prompt:
+        try:
+            state.booking = daily.book(space.home, settings_of(space.home).daily_tokens, tokens(task.prompt))
+        except UnpaidError as error:
+            failure = str(error)
+        else:
+            state.task, state.since = task, time.time()
+            write_whole(space.cache / _FILE, msgspec.json.encode(state).decode())
+            return task
+    if model.used and (not failure or run.is_cap(failure)):
+        model_pass.clear_notice(space.home)
+    waiting = len(run.queue.unread())
+    return Task(read=max(0, state.unread - waiting), waiting=waiting, failure=failure, capped=run.is_cap(failure))
 
 
-def _load(space: Workspace) -> _State:
+def _replay(run: model_pass.Run, state: _State) -> None:
+    """Each batch is planned afresh, as it will be when its answer comes. One that was passed over is not sent again."""
+    while state.sessions:
+        run.queue.only = set(state.sessions)
+        groups = run.queue.plan(state.settings.batch_tokens, state.cap)[0]
+        if groups:
+            run.read(groups[0])
+        state.sessions, state.answers = [stretch.digest.name for group in groups[1:] for stretch in group], {}
+    run.rank()
+
+
+@contextmanager
+def _alone(space: Workspace) -> Iterator[None]:
+    try:
+        with file_lock(space.home, f"{space.project.id}.model", timeout=_LOCK_WAIT):
+            yield
+    except Timeout:
+        raise TakenError(model_pass.BUSY) from None
+
+
+def _awaiting(space: Workspace, name: str) -> _State:
+    if (state := _load(space)) and state.task.id == name:
+        return state
+    raise TakenError(f"No prompt with the id {name[:40]!r} is waiting for an answer. Fetch the next one.")
+
+
+def _load(space: Workspace) -> _State | None:
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.json.decode((space.cache / _FILE).read_bytes(), type=_State)
-    return _State()
+    return None
 
 
 class _UnansweredError(Exception):
@@ -110,16 +181,3 @@ class _Answered:
             raise _UnansweredError(name, whole)
         self.used[name] = self.answers[name]
         return Reply(self.answers[name], 0, 0)
-
-
-@dataclass
-class _Given:
-    """An answer that was paid for already, so that it is counted as any other is."""
-
-    reply: Reply
-
-    def terms(self) -> Terms:
-        return Terms("the agent's own", "the agent's own")
-
-    def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
-        return self.reply

@@ -6,17 +6,18 @@ from carryforward.distill.providers.daily import Capped
 from carryforward.distill.providers.model import Service
 from carryforward.distill.providers.settings import ModelSettings, Provider, settings_of
 
-__all__ = ["configured", "of"]
+__all__ = ["configured", "opened"]
 
 
 def configured(home: Path) -> Service | None:
     """The model of the [model] settings. Nothing is started or contacted until it is asked."""
-    return of(home, settings_of(home))
+    settings = settings_of(home)
+    return opened(home, settings) if settings.provider or settings.command else None
 
 
-def of(home: Path, settings: ModelSettings) -> Service | None:
+def opened(home: Path, settings: ModelSettings) -> Service:
     """The only way to a provider, so that no call escapes the daily cap."""
-    return Capped(home, settings.daily_tokens, _open(settings)) if settings.provider or settings.command else None
+    return Capped(home, settings.daily_tokens, _open(settings))
 
 
 def _open(settings: ModelSettings) -> Service:
@@ -25,6 +26,10 @@ def _open(settings: ModelSettings) -> Service:
             from carryforward.distill.providers.claude import Claude
 
             return Claude(settings)
+        case Provider.PLUGIN:
+            from carryforward.distill.providers.claude import ClaudePlugin
+
+            return ClaudePlugin(settings)
         case Provider.CODEX:
             from carryforward.distill.providers.codex import Codex
 

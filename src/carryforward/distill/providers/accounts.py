@@ -10,6 +10,8 @@ class Account(NamedTuple):
     name: str  # as the person is told it, and as `account` under [model] holds it
     is_key: bool = False  # the API key of the environment, which the client is otherwise not given
     note: str = ""
+    is_plan: bool = False  # it is a subscription, or may be one
+    server: str = ""  # who is sent the prompts, where that is not the client's maker
 
 
 def chosen(client: str, login: str, offered: Sequence[Account], agreed: str) -> Account:

@@ -24,11 +24,12 @@ class Api:
     settings: ModelSettings
 
     def terms(self) -> Terms:
+        model = f"{self.settings.name}, at {self._where()}"
         if os.environ.get("CARRY_MODEL_KEY"):
-            return Terms(self.settings.name, "the API key in CARRY_MODEL_KEY")
+            return Terms(model, "the API key in CARRY_MODEL_KEY")
         if self.settings.url:
-            return Terms(self.settings.name, f"whoever runs {self._where()}")
-        return Terms(self.settings.name, f"the API key in {self._where().upper()}_API_KEY")
+            return Terms(model, f"whoever runs {self._where()}")
+        return Terms(model, f"the API key in {self._where().upper()}_API_KEY")
 
     def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
         if not self.settings.name:

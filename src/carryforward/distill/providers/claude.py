@@ -20,6 +20,7 @@ from carryforward.distill.providers.settings import ModelSettings
 
 MODEL = "sonnet"
 _KEY = "ANTHROPIC_API_KEY"
+_FIRST_WITH_MODS = (2, 1, 287)
 # Unlike --bare, --safe-mode still reads a subscription login. It would read their settings too, so none is a source.
 _SEALED = ("--safe-mode", "--setting-sources", "")
 _ONE_SHOT = ("-p", "--no-session-persistence", "--tools", "", "--strict-mcp-config", "--output-format", "json")
@@ -77,8 +78,8 @@ class Claude:
     settings: ModelSettings
 
     def terms(self) -> Terms:
-        model = f"{self.settings.name or MODEL} at {self.settings.effort} effort, through Claude Code"
-        return Terms(model, self._account.name, tuple(filter(None, [self._account.note, _ALSO_SENT])))
+        notes = tuple(filter(None, [self._account.note, _ALSO_SENT]))
+        return Terms(self._model("Claude Code"), self._account.name, notes, self._account.is_plan)
 
     def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
         # Not --json-schema: for one bad item it pays for the whole prompt five times, and then gives nothing.
@@ -99,13 +100,16 @@ class Claude:
         read = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
         return Reply(answer.result, read, usage.output_tokens)
 
+    def _model(self, route: str) -> str:
+        server = self._account.server or _server() or "Anthropic"
+        return f"{self.settings.name or MODEL} at {self.settings.effort} effort, through {route}, at {server}"
+
     @cached_property
     def _account(self) -> Account:
         """The client prefers a key in the environment to a login, though it may have been set for something else."""
-        variables = os.environ | _their_settings()["env"]
-        key = [Account(f"the API key in {_KEY}", is_key=True)] if variables.get(_KEY) else []
+        key = _key()
         # A key beside a gateway's address is meant for that gateway, which must not be sent the login instead.
-        for_gateway = key and not _DIRECT.fullmatch(causes.host(variables.get("ANTHROPIC_BASE_URL", "")))
+        for_gateway = key and not _DIRECT.fullmatch(_server())
         offered = key if for_gateway else [*self._login(), *key]
         return accounts.chosen("claude", "claude auth login", offered, self.settings.account)
 
@@ -113,16 +117,21 @@ class Claude:
         try:
             status = msgspec.json.decode(self._run(["auth", "status"], "", with_key=False).out, type=_Status)
         except msgspec.DecodeError:
-            return [Account("the account that Claude Code is logged in to")]
+            return [
+                Account(
+                    "the account that Claude Code is logged in to", note=f"If that is a plan: {_PLAN}", is_plan=True
+                )
+            ]
         if not status.logged_in:
             return []
         if status.api_provider != "firstParty":
-            return [Account(f"your {status.api_provider} account")]
+            return [Account(f"your {status.api_provider} account", server=status.api_provider)]
         if status.auth_method == "claude.ai":
-            return [Account(f"the Claude plan of {status.email or 'your login'}", note=_PLAN)]
+            return [Account(f"the Claude plan of {status.email or 'your login'}", note=_PLAN, is_plan=True)]
         if status.api_key_source:
             return [Account(f"the API key from Claude Code's {status.api_key_source}")]
-        return [Account("the account of the token that Claude Code is given", note=f"If that is a plan: {_PLAN}")]
+        name = "the account of the token that Claude Code is given"
+        return [Account(name, note=f"If that is a plan: {_PLAN}", is_plan=True)]
 
     def _run(self, words: list[str], given: str, *, with_key: bool) -> process.Ended:
         settings = _their_settings()
@@ -137,6 +146,40 @@ class Claude:
             file.write_text(json.dumps(settings), encoding="utf-8")
             words = [*process.program(self.settings.command or "claude"), *_SEALED, "--settings", str(file), *words]
             return process.run(words, given, self.settings.timeout, Path(folder), env)
+
+
+@dataclass(frozen=True)
+class ClaudePlugin(Claude):
+    """Our plug-in asks the model from inside a session, so the session's account pays, and nothing here can call it."""
+
+    def terms(self) -> Terms:
+        account, client = self._account, process.program(self.settings.command or "claude")
+        found = re.match(r"(\d+)\.(\d+)\.(\d+)", process.run([*client, "--version"], "", self.settings.timeout).out)
+        if found and tuple(map(int, found.groups())) < _FIRST_WITH_MODS:
+            raise UnpaidError(
+                f"Claude Code {found[0]} is too old for our plug-in, which needs "
+                f"{'.'.join(map(str, _FIRST_WITH_MODS))}. Run `claude update`."
+            )
+        notes = ("Calls count against the plan's limits.",) if account.is_plan else ()
+        return Terms(self._model("a plug-in in Claude Code"), account.name, notes, account.is_plan)
+
+    def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
+        raise UnpaidError("The model is reached only by the plug-in, which reads sessions while Claude Code is open.")
+
+    def check_payer(self, *, by_login: bool) -> None:
+        """From inside a session. Unless that is known to use its login, a key in its environment is what pays."""
+        if self.settings.account:
+            payer = self._login() if by_login else _key() or self._login()
+            accounts.chosen("claude", "claude auth login", payer, self.settings.account)
+
+
+def _key() -> list[Account]:
+    variables = os.environ | _their_settings()["env"]
+    return [Account(f"the API key in {_KEY}", is_key=True)] if variables.get(_KEY) else []
+
+
+def _server() -> str:
+    return causes.host((os.environ | _their_settings()["env"]).get("ANTHROPIC_BASE_URL", ""))
 
 
 def _their_settings() -> dict[str, Any]:

@@ -52,6 +52,7 @@ class Codex:
 
     def terms(self) -> Terms:
         model = f"{self.settings.name or MODEL} at {self.settings.effort} effort, through Codex"
+        model += f", at {self._account.server or 'OpenAI'}"
         return Terms(model, self._account.name, tuple(filter(None, [self._account.note, _ALSO_SENT])))
 
     def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
@@ -89,7 +90,8 @@ class Codex:
         else:
             variable = provider.get("env_key")
             by_key = f", by the key in {variable}" if variable else ""
-            offered = [Account(f"your account with Codex's provider `{name}`{by_key}", is_key=variable == _KEY)]
+            account, server = f"your account with Codex's provider `{name}`{by_key}", provider.get("base_url", name)
+            offered = [Account(account, is_key=variable == _KEY, server=causes.host(str(server)))]
         return accounts.chosen("codex", "codex login", offered, self.settings.account)
 
     def _login(self) -> list[Account]:

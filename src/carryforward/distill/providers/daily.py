@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
@@ -11,6 +12,11 @@ from carryforward.hook import disk
 from carryforward.text import tokens
 
 _ANSWER = 4  # an answer takes about a quarter of the tokens of its prompt
+
+
+class Booking(NamedTuple):
+    day: str
+    tokens: int
 
 
 @dataclass(frozen=True)
@@ -23,36 +29,49 @@ class Capped:
         return self.service.terms()
 
     def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
-        """The cost is booked first, so that calls at the same time count each other, and one that is killed counts."""
-        day, size = _today(), tokens(prompt)
-        booked = size + size // _ANSWER
-        self._book(day, booked, within=self.cap)
+        booking = book(self.home, self.cap, size := tokens(prompt))
         try:
             reply = self.service.ask(prompt, schema)
         except UnpaidError:
-            self._book(day, -booked)
+            settle(self.home, booking, 0)
             raise
-        self._book(day, (reply.input_tokens or size) + (reply.output_tokens or tokens(reply.text)) - booked)
+        settle(self.home, booking, (reply.input_tokens or size) + (reply.output_tokens or tokens(reply.text)))
         return reply
 
-    def _book(self, day: str, amount: int, within: int | None = None) -> None:
-        with FileLock(self.home / "locks" / "model-spending.lock"):
-            total = _spending(self.home).get(day, 0) + amount
-            if within is not None and total > within:
-                raise reached(within)
-            # A call that ends after midnight was booked to the day before.
-            saved = day != _today() or disk.save(_file(self.home), {day: max(0, total)})
-            if within is not None and not saved:
-                raise UnpaidError(f"No model is called while {_file(self.home)} cannot be written: it counts the cost.")
+
+def book(home: Path, cap: int, size: int) -> Booking:
+    """Before the prompt is sent, so that calls at the same time count each other, and one that is killed counts."""
+    booking = Booking(_today(), size + size // _ANSWER)
+    _add(home, booking.day, booking.tokens, within=cap)
+    return booking
+
+
+def settle(home: Path, booking: Booking, spent: int) -> None:
+    _add(home, booking.day, spent - booking.tokens)
+
+
+def spent_today(home: Path) -> int:
+    return _spending(home).get(_today(), 0)
 
 
 def left(home: Path, cap: int) -> int:
     """The tokens that may still be spent today."""
-    return max(0, cap - _spending(home).get(_today(), 0))
+    return max(0, cap - spent_today(home))
 
 
 def reached(cap: int) -> UnpaidError:
     return UnpaidError(f"Stopped at the daily cap of {cap:,} tokens on {_today()} (`daily_tokens` under [model]).")
+
+
+def _add(home: Path, day: str, amount: int, within: int | None = None) -> None:
+    with FileLock(home / "locks" / "model-spending.lock"):
+        total = _spending(home).get(day, 0) + amount
+        if within is not None and total > within:
+            raise reached(within)
+        # A call that ends after midnight was booked to the day before.
+        saved = day != _today() or disk.save(_file(home), {day: max(0, total)})
+        if within is not None and not saved:
+            raise UnpaidError(f"No model is called while {_file(home)} cannot be written: it counts the cost.")
 
 
 def _today() -> str:

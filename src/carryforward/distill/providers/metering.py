@@ -16,11 +16,12 @@ class Metered:
 
     def ask(self, prompt: str, schema: Schema | None = None) -> Reply:
         reply = self.model.ask(prompt, schema)
-        used = ModelUsed(
-            time=self.space.now(),
-            author=Authority.AGENT,
-            input_tokens=reply.input_tokens or tokens(prompt),
-            output_tokens=reply.output_tokens or tokens(reply.text),
-        )
-        self.space.record(used)
+        record(self.space, prompt, reply)
         return reply
+
+
+def record(space: Workspace, prompt: str, reply: Reply) -> int:
+    """The tokens that were read and written."""
+    read, written = reply.input_tokens or tokens(prompt), reply.output_tokens or tokens(reply.text)
+    space.record(ModelUsed(time=space.now(), author=Authority.AGENT, input_tokens=read, output_tokens=written))
+    return read + written

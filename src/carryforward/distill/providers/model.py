@@ -23,6 +23,7 @@ class Terms(Struct, frozen=True):
     model: str
     account: str  # that pays
     notes: tuple[str, ...] = ()
+    is_plan: bool = False  # the account is a subscription, or may be one
 
 
 class Reply(Struct, frozen=True):

@@ -13,6 +13,7 @@ TABLE = "model"
 
 class Provider(StrEnum):
     CLAUDE = "claude"
+    PLUGIN = "claude-plugin"  # Claude Code fetches the prompts, from inside a session
     CODEX = "codex"
     COMMAND = "command"
     ANTHROPIC = "anthropic"
@@ -31,6 +32,12 @@ class ModelSettings(Struct, forbid_unknown_fields=True):
     batch_tokens: Annotated[int, Meta(ge=4000)] = 40_000  # the longest prompt
     cap_tokens: Annotated[int, Meta(ge=0)] = 300_000  # read and written in one run
     daily_tokens: Annotated[int, Meta(ge=0)] = 1_000_000  # in one day, by every run and project
+    idle: Annotated[float, Meta(ge=0, le=7 * 86_400)] = 900  # seconds of silence after which a session counts as over
+
+    @property
+    def is_relayed(self) -> bool:
+        """Whether the model comes for its prompts, and cannot be called."""
+        return self.provider is Provider.PLUGIN
 
 
 def settings_of(home: Path) -> ModelSettings:
