@@ -46,7 +46,7 @@ def test_the_tools_are_listed_before_the_store_is_opened_and_a_failed_opening_is
             return tools, refused, await client.call_tool("view", {})
 
     tools, refused, viewed = anyio.run(session)
-    assert len(tools) == 8
+    assert len(tools) == 9
     assert refused.is_error and "cannot hold the memory" in refused.content[0].text
     assert not viewed.is_error
 

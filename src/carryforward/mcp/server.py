@@ -9,7 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from carryforward import __version__
 from carryforward.errors import CarryError
-from carryforward.mcp import reads, writes
+from carryforward.mcp import reads, sessions, writes
 from carryforward.mcp.tool import GetWorkspace
 
 INSTRUCTIONS = """\
@@ -30,9 +30,14 @@ into one rule with `replaces`, and `delete` what you find to be wrong."""
 Guard = Callable[[bool], AbstractContextManager[object]]
 
 
-def build(workspace: GetWorkspace, guard: Guard = nullcontext) -> MCPServer:
+def build(workspace: GetWorkspace, guard: Guard = nullcontext, *, for_a_team: bool = False) -> MCPServer:
+    """A team's server gives out no sessions to be read: they are other people's too."""
     server = MCPServer("carryforward", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for tool, hints in [*reads.tools(workspace), *writes.tools(workspace)]:
+    tools = [*reads.tools(workspace), *writes.tools(workspace)]
+    if not for_a_team:
+        tools += sessions.tools(workspace)
+        server.prompt()(sessions.read)
+    for tool, hints in tools:
         server.add_tool(_guarded(tool, guard, bool(hints.read_only_hint)), annotations=hints, structured_output=False)
     return server
 

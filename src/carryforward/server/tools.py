@@ -20,7 +20,7 @@ _CALLER: ContextVar[Caller] = ContextVar("caller")
 class Tools:
     def __init__(self, door: Door) -> None:
         self._door = door
-        made = server.build(lambda: _CALLER.get().space, _as_the_caller)
+        made = server.build(lambda: _CALLER.get().space, _as_the_caller, for_a_team=True)
         # A rebound name gains a page nothing here: every request needs a token, which no browser adds by itself.
         unguarded = TransportSecuritySettings(enable_dns_rebinding_protection=False)
         made.streamable_http_app(

@@ -32,6 +32,9 @@ PATH = ("file_path", "filePath", "path", "absolute_path", "target_file", "notebo
 OLD = ("old_string", "oldString", "old_str", "oldText", "old_text")
 NEW = ("new_string", "newString", "new_str", "newText", "new_text", "content", "contents", "file_text", "new_source")
 PATCH = ("input", "patch", "patchText", *COMMAND)
+# By this tool of ours an agent hands back what it made of other sessions, which is no part of its own.
+_RELAY_TOOL = re.compile(r"(?:.*carry.*)?readsessions")
+_RELAY_IN_CODE = re.compile(r"tools\.\w{0,60}read_sessions\(")  # Codex calls tools from a script
 
 PATCH_START = "*** Begin Patch"
 PATCH_FILE = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
@@ -53,6 +56,8 @@ def arguments_of(arguments: object) -> Record:
 
 def make_call(name: str, arguments: object, output: str = "", failed: bool = False) -> Call:
     given, key = arguments_of(arguments), tool_key(name)
+    if _RELAY_TOOL.fullmatch(key) or (key == "exec" and _RELAY_IN_CODE.search(first_text(given, COMMAND))):
+        return Call(name=name, failed=failed)
     call = Call(name=name, output=output and clipped(output), failed=failed)
     if key in SHELL_TOOLS:
         call.command, call.shell = _command_line(given), True
