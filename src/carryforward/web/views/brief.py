@@ -7,6 +7,7 @@ from carryforward.kinds import Kind, Status, Tier
 from carryforward.recall import briefing
 from carryforward.recall.brief import MOST_TOKENS, BriefSettings, sections
 from carryforward.text import tokens
+from carryforward.upkeep import model_status
 from carryforward.web.visit import Visit
 
 _BESIDE = 4  # entries in each list beside the brief
@@ -33,4 +34,5 @@ def brief(visit: Visit) -> Response:
         dropped=[entry for entry in outside if entry.kept is False][:_BESIDE],
         loud=sorted(loud, key=lambda entry: (entry.carry_value - entry.salience, entry.id))[:3],
         kinds=list(Kind),
+        model=model_status.of(visit.space),
     )

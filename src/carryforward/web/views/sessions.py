@@ -11,6 +11,7 @@ from carryforward.project import lookup
 from carryforward.project.workspace import Workspace
 from carryforward.records.session import ACT_LABELS, Act, Event
 from carryforward.store import archive, projects
+from carryforward.upkeep import model_status
 from carryforward.web import marks
 from carryforward.web.visit import NotFoundError, Visit
 
@@ -30,7 +31,7 @@ class Block:
 
 def listing(visit: Visit) -> Response:
     history = shown_history(visit.space)
-    return visit.render("sessions.html", page=visit.paged(history.sessions[::-1]))
+    return visit.render("sessions.html", page=visit.paged(history.sessions[::-1]), model=model_status.of(visit.space))
 
 
 def conversation(visit: Visit) -> Response:
