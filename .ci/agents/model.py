@@ -3,6 +3,8 @@
 import json
 import threading
 import uuid
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,9 +13,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Call:
     name: str
     arguments: dict
+    namespace: str = ""  # for Codex, an MCP server's
 
 
-Step = str | Call | threading.Event  # say this, call this, or hang until the event is set
+# Say this, call this, hang until the event is set, or do what the function makes of the request.
+Step = str | Call | threading.Event | Callable[[str], str | Call]
+Aside = Callable[[str], str | int]  # a plug-in's call, to the text of its answer or the status of a failure
 
 
 def anthropic(step: str | Call, name: str) -> list[dict]:
@@ -37,6 +42,7 @@ def anthropic(step: str | Call, name: str) -> list[dict]:
 def responses(step: str | Call, name: str) -> list[dict]:
     if isinstance(step, Call):
         item = {"type": "function_call", "call_id": name, "name": step.name, "arguments": json.dumps(step.arguments)}
+        item |= {"namespace": step.namespace} if step.namespace else {}
     else:
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
     done = {"id": name, "usage": {"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}}
@@ -77,6 +83,7 @@ class Model(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script: list[Step] = []  # once it runs out, the answer is "Done."
         self.requests: list[str] = []
+        self.aside: Aside = lambda _: "Done."
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
 
@@ -84,8 +91,13 @@ class _Handler(BaseHTTPRequestHandler):
     server: Model
 
     def do_POST(self) -> None:
-        self.server.requests.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        request = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        if "/messages" in self.path and not json.loads(request).get("stream"):
+            self.answer_whole(self.server.aside(request))
+            return
+        self.server.requests.append(request)
         step = self.server.script.pop(0) if self.server.script else "Done."
+        step = step(request) if callable(step) else step
         if isinstance(step, threading.Event):
             step.wait()
             return
@@ -94,12 +106,23 @@ class _Handler(BaseHTTPRequestHandler):
             (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
             for event in protocol(step, uuid.uuid4().hex)
         )
-        data = (body + "data: [DONE]\n\n" * (protocol is chat)).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data)
+        self.send(200, "text/event-stream", body + "data: [DONE]\n\n" * (protocol is chat))
+
+    def answer_whole(self, answer: str | int) -> None:
+        if isinstance(answer, int):
+            self.send(answer, "application/json", json.dumps({"type": "error", "error": {"message": "scripted"}}))
+            return
+        message = {"id": "msg_aside", "type": "message", "role": "assistant", "model": "m", "stop_reason": "end_turn"}
+        message |= {"content": [{"type": "text", "text": answer}], "usage": {"input_tokens": 900, "output_tokens": 50}}
+        self.send(200, "application/json", json.dumps(message))
+
+    def send(self, status: int, kind: str, body: str) -> None:
+        with suppress(ConnectionError):  # the client may have left without its answer
+            self.send_response(status)
+            for header in ("Content-Type", kind), ("Content-Length", len(body.encode())), ("x-should-retry", "false"):
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(body.encode())
 
     def log_message(self, *_: object) -> None:
         pass

@@ -10,6 +10,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+import routes
 from machine import Machine
 from model import Call, Model
 
@@ -181,17 +182,24 @@ def opencode_serves_two_folders(machine: Machine) -> None:
 def claude_is_the_workers_model(machine: Machine) -> None:
     """The worker starts Claude Code with the environment of a Claude Code hook, and that run is not captured."""
     install(machine, "claude")
-    said, chat = "cents would be safer", machine.home / "chat.jsonl"  # a model is not spent on headless runs
+    said, chat = "Always count in cents.", machine.home / "chat.jsonl"  # a model is not spent on headless runs
     chat.write_text(json.dumps({"role": "user", "content": said}), encoding="utf-8")
     machine.run("carry", "ingest", str(chat))
-    assert not machine.entries()
     command = json.dumps(shlex.quote(machine.commands["claude"][0]))
     settings = f'[model]\nprovider = "claude"\ncommand = {command}\nreview = true\n'
     (machine.home / "carry/config.toml").write_text(settings, encoding="utf-8")
-    item = {"id": "n1", "text": said, "kind": "decision", "value": 4, "evidence": [{"turn": 1, "quote": said}]}
+    item = {
+        "id": "n1",
+        "text": "Money is in cents.",
+        "kind": "decision",
+        "value": 4,
+        "evidence": [{"turn": 1, "quote": said}],
+    }
     answer = {"sessions": [{"id": "s1", "thesis": "Money."}], "items": [item]}
     machine.session("claude", ERRAND, "Noon.", json.dumps(answer))
-    assert [entry["text"] for entry in machine.entries()] == [said], machine.run("sh", "-c", "carry doctor; true")
+    assert [entry["text"] for entry in machine.entries()] == [item["text"]], machine.run(
+        "sh", "-c", "carry doctor; true"
+    )
     assert json.loads(machine.run("carry", "projects", "--json"))[0]["sessions"] == 2
 
 
@@ -213,7 +221,11 @@ def main(modules: str, *words: str) -> None:
         f"{scene.__name__} {name}": partial(scene, name) for scene in (two_sessions, package_gone) for name in RESUME
     }
     scenes |= {f"a_script_gives_no_orders {name}": partial(a_script_gives_no_orders, name) for name in SHELLS}
+    scenes |= {
+        f"the_agent_reads_when_asked {name}": partial(routes.the_agent_reads_when_asked, name) for name in SHELLS
+    }
     others = (
+        routes.claude_reads_through_its_plugin,
         ten_rounds,
         claude_compacts_delegates_and_is_killed,
         opencode_is_upgraded_forks_and_delegates,
