@@ -74,6 +74,15 @@ def test_a_prompt_that_was_never_answered_is_given_out_again_after_a_while(send,
     assert send()["id"] == task["id"]
 
 
+def test_a_very_short_session_waits_for_more_unless_it_is_the_first(send, tmp_path, monkeypatch):
+    (tmp_path / "blog").mkdir()
+    monkeypatch.chdir(tmp_path / "blog")
+    tell("what does the footer say", session="first")
+    send(send(), text=json.dumps(answer()))
+    tell("and what about the header", session="second")
+    assert send() == {}
+
+
 def test_no_other_account_pays(send, home, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "of-another-job")
     assert send(by_login=False) == {"failed": True}

@@ -17,9 +17,9 @@ async function relay($, message) {
   return JSON.parse(stdout);
 }
 
-async function answer($, request) {
+async function answer($, { model, effort, prompt, maxTokens, timeoutMs }) {
   try {
-    return await $.model.complete(request);
+    return await $.model.complete({ model, effort, prompt, maxTokens, timeoutMs });
   } catch (error) {
     return { reason: "refused", error: String(error?.message ?? error) };
   }

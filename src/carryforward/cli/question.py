@@ -112,7 +112,7 @@ def _describe(offer: Offer, space: Workspace | None) -> None:
             cost += f", then {_EACH}"
     output.say("\nYour own agent's model writes a better brief than rules can.")
     rows = {
-        "Reads": f"what you and your agents said, less secrets and tool output: {which}, in every project",
+        "Reads": f"what you and your agents said, redacted and with no tool output: {which}, in every project",
         "Sent to": offer.terms.model,
         "Paid by": offer.terms.account,
         "Costs": f"{cost}; at most {settings.daily_tokens:,} a day",

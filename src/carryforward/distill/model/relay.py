@@ -24,6 +24,7 @@ from carryforward.privacy.redaction.redact import redact
 from carryforward.project import withheld
 from carryforward.project.workspace import Workspace
 from carryforward.store.files import file_lock, write_whole
+from carryforward.store.usage import ModelUsed
 from carryforward.text import fingerprint, tokens
 
 LEASE = 600  # seconds for which a prompt is left to the agent that fetched it
@@ -63,7 +64,9 @@ def fetch(space: Workspace, settings: ModelSettings, due: Due | None = None, *, 
     with _alone(space):
         if not asked and (state := _load(space)) and time.time() - state.since < LEASE:
             raise TakenError("Another agent is reading this project's sessions.")
-        run = model_pass.Run(space, settings, _Answered({}), None if asked else due)
+        # The first run is the one that `carry init` has promised, so it takes even a little.
+        may_wait = not asked and space.journal(ModelUsed).of(ModelUsed)
+        run = model_pass.Run(space, settings, _Answered({}), due if may_wait else None)
         run.queue.only = {digest.name for digest in run.queue.unread() if not due or due(digest)}
         groups, estimate = run.plan()
         if estimate.sessions < estimate.waiting and not groups:
