@@ -3,9 +3,9 @@
 import random
 
 import pytest
+from carryforward.distill.rules.evidence import Corroboration
 from msgspec.structs import replace
 
-from carryforward.distill.rules.evidence import Corroboration
 from carryforward.distill.rules.likeness import Likeness
 from carryforward.distill.rules.weigh import weigh
 from carryforward.distill.rules.weights import chance
