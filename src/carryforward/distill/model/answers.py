@@ -30,7 +30,6 @@ class Citation(_Form):
     turn: int
     quote: Text
     assent: Text = ""
-    again: bool = False
 
 
 class Item(_Form):
@@ -50,13 +49,23 @@ class Item(_Form):
     until: Text = ""
 
 
+class Repeat(_Form):
+    id: Text
+    turn: int
+    quote: Text
+
+
 class Thesis(_Form):
     id: Text
     thesis: Text
 
 
+class Summary(Thesis):
+    again: list[Repeat] = []
+
+
 class Answer(_Form):
-    sessions: list[Thesis]
+    sessions: list[Summary]
     items: list[Item]
     brief: list[Text] = []
 

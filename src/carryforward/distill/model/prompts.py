@@ -25,9 +25,12 @@ add another. Keep apart only what the agent alone said from what the person stan
 settled.
 
 # Answer
-`sessions`: each one's `id`, and a `thesis`: a sentence on what it set out to do and came to.
+`sessions`: each one's `id`, and a `thesis`: a sentence on what it set out to do and came to. Then go through the \
+person's turns in it for `again`: [{"id", "turn", "quote"}], where they tell the agent a rule, choice or fact of entry \
+or item `id` that an earlier session had heard, in any words, even in passing. A good memory would have saved them \
+those words. A routine errand, a new point on the same subject and a change of mind are not that.
 `items`:
-- `id`: n1, n2… for new items, with `text`, `kind` and `value`. For a held entry that is said again, changed or \
+- `id`: n1, n2… for new items, with `text`, `kind` and `value`. For a held entry that is changed or \
 finished, its own id (e1…) with `evidence` and only the fields that change. List no other held entry.
 - `text`: under 300 characters (half that in Chinese, Japanese or Korean) and three points at most, in the person's \
 language, for a reader who saw none of this. Name things. Keep reasons, hedges and scope; leave out history. Say no \
@@ -37,8 +40,7 @@ choices, traps that cost a long hunt, the main unfinished work); 4 if it governs
 - `evidence`: [{"turn", "quote"}], each quote a short clause copied exactly from one sentence; one for each point, \
 and no point without one. The first decides whose word the item is: the person's wherever they stated, chose, asked \
 for or corrected it. If they only agreed to the agent's sentence, quote that and add "assent": their agreeing words. \
-An approved plan needs none. Also quote every later session in which the person states one of its rules, choices or \
-facts again, in any words or in passing, and add "again": true. Merely asking for a routine errand is not that.
+An approved plan needs none.
 - `replaces`: ids that it makes untrue. People reverse themselves without saying so, and the agent may report it: \
 check every held entry and earlier item against what comes later. If part of an entry still holds, reword it instead; \
 on the agent's word alone, reword the person's entry only where it has become untrue.

@@ -71,6 +71,7 @@ def read(batch: Batch, ask: Ask, now: datetime) -> BatchResult:
         done, theses = [], {}
         failure = failure or "The model's answer made too little sense of the sessions; try a more capable model."
     events = tuple(event for stretch in done for event in stretch.events)
+    check.take_repeats(answer.sessions)
     names = check.names()
     brief = [names[name] for name in answer.brief if isinstance(name, str) and name in names]
     reading = Reading(time=now, events=events, theses=theses, steps=check.steps(), reopened=check.reopened())
@@ -122,6 +123,19 @@ class _Check:
             except FaultError as error:
                 refused.append((given, str(error)))
         return refused
+
+    def take_repeats(self, sessions: list[Any]) -> None:
+        """Each is one more quote of its entry. Nothing rests on it, so a bad one is only dropped."""
+        lists = (part.get("again") for part in sessions if isinstance(part, dict))
+        for given in (one for found in lists if isinstance(found, list) for one in found):
+            with suppress(FaultError):
+                repeat = answers.checked(answers.Repeat, given)
+                cited = Citation(turn=repeat.turn, quote=repeat.quote)
+                quote = self._evidence(cited)
+                if quote.authority is Authority.PERSON and (repeat.id in self.kept or repeat.id in self.batch.held):
+                    _, quoted = self.kept.setdefault(repeat.id, (Item(id=repeat.id, evidence=[cited]), []))
+                    at = quoted.index(quote) if quote in quoted else len(quoted)
+                    quoted[at : at + 1] = [replace(quote, again=True)]
 
     def names(self) -> dict[str, str]:
         """By the id that the model used, the one in the journal."""
@@ -204,5 +218,5 @@ class _Check:
         holding = [number for number, flat in self.flat.items() if wanted in flat or number == given.turn]
         for number in sorted(holding, key=lambda number: abs(number - given.turn)):
             if found := quotes.evidence(*self.batch.turns[number], given.quote, given.assent):
-                return replace(found, again=given.again)
+                return found
         raise FaultError(f"evidence.0.quote: it is not in turn {given.turn} or any other; copy one sentence exactly")
