@@ -19,14 +19,13 @@ from contextlib import closing
 from pathlib import Path
 
 from carryforward.agents.launcher import Launcher
-from carryforward.distill.rules.triggers import add_triggers
+from carryforward.distill.rules.triggers import topic_words
 from carryforward.entries.entry import Entry, Span
 from carryforward.entries.history import History
-from carryforward.kinds import Authority, Kind
+from carryforward.kinds import Authority, Kind, Tier
 from carryforward.opening import open_project
 from carryforward.project import recording
 from carryforward.publishing import publish
-from carryforward.store.records import Journal
 
 LIMITS = {"start": 2.5, "prompt of 25 words": 4.0, "prompt of 2,000 words": 4.0}
 CHANCE = random.Random(1)
@@ -48,12 +47,13 @@ def store(home: Path, folder: Path, number: int) -> list[Entry]:
             provenance=(Span(f"sessions/2026-01-01-00000000#L{index + 1}", "chat.jsonl", text),),
             authority=Authority.PERSON,
             file=f"knowledge/project/topic-{index % 12}/kind-{index % 7}/entry-{index}.md",
+            bring_when=tuple(topic_words(text)),
+            tier=Tier.LONG_TERM,
             salience=1,
             carry_value=CHANCE.uniform(1, 5),
         )
         for index in range(number)
     ]
-    add_triggers(entries, [], History([]), Journal())
     with closing(open_project(home=home, folder=folder)) as space:
         with space.database.writing() as connection:
             recording.commit(connection, space.project, entries)

@@ -135,6 +135,12 @@ def named_in(text: str) -> set[str]:
     return {MEMBERS[found["name"]][1] for found in _MEMBER.finditer(text.lower())}
 
 
+def rivals_in(text: str, name: str) -> set[str]:
+    """The other tools for the same job that the text names."""
+    named = [MEMBERS[found["name"]] for found in _MEMBER.finditer(text.lower())]
+    return {other for family, other in named if other != name and (family, name) in named}
+
+
 def _mentions(text: str) -> Iterator[_Mention]:
     lower = text.lower()
     matches = list(_MEMBER.finditer(lower))

@@ -35,6 +35,7 @@ def settle(drafts: Drafts, distillers: Sequence[Distiller], history: History, jo
         tiers.aged(drafts, work, journal.of(Opened)),
         consequences.twins(drafts),
         doubts.proposed(drafts, Ledger(journal).waiting),
+        doubts.outchosen(drafts),
         doubts.found(drafts, history, events_read(journal)),
         places.assigned(drafts),
         triggers.derived(drafts),

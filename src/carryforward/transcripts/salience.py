@@ -11,6 +11,7 @@ from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
 # The person is putting the agent right.
+LOUD = 2.0  # a salience: the person is told why such words are not carried
 CORRECTION = Phrases(
     """^no, ^nope, ^wrong, ^wait, ^stop, ^dont, ^do not, ^not, ^actually, thats not, that is not, thats wrong,
     is wrong, not what i, i said, i told you, i asked, i meant, i didnt ask, you didnt, you forgot, you missed,

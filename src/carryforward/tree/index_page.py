@@ -7,10 +7,10 @@ from carryforward.entries.history import History
 from carryforward.kinds import Status
 from carryforward.recall.brief import Brief, body
 from carryforward.text import fingerprint, one_line, shorten, squash
+from carryforward.transcripts.salience import LOUD
 from carryforward.tree.index_file import FOOTER
 
 _MOST_LEFT_OUT = 8
-_LOUD = 2.0
 _LENGTH = 160
 _NOT_AN_ENTRY = "it was about the task at hand"
 
@@ -44,7 +44,7 @@ def _left_out(brief: Brief, entries: Sequence[Entry], history: History) -> list[
         if entry.id in brief.left_out
     ]
     listed = [row for entry, row in outside if _is_always_listed(entry)]
-    loud = [(entry.salience, row) for entry, row in outside if not _is_always_listed(entry) and entry.salience >= _LOUD]
+    loud = [(entry.salience, row) for entry, row in outside if not _is_always_listed(entry) and entry.salience >= LOUD]
     cited = {span.ref for entry in entries for span in entry.provenance}
     loud += [
         (one.salience, ("", one.span.quote, one.span, f"{one.reasons[0]}, but {_NOT_AN_ENTRY}"))

@@ -219,7 +219,7 @@ def held_names(review, file):
     """The ids that the next prompt gives the held entries, by first word, from a call that fails."""
     review(file)
     prompt = max(file.parent.parent.glob("model.sh.*.prompt")).read_text(encoding="utf-8")
-    rows = prompt.partition("# Held entries\n")[2].partition("\n\n")[0].splitlines()
+    rows = prompt.partition("# Held entries (kind, whose word, value)\n")[2].partition("\n\n")[0].splitlines()
     return {row.partition(") ")[2].split()[0]: row.split()[0] for row in rows}
 
 

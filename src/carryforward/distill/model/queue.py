@@ -1,6 +1,7 @@
 """Which sessions wait for the model, and which of them a run takes. Every route to a model shares it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from carryforward.distill.model.answered import Reading
 from carryforward.distill.model.condense import Stretch, condense
 from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.digest import Digest
+from carryforward.entries.history import UNDATED
 from carryforward.hook import disk
 from carryforward.project import lookup
 from carryforward.project.workspace import Workspace
@@ -17,6 +19,7 @@ from carryforward.project.workspace import Workspace
 ANSWER, _LISTED = 4, 10
 # A call costs about so many tokens before any dialogue. Less than that can wait, unless something in it may last.
 _SMALL, _MAY_LAST = 1500, 0.3
+_LONGEST_WAIT = timedelta(days=1)
 _FEWEST_TERMS = 2  # that the person typed in a session; with fewer, and nothing changed, it is empty
 
 Due = Callable[[Digest], bool]
@@ -69,7 +72,7 @@ class Queue:
                 break
             groups.append(group)
             total += _cost(group)
-        if due and len(taken) == len(waiting) and _can_wait(groups):
+        if due and len(taken) == len(waiting) and _can_wait(groups, self.space.now()):
             return [], Estimate(0, 0, 0, 0, cap)
         return groups, Estimate(len(taken), len(waiting), len(groups), total, cap)
 
@@ -99,8 +102,10 @@ def _cost(group: Sequence[Stretch]) -> int:
     return batch.FRAME + size + size // ANSWER + 2 * size // _LISTED
 
 
-def _can_wait(groups: Sequence[Sequence[Stretch]]) -> bool:
+def _can_wait(groups: Sequence[Sequence[Stretch]], now: datetime) -> bool:
     stretches = [stretch for group in groups for stretch in group]
+    if any(now - (one.digest.started or UNDATED) > _LONGEST_WAIT for one in stretches):
+        return False
     statements = (one for stretch in stretches for one in stretch.digest.statements)
     return batch.size(stretches) < _SMALL and not any(one.claim or one.lasting >= _MAY_LAST for one in statements)
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from carryforward.claims import wording
+from carryforward.claims import tools, wording
 from carryforward.entries.digest import Plain, Statement
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.entry import LOG
@@ -23,7 +23,8 @@ _TURNS = Phrases(
 )
 # They say how a thing is meant, and not what it is.
 _FRAME = term_set(
-    "always never use using remember please make sure should must want prefer avoid keep go going decided"
+    """always never use using remember please make sure should must want prefer avoid keep go going decided drop
+    siempre nunca sempre toujours jamais immer niemals всегда никогда 今後 次回 毎回 以后 以後 永远 永遠"""
 )
 _COMMON = 0.05  # a term in more than this share of the person's sentences is no sign of one subject
 _ALWAYS_RARE, _FEWEST_SHARED, _MOST_OF_IT = 6, 2, 0.5
@@ -48,6 +49,16 @@ def found(drafts: Drafts, history: History, read: Collection[str]) -> Iterator[S
         )
         if last:
             yield Signed(step=Rate(target=draft.name, doubted_by=last.span.ref))
+
+
+def outchosen(drafts: Drafts) -> Iterator[Signed]:
+    """A line such as "not A: B does that for us" is held for what it rules out, so choosing C cannot replace it."""
+    for draft in filter(_is_served, drafts):
+        chosen = tools.rivals_in(draft.text, draft.value) if draft.claim.negated and not draft.claim.many else set()
+        for other in drafts.with_key(draft.claim.key or "") if chosen else ():
+            is_later = other.status is Status.ACTIVE and other.latest.moment > draft.latest.moment
+            if is_later and not other.claim.negated and other.value not in chosen:
+                yield Signed(step=Rate(target=draft.name, doubted_by=other.latest.words.span.ref))
 
 
 def proposed(drafts: Drafts, waiting: Iterable[Write]) -> Iterator[Signed]:

@@ -15,6 +15,7 @@ from carryforward.entries.writes import Settled, Write
 from carryforward.kinds import Kind
 from carryforward.store.records import InstructionFiles, Journal
 from carryforward.text import count
+from carryforward.transcripts.salience import LOUD
 
 _LEAST_LASTING = 0.2  # below it there is no entry, not even in scratch
 # Carry values. How lasting its words seem adds up to 1 more.
@@ -74,9 +75,9 @@ def _ruled_on(journal: Journal) -> set[str]:
 
 
 def _makes_an_entry(statement: Statement) -> bool:
-    return (
-        bool(statement.plain or statement.claim or statement.form is Form.TODO) or statement.lasting >= _LEAST_LASTING
-    )
+    is_sure = statement.plain or statement.claim or statement.form is Form.TODO
+    is_loud = statement.salience >= LOUD and statement.authority.has_person
+    return bool(is_sure) or is_loud or statement.lasting >= _LEAST_LASTING
 
 
 def _worth(plain: Plain | None, statements: Sequence[Statement], latest: str) -> tuple[float, tuple[str, ...]]:

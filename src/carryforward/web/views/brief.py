@@ -7,11 +7,11 @@ from carryforward.kinds import Kind, Status, Tier
 from carryforward.recall import briefing
 from carryforward.recall.brief import MOST_TOKENS, BriefSettings, sections
 from carryforward.text import tokens
+from carryforward.transcripts.salience import LOUD
 from carryforward.upkeep import model_status
 from carryforward.web.visit import Visit
 
 _BESIDE = 4  # entries in each list beside the brief
-_LOUD = 2.0
 
 
 def brief(visit: Visit) -> Response:
@@ -21,7 +21,7 @@ def brief(visit: Visit) -> Response:
     open_to = [entry for entry in outside if entry.kept is not False]
     lasting = [entry for entry in open_to if entry.tier is not Tier.SCRATCH and entry.stands_alone]
     waiting = [entry for entry in lasting if entry.authority.has_person][:_BESIDE]
-    loud = [entry for entry in open_to if entry.salience >= _LOUD and entry not in waiting]
+    loud = [entry for entry in open_to if entry.salience >= LOUD and entry not in waiting]
     return visit.render(
         "brief.html",
         brief=shown,
