@@ -29,7 +29,7 @@ from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, T
 from training import corpus
 
 PLACES, PROMPT = (OWN, TURN, BEFORE, REPLY), ("words", "familiar")
-STANDING = ("carry value", "newness", "question", "open_loop")
+STANDING = ("carry value", "newness", "open_loop")
 LEXICAL = slice(len(PLACES) + 1)  # the columns that depend on the prompt
 NEED, REPEAT, QUIET, FOREIGN = "needs", "repeats", "quiet", "foreign"
 SILENT = 0.82  # the share of quiet prompts that the threshold is set to leave alone
@@ -72,13 +72,14 @@ def _asked(series: corpus.Series, history: History, weights: Weights, here: list
     entries = by_the_rules(history, weights, datetime.now(UTC))
     item = {entry.id: series.label(entry.provenance[0].quote).item for entry in entries}
     briefed = {entry.id for entry in brief.build(entries, brief.BriefSettings(), ()).items}
-    cueable = [entry for entry in entries if cue.can_be_given(entry) and cue.is_worth_a_cue(entry)]
+    # With the rules' guesses too: they are never cued, but stand in for the many entries that a model keeps.
+    cueable = [entry for entry in entries if cue.can_be_given(entry) and entry.stands_alone]
     index = CueIndex(cueable, history)
     known = index.word_rows({})
     rest = [(item[e.id], index.words_of(e), index.standing(e)) for e in cueable if e.id not in briefed]
 
     def prompt(text: str, wanted: set[str]) -> Prompt:
-        said = set(keys(typed(text, [])))
+        said = set(keys(typed(text)))
         topic, rows, hits = Topic(known, said), [], []
         telling = said - COMMON
         for name, words, standing in rest:

@@ -87,3 +87,51 @@ def test_a_choice_on_a_branch_replaces_mains_only_if_the_work_got_there(repo, fa
     entries = later()
     assert [entry.value for entry in entries if entry.status == "active" and entry.key] == [winner]
     assert ("abandoned" in having(entries, "pnpm").status_reason) == (fate == "abandoned")
+
+
+@pytest.mark.parametrize(
+    ("file", "before", "after", "rule"),
+    [
+        ("limits.py", "x", None, "Always put new rate limits in limits.py."),
+        ("money.py", "def round_cents(): ...", "def rounded(): ...", "Always round prices with round_cents()."),
+        ("package.json", '{"dependencies": {"zod": "3"}}', "{}", "Always validate request bodies with zod."),
+    ],
+)
+def test_a_line_that_names_a_file_symbol_or_dependency_ends_when_that_is_gone(repo, file, before, after, rule):
+    commit(repo, file, before)
+    assert having(say(rule), "Always").status == "active"
+    assert having(later(), "Always").status == "active"
+    if after:
+        commit(repo, file, after)
+    else:
+        git(repo, "rm", file)
+        git(repo, "commit", "--message", "Remove it")
+    entry = having(later(), "Always")
+    assert entry.status == "archived" and entry.status_reason.endswith(("gone", "the code", "no longer a dependency"))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never import anything from legacy.py.",
+        "Always write new code in modern.py instead of legacy.py.",
+        "Always put new settings in notyet.py.",
+    ],
+)
+def test_a_line_stays_where_what_is_gone_was_unwanted_or_never_there(repo, rule):
+    commit(repo, "legacy.py")
+    commit(repo, "modern.py")
+    say(rule)
+    git(repo, "rm", "legacy.py")
+    git(repo, "commit", "--message", "Remove it")
+    assert having(later(), rule).status == "active"
+
+
+def test_a_rule_from_an_experiment_ends_with_its_deleted_branch(repo):
+    commit(repo, "app.py")
+    git(repo, "switch", "--create", "spike/actors")
+    commit(repo, "actors.py")
+    assert having(say("Always send messages through the mailbox.", "spike/actors"), "mailbox").status == "active"
+    git(repo, "switch", "main")
+    git(repo, "branch", "-D", "spike/actors")
+    assert "abandoned" in having(later(), "mailbox").status_reason

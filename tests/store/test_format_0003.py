@@ -45,7 +45,9 @@ def identities(entries):
 
 def check(carry, released):
     listed = carry("list", "--all", "--json", *SHOP).json
-    assert identities(listed) == identities(json.loads((released / "entries.json").read_bytes()))
+    before = identities(json.loads((released / "entries.json").read_bytes()))
+    # The rules may make further guesses, but nothing new is carried.
+    assert identities(one for one in listed if one["id"] in before or one["tier"] != "scratch") == before
     brief = carry("brief", *SHOP).out
     assert "Answer in British English." in brief and "release: Cuts a release." in brief
     assert not [words for words in NOT_THE_PERSONS if words in brief + str(listed)]

@@ -54,7 +54,7 @@ def _tier(draft: Draft, uses: int) -> tuple[Tier, str]:
     personal = [said for said in draft.statements if said.words.authority.has_person]
     if draft.kept or draft.restored:
         return Tier.LONG_TERM if draft.kept else Tier.WORKING, "you chose to keep it"
-    if any(said.claim.marked for said in draft.statements):
+    if draft.is_marked and draft.lasts:
         return Tier.LONG_TERM, "you asked for it to be remembered"
     may_settle = any(not said.claim.hedged for said in personal) and not draft.kind.is_meant_to_end
     top = Tier.LONG_TERM if may_settle else Tier.WORKING

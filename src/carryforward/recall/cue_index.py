@@ -104,7 +104,6 @@ class CueIndex:
         return {
             "carry value": entry.carry_value,
             "newness": 1 / (len(self._history.sessions) - latest),
-            "question": "?" in entry.text,
             entry.kind.value: 1,
         }
 

@@ -223,8 +223,8 @@ def held_names(review, file):
     return {row.partition(") ")[2].split()[0]: row.split()[0] for row in rows}
 
 
-def test_the_agents_words_cannot_replace_or_reword_the_persons(memory, space, review):
-    review(chat(1, MISSED), answer(CENTS))
+def test_the_agents_words_cannot_replace_or_reword_the_persons_rule(memory, space, review):
+    review(chat(1, MISSED), answer(CENTS | {"kind": "constraint"}))
     floats = "Prices are floats now."
     review(chat(2, "fix the total", agent(floats)), answer(item(floats, replaces=["e1"]), item(floats, id="e1")))
     assert lines(memory) == [CENTS["text"]]

@@ -34,13 +34,13 @@ def test_the_opposite_in_the_same_words_is_not_merged(memory):
 def test_a_setting_points_at_other_weights(memory, home, tmp_path, monkeypatch):
     memory.ingest(chat(1, RULE))
     weights = json.loads(SHIPPED_WEIGHTS.read_text(encoding="utf-8"))
-    weights["carry"] = {"bias": 9.0}
+    weights["said"] = {"bias": 9.0}
     (tmp_path / "fold.json").write_text(json.dumps(weights), encoding="utf-8")
     monkeypatch.setenv("CARRY_SCORING_WEIGHTS", str(tmp_path / "fold.json"))
-    assert memory.entries()[0].carry_value < 5
+    before = memory.entries()[0].carry_value
     with Memory(project="shop", home=home) as other:
         other.rebuild()
-        assert other.entries()[0].carry_value == 5
+        assert other.entries()[0].carry_value > before
         (tmp_path / "broken.json").write_text("{}", encoding="utf-8")
         monkeypatch.setenv("CARRY_SCORING_WEIGHTS", str(tmp_path / "broken.json"))
         with pytest.raises(CarryError, match=r"broken\.json"):

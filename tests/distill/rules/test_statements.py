@@ -30,13 +30,11 @@ def test_a_rule_at_the_end_of_a_task_is_kept_without_the_task(memory):
 @pytest.mark.parametrize(
     "said",
     [
-        "I think we should probably keep all the SQL in the repository layer, because the handlers get hard to test.",
-        "Shouldn't every endpoint check the tenant id, since we never want one customer to see another's rows?",
         "今後は必ず新しいブランチを作ってからコミットしてください。",
         "以后所有的错误信息都必须用英文，因为日志要给海外团队看。",
     ],
 )
-def test_a_hedge_a_question_and_other_languages_are_carried_in_the_persons_words(memory, said):
+def test_rules_in_other_languages_are_carried_in_the_persons_words(memory, said):
     memory.ingest(chat(1, "Run the tests.", agent("They pass."), said, agent("OK.")))
     assert briefed(memory) == [said]
 

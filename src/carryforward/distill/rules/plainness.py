@@ -39,9 +39,10 @@ _GRAMMAR = {
     ),
     Plain.CUSTOM: (
         rf"{_CLAUSE}we (?:dont|do not|only|no longer) (?!have|need|want|really|even|say|know|see|care|seem|get)\w"
-        r"|(?:^|: )we (?:use|call) |\b(?:convention|policy|rule|style) (?:here )?is\b|\bthats how we\b"
+        r"|(?:^|: )we (?:use|call) (?!.* too \w)"  # with "too", it is a complaint
+        r"|\b(?:convention|policy|rule|style) (?:here )?is\b|\bthats how we\b"
         r"|\b(?:a habit|(?:my|your|our) default)\b|^no \w[^,.]{2,40} (?:in|anywhere)\b"
-        r"|\bbefore (?:(?:you|we) (?:commit|push|merge)|(?:commit|push|merg|submit|releas|publish|deploy)t?ing"
+        r"|\bbefore (?:(?:you|we) (?:commit|push|merge)(?! th(?:e|is|ese)\b)|(?:commit|push|merg|submit|releas|publish|deploy)t?ing"
         r"|making (?:any )?changes|considering)"
         r"|(?:^|\bin )(?:this|our) (?:repo|codebase|project),? (?:we|all|uses)\b"
         r"|\b(?:is|are) (?:banned|forbidden|prohibited|off limits|not acceptable|not to be)\b"
@@ -84,6 +85,8 @@ _OF_THE_MOMENT = Phrases(
 _CHOOSING = frozenset({"decide", "use", "changed", "contrast", "should", "must", "prefer", "suggest", "forbid"})
 _ASKS = re.compile(r"[?？]|^(?:whats?|why|how|where|which|is|are|does|did)\b")
 _GOES_ON = re.compile(r"instead\b|th(?:is|at) (?:includes|means)\b")
+# After a long request, and with no pause, "and always" says how that one piece of work is to go.
+_END_OF_A_TASK = re.compile(r"^((?:[^\s,;]{1,60} ){8,60}?and )(?:always|never) ")
 _QUOTED = re.compile(r'"[^"]{1,200}"')
 # A tool's words, or a pointer to one piece of work.
 _NOT_PROSE = re.compile(
@@ -99,7 +102,8 @@ def of(statement: Statement) -> Plain | None:
     if claim and (claim.marked or claim.standing):
         # Somewhere in the long account of a task, "remember" is about that task.
         is_long = tokens(text) > _LONGEST and claim.first == claim.last and not claim.kind
-        is_only_near_a_marker = not (claim.standing or claim.kind or markers.binding(statement.span.quote))
+        has_its_own = markers.binding(statement.span.quote) and not markers.marked_clause(statement.span.quote)
+        is_only_near_a_marker = not (claim.standing or claim.kind or has_its_own)
         is_a_task = is_long or (is_only_near_a_marker and (_is_a_report(text) or is_of_its_moment(text)))
         return None if is_a_task else Plain.MARKED if claim.marked else Plain.STANDING
     if statement.form is not Form.SAID and statement.form is not Form.OBJECTION:
@@ -115,6 +119,7 @@ def of(statement: Statement) -> Plain | None:
         return None
     # The sentences that were joined to it are no sign, unless it only goes on with them.
     own_words = _QUOTED.sub("_", text if _GOES_ON.match(own) or len(text) <= len(own) else own)
+    own_words = _END_OF_A_TASK.sub(r"\1", own_words)
     forms = [Plain.CHOICE] if own_words.startswith("lets ") else _FORMS
     found = (plain for plain in forms if _FORMS[plain].search(own_words))
     return next((plain for plain in found if statement.lasting >= _LEAST_LASTING.get(plain, 0)), None)

@@ -1,0 +1,116 @@
+"""With no model, only what was plainly meant to last is carried, and not once it is in doubt."""
+
+import pytest
+
+from tests.chats import agent, chat
+from tests.lives import having
+
+TASKS = [
+    "Fix the cart error.",
+    "Run the payment tests.",
+    "Update the docs.",
+    "Look into this warning.",
+    "Rename the billing module.",
+]
+
+
+def briefed(memory):
+    return [entry.text for entry in memory.brief().items]
+
+
+def told(memory, *messages):
+    memory.ingest([chat(day, message, agent("Understood.")) for day, message in enumerate(messages, 1)])
+    return briefed(memory)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "just push it, don't wait for me",
+        "Don't commit yet, I want to look at the diff.",
+        "You can skip the tests this time.",
+        "The header should be updated to show the new logo.",
+        "Why do we never close the connection in the exporter?",
+        "It always fails with TypeError: cannot read properties of undefined",
+        "I think we should probably keep all the SQL in the repository layer, because the handlers get hard to test.",
+        "Shouldn't every endpoint check the tenant id, since we never want one customer to see another's rows?",
+        "Redo the banner, remember that there are problems with the colours and the layout.",
+        "Make a list of the steps to speed up the importer and always time the modified script.",
+        "We use three spinners on this page, it's too busy.",
+        "今回はテストを実行しないでください。",
+    ],
+)
+def test_an_errand_a_permission_a_report_or_a_guess_is_neither_briefed_nor_cued(memory, said):
+    assert told(memory, said) == []
+    assert memory.cue(said).text == ""
+    assert memory.search(said)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Remember that the staging database is reset each night.",
+        "Never edit the generated client by hand.",
+        "We decided to keep invoices in the main database.",
+        "I prefer small commits with one change each.",
+        "Nunca subas cambios directamente a la rama principal.",
+    ],
+)
+def test_a_request_to_remember_a_rule_and_a_choice_are_briefed_from_the_last_session(memory, said):
+    [line] = told(memory, *TASKS, said)
+    assert line.casefold() in said.casefold()
+
+
+@pytest.mark.parametrize(
+    "ask",
+    ["Have the planner list the steps before touching the code.", "Laat de planner eerst alle stappen opschrijven."],
+)
+def test_what_is_added_to_task_after_task_is_a_habit_in_any_language(memory, ask):
+    memory.ingest(chat(1, *(f"{task} {ask}" for task in TASKS)))
+    assert briefed(memory) == [f"Asked for again and again: {ask}"]
+
+
+def test_one_request_that_is_tried_again_and_again_is_no_habit(memory):
+    memory.ingest(chat(1, *["Fix the cart error. Have the planner list the steps first."] * 8))
+    assert briefed(memory) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Always squash commits before merging.", "Squashing commits before merging is no longer wanted."),
+        ("Usa siempre pnpm en este proyecto.", "Ya no usamos pnpm en este proyecto, ahora bun."),
+        ("必ずブランチをスカッシュマージしてください。", "ブランチのスカッシュマージはもうしないでください。"),
+        ("We decided against Stripe: Paddle handles VAT for us.", "We switched to Adyen for payments."),
+    ],
+)
+def test_a_line_that_later_words_may_take_back_is_withheld(memory, old, new):
+    assert told(memory, old) == [old]
+    assert old not in told(memory, old, new)
+    assert old not in memory.cue(old).text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Always squash commits before merging.", "Why does merging take so long with this many commits?"),
+        ("Always squash commits before merging.", "Please squash these commits before merging."),
+        ("We decided against Stripe: Paddle handles VAT for us.", "We use Paddle for payments."),
+    ],
+)
+def test_later_words_on_the_same_subject_are_no_doubt(memory, old, new):
+    assert old in told(memory, old, new)
+
+
+def test_what_the_person_asked_to_remember_keeps_its_line_with_a_mark(memory):
+    told(
+        memory, "Remember that we squash commits before merging.", "Squashing commits before merging is out, no longer."
+    )
+    doubt = having(memory.entries(), "we squash").doubted_by
+    assert doubt.endswith("#L1") and f"[may be outdated: see {doubt}]" in memory.brief().text
+
+
+def test_why_claims_no_recurrence_for_words_that_were_said_once(memory):
+    told(memory, "Never edit the generated client by hand.", "Regenerate the client and edit the README.")
+    reasons = having(memory.entries(), "Never edit").reasons["carry_value"]
+    assert reasons and not [reason for reason in reasons if "sessions" in reason]
