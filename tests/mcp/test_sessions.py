@@ -16,6 +16,7 @@ from carryforward.transcripts.calls import make_call
 from tests.chats import agent, chat
 from tests.hooked import Agent
 from tests.scripted_model import answer, item
+from tests.stored import stored
 
 SAID, WORDED = "hm, cents would be safer here", "Prices are stored in cents."
 
@@ -135,6 +136,22 @@ def test_the_task_and_the_answer_are_no_evidence_in_the_session_that_carried_the
     assert typed_text(sessions.read()) == ""
     script = f"text(await tools.{name}({{id: 'a', answer: `{said}`}}))"
     assert not make_call("exec", script).command and not make_call("read_sessions", {"answer": said}).command
+
+
+def test_forgetting_a_session_leaves_no_copy_in_the_one_that_read_it(memory, tool, carry, home):
+    memory.ingest(chat(1, "Why is the Ottoline account overdrawn?"))
+    reader, shown = Agent("reader"), tool()
+    said = f"<private>{json.dumps(answer(item('Ottoline is overdrawn.', 'Ottoline account')))}</private>"
+    reader.write("user", "Read my sessions.")
+    for given, result in [({}, shown), ({"answer": said}, say(tool, shown, said))]:
+        reader.write(
+            "assistant", [{"type": "tool_use", "id": "1", "name": "mcp__carry__read_sessions", "input": given}]
+        )
+        reader.write("user", [{"type": "tool_result", "tool_use_id": "1", "content": result}])
+    memory.ingest(reader.transcript)
+    [entry] = memory.entries()
+    carry("forget", "--session", entry.provenance[0].ref.partition("#")[0], "--yes", "--project", "shop")
+    assert memory.search("read my sessions") and b"ottoline" not in stored(home)
 
 
 @pytest.mark.parametrize("for_a_team", [False, True])

@@ -23,7 +23,7 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
     def read_sessions(
         part: Annotated[int, Field(description="Of a long task.", ge=0)] = 0,
         id: Annotated[str, Field(description="The task's.")] = "",
-        answer: Annotated[str, Field(description="JSON.")] = "",
+        answer: Annotated[str, Field(description="JSON, in <private></private>.")] = "",
     ) -> str:
         """Only when the person asks: read their unread sessions into the memory. Begin with no arguments."""
         from carryforward.distill.model import relay
@@ -74,7 +74,8 @@ def _shown(task: "Task", number: int = 1) -> str:
     step = f"Call `read_sessions` with part={number + 1} for the rest, before you answer."
     if number == len(parts):
         step = f'Do the task yourself, with no other tool. Then call `read_sessions` with id="{task.id}" and `answer`.'
-    return f"Task, part {number} of {len(parts)}:\n{fenced(parts[number - 1])}\n{step}"
+    # A private block is not archived, so forgetting a session leaves no copy in the one that read it.
+    return f"Task, part {number} of {len(parts)}:\n<private>\n{fenced(parts[number - 1])}\n</private>\n{step}"
 
 
 def _parts(text: str) -> list[str]:

@@ -52,6 +52,7 @@ def test_an_errand_a_permission_a_report_or_a_guess_is_neither_briefed_nor_cued(
         "Remember that the staging database is reset each night.",
         "Never edit the generated client by hand.",
         "We decided to keep invoices in the main database.",
+        "We tried caching the room list and dropped it, because it showed rooms that were taken.",
         "I prefer small commits with one change each.",
         "Nunca subas cambios directamente a la rama principal.",
     ],
@@ -114,3 +115,11 @@ def test_why_claims_no_recurrence_for_words_that_were_said_once(memory):
     told(memory, "Never edit the generated client by hand.", "Regenerate the client and edit the README.")
     reasons = having(memory.entries(), "Never edit").reasons["carry_value"]
     assert reasons and not [reason for reason in reasons if "sessions" in reason]
+
+
+def test_a_thing_to_remember_that_is_spelled_out_is_carried_though_it_opens_with_a_pointer(memory):
+    said = (
+        "Keep in mind I want to do this the way large banking teams handle audits, "
+        "but scaled down for a tiny charity with two volunteers and no budget."
+    )
+    assert told(memory, said) == [said]

@@ -28,7 +28,7 @@ _NO_WORK = (
 _GRAMMAR = {
     Plain.ALWAYS: (
         rf"(?:{_CLAUSE}|\b(?:should|must|to|we|you) )_?(?:always|never)_? (?!mind|\w+(?:[^e]ed|[^su]s|ing)\b)"
-        r"|\b(?:whenever|every time|each time) you\b|\b(?:after|before) (?:each|every)\b|\bunder no circ"
+        r"|\b(?:dont|do not) ever\b|\b(?:whenever|every time|each time) you\b|\b(?:after|before) (?:each|every)\b|\bunder no circ"
         r"|\b(?:from now on|going forward|ever again|(?:any|all|^in) future|no exceptions|permanently|for good)\b"
         r"|\b(?:a partir de (?:ahora|agora)|daqui pra frente|ab (?:jetzt|sofort)|grundsätzlich|désormais)\b"
         r"|\b(?:отныне|запомни)\b"
@@ -56,11 +56,12 @@ _GRAMMAR = {
     Plain.CHOICE: (
         r"\b(?:(?:we|i|weve|ive)(?: have)? (?:decided|settled on|agreed|switched to|chose|ruled out)|thats decided"
         r"|(?:were|we are) (?:going|sticking) with|(?:lets|well|we will) (?:go|stick) with|(?:well|we will) use)\b"
+        r"|\bwe tried .{3,80} (?:and|but) (?:we )?(?:dropped|abandoned|reverted|gave up)\b"
         r"|^(?:lets )?use .{2,60} (?:instead of|rather than) "
         r"|に決め|方針です|[决決]定用|[统統]一用"
     ),
     Plain.BAN: (
-        rf"{_CLAUSE}(?:dont|do not) (?:ever )?(?:use|touch|edit|modify|mention|suggest|store|put|include|import|mock"
+        rf"{_CLAUSE}(?:dont|do not) (?:use|touch|edit|modify|mention|suggest|store|put|include|import|mock"
         r"|log|commit|push|hardcode|force|skip) (?!it\b|th(?:is|at|em)\b|anything|any (?:code|files?)\b)\S"
         r"|\b(?:should not|must not|shouldnt|mustnt) (?!we|have|because|be \w+ing\b)"
         r"|(?:し|行わ|使わ)ないでください|ないこと\W*$|禁止"

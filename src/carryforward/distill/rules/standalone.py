@@ -49,6 +49,7 @@ _REPROACH = Phrases("why did you, why are you, why would you, what did you")
 # Wording that takes a sentence past the work that it points at.
 _OUTLASTS_WORK = frozenset({"always", "onward", "defer"})
 # Wording of a clause that belongs to the task alone, and wording that saves one.
+_SPELLED_OUT = 12  # terms
 _OF_THE_TASK = frozenset({"errand", "praise", "past"})
 _LASTING = frozenset(
     {"always", "onward", "must", "should", "forbid", "prefer", "decide", "use", "changed", "ensure", "unwanted"}
@@ -70,7 +71,9 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
     text, whole = _with_sequel(candidate, text)
     label = {Form.PROPOSAL: "Agreed: ", Form.TODO: "Left unfinished: "}.get(candidate.form, "")
     bound = POINTS_AT_WORK.search(folded(text)) and not FAMILIES.find(text) & _OUTLASTS_WORK
-    return label + _capitalised(text), alone and whole and not bound
+    # What the person asked to have remembered, and spelled out, is worth a "this" that points at nothing.
+    is_spelled_out = bool(candidate.claim and candidate.claim.marked) and len(terms(text)) >= _SPELLED_OUT
+    return label + _capitalised(text), (alone or is_spelled_out) and whole and not bound
 
 
 def with_setting(statement: Statement) -> str:
