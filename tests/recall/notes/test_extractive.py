@@ -41,7 +41,7 @@ def test_every_line_cites_a_span_that_holds_its_quotes(shop, carry):
 
 
 def test_one_episode_gives_different_notes_for_different_tasks(shop):
-    currency, rounding = shop.note("Wrong currency symbol for a customer", 150), shop.note(ROUNDING, 150)
+    currency, rounding = shop.note("Wrong currency symbol for a customer", 200), shop.note(ROUNDING, 200)
     assert "server locale" in currency.text
     assert "server locale" not in rounding.text
     assert "after rounding each row" in rounding.text
