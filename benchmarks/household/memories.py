@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from carryforward.distill.providers.model import Model, ModelError, Reply, Schema
+from carryforward.episodes.episode import Episode
 from carryforward.project.workspace import Workspace
 from carryforward.recall import finding
-from carryforward.recall.index.episode import Episode
 from carryforward.recall.index.question import Question
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.material import Curator, Material

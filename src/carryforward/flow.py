@@ -79,7 +79,7 @@ def _derived(space: Workspace, whole: History, weights: Weights) -> tuple[list[E
     steps = [*model.steps, *rules.steps, *team.written(None, written)]
 
     # What has become of the branches and files that they depend on.
-    watched = observing.Watched.by([one.statement for one in steps if one.statement])
+    watched = observing.Watched.by([one.statement for one in steps if one.statement], history)
     if folder and (observed := observing.branches_and_files(space, folder, watched)):
         journal.add(observed)
     seen = Seen.of(journal.of(Observed))

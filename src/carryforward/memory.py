@@ -57,7 +57,7 @@ class Memory:
 
     def brief(self) -> Brief:
         """What the next session opens with."""
-        return briefing.brief(self._space, self.entries())
+        return briefing.opening(self._space, self.entries())
 
     def cue(self, prompt: str) -> Cue:
         """The few entries that fit a prompt and that the brief does not hold; usually none."""

@@ -8,7 +8,7 @@ from carryforward.entries.steps import BY_FILE
 from carryforward.hook import disk, place
 from carryforward.project import identity, withheld, write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing
+from carryforward.recall import briefing, handover
 from carryforward.recall.hook_table import publish_table
 from carryforward.store import projects
 from carryforward.store.files import file_lock, write_whole
@@ -44,6 +44,7 @@ def _withholding(space: Workspace) -> str:
 def publish(space: Workspace, history: History) -> None:
     entries = space.entries()
     _save_warning(space, history)
+    handover.publish(space, history)
     publish_table(space, history, entries, mirroring.publish(space, entries, history))
     _publish_folders(space)
     disk.prepare_for_a_full_disk(str(space.home))

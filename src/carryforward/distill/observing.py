@@ -12,6 +12,7 @@ from carryforward import repository
 from carryforward.claims.claim import Expiry, On
 from carryforward.entries.digest import Statement
 from carryforward.entries.expiry import named, stated
+from carryforward.entries.history import History
 from carryforward.kinds import Authority
 from carryforward.privacy import tombstones
 from carryforward.privacy.redaction.redact import redact
@@ -24,6 +25,7 @@ from carryforward.store.files import write_whole
 from carryforward.store.records import InstructionFiles
 
 _SEARCHED = "names-searched.json"
+_LATELY = 30  # sessions whose branches a hand-over may speak of
 _DECLARED_IN = {On.SYMBOL_GONE: names.CODE, On.DEPENDENCY_GONE: names.MANIFESTS}
 
 
@@ -35,10 +37,11 @@ class Watched(Struct):
     since: datetime | None = None  # when the first was said
 
     @classmethod
-    def by(cls, statements: Sequence[Statement]) -> "Watched":
+    def by(cls, statements: Sequence[Statement], history: History) -> "Watched":
         ends = {end for one in statements for end in (*stated(one), *named(one))}
         since = min((one.span.time for one in statements if one.span.time), default=None)
-        return cls({one.branch for one in statements} - {""}, ends, since)
+        lately = {card.branch for digest in history.sessions[-_LATELY:] for card in digest.cards}
+        return cls(({one.branch for one in statements} | lately) - {""}, ends, since)
 
 
 class _Searched(Struct):

@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from carryforward.claims.claim import Claim, Scope
+from carryforward.entries.card import Card
 from carryforward.entries.entry import Span
 from carryforward.kinds import Authority, Kind
 
@@ -96,3 +97,6 @@ class Digest(Struct, kw_only=True):
     turns: list[Turn] = []
     statements: list[Statement] = []
     highlights: list[Highlight] = []
+    agent: str = ""  # the transcript's format
+    folder: str = ""
+    cards: list[Card] = []

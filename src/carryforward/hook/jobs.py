@@ -51,13 +51,18 @@ class Queue:
 
     def begin_turn(self, job: Job) -> None:
         """Should the agent be killed before the turn ends, the next session finds this."""
-        disk.save(self._turn(job), {**job, "began": time.time()})
+        disk.save(self._turn(job), {**job, "began": time.time(), "process": os.getppid()})
 
     def end_turn(self, job: Job) -> None:
         """Its times are kept, since a file that was saved between them may be the agent's work."""
         if turn := disk.load(self._turn(job)):
             disk.save(self._turn(job, ENDED_TURNS), {**turn, "until": time.time()})
         disk.remove(self._turn(job))
+
+    def is_at_work(self, session: str) -> bool:
+        """It is in the middle of a turn, its agent is still running, and its log has grown lately."""
+        turn = disk.load(disk.live(self.home, TURNS, disk.file_name(session))) if session else None
+        return bool(turn) and _age(turn["transcript"]) < _STUCK_SECONDS and _is_running(turn.get("process", 0))
 
     def pick_up_turns(self) -> None:
         """Queues each unfinished turn that has gone further since it was last picked up."""
@@ -125,3 +130,13 @@ def _age(path: str) -> float:
         return time.time() - os.stat(path).st_mtime
     except OSError:  # the worker has just renamed or finished it
         return 0
+
+
+def _is_running(process: int) -> bool:
+    if sys.platform == "win32":  # where a signal would end it
+        return True
+    try:
+        os.kill(process, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return process > 1

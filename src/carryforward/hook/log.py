@@ -15,6 +15,7 @@ BRIEF, SUBAGENT, CUE, RETRACTION, POINTER, NOTE = "brief", "subagent", "cue", "r
 # Marks, which deliver nothing.
 PROMPT, COMPACTED, JOURNALED = "prompt", "compacted", "journaled"
 INJECTED, DRAWN = "injected", "drawn"
+HANDOVER = "handover"  # which piece of work it was told of
 STANDING = "standing"  # which instructions and skills it has
 FOLDER = "sessions"
 

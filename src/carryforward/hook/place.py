@@ -10,6 +10,7 @@ from carryforward.hook import disk
 TREE, FOLDER, GIT = "tree:", "folder:", "git:"
 BORN = "born:"  # ... and each repository that a project has been seen as, since a folder may get another
 EXCLUDED = "-"
+_MOST_MOVES = 100
 _BRANCH = "ref: refs/heads/"
 
 
@@ -22,7 +23,7 @@ class Place:
             if parent == self._upwards[-1]:
                 break
             self._upwards.append(parent)
-        top = self._upwards[-1]
+        top = self.top = self._upwards[-1]
         git = os.path.join(top, ".git")
         if elsewhere := disk.read(git).removeprefix("gitdir:").strip():
             git = os.path.join(top, elsewhere)
@@ -44,6 +45,19 @@ class Place:
             return os.stat(os.path.join(self._common, "description")).st_mtime_ns
         except (OSError, ValueError):
             return 0
+
+    def is_worktree_of(self, folder: str) -> bool:
+        """Worktrees may lie inside one another."""
+        return bool(folder) and folder.startswith(self.top) and Place(folder).top == self.top
+
+    def moves_since(self, branch: str, time: float) -> list[str]:
+        """What git has logged of the branch since then, such as "commit: Add a test"."""
+        found = []
+        for row in disk.read(os.path.join(self._common, "logs", "refs", "heads", branch)).splitlines()[-_MOST_MOVES:]:
+            who, _, what = row.partition("\t")
+            when = who.rsplit(" ", 2)[-2] if who.count(" ") > 2 else ""
+            found += [what] if when.isdigit() and int(when) > time else []
+        return found
 
     def lacks(self, branch: str) -> bool:
         """Whether the branch is known to be gone, here and from the remote."""

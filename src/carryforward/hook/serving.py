@@ -37,6 +37,12 @@ class Response:
         if standing := self._opening.get("standing"):
             self._log_standing(standing)
 
+    def handover(self, text: str, name: str) -> None:
+        if text and len(text.encode()) <= self.room():
+            self.parts.append(text)
+            self.notices.append("handed over the last work")
+            self._log.add(log.HANDOVER, {name: []})
+
     def rest_of_brief(self, *, behind: bool) -> None:
         """For a session that still has its opening, or that opened before the brief was ready."""
         if not self._log.items(log.BRIEF) and not self._log.last(log.PROMPT):

@@ -44,6 +44,22 @@ class Opening(TypedDict):
     standing: NotRequired[str]  # the part of the text that is instructions and skills
 
 
+class Piece(TypedDict):
+    """A card, ready to be handed over."""
+
+    id: str
+    session: str  # the agent's own id
+    agent: str
+    ref: str
+    ended: float  # 0 where the transcript has no times
+    branch: str
+    folder: str
+    text: str  # empty once it is dismissed
+    short: str  # leaves room for what is added as it is served
+    unfinished: bool
+    merged: bool
+
+
 class Job(TypedDict):
     client: str
     session: str
@@ -53,6 +69,7 @@ class Job(TypedDict):
     ended: NotRequired[bool]  # the session is over
     began: NotRequired[float]  # the times of a turn
     until: NotRequired[float]
+    process: NotRequired[int]  # the agent's
     stamp: NotRequired[str]  # of the transcript, when an unfinished turn was last picked up
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 
-from carryforward.hook import control, disk, log, wording
+from carryforward.hook import control, disk, handover, log, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.jobs import Queue
 from carryforward.hook.place import Place
@@ -66,6 +67,10 @@ class HookCall:
             answer.rest_of_brief(behind=syncing or self.queue.busy())
         else:
             answer.brief(behind=syncing or self.queue.busy())
+        if source == "compact":
+            answer.handover(handover.own(handover.pieces(self.home, self.project), self.session), self.session)
+        elif source != "resume":
+            self._hand_over(answer)
         if withheld := table.get(HEADER)["withheld"]:
             answer.notices.append(
                 f"{wording.notice('withholding', withheld)} that you asked to forget: run `carry review`"
@@ -98,6 +103,8 @@ class HookCall:
         answer.retractions()
         if behind:
             answer.rest_of_brief(behind=self.queue.busy())
+        if behind and first and not self.log.last(log.COMPACTED):
+            self._hand_over(answer)
         answer.cues()
         setting = os.environ.get("CARRY_HOOKS_NOTE") or header["note"]
         if first and setting == NOTE_WHOLE and self.session:
@@ -114,6 +121,13 @@ class HookCall:
             if turn_is_over and not self.failing:
                 self.queue.end_turn(self.job)
             self.queue.start_worker()
+
+    def _hand_over(self, answer: Response) -> None:
+        """At the first prompt too, where the last session was still being taken in as this one opened."""
+        found = [one for one in handover.pieces(self.home, self.project) if one["session"] != self.session]
+        name = piece["id"] if (piece := handover.chosen(found, self.place)) else ""
+        if name not in self.log.items(log.HANDOVER):
+            answer.handover(handover.text(self.home, found, self.place, time.time()), name)
 
     def _table(self, *, refresh: bool = True, whole_tree: bool = False) -> Table | None:
         """The last good one. Where it is missing, or older than the settings or an edit, a new one is asked for."""

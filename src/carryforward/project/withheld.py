@@ -1,10 +1,11 @@
 """What the person asked to forget and has not yet confirmed. No read may show it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec.structs import replace
 
-from carryforward.entries.entry import Entry
+from carryforward.entries.card import Card
+from carryforward.entries.entry import Entry, Ref
 from carryforward.entries.history import History
 from carryforward.entries.requests import Request, is_unmistakable
 from carryforward.privacy.scrubbing import Scrubber, tombstone
@@ -71,10 +72,17 @@ def without(space: Workspace, history: History) -> History:
                 for one in digest.turns
                 if one.span.ref not in refs and not found(one.span.quote + " " + one.outcome)
             ],
+            cards=[one for one in digest.cards if not found(one.words) and not _holds_any(one, refs)],
             highlights=[one for one in digest.highlights if one.span.ref not in refs and not found(one.span.quote)],
         )
         for digest in history.sessions
     )
+
+
+def _holds_any(card: Card, refs: Collection[str]) -> bool:
+    """The agent's report may give in other words what was said there."""
+    own, others = Ref.parse(card.ref), filter(None, map(Ref.parse, refs))
+    return any(own and ref.name == own.name and own.first <= ref.first <= own.last for ref in others)
 
 
 def entries_without(space: Workspace, entries: list[Entry], pending: Sequence[Request]) -> list[Entry]:

@@ -15,7 +15,7 @@ from carryforward.recall.fence import fenced
 from carryforward.text import count, one_line, tokens
 
 MOST_TOKENS = 1200
-MOST_BYTES = 9000
+MOST_BYTES = 8500  # the hand-over has the rest of what a hook may give
 LONGEST_ENTRY_TOKENS = 250
 # Kept free for the heading, the fence, the closing lines and what a hook adds.
 _FRAME_TOKENS = 130
@@ -52,6 +52,7 @@ class Brief(Struct):
     warning: str = ""
     left_out: dict[str, str] = {}  # why, for every other entry, by id
     standing: str = ""  # instructions and skills, which have budgets of their own
+    handover: str = ""  # the part of the text that says where the last work stopped
 
 
 def build(

@@ -6,10 +6,12 @@ from carryforward import config
 from carryforward.entries.entry import Entry
 from carryforward.entries.history import History
 from carryforward.entries.ledger import Ledger
+from carryforward.hook.wording import fence
 from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import standing
+from carryforward.recall import handover, standing
 from carryforward.recall.brief import Brief, BriefSettings, build
+from carryforward.recall.fence import unfenced
 from carryforward.repository import INSTRUCTION_FILES
 
 WARNING = "warning.txt"
@@ -32,3 +34,12 @@ def brief(
 def unheard_lately(history: History) -> list[str]:
     """The files of recent sessions in which the agent answered, yet nobody was found speaking to it."""
     return [digest.source for digest in history.sessions[-_RECENT_SESSIONS:] if digest.unheard]
+
+
+def opening(space: Workspace, entries: Sequence[Entry]) -> Brief:
+    """With the hand-over, which stays on this machine: all that a session here would open with."""
+    made = brief(space, entries)
+    made.handover = handover.opening(space)[0]
+    if made.handover:
+        made.text = fence("\n\n".join(filter(None, [unfenced(made.text), made.handover])))
+    return made

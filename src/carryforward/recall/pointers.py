@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from carryforward.entries.entry import Ref
 from carryforward.entries.history import History
-from carryforward.recall.index.episodes import could_set_a_task
+from carryforward.episodes.splitting import could_set_a_task
 from carryforward.recall.truth import Truth
 from carryforward.text import shorten, squash
 

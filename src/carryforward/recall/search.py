@@ -8,8 +8,8 @@ from itertools import islice
 from msgspec import Struct
 
 from carryforward.entries.entry import Entry, Ref, without_lines
+from carryforward.episodes.episode import Passage, Source
 from carryforward.kinds import Status
-from carryforward.recall.index.episode import Passage, Source
 from carryforward.recall.index.ranking import Match
 from carryforward.recall.truth import Truth
 from carryforward.text import one_line, shorten

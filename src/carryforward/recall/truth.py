@@ -7,9 +7,9 @@ from datetime import datetime
 from functools import cached_property
 
 from carryforward.entries.entry import Entry, Ref
+from carryforward.episodes.episode import Passage
 from carryforward.kinds import Status
 from carryforward.recall.index import words
-from carryforward.recall.index.episode import Passage
 from carryforward.text import squash
 
 _TELLING = 40  # letters of a quote that are enough to know it by, where a passage ends in the middle of it

@@ -10,7 +10,7 @@ def command(project: ProjectOption = None, as_json: JsonOption = False) -> None:
     from carryforward.recall import briefing
 
     with workspace(project) as space:
-        brief = briefing.brief(space, space.entries())
+        brief = briefing.opening(space, space.entries())
         if as_json:
             say_json({"text": brief.text, "items": brief.items, "omitted": brief.omitted, "warning": brief.warning})
             return

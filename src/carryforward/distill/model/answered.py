@@ -12,6 +12,7 @@ from carryforward.store.records import Change, Journal
 from carryforward.text import MARK
 
 ModelStep = Add | Support | Amend | Merge | Replace | Retire
+_NEXT = "\nLeft: "
 
 
 class Reopening(Struct, frozen=True):
@@ -76,6 +77,16 @@ def events_read(journal: Journal) -> set[str]:
 def theses(journal: Journal) -> dict[str, str]:
     """What each session that was read came to, by the transcript's name."""
     return {name: thesis for reading in journal.of(Reading) for name, thesis in reading.theses.items()}
+
+
+def thesis_of(outcome: str, left: str) -> str:
+    """One text, so that whatever erases or withholds a thesis takes both."""
+    return f"{outcome}{_NEXT}{left}" if left else outcome
+
+
+def outcome_and_next(thesis: str) -> tuple[str, str]:
+    outcome, _, left = thesis.partition(_NEXT)
+    return outcome, left
 
 
 def with_thesis(session: Session, thesis: str | None) -> Session:

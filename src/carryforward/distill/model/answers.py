@@ -58,6 +58,7 @@ class Repeat(_Form):
 class Thesis(_Form):
     id: Text
     thesis: Text
+    next: Text = ""
 
 
 class Summary(Thesis):

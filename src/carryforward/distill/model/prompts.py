@@ -25,13 +25,15 @@ add another. Keep apart only what the agent alone said from what the person stan
 settled.
 
 # Answer
-`sessions`: each one's `id`, and a `thesis`: a sentence on what it set out to do and came to. Then go through the \
-person's turns in it for `again`: [{"id", "turn", "quote"}], where they tell the agent a rule, choice or fact of entry \
-or item `id` that an earlier session had heard, in any words, even in passing. A good memory would have saved them \
-those words. A routine errand, a new point on the same subject and a change of mind are not that.
+`sessions`: for each, its `id`. `thesis`: in the past tense and under 300 characters, what it worked on, above all \
+last, and what that came to; call nothing done, fixed or passing that the dialogue does not show to be. `next`: in a \
+sentence, what was left to do or was waiting on the person as it ended, or that nothing was. Then go through the \
+person's turns in it for `again`: [{"id", "turn", "quote"}], where they tell the agent a rule, choice or fact of \
+entry or item `id` that an earlier session had heard, in any words, even in passing. A good memory would have saved \
+them those words. A routine errand, a new point on the same subject and a change of mind are not that.
 `items`:
-- `id`: n1, n2… for new items, with `text`, `kind` and `value`. For a held entry that is changed or \
-finished, its own id (e1…) with `evidence` and only the fields that change. List no other held entry.
+- `id`: n1, n2… for new items, with `text`, `kind` and `value`. For a held entry that is changed or finished, its own \
+id (e1…) with `evidence` and only the fields that change. List no other held entry.
 - `text`: under 300 characters (half that in Chinese, Japanese or Korean) and three points at most, in the person's \
 language, for a reader who saw none of this. Name things. Keep reasons, hedges and scope; leave out history. Say no \
 more than the dialogue does.

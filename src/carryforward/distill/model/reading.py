@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from carryforward.claims.claim import Expiry, On
 from carryforward.distill.model import answers, prompts, quotes
-from carryforward.distill.model.answered import ModelStep, Reading, Reopening
+from carryforward.distill.model.answered import ModelStep, Reading, Reopening, thesis_of
 from carryforward.distill.model.answers import Citation, FaultError, Item
 from carryforward.distill.model.batch import Batch
 from carryforward.distill.model.distiller import importance, journal_name
@@ -84,7 +84,8 @@ def _theses(batch: Batch, given: list[Any]) -> dict[str, str]:
         with suppress(FaultError):
             one = answers.checked(answers.Thesis, part)
             if one.id in batch.sessions and squash(one.thesis):
-                found[batch.sessions[one.id].digest.name] = shorten(one.thesis, _LONGEST_THESIS)
+                outcome, left = (shorten(text, _LONGEST_THESIS) for text in (one.thesis, one.next))
+                found[batch.sessions[one.id].digest.name] = thesis_of(outcome, left)
     return found
 
 

@@ -15,6 +15,7 @@ from carryforward.distill.rules.standalone import tidy, without_errands, worded
 from carryforward.distill.rules.weights import Weights, chance
 from carryforward.entries.digest import Digest, Form, Highlight, Statement, Turn
 from carryforward.entries.entry import Ref, Span
+from carryforward.episodes import cards
 from carryforward.kinds import Authority
 from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.store.rows import Transcript
@@ -67,6 +68,9 @@ class Extraction:
             turns=[self._turn(exchange) for exchange in self.exchanges],
             statements=[statement for draft in self.drafts if (statement := draft.scored(weights))],
             highlights=self._highlights(self.exchanges),
+            agent=session.format,
+            folder=session.moves[-1][1] if session.moves else session.cwd,
+            cards=cards.of(session, self.transcript.name),
         )
 
     def span(self, event: Event, quote: str) -> Span:

@@ -29,8 +29,16 @@ _PACKAGE = Path(carryforward.__file__).parent
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 # A change to any of these can change what is extracted.
 _EXTRACTING_CODE = (
-    *("transcripts/**/*.py", "distill/rules/*.py", "claims/*.py", "text/*.py"),
-    *("records/*.py", "entries/entry.py", "entries/digest.py", "decoding.py", "kinds.py", "own_words.py"),
+    *("transcripts/**/*.py", "distill/rules/*.py", "episodes/*.py", "claims/*.py", "text/*.py"),
+    *(
+        "records/*.py",
+        "entries/entry.py",
+        "entries/digest.py",
+        "entries/card.py",
+        "decoding.py",
+        "kinds.py",
+        "own_words.py",
+    ),
 )
 _FOR_A_WORKER = 3_000_000  # bytes of the archive that make one more process worth its start
 

@@ -42,7 +42,8 @@ _GRAMMAR = {
         r"|(?:^|: )we (?:use|call) (?!.* too \w)"  # with "too", it is a complaint
         r"|\b(?:convention|policy|rule|style) (?:here )?is\b|\bthats how we\b"
         r"|\b(?:a habit|(?:my|your|our) default)\b|^no \w[^,.]{2,40} (?:in|anywhere)\b"
-        r"|\bbefore (?:(?:you|we) (?:commit|push|merge)(?! th(?:e|is|ese)\b)|(?:commit|push|merg|submit|releas|publish|deploy)t?ing"
+        r"|\bbefore (?:(?:you|we) (?:commit|push|merge)(?! th(?:e|is|ese)\b)"
+        r"|(?:commit|push|merg|submit|releas|publish|deploy)t?ing"
         r"|making (?:any )?changes|considering)"
         r"|(?:^|\bin )(?:this|our) (?:repo|codebase|project),? (?:we|all|uses)\b"
         r"|\b(?:is|are) (?:banned|forbidden|prohibited|off limits|not acceptable|not to be)\b"

@@ -8,10 +8,11 @@ import msgspec
 
 from carryforward.claims.person import everyday_words
 from carryforward.entries.entry import Entry, Ref
-from carryforward.recall.index import episodes, passages, words, work
-from carryforward.recall.index.episode import Ending, Episode, Passage, Source
+from carryforward.episodes import splitting, work
+from carryforward.episodes.episode import Ending, Episode, Passage, Source, voice_of
+from carryforward.recall.index import passages, words
 from carryforward.recall.index.filters import ENTRY
-from carryforward.recall.index.text_index import Card, number_of
+from carryforward.recall.index.text_index import Document, number_of
 from carryforward.records.session import Event, Session, Speaker
 from carryforward.store.rows import Transcript
 
@@ -26,17 +27,17 @@ _LONGEST_EDIT = 600
 
 def of_session(
     session: Session, transcript: Transcript, repeated: Collection[str], reward: float | None
-) -> tuple[list[Card], list[Card], list[Card]]:
-    """The cards of its dialogue, of its tool calls and machine text, and of its episodes.
+) -> tuple[list[Document], list[Document], list[Document]]:
+    """The documents of its dialogue, of its tool calls and machine text, and of its episodes.
 
     Events whose ids are in `repeated` are in the index already, from the session that this one was forked off.
     """
     events = [event for event in session.events if event.id not in repeated]
-    said: list[Card] = []
-    output: list[Card] = []
-    tasks: list[Card] = []
+    said: list[Document] = []
+    output: list[Document] = []
+    tasks: list[Document] = []
     position = 0
-    for held in episodes.split(events):
+    for held in splitting.split(events):
         episode = work.describe(held, transcript, session.cwd)
         if reward is not None:
             episode.ending, episode.evidence, episode.reward = Ending.REWARDED, None, reward
@@ -45,19 +46,20 @@ def of_session(
         talk = [passage for passage in found if passage.voice in (Source.PERSON, Source.AGENT)]
         for before, passage in pairwise(talk):
             passage.context = before.text if before.ref != passage.ref else ""
-        said += [_card(passage, n, transcript) for n, passage in enumerate(talk, len(said) + _GAP * len(tasks))]
-        output += [_card(one, one.position, transcript) for one in found if one.voice in (Source.TOOL, Source.MACHINE)]
-        tasks.append(_episode_card(episode, len(tasks), held, talk))
+        said += [_document(passage, n, transcript) for n, passage in enumerate(talk, len(said) + _GAP * len(tasks))]
+        rest = (one for one in found if one.voice in (Source.TOOL, Source.MACHINE))
+        output += [_document(one, one.position, transcript) for one in rest]
+        tasks.append(_episode_document(episode, len(tasks), held, talk))
     return said, output, tasks
 
 
-def of_entry(entry: Entry, agents: dict[str, str]) -> Card:
+def of_entry(entry: Entry, agents: dict[str, str]) -> Document:
     """`agents` gives each transcript's format, by its name."""
     refs = [ref for span in entry.provenance if (ref := Ref.parse(span.ref))]
     texts = [entry_text(entry), *(span.quote for span in entry.provenance[:_QUOTES] if span.quote not in entry.text)]
     held = "\n".join(texts).casefold()
     texts += [trigger for trigger in entry.bring_when if trigger.casefold() not in held]
-    return Card(
+    return Document(
         owner=entry.id,
         body=msgspec.msgpack.encode(entry.id),
         text=words.indexed("\n".join(texts)),
@@ -79,7 +81,7 @@ def entry_text(entry: Entry) -> str:
 
 def _passages(events: Sequence[Event], episode: Episode, position: int) -> Iterator[Passage]:
     for event, following in zip(events, [*events[1:], None], strict=True):
-        texts, voice = passages.texts_of(event, whole=episode.reward is not None), passages.voice_of(event)
+        texts, voice = passages.texts_of(event, whole=episode.reward is not None), voice_of(event)
         for text, is_code in texts:
             yield Passage(
                 ref=Ref(episode.ref.name, event.line, event.end_line),
@@ -97,8 +99,8 @@ def _passages(events: Sequence[Event], episode: Episode, position: int) -> Itera
             position += 1
 
 
-def _card(passage: Passage, position: int, transcript: Transcript) -> Card:
-    return Card(
+def _document(passage: Passage, position: int, transcript: Transcript) -> Document:
+    return Document(
         owner=transcript.name,
         position=position,
         body=msgspec.msgpack.encode(passage),
@@ -111,8 +113,8 @@ def _card(passage: Passage, position: int, transcript: Transcript) -> Card:
     )
 
 
-def _episode_card(episode: Episode, position: int, events: Sequence[Event], talk: list[Passage]) -> Card:
-    prompts = [event.words[:_LONGEST_PROMPT] for event in events if passages.voice_of(event) is episode.set_by]
+def _episode_document(episode: Episode, position: int, events: Sequence[Event], talk: list[Passage]) -> Document:
+    prompts = [event.words[:_LONGEST_PROMPT] for event in events if voice_of(event) is episode.set_by]
     files = [step.text for step in (*episode.changed, *episode.read)]
     edits = [edit for event in events if event.call for edit in event.call.edits if edit.old]
     code = [*files, *(fix.error for fix in episode.fixes)]
@@ -122,7 +124,7 @@ def _episode_card(episode: Episode, position: int, events: Sequence[Event], talk
     text = words.indexed("\n".join("\n".join(part)[:_LONGEST_EPISODE_PART] for part in parts))
     counts = Counter({term: n for term, n in Counter(words.analyzed(text)).items() if words.is_topical(term)})
     episode.terms, episode.length = dict(counts.most_common(_MOST_TERMS)), counts.total()
-    return Card(
+    return Document(
         owner=episode.ref.name,
         position=position,
         body=msgspec.msgpack.encode(episode),

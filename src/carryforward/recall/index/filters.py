@@ -10,9 +10,9 @@ from msgspec import Struct
 from tantivy import FieldType, Filter, Query, TextAnalyzerBuilder, Tokenizer
 
 from carryforward.entries.entry import Ref
+from carryforward.episodes.episode import Source
 from carryforward.errors import CarryError
 from carryforward.kinds import Kind
-from carryforward.recall.index.episode import Source
 from carryforward.recall.index.reader import IndexReader
 from carryforward.recall.index.text_index import SCHEMA, any_of
 from carryforward.transcripts.times import typed_day

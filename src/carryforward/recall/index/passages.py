@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from carryforward.recall.index.episode import Source
+from carryforward.episodes.episode import Source, voice_of
 from carryforward.records.session import Act, Call, Event, Speaker
 
 LONGEST_PASSAGE = 420  # characters
@@ -18,13 +18,6 @@ _FENCE = re.compile(r"^[ \t]{0,8}```[\w+-]{0,20}[ \t]{0,8}$", re.MULTILINE)
 _PARAGRAPH_END = re.compile(r"\n[ \t]{0,8}\n")
 # Where a paragraph may be cut, best first: after a line, after a sentence, after a word.
 _CUTS = (re.compile(r"\n"), re.compile(r"[.!?]\s|[。！？]"), re.compile(r"[\s、，]"))
-_VOICES = {Speaker.PERSON: Source.PERSON, Speaker.AGENT: Source.AGENT, Speaker.MACHINE: Source.MACHINE}
-
-
-def voice_of(event: Event) -> Source:
-    if event.call:
-        return Source.TOOL
-    return Source.MACHINE if event.act is Act.SUMMARY else _VOICES[event.speaker]
 
 
 def texts_of(event: Event, *, whole: bool = False) -> list[tuple[str, bool]]:

@@ -11,8 +11,8 @@ from msgspec import Struct
 from tantivy import Query
 
 from carryforward.entries.entry import Entry
+from carryforward.episodes.episode import Episode, Passage, Source
 from carryforward.recall.index import neighbours, text_index, words
-from carryforward.recall.index.episode import Episode, Passage, Source
 from carryforward.recall.index.filters import Filters
 from carryforward.recall.index.question import Question
 from carryforward.recall.index.reader import IndexReader

@@ -21,7 +21,7 @@ _WRITER_BYTES = 50_000_000
 _POSITIONS = 2**22  # in one owner
 
 
-class Card(Struct, kw_only=True):
+class Document(Struct, kw_only=True):
     """One document. Only its body and its place can be read back."""
 
     owner: str  # the transcript's name, or the entry's id
@@ -81,22 +81,22 @@ class TextIndex:
         self._index.reload()
         self._searcher = self._index.searcher()
 
-    def document(self, card: Card) -> tantivy.Document:
+    def document(self, document: Document) -> tantivy.Document:
         made = tantivy.Document()
-        made.add_text(self.field, card.text)
-        made.add_text("owner", card.owner)
-        made.add_integer(PLACE, place_of(card.owner, card.position))
-        made.add_bytes("body", card.body)
-        if card.speaker:
-            made.add_text(SPEAKER, card.speaker)
-        if card.episode:
-            made.add_text("episode", card.episode)
-        if card.time:
-            made.add_integer("time", int(card.time.timestamp()))
-        for name, values in (("agent", card.agents), ("kind", card.kinds), ("file", card.files)):
+        made.add_text(self.field, document.text)
+        made.add_text("owner", document.owner)
+        made.add_integer(PLACE, place_of(document.owner, document.position))
+        made.add_bytes("body", document.body)
+        if document.speaker:
+            made.add_text(SPEAKER, document.speaker)
+        if document.episode:
+            made.add_text("episode", document.episode)
+        if document.time:
+            made.add_integer("time", int(document.time.timestamp()))
+        for name, values in (("agent", document.agents), ("kind", document.kinds), ("file", document.files)):
             for value in values:
                 made.add_text(name, value)
-        for event in card.events:
+        for event in document.events:
             made.add_integer("event", event)
         return made
 
@@ -138,7 +138,7 @@ def number_of(name: str) -> int:
 
 
 def place_of(owner: str, position: int) -> int:
-    """A card's key, from which its neighbours' follow."""
+    """A document's key, from which its neighbours' follow."""
     return number_of(owner) * _POSITIONS + position % _POSITIONS
 
 

@@ -4,9 +4,9 @@ import math
 import re
 
 from carryforward.entries.entry import Entry, without_lines
+from carryforward.episodes.episode import Fix, Passage, Source
 from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.recall.index import words
-from carryforward.recall.index.episode import Fix, Passage, Source
 from carryforward.recall.notes.lines import LineRole, NoteLine
 from carryforward.recall.notes.material import Material
 from carryforward.text import tokens

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from carryforward.entries.entry import Ref, first_line
+from carryforward.episodes.episode import Cited, Ending, Episode, Passage
+from carryforward.recall.cards import code, listed
 from carryforward.recall.index import words
-from carryforward.recall.index.episode import Cited, Ending, Episode, Passage
-from carryforward.recall.notes.lines import AGENT, PERSON, LineRole, NoteLine, code, listed
+from carryforward.recall.notes.lines import AGENT, PERSON, LineRole, NoteLine
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import plain
 from carryforward.text import shorten

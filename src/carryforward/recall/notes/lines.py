@@ -7,13 +7,14 @@ from enum import Enum, auto
 from functools import cached_property
 
 from carryforward.entries.entry import Entry, Ref, without_lines
+from carryforward.episodes.episode import Cited, Episode, Fix, Passage, Source
 from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.recall.cards import code, listed
 from carryforward.recall.index import words
-from carryforward.recall.index.episode import Cited, Episode, Fix, Passage, Source
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import pieces, plain, unbulleted
 from carryforward.recall.truth import Truth
-from carryforward.text import one_line, shorten, squash
+from carryforward.text import shorten, squash
 
 PERSON, AGENT = "The person", "The agent"
 _LABELS = {
@@ -41,7 +42,6 @@ _AGENT_MATCHES = 120  # further down, only entries and the person's words are wo
 _SURE_VALUE = 1.2  # the carry value from which the brief, too, gives an entry
 _FEWEST_LETTERS = 8
 _OPENING = 24  # letters that place a quote which runs on into the next passage
-_MOST_FILES = 3
 _LONGEST_REASON = 60
 
 
@@ -127,15 +127,6 @@ def placed(line: NoteLine, material: Material) -> NoteLine:
             if start and (at := squash(passage.text).find(start)) >= 0:
                 return replace(line, place=(passage.position, at))
     return line
-
-
-def code(text: str) -> str:
-    text = one_line(text)
-    return f"`` {text} ``" if "`" in text else f"`{text}`"
-
-
-def listed(names: list[str], most: int = _MOST_FILES) -> str:
-    return ", ".join(map(code, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def _of_entry(entry: Entry, material: Material) -> list[NoteLine]:

@@ -10,9 +10,9 @@ from itertools import chain
 from typing import Protocol
 
 from carryforward.entries.entry import Entry, Ref, without_lines
+from carryforward.episodes.episode import Episode, Passage, Source
 from carryforward.recall.index import ranking, words
 from carryforward.recall.index.documents import entry_text
-from carryforward.recall.index.episode import Episode, Passage, Source
 from carryforward.recall.index.filters import Filters
 from carryforward.recall.index.question import Question, ask
 from carryforward.recall.index.ranking import Match, Matches

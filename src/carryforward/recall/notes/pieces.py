@@ -2,7 +2,7 @@
 
 import re
 
-from carryforward.recall.index.episode import Passage, Source
+from carryforward.episodes.episode import Passage, Source
 from carryforward.text import one_line
 
 # Layout that means nothing once a passage is on one line.

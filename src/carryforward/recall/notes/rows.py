@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from carryforward.entries.entry import Entry
-from carryforward.recall.index.episode import Episode, Passage, Source
+from carryforward.episodes.episode import Episode, Passage, Source
 from carryforward.recall.notes.lines import candidates
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import plain

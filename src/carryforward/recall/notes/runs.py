@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
+from carryforward.episodes.episode import Episode, Passage, Source
 from carryforward.recall.index import words
-from carryforward.recall.index.episode import Episode, Passage, Source
 from carryforward.recall.notes import layout
 from carryforward.recall.notes.layout import Frame
 from carryforward.recall.notes.lines import code

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from carryforward.distill.providers.asking import answer_to, items_in, texts_from
 from carryforward.distill.providers.model import Model, ModelError, Schema
-from carryforward.recall.index.episode import Source
+from carryforward.episodes.episode import Source
 from carryforward.recall.notes.layout import TO_DO, frame
 from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.recall.notes.pieces import plain

@@ -1,7 +1,7 @@
 import pytest
 
-from carryforward.recall.index import episodes, work
-from carryforward.recall.index.episode import Ending
+from carryforward.episodes import splitting, work
+from carryforward.episodes.episode import Ending
 from carryforward.store.rows import Transcript
 from carryforward.transcripts.reading import documents
 from tests.chats import agent, chat
@@ -13,7 +13,7 @@ TASK = "Make the invoice export round totals correctly."
 def described(path, folder=""):
     [document] = documents(path)
     transcript = Transcript(name="one", session_id="one", source=str(path), format="neutral", started=None)
-    return [work.describe(held, transcript, folder) for held in episodes.split(document.session.events)]
+    return [work.describe(held, transcript, folder) for held in splitting.split(document.session.events)]
 
 
 def test_a_new_subject_starts_an_episode_and_a_follow_up_does_not():

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from carryforward.entries.entry import Ref
-from carryforward.recall.index.episode import Cited, Ending, Episode, Fix, Source
-from carryforward.recall.index.passages import voice_of
+from carryforward.episodes.episode import Cited, Ending, Episode, Fix, Source, voice_of
 from carryforward.records.session import Act, Call, Event, Speaker
 from carryforward.store.rows import Transcript
 from carryforward.text import one_line, shorten, tokens
 from carryforward.text.likeness import overlap
+from carryforward.text.terms import term_set
 
 # Programs that only look around or tidy up. That one of them passed or failed teaches nothing.
 _IDLE_PROGRAMS = frozenset(
@@ -28,6 +28,11 @@ _FAILURE = re.compile(
     r"|\b[1-9]\d{0,5} (?:failed|failures?)\b|error TS\d|command not found|No module named|BUILD FAILED",
     re.MULTILINE,
 )
+_TALLY = re.compile(r"\b[1-9]\d{0,5} (?:failed|failures?)\b|^(?:--- )?FAIL\b|error TS\d|BUILD FAILED", re.MULTILINE)
+_NOT_RUN = re.compile(r"running in (?:the )?background|session ID|doesn't want to proceed|timed out|interrupted", re.I)
+_RESERVATION = re.compile(r"\b(?:but|except|however|if|not|almost)\b|[?？]|但|けど", re.IGNORECASE)
+_CHORES = re.compile(r"\b(?:commit|push|merge|create|open|pr|branch|changes?|continue|ahead|proceed)\w{0,3}\b", re.I)
+_FEWEST_TERMS = 2
 _EXIT_STATUS = re.compile(r"\W{0,3}(?:error: )?(?:process |command )?exit(?:ed with)? code", re.IGNORECASE)
 # The person's verdict, at the start of their turn.
 _PRAISE = re.compile(
@@ -59,7 +64,7 @@ _SAME_COMMAND = 2 / 3  # the overlap of a retry's words with those of what faile
 
 def describe(events: Sequence[Event], transcript: Transcript, folder: str) -> Episode:
     """`folder` is where the session ran; paths are given from there."""
-    work = _Work(events, transcript.name, folder)
+    work = Work(events, transcript.name, folder)
     spoken = [event for event in events if event.words and not event.call]
     prompt = next(
         (event for event in spoken if event.speaker is Speaker.PERSON or event.stand_in),
@@ -88,7 +93,7 @@ def describe(events: Sequence[Event], transcript: Transcript, folder: str) -> Ep
     )
 
 
-class _Work:
+class Work:
     def __init__(self, events: Sequence[Event], name: str, folder: str) -> None:
         self.events, self.name = events, name
         self.prefixes = [folder.rstrip("/\\") + slash for slash in "/\\"] if len(folder) > 1 else []
@@ -135,43 +140,78 @@ class _Work:
 
     def worked(self) -> tuple[Cited, ...]:
         last = {self.command(call): (event, call) for event, call in self.runs}
-        passed = [self.step(command, event) for command, (event, call) in last.items() if not _failed(call)]
+        passed = [self.step(command, event) for command, (event, call) in last.items() if not failed(call)]
         return tuple(passed[-_MOST_KEPT:])
 
     def fixes(self) -> tuple[Fix, ...]:
         found: dict[str, Fix] = {}
         for number, (event, call) in enumerate(self.runs):
-            if _failed(call) and (error := self._error(call)) and error not in found:
+            if failed(call) and (error := self.error(call)) and error not in found:
                 found[error] = self._fix(event, call, error, self.runs[number + 1 : number + 1 + _RETRY_WINDOW])
         return tuple(sorted(found.values(), key=lambda fix: not fix.retry)[:_MOST_KEPT])
 
     def _fix(self, event: Event, call: Call, error: str, later: list[tuple[Event, Call]]) -> Fix:
-        failed = self.step(self.command(call), event)
-        words = set(failed.text.split())
+        first = self.step(self.command(call), event)
+        words = set(first.text.split())
         for retry, again in later:
             others = set(self.command(again).split())
-            if not _failed(again) and overlap(words, others) >= _SAME_COMMAND:
+            if not failed(again) and overlap(words, others) >= _SAME_COMMAND:
                 between = (edit for at, edit in self.calls if event.line < at.line < retry.line and not edit.failed)
                 files = dict.fromkeys(self.local(file) for edit in between for file in edit.changed)
-                return Fix(failed, error, self.step(self.command(again), retry), tuple(files))
-        return Fix(failed, error)
+                return Fix(first, error, self.step(self.command(again), retry), tuple(files))
+        return Fix(first, error)
 
-    def _error(self, call: Call) -> str:
+    def error(self, call: Call) -> str:
         lines = [line for line in call.output.split("\n") if line.strip() and not _EXIT_STATUS.match(line)]
         telling = next((line for line in lines if _FAILURE.search(line)), lines[-1] if lines else "")
         return one_line(self.local(telling))[:_LONGEST_ERROR]
 
+    @property
+    def last_prompt(self) -> Event | None:
+        """The last that says more than to go on or to commit."""
+        said = (event for event in reversed(self.events) if event.is_prompt)
+        return next((event for event in said if _PRAISE.search(event.text) or not is_a_chore(event.text)), None)
+
+    def ran_after(self, said: Event) -> bool:
+        return any(event.line > said.line for event, _ in self.runs)
+
+    @property
+    def last_change(self) -> int:
+        """Its line."""
+        return max((event.line for event, call in self.calls if call.changed and not call.failed), default=0)
+
+    def last_check(self, line: int) -> tuple[Event, Call] | None:
+        """After that line. A linter that passes does not make up for tests that still fail."""
+        latest: dict[str, tuple[Event, Call]] = {}
+        for event, call in self.runs:
+            kinds = _CHECK.findall(command := self.command(call))
+            if event.line > line and kinds and "install" not in command and self._has_result(event, call):
+                for kind in {"test" if re.search("test|spec|jest|mocha", kind) else kind for kind in kinds}:
+                    latest[kind] = event, call
+        return max(latest.values(), key=lambda run: (failed(run[1]), run[0].line), default=None)
+
+    def _has_result(self, event: Event, call: Call) -> bool:
+        """Not one that was refused, cut off or left running."""
+        after = next((other for other in self.events if other.line > event.line), None)
+        is_stopped = after is not None and after.act in (Act.REJECT, Act.INTERRUPT)
+        return bool(call.output or after) and not is_stopped and not _NOT_RUN.search(call.output[:_LONGEST_ERROR])
+
     def ending(self, prompt: Event) -> tuple[Ending, Cited | None]:
         """Only what came after the last change can speak for it."""
-        start = max([prompt.line, *(event.line for event, call in self.calls if call.changed and not call.failed)])
+        start = max(prompt.line, self.last_change)
         after = [event for event in self.events if event.line > start and event.act is Act.SAY]
         for event in reversed(after if self.calls else []):
             head = event.text[:_VERDICT_HEAD]
-            if voice_of(event) is Source.PERSON and (_COMPLAINT.search(head) or _PRAISE.search(head)):
-                return Ending.DISPUTED if _COMPLAINT.search(head) else Ending.CONFIRMED, self.step(head, event)
-        for event, call in reversed(self.runs):
-            if event.line > start and _is_check(self.command(call)):
-                return Ending.FAILING if _failed(call) else Ending.CHECKED, self.step(self.command(call), event)
+            if voice_of(event) is not Source.PERSON or not (_COMPLAINT.search(head) or _PRAISE.search(head)):
+                continue
+            if _COMPLAINT.search(head) and event is self.last_prompt and not self.ran_after(event):
+                return Ending.DISPUTED, self.step(head, event)
+            if not _COMPLAINT.search(head) and not _RESERVATION.search(head) and event is self.last_prompt:
+                return Ending.CONFIRMED, self.step(head, event)
+            break  # what came after it may have changed their mind
+        if found := self.last_check(start):
+            event, call = found
+            return Ending.FAILING if failed(call) else Ending.CHECKED, self.step(self.command(call), event)
         said = [event for event in after if event.speaker is Speaker.AGENT]
         if said and _CLAIM.search(said[-1].text[:_LONGEST_TASK]):
             return Ending.CLAIMED, self.step("", said[-1])
@@ -191,9 +231,12 @@ def _does_something(command: str) -> bool:
     return bool(programs) and programs[0] not in _IDLE_PROGRAMS - {"cd", "export"} and not {*programs} <= _IDLE_PROGRAMS
 
 
-def _is_check(command: str) -> bool:
-    return bool(_CHECK.search(command)) and "install" not in command
+def is_a_chore(prompt: str) -> bool:
+    """It names no work of its own."""
+    return len(term_set(_CHORES.sub(" ", prompt[:_LONGEST_TASK]))) < _FEWEST_TERMS
 
 
-def _failed(call: Call) -> bool:
-    return call.failed or ("|" in call.command and bool(_FAILURE.search(call.output)))
+def failed(call: Call) -> bool:
+    """A pipe hides the exit status, and some formats do not record it."""
+    is_hidden = "|" in call.command and _FAILURE.search(call.output)
+    return call.failed or bool(is_hidden or (_CHECK.search(call.command) and _TALLY.search(call.output)))

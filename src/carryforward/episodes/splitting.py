@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from carryforward.recall.index import words
 from carryforward.records.session import Event
 from carryforward.text.likeness import share
+from carryforward.text.terms import term_set
 
 # Openings that answer or continue what went before.
 _CONTINUING = re.compile(
@@ -32,7 +32,7 @@ class _Turn:
 
     @property
     def terms(self) -> set[str]:
-        return words.topic(self.events[0].words[:_PROMPT_HEAD])
+        return term_set(self.events[0].words[:_PROMPT_HEAD])
 
     @property
     def changed(self) -> set[str]:
@@ -57,7 +57,7 @@ def split(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 
 def could_set_a_task(prompt: str) -> bool:
-    return len(words.topic(prompt[:_PROMPT_HEAD])) >= _FEWEST_TERMS and not _CONTINUING.match(prompt)
+    return len(term_set(prompt[:_PROMPT_HEAD])) >= _FEWEST_TERMS and not _CONTINUING.match(prompt)
 
 
 def _turns(events: Sequence[Event]) -> list[_Turn]:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from carryforward.entries.entry import Ref
+from carryforward.records.session import Act, Event
 
 
 class Source(StrEnum):
@@ -13,6 +14,12 @@ class Source(StrEnum):
     AGENT = "agent"
     TOOL = "tool"  # a call and its output
     MACHINE = "machine"  # in the person's seat, but not typed by them
+
+
+def voice_of(event: Event) -> Source:
+    if event.call:
+        return Source.TOOL
+    return Source.MACHINE if event.act is Act.SUMMARY else Source(event.speaker)
 
 
 class Passage(Struct, kw_only=True, array_like=True):
