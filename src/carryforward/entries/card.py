@@ -14,6 +14,7 @@ class Stop(StrEnum):
     PLAN = "plan"  # a plan waited for approval
     QUESTION = "question"  # the agent asked the person something
     NEXT_STEPS = "next_steps"  # the agent named what remained
+    REVIEW = "review"  # it had just opened a pull request
     CLOSED = "closed"  # none of these
 
 

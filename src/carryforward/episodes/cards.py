@@ -45,8 +45,11 @@ def of(session: Session, name: str) -> list[Card]:
 
 
 def _is_work(events: Sequence[Event]) -> bool:
+    """Some people run the commands themselves."""
     calls = [event.call for event in events if event.call]
-    return len(calls) >= _FEWEST_CALLS or any(call.changed for call in calls) or any(e.act is Act.PLAN for e in events)
+    given = sum("```" in event.text for event in events if event.speaker is Speaker.AGENT)
+    is_planned = any(event.act is Act.PLAN for event in events)
+    return len(calls) + given >= _FEWEST_CALLS or is_planned or any(call.changed for call in calls)
 
 
 def _card(work: Work, branch: str) -> Card | None:
@@ -66,7 +69,7 @@ def _card(work: Work, branch: str) -> Card | None:
         branch=branch,
         asked=quoting.title(plan.text, _ASKED) if plan else quoting.request(first, _ASKED),
         then_asked=quoting.request(last, _ASKED) if last is not first or (plan and last.line > plan.end_line) else "",
-        changed=tuple(file.text for file in work.changed()[0][:_MOST_FILES]),
+        changed=tuple(file.text for file in work.changed()[0][:_MOST_FILES] if work.is_of_the_project(file.text)),
     )
     _add_what_was_run(card, work)
     card.stop, card.left = _stop(events)
@@ -121,4 +124,6 @@ def _stop(events: Sequence[Event]) -> tuple[Stop, str]:
     if asked := quoting.question(last.text, _LEFT):
         return Stop.QUESTION, asked
     steps = quoting.next_steps(last.text, _LEFT)
-    return Stop.NEXT_STEPS if steps else Stop.CLOSED, steps
+    calls = (event.call for event in events if event.call and event.line > prompt.line and not event.call.failed)
+    is_in_review = any("pr create" in call.command for call in calls) and "merged" not in last.text
+    return Stop.NEXT_STEPS if steps else Stop.REVIEW if is_in_review else Stop.CLOSED, steps

@@ -29,6 +29,7 @@ _FAILURE = re.compile(
     re.MULTILINE,
 )
 _TALLY = re.compile(r"\b[1-9]\d{0,5} (?:failed|failures?)\b|^(?:--- )?FAIL\b|error TS\d|BUILD FAILED", re.MULTILINE)
+_PASS = re.compile(r"\b(?:pass(?:ed|es|ing)?|ok|succe\w+|built|compiled|0 (?:errors|issues))\b|[✓✔]", re.IGNORECASE)
 _NOT_RUN = re.compile(r"running in (?:the )?background|session ID|doesn't want to proceed|timed out|interrupted", re.I)
 _RESERVATION = re.compile(r"\b(?:but|except|however|if|not|almost)\b|[?？]|但|けど", re.IGNORECASE)
 _CHORES = re.compile(r"\b(?:commit|push|merge|create|open|pr|branch|changes?|continue|ahead|proceed)\w{0,3}\b", re.I)
@@ -178,7 +179,12 @@ class Work:
     @property
     def last_change(self) -> int:
         """Its line."""
-        return max((event.line for event, call in self.calls if call.changed and not call.failed), default=0)
+        edits = ((event, file) for event, call in self.calls if not call.failed for file in call.changed)
+        return max((event.line for event, file in edits if self.is_of_the_project(self.local(file))), default=0)
+
+    def is_of_the_project(self, file: str) -> bool:
+        """An agent keeps its plans and scratch files elsewhere."""
+        return not (self.prefixes and _is_outside(file))
 
     def last_check(self, line: int) -> tuple[Event, Call] | None:
         """After that line. A linter that passes does not make up for tests that still fail."""
@@ -191,7 +197,10 @@ class Work:
         return max(latest.values(), key=lambda run: (failed(run[1]), run[0].line), default=None)
 
     def _has_result(self, event: Event, call: Call) -> bool:
-        """Not one that was refused, cut off or left running."""
+        """Not one that was refused, cut off or left running, or whose output leaves it in doubt."""
+        is_hidden = "|" in call.command and call.output and not _PASS.search(call.output)
+        if (is_hidden or _FAILURE.search(call.output)) and not failed(call):
+            return False
         after = next((other for other in self.events if other.line > event.line), None)
         is_stopped = after is not None and after.act in (Act.REJECT, Act.INTERRUPT)
         return bool(call.output or after) and not is_stopped and not _NOT_RUN.search(call.output[:_LONGEST_ERROR])

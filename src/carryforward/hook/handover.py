@@ -50,10 +50,8 @@ def text(home: str, found: list[Piece], place: Place | None, now: float) -> str:
 
 def own(found: list[Piece], session: str) -> str:
     """After a compaction."""
-    piece = next((one for one in found if session and one["session"] == session), None)
-    return (
-        f"{OWN_HEADING}\nBefore it was compacted ({piece['ref']}).\n{piece['text']}" if piece and piece["text"] else ""
-    )
+    piece = next((one for one in found if session and one["session"] == session and one["text"]), None)
+    return f"{OWN_HEADING}\nBefore it was compacted ({piece['ref']}).\n{piece['text']}" if piece else ""
 
 
 def origin(piece: Piece, now: float) -> str:

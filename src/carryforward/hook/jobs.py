@@ -62,7 +62,7 @@ class Queue:
     def is_at_work(self, session: str) -> bool:
         """It is in the middle of a turn, its agent is still running, and its log has grown lately."""
         turn = disk.load(disk.live(self.home, TURNS, disk.file_name(session))) if session else None
-        return bool(turn) and _age(turn["transcript"]) < _STUCK_SECONDS and _is_running(turn.get("process", 0))
+        return turn is not None and _age(turn["transcript"]) < _STUCK_SECONDS and _is_running(turn.get("process", 0))
 
     def pick_up_turns(self) -> None:
         """Queues each unfinished turn that has gone further since it was last picked up."""

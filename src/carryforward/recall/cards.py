@@ -13,17 +13,25 @@ _STOPS = {
     Stop.PLAN: "a plan was written, and was not yet approved or carried out",
     Stop.QUESTION: "the agent was waiting for an answer to",
     Stop.NEXT_STEPS: "the agent's last words on what comes next were",
+    Stop.REVIEW: "the review and merge of its pull request",
     Stop.CLOSED: "nothing was asked of the person, and no next step was named",
 }
 _MOST_FILES, _LONGEST_COMMAND, _LONGEST_ERROR, _LONGEST_WORDING = 3, 50, 100, 400
 
 
-def lines(card: Card, room: int = 1000, *, whole_paths: bool = False) -> str:
-    """In at most `room` tokens. What says least about where it stands goes first."""
+def lines(card: Card, room: int = 1000, before: Card | None = None, *, whole_paths: bool = False) -> str:
+    """In at most `room` tokens. What says least about where it stands goes first.
+
+    A session often ends on a small thing, so the piece of work `before` it is named where there is room.
+    """
+    if before and before.asked and not card.outcome:
+        earlier = f"- Earlier in that session: “{shorten(before.then_asked or before.asked, _LONGEST_ERROR)}”"
+        if tokens(text := "\n".join([earlier, *_lines(card, whole_paths)])) <= room:
+            return text
     for shown in _ever_shorter(card):
         if tokens(text := "\n".join(_lines(shown, whole_paths))) <= room:
             return text
-    return text if tokens(text) <= room else shorten(text, len(text) * room // tokens(text))
+    return shorten(text, len(text) * room // tokens(text))
 
 
 def in_a_line(card: Card) -> str:

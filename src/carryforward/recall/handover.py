@@ -69,6 +69,8 @@ def _newest(found: Sequence[Worked], most: int) -> list[Worked]:
 
 def as_piece(worked: Worked, seen: Seen) -> Piece:
     card, branch = worked.card, seen.branches.get(worked.card.branch)
+    earlier = [one for one in worked.session.cards if one.id != card.id]
+    before = earlier[-1] if earlier and card.id == worked.session.cards[-1].id else None
     return Piece(
         id=fingerprint(card.id, card.last_event),  # work that goes on is no longer dismissed
         session=worked.session.session_id,
@@ -77,8 +79,8 @@ def as_piece(worked: Worked, seen: Seen) -> Piece:
         ended=card.ended.timestamp() if card.ended else 0,
         branch=defused(one_line(card.branch)),
         folder=worked.session.folder,
-        text=defused(cards.lines(card, _ROOM)),
-        short=defused(cards.lines(card, _SHORT_ROOM)),
+        text=defused(cards.lines(card, _ROOM, before)),
+        short=defused(cards.lines(card, _SHORT_ROOM, before)),
         unfinished=card.is_unfinished,
         merged=bool(branch and branch.fate is Fate.MERGED),
     )

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from msgspec import structs
 
 from carryforward.episodes.episode import Episode, Passage, Source
+from carryforward.recall.cards import code
 from carryforward.recall.index import words
 from carryforward.recall.notes import layout
 from carryforward.recall.notes.layout import Frame
-from carryforward.recall.notes.lines import code
 from carryforward.recall.notes.material import Material
 from carryforward.text import one_line, shorten, tokens
 
