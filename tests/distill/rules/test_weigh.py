@@ -43,7 +43,7 @@ def test_other_weights_never_take_away_an_entry_that_the_person_ruled_on(ruling)
 
 
 def test_loud_words_make_an_entry_that_does_not_last():
-    assert points([alone(0, WEAK, 0.05, salience=3.0)])[WEAK].lasts is False
+    assert points([alone(0, WEAK, 0.15, salience=3.0)])[WEAK].lasts is False
 
 
 def test_a_statement_that_is_passed_over_still_joins_the_entry_that_repeats_it():

@@ -17,7 +17,7 @@ from carryforward.store.records import InstructionFiles, Journal
 from carryforward.text import count
 from carryforward.transcripts.salience import LOUD
 
-_LEAST_LASTING = 0.2  # below it there is no entry, not even in scratch
+_LEAST_LASTING, _LEAST_IF_LOUD = 0.2, 0.1  # below it there is no entry, not even in scratch
 # Carry values. How lasting its words seem adds up to 1 more.
 _WORTH = {Plain.MARKED: 3.5, Plain.STANDING: 2.8, Plain.ALWAYS: 2.8, Plain.REQUIREMENT: 1.2}
 _SAID_TWICE = 1.0
@@ -76,7 +76,7 @@ def _ruled_on(journal: Journal) -> set[str]:
 
 def _makes_an_entry(statement: Statement) -> bool:
     is_sure = statement.plain or statement.claim or statement.form is Form.TODO
-    is_loud = statement.salience >= LOUD and statement.authority.has_person
+    is_loud = statement.salience >= LOUD and statement.lasting >= _LEAST_IF_LOUD
     return bool(is_sure) or is_loud or statement.lasting >= _LEAST_LASTING
 
 
