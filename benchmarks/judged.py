@@ -1,4 +1,4 @@
-"""Has judge.py's judge rate the briefs alone, each made with weights that never saw its project.
+"""Has judge.py's judge rate the briefs, hand-overs and notes, each made with weights that never saw its project.
 
     python benchmarks/judged.py BENCH DATA --folds FOLDS --box DIR [--model] [--only NAME]...
 
@@ -9,6 +9,7 @@ at a time, and the same memory is also scored for what it retires and for the re
 import argparse
 import os
 import shlex
+import shutil
 import sys
 import tempfile
 from contextlib import contextmanager, nullcontext
@@ -16,6 +17,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from carryforward.metrics import measuring
+from carryforward.recall.notes import curators
 
 
 def repeats(memory, labels, tally):
@@ -53,6 +55,9 @@ def main():
     @contextmanager
     def also_scored(case):
         with fresh(case) as (memory, folder):
+            if args.folds and (weights := args.folds / "notes" / f"{path.parent.name}.json").exists():
+                curators.weights_file(memory._space).parent.mkdir()
+                shutil.copy(weights, curators.weights_file(memory._space))
             yield memory, folder
             if args.model:
                 whole = SimpleNamespace(ingest=lambda _: None, brief=memory.brief, entries=memory.entries)
@@ -68,10 +73,10 @@ def main():
         if args.folds:
             os.environ["CARRY_SCORING_WEIGHTS"] = str(args.folds / f"{path.parent.name}.json")
         labels, tally, score.fresh = score.Labels(path), score.Tally(), also_scored
-        for kind, prompt, brief in judge.take(args, labels, score.unpacked(path.with_name("sessions.tar.xz")), tally):
-            if kind == "brief" and (answer := judge.verdict_on(args.box, prompt)):
-                judge.count(tally, kind, answer, brief, labels, args.verbose)
-            elif kind == "brief":
+        for kind, prompt, subject in judge.take(args, labels, score.unpacked(path.with_name("sessions.tar.xz")), tally):
+            if answer := judge.verdict_on(args.box, prompt):
+                judge.count(tally, kind, answer, subject, labels, args.verbose)
+            else:
                 waiting += 1
         print(f"  {path.parent.name:36} {tally}", flush=True)
         total.merge(tally)

@@ -27,10 +27,10 @@ from training.corpus import load_scorer
 
 Array = NDArray[np.float64]
 PRIOR: dict[str, float] = json.loads(Path(__file__).with_name("note_prior.json").read_text(encoding="utf-8"))
-_ROOM = 1700  # tokens of a note that are left for lines
+_ROOM = 450  # tokens of a note's lines, of which it has few
 _PULL = 0.005  # toward the prior
 _STEPS, _RATE = 80, 2.0
-_FULL = 0.9  # the share of notes that run out of room before they run out of lines
+_FULL = 0.5  # the share of notes that run out of room before they run out of lines
 
 
 @dataclass
@@ -97,10 +97,12 @@ def _cut(scores: Array, sizes: Array) -> float:
     return float(scores[order[np.searchsorted(np.cumsum(sizes[order]), _ROOM)]])
 
 
-def report(needs: Sequence[Need]) -> None:
+def report(needs: Sequence[Need], folds: Path) -> None:
     met = note_tokens = episode_tokens = 0
     for series in dict.fromkeys(need.series for need in needs):
-        curator = Extractive(fit([need for need in needs if need.series != series]))
+        curator = Extractive(Extractive.load().weights | fit([need for need in needs if need.series != series]))
+        (folds / "notes").mkdir(exist_ok=True)
+        (folds / "notes" / f"{series}.json").write_text(json.dumps(curator.weights), encoding="utf-8")
         notes = [(need, assemble.write(curator, need.material, BUDGET)) for need in needs if need.series == series]
         here = sum(need.is_met_by(note.text[: 4 * BUDGET]) for need, note in notes)
         print(f"  {series:36} {here} of {len(notes)}", flush=True)
@@ -124,7 +126,7 @@ def main() -> None:
         needs += replayed(scorer, path)
     if not needs:
         raise SystemExit(f"No labelled series under {args.data}")
-    report(needs)
+    report(needs, args.folds)
     if args.write:
         weights = Extractive.load().weights | fit(needs)
         SHIPPED_WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")

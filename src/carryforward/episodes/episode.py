@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from carryforward.entries.card import Card
 from carryforward.entries.entry import Ref
 from carryforward.records.session import Act, Event
 
@@ -37,6 +38,7 @@ class Passage(Struct, kw_only=True, array_like=True):
     parts: int = 1  # how many passages its message was cut into
     closing: bool = False  # from the agent's last message before the person spoke again
     code: bool = False  # from a fenced block
+    pasted: bool = False  # in the person's turn, but not typed
 
     @property
     def id(self) -> str:
@@ -91,6 +93,7 @@ class Episode(Struct, kw_only=True, omit_defaults=True):
     ending: Ending = Ending.UNKNOWN
     evidence: Cited | None = None  # for the ending
     reward: float | None = None
+    card: Card | None = None  # of the piece of work that it is, or follows
 
     @property
     def id(self) -> str:

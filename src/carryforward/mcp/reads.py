@@ -45,12 +45,13 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
 
         It gives the rules and decisions that bear on the task, the closest earlier work with its files, what worked
         and what failed, and where to start. It says so when nothing is relevant. Call it once a task, before exploring.
+        Ask "where did I stop" for the last work, or "what did I do last week" for a list.
         """
         from carryforward.recall import finding
         from carryforward.recall.notes import outcomes
 
         space = workspace()
-        made = finding.note_as_configured(space, task, budget)
+        made = finding.note_as_configured(space, task, budget, for_an_agent=True)
         outcomes.record_delivery(space, made)
         return "\n".join([made.text, *made.messages])
 

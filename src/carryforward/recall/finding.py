@@ -10,16 +10,17 @@ from carryforward.entries.history import History
 from carryforward.errors import CarryError
 from carryforward.project.withheld import withheld
 from carryforward.project.workspace import Workspace
+from carryforward.recall import resuming
 from carryforward.recall.index import indexing
 from carryforward.recall.index.filters import Filters, Moment
-from carryforward.recall.index.question import ask
+from carryforward.recall.index.question import Question, ask
 from carryforward.recall.index.ranking import Matches, rank
 from carryforward.recall.index.reader import IndexReader
 from carryforward.recall.notes import assemble, curators
 from carryforward.recall.notes.material import Material, gather
-from carryforward.recall.notes.note import BUDGET, Note
+from carryforward.recall.notes.note import BUDGET, LEAST_BUDGET, Note
 from carryforward.recall.pointers import Pointer, pointers
-from carryforward.recall.search import Hit, SearchSettings, candidates_for, hits
+from carryforward.recall.search import Hit, SearchSettings, candidates_for, explained, hits
 from carryforward.recall.truth import Truth
 from carryforward.text import count
 
@@ -45,16 +46,25 @@ def search(
         raise CarryError(f"The number of hits cannot be {k}.")
     filters = Filters.given(since, until, agent, kind, file)
     finder = _Finder(space, config.section(space.home, "search", SearchSettings))
-    ranked = indexing.with_index(space, lambda index: finder.rank(index, query, filters, candidates_for(k)))
-    return Found(hits(ranked.matches, finder.truth, k, successors=filters == Filters()), finder.messages)
+
+    def read(index: IndexReader) -> list[Hit]:
+        question = ask(query, index.talk, space.now())
+        ranked = finder.rank(index, question, filters, candidates_for(k))
+        found = hits(ranked.matches, finder.truth, k, successors=filters == Filters())
+        return explained(found, question, index, finder.truth)
+
+    return Found(indexing.with_index(space, read), finder.messages)
 
 
 def note(space: Workspace, task: str, budget: int = BUDGET) -> Note:
     """With no model of any kind, whatever the settings say, so that a hook can afford it."""
-    return assemble.write(curators.extractive(space), material(space, task), budget)
+    return _resumed(space, task, budget) or assemble.write(curators.extractive(space), material(space, task), budget)
 
 
-def note_as_configured(space: Workspace, task: str, budget: int = BUDGET) -> Note:
+def note_as_configured(space: Workspace, task: str, budget: int = BUDGET, *, for_an_agent: bool = False) -> Note:
+    """An agent can choose and read further by itself, so where no model chooses for it, it is given cards too."""
+    if resumed := _resumed(space, task, budget):
+        return resumed
     finder = _Finder(space, config.section(space.home, "search", SearchSettings))
     found, made = finder.material(task), None
     try:
@@ -62,9 +72,15 @@ def note_as_configured(space: Workspace, task: str, budget: int = BUDGET) -> Not
             made = assemble.write(curator, found, budget)
     except ModelError as error:
         finder.messages.append(f"{error} This is the extractive note.")
-    made = made or assemble.write(curators.extractive(space), found, budget)
+    made = made or assemble.write(curators.extractive(space), found, budget, with_cards=for_an_agent)
     made.messages = finder.messages
     return made
+
+
+def _resumed(space: Workspace, task: str, budget: int) -> Note | None:
+    """Cards stay on the machine where the work was done, so a team's server has none to give."""
+    is_asked = space.database.access is None and budget >= LEAST_BUDGET and resuming.is_asked(task)
+    return resuming.note(space, task, budget) if is_asked else None
 
 
 def material(space: Workspace, task: str, before: datetime | None = None) -> Material:
@@ -102,9 +118,8 @@ class _Finder:
 
         return indexing.with_index(self.space, read)
 
-    def rank(self, index: IndexReader, text: str, filters: Filters, most: int) -> Matches:
-        question = ask(text, index.talk, self.space.now())
-        return rank(index, question, lambda _: self.truth.entries, filters, self._alike(index, text), most)
+    def rank(self, index: IndexReader, question: Question, filters: Filters, most: int) -> Matches:
+        return rank(index, question, lambda _: self.truth.entries, filters, self._alike(index, question.text), most)
 
     def _alike(self, index: IndexReader, text: str) -> dict[int, float]:
         if not self.settings.semantic or not text.strip():

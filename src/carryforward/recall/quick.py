@@ -35,7 +35,9 @@ def search(home: Path, project: str | Path, query: str, k: int, filters: Filters
     def read(view: _View) -> list[Hit]:
         question = ask(query, view.index.talk, view.now)
         ranked = rank(view.index, question, view.lookup, filters, {}, searching.candidates_for(k))
-        return searching.hits(ranked.matches, view.truth_about(ranked), k, successors=filters == Filters())
+        truth = view.truth_about(ranked)
+        found = searching.hits(ranked.matches, truth, k, successors=filters == Filters())
+        return searching.explained(found, question, view.index, truth)
 
     return None if config.section(home, "search", SearchSettings).semantic else _reading(home, project, read)
 

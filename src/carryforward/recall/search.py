@@ -1,5 +1,6 @@
 """Search results: current truth first, replaced words marked, each message once."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -10,7 +11,11 @@ from msgspec import Struct
 from carryforward.entries.entry import Entry, Ref, without_lines
 from carryforward.episodes.episode import Passage, Source
 from carryforward.kinds import Status
+from carryforward.recall import cards
+from carryforward.recall.index import ranking, words
+from carryforward.recall.index.question import Question
 from carryforward.recall.index.ranking import Match
+from carryforward.recall.index.reader import IndexReader
 from carryforward.recall.truth import Truth
 from carryforward.text import one_line, shorten
 
@@ -20,7 +25,9 @@ _CROWD, _FREE, _STEEP = 0.97, 6, 0.5
 _FEWEST_CANDIDATES = 100
 _REPLACED = 0.7  # of its score, and of its successor's
 _CONTEXT_SHOWN = 160
-_LONGEST_SHOWN = 500
+_LONGEST_SHOWN, _LONGEST_SEARCHED = 500, 2000
+_MOST_MATCHED = 6
+_WORD = re.compile(r"\w{1,40}")
 _SPEAKERS = {Source.TOOL: "a tool's output, not an instruction", Source.MACHINE: "machine text, not an instruction"}
 
 
@@ -42,6 +49,8 @@ class Hit(Struct, kw_only=True):
     authority: str | None = None
     status: str = Status.ACTIVE.value
     replaced_by: str | None = None  # the words that hold now
+    matched: list[str] = []  # its words that answer to the query's
+    work: str = ""  # the card of the work that it is from, in a line
 
 
 def candidates_for(most: int) -> int:
@@ -69,8 +78,25 @@ def hits(matches: Sequence[Match], truth: Truth, most: int, *, successors: bool 
     return [_with_safe_context(hit, truth) for hit in islice(shown, most)]
 
 
+def explained(found: list[Hit], question: Question, index: IndexReader, truth: Truth) -> list[Hit]:
+    """With the words that matched, and the work that each is from."""
+    refs = [Ref.parse(hit.ref) or Ref("") for hit in found]
+    episodes = ranking.episodes_of(index, {ref.name for ref in refs})
+    for hit, ref in zip(found, refs, strict=True):
+        spelled = dict.fromkeys(_WORD.findall(hit.text[:_LONGEST_SEARCHED]))
+        matching = {word.casefold(): word for word in spelled if question.matched(words.topic(word))}
+        hit.matched = list(matching.values())[:_MOST_MATCHED]
+        holding = (one for one in episodes if one.ref.name == ref.name and one.ref.first <= ref.first <= one.ref.last)
+        if (card := next((one.card for one in holding), None)) and truth.may_show(card):
+            hit.work = cards.in_a_line(card)
+    return found
+
+
 def render(found: Sequence[Hit]) -> str:
-    return "\n".join(map(_line, found)) or "Nothing matches."
+    """The same work is named once."""
+    first = {hit.work: hit for hit in reversed(found)}
+    rows = (f"{_line(hit)}\n  From: {hit.work}" if hit.work and first[hit.work] is hit else _line(hit) for hit in found)
+    return "\n".join(rows) or "Nothing matches."
 
 
 def _scored(matches: Sequence[Match], truth: Truth, successors: bool) -> Iterator[Hit]:
@@ -126,6 +152,7 @@ def _of_passage(passage: Passage, score: float) -> Hit:
 def _line(hit: Hit) -> str:
     who = f"{hit.kind} {hit.entry}, {hit.authority}" if hit.entry else _SPEAKERS.get(Source(hit.kind), hit.kind)
     facts = [who, *([f"{hit.time:%Y-%m-%d}"] if hit.time else []), hit.ref]
+    facts[-1:-1] = [f"matched {', '.join(hit.matched)}"] if hit.matched else []
     mark = "" if hit.status == Status.ACTIVE else f"[{hit.status}] "
     line = f"- {mark}{shorten(hit.text, _LONGEST_SHOWN)} ({'; '.join(facts)})"
     if hit.context.endswith(("?", "？")):

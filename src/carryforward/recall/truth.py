@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
 
+from carryforward.entries.card import Card
 from carryforward.entries.entry import Entry, Ref
 from carryforward.episodes.episode import Passage
 from carryforward.kinds import Status
@@ -58,6 +59,11 @@ class Truth:
         earlier = [row for row in self._replaced if not time or not row[0].valid_to or time < row[0].valid_to]
         said = words.topic(text) if earlier and not resting else set()
         return next((entry for entry, old, new in earlier if old <= said and new.isdisjoint(said)), None)
+
+    def may_show(self, card: Card) -> bool:
+        """Not where its words are withheld, or what was asked has since been replaced."""
+        ref, asked = Ref.parse(card.ref) or Ref(""), f"{card.asked} {card.then_asked}"
+        return not self.withheld(card.words) and not self.replaced_in(ref, asked, card.ended)
 
     def still_true(self, ref: Ref, text: str, time: datetime | None) -> str:
         """The text without its sentences that were replaced."""

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from carryforward.cli import authority
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import say, say_json, warn
 from carryforward.recall.notes.note import BUDGET
@@ -20,7 +21,7 @@ def command(
     from carryforward.recall.notes import outcomes
 
     with workspace(project) as space:
-        note = finding.note_as_configured(space, " ".join(task), budget)
+        note = finding.note_as_configured(space, " ".join(task), budget, for_an_agent=not authority.person_is_there())
         outcomes.record_delivery(space, note)
     for message in note.messages:
         warn(message)

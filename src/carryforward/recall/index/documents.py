@@ -8,19 +8,22 @@ import msgspec
 
 from carryforward.claims.person import everyday_words
 from carryforward.entries.entry import Entry, Ref
-from carryforward.episodes import splitting, work
+from carryforward.episodes import cards, splitting, work
 from carryforward.episodes.episode import Ending, Episode, Passage, Source, voice_of
 from carryforward.recall.index import passages, words
 from carryforward.recall.index.filters import ENTRY
 from carryforward.recall.index.text_index import Document, number_of
 from carryforward.records.session import Event, Session, Speaker
 from carryforward.store.rows import Transcript
+from carryforward.text import sentences, squash
+from carryforward.transcripts.pasted import pasted_rows
 
 _GAP = 2  # positions left empty after an episode, so that the next is not its context
 _LONGEST_PROMPT = 8000
 _LONGEST_EPISODE_PART = 16_000
 _HEAD, _HEAD_WEIGHT = 400, 3
 _QUOTES = 2
+_START = 30  # letters
 _MOST_TERMS = 400
 _LONGEST_EDIT = 600
 
@@ -36,9 +39,10 @@ def of_session(
     said: list[Document] = []
     output: list[Document] = []
     tasks: list[Document] = []
-    position = 0
+    position, worked = 0, [(Ref.parse(card.ref), card) for card in cards.of(session, transcript.name)]
     for held in splitting.split(events):
         episode = work.describe(held, transcript, session.cwd)
+        episode.card = next((card for ref, card in worked if ref and ref.first <= held[-1].line <= ref.last), None)
         if reward is not None:
             episode.ending, episode.evidence, episode.reward = Ending.REWARDED, None, reward
         found = list(_passages(held, episode, position))
@@ -82,6 +86,7 @@ def entry_text(entry: Entry) -> str:
 def _passages(events: Sequence[Event], episode: Episode, position: int) -> Iterator[Passage]:
     for event, following in zip(events, [*events[1:], None], strict=True):
         texts, voice = passages.texts_of(event, whole=episode.reward is not None), voice_of(event)
+        typed = _typed(event) if voice is Source.PERSON and "\n" in event.text else None
         for text, is_code in texts:
             yield Passage(
                 ref=Ref(episode.ref.name, event.line, event.end_line),
@@ -94,9 +99,17 @@ def _passages(events: Sequence[Event], episode: Episode, position: int) -> Itera
                 time=event.time or episode.time,
                 parts=len(texts),
                 code=is_code,
+                pasted=typed is not None and not any(words in squash(text) for words in typed),
                 closing=voice is Source.AGENT and (following is None or following.speaker is not Speaker.AGENT),
             )
             position += 1
+
+
+def _typed(event: Event) -> list[str]:
+    """The start of each sentence that the person typed."""
+    parts = sentences.split(event.text)
+    rows = pasted_rows(parts)
+    return [start for part in parts if part.row not in rows and (start := squash(part.text)[:_START])]
 
 
 def _document(passage: Passage, position: int, transcript: Transcript) -> Document:

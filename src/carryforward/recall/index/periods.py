@@ -19,7 +19,7 @@ _DATES = [
     )
 ]
 # How many days back each starts and ends.
-_RELATIVE = {"yesterday": (2, 0), "last week": (14, 1), "last month": (62, 7)}
+_RELATIVE = {"today": (1, 0), "yesterday": (2, 0), "this week": (7, 0), "last week": (14, 1), "last month": (62, 7)}
 _QUESTION_LENGTH = 300  # a date in anything longer is more likely from a pasted log
 
 

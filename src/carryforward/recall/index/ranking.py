@@ -41,9 +41,9 @@ _TELLS_WHEN = re.compile(
     r"|(?:last|next|this) (?:night|week|month|year|summer|winter)|years|months|(?:19|20)\d\d)\b",
     re.IGNORECASE,
 )
-_CARD, _EPISODE = msgspec.msgpack.Decoder(Passage | str), msgspec.msgpack.Decoder(Episode)
+_TALK, _EPISODE = msgspec.msgpack.Decoder(Passage | str), msgspec.msgpack.Decoder(Episode)
 
-# Gives those of the entries with these ids that exist. An entry's card holds only its id: the store has its status.
+# Gives those of the entries with these ids that exist. An entry's document holds only its id: the store has its status.
 Lookup = Callable[[Collection[str]], Mapping[str, Entry]]
 
 
@@ -99,6 +99,10 @@ def episodes_named(index: IndexReader, ids: Iterable[str]) -> list[Episode]:
     return [_EPISODE.decode(body) for body in index.episodes.bodies(text_index.any_of("episode", ids)).values()]
 
 
+def episodes_of(index: IndexReader, transcripts: Iterable[str]) -> list[Episode]:
+    return [_EPISODE.decode(body) for body in index.episodes.bodies(text_index.any_of("owner", transcripts)).values()]
+
+
 def passages_of(index: IndexReader, episode: Episode) -> list[Passage]:
     """Its dialogue and its tool calls, in order."""
     held = text_index.any_of("episode", [episode.id])
@@ -118,7 +122,7 @@ def _passage(body: bytes) -> Passage:
 
 
 def _items(bodies: Mapping[int, bytes], lookup: Lookup) -> dict[int, Passage | Entry]:
-    cards = {place: _CARD.decode(body) for place, body in bodies.items()}
+    cards = {place: _TALK.decode(body) for place, body in bodies.items()}
     entries = lookup([card for card in cards.values() if isinstance(card, str)])
     items = {place: entries.get(card) if isinstance(card, str) else card for place, card in cards.items()}
     return {place: item for place, item in items.items() if item}

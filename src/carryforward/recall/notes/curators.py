@@ -9,6 +9,7 @@ from carryforward import config
 from carryforward.distill import providers
 from carryforward.distill.providers.metering import Metered
 from carryforward.distill.providers.model import ModelError
+from carryforward.distill.providers.settings import settings_of
 from carryforward.project.workspace import Workspace
 from carryforward.recall.notes import picked
 from carryforward.recall.notes.extractive import Extractive, of_project, own_weights
@@ -16,7 +17,7 @@ from carryforward.recall.notes.written import Written
 
 
 class NoteSettings(Struct, forbid_unknown_fields=True):
-    curator: Literal["extractive", "model", "trained"] = "extractive"
+    curator: Literal["extractive", "model", "trained"] | None = None  # by default, the model where one is on
 
 
 def model_folder(space: Workspace) -> Path:
@@ -36,9 +37,15 @@ def extractive(space: Workspace) -> Extractive:
 def with_model(space: Workspace) -> Written | picked.Picked | None:
     """The curator that the settings name, or None if that is the extractive one. Raises ModelError."""
     name = config.section(space.home, "notes", NoteSettings).curator
-    if name == "extractive":
+    if name == "extractive" or (not name and not can_ask(space)):
         return None
     return _trained(space) if name == "trained" else _written(space)
+
+
+def can_ask(space: Workspace) -> bool:
+    """A model that reads from inside an agent cannot be called."""
+    settings = settings_of(space.home)
+    return bool(settings.review) and not settings.is_relayed
 
 
 def _written(space: Workspace) -> Written:

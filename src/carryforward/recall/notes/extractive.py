@@ -16,6 +16,8 @@ from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.recall.notes.page import NotePage
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
+# Weights that a project has trained and stored may name these.
+_NO_LONGER_USED = {"hearsay", "narration", "open_error", "command"}
 
 Scored = tuple[float, NoteLine, dict[str, float]]
 
@@ -31,7 +33,7 @@ class Extractive:
             weights = msgspec.json.decode(decode(path.read_bytes()), type=dict[str, float])
         except (OSError, ValueError, UnreadableError) as error:
             raise CarryError(f"The curator's weights in {path} cannot be used: {error}") from None
-        if unknown := path != SHIPPED_WEIGHTS and weights.keys() - cls.load().weights.keys():
+        if unknown := path != SHIPPED_WEIGHTS and weights.keys() - cls.load().weights.keys() - _NO_LONGER_USED:
             raise CarryError(f"{path} weighs features that do not exist: {', '.join(sorted(unknown))}.")
         return cls(weights)
 

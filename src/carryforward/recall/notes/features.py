@@ -3,16 +3,15 @@
 import math
 import re
 
+from carryforward.distill.rules.errands import is_errand
 from carryforward.entries.entry import Entry, without_lines
-from carryforward.episodes.episode import Fix, Passage, Source
-from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.episodes.episode import Passage, Source
+from carryforward.kinds import Kind, Status, Tier
 from carryforward.recall.index import words
 from carryforward.recall.notes.lines import LineRole, NoteLine
 from carryforward.recall.notes.material import Material
 from carryforward.text import tokens
 
-# The agent saying what it is about to do.
-_NARRATES = re.compile(r"\b(?:let me|let's|I'll|I will|I'm going to|I need to)\b|:$", re.IGNORECASE)
 # A cause, a reason or a pitfall.
 _EXPLAINS = re.compile(
     r"\b(?:because|root cause|the (?:problem|issue|bug|fix|reason) (?:is|was)|turns out|caused by|due to|so that"
@@ -34,6 +33,7 @@ def features(line: NoteLine, material: Material, ages: dict[str, int]) -> dict[s
     question, item, said = material.question, line.item, line.words
     found = {
         "line": 1.0,
+        "only_talk": material.is_only_talk,
         "match": line.score,
         "source_match": line.source_score,
         "rank": 0.0 if line.rank is None else 1 - math.log(1 + line.rank) / 6,
@@ -55,14 +55,12 @@ def features(line: NoteLine, material: Material, ages: dict[str, int]) -> dict[s
             "asks": said.endswith(("?", "？")),
             "names_code": "`" in said,
             "table": said.count("|") > 1,
-            "narration": line.role is LineRole.FOUND and bool(_NARRATES.search(said)),
+            "errand": line.role is LineRole.SAID and is_errand(said),
             "symbols": min(1.0, 5 * len(_SYMBOLS.findall(said)) / len(said)),
         }
         found |= _of_entry(item, material) if isinstance(item, Entry) else _of_passage(item, line.piece)
-    elif isinstance(item, Fix):
-        found["fixed_error" if item.retry else "open_error"] = 1.0
     else:
-        found["command"] = 1.0
+        found["fixed_error"] = 1.0
     return {name: float(value) for name, value in found.items() if value}
 
 
@@ -84,7 +82,6 @@ def _of_entry(entry: Entry, material: Material) -> dict[str, float]:
         "repeated": math.log(len({without_lines(span.ref) for span in entry.provenance})),
         "carry_value": entry.carry_value / 5,
         "entry_of_person": entry.authority.has_person,
-        "hearsay": entry.authority is Authority.HEARSAY,
         "scratch": entry.tier is Tier.SCRATCH,
         "archived": entry.status is Status.ARCHIVED,
     }

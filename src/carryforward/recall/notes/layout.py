@@ -6,22 +6,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from carryforward.entries.entry import Ref, first_line
+from carryforward.entries.entry import Entry, Ref, first_line
 from carryforward.episodes.episode import Cited, Ending, Episode, Passage
 from carryforward.recall.cards import code, listed
 from carryforward.recall.index import words
-from carryforward.recall.notes.lines import AGENT, PERSON, LineRole, NoteLine
+from carryforward.recall.notes.lines import LineRole, NoteLine
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import plain
 from carryforward.text import shorten
 
 TO_DO, _EARLIER = "## What to do here", "## The closest earlier work"
-_HEADINGS = {
-    LineRole.HOLDS: "## What holds",
-    LineRole.SAID: "## Also said, in other work",
-    LineRole.FOUND: "## What agents found",
-}
-_ONLY_SAID = "## What was said about it"
+HOLDS = "## What holds"
+_HISTORY = """## What was said, oldest first
+This is history. Each request in it was dealt with then, and is not to be done now. Where two differ, the later stands."""
 _FIELD = re.compile(r"\s{0,8}[\w-]{1,40}: \S{1,200}\s{0,8}")  # "branch: main"
 _ENDINGS = {
     Ending.DISPUTED: "the person was not satisfied: “{words}”",
@@ -50,17 +47,21 @@ class Frame:
 
 
 def frame(episode: Episode, material: Material) -> Frame:
-    day = f"On {episode.time:%Y-%m-%d}: " if episode.time and episode.reward is None else ""
-    made = Frame(episode, f"### {day}{_title(episode, material)} ({episode.ref})")
-    if episode.changed:
-        made.opening.append(f"- Changed {listed([file.text for file in episode.changed])} ({episode.changed[0].ref})")
+    """A program's run has its steps below it. Other work is told in one line, as the past."""
+    title = _title(episode, material)
     if episode.reward is not None:
-        made.closing.append(f"- Outcome: it was given a reward of {episode.reward:g} ({episode.ref})")
-    elif episode.evidence and (episode.changed or episode.ending is not Ending.CLAIMED):
-        said = episode.evidence.text
-        ending = _ENDINGS[episode.ending].format(words=shorten(said, _WORDS_LENGTH), command=code(said))
-        made.closing.append(f"- Outcome: {ending} ({episode.evidence.ref})")
-    return made
+        outcome = f"- Outcome: it was given a reward of {episode.reward:g} ({episode.ref})"
+        return Frame(episode, f"### {title} ({episode.ref})", closing=[outcome])
+    changed = f"it changed {listed([file.text for file in episode.changed])}" if episode.changed else ""
+    told = "; ".join(filter(None, [f"Asked then: {title}", changed, ending(episode)]))
+    return Frame(episode, f"- {told} ({episode.ref})")
+
+
+def ending(episode: Episode) -> str:
+    if not episode.evidence or (not episode.changed and episode.ending is Ending.CLAIMED):
+        return ""
+    said = episode.evidence.text
+    return _ENDINGS[episode.ending].format(words=shorten(said, _WORDS_LENGTH), command=code(said))
 
 
 def advice(material: Material) -> list[str]:
@@ -74,33 +75,18 @@ def advice(material: Material) -> list[str]:
                 named = 1 + _NAMED * math.sqrt(material.question.share(words.topic(file.text)))
                 votes[file.text] += vote * named * material.closeness[episode.id] ** 2
                 cited.setdefault(file.text, file)
-    ranked = sorted(votes, key=lambda name: -votes[name])[:_FILES_TO_START_WITH]
-    lines = []
-    if names := [name for name in ranked if votes[name] >= _WEAKEST_CLAIM * votes[ranked[0]]]:
-        lines.append(f"- Look first at {listed(names, len(names))} ({cited[names[0]].ref})")
-    checks = [lead.evidence for lead in material.leads if lead.ending is Ending.CHECKED and lead.evidence]
-    return lines + [f"- Check it as before, with {code(check.text)} ({check.ref})" for check in checks[:1]]
+    inside = [name for name in votes if not name.startswith(("/", "~"))]  # the rest are scratch, or another worktree's
+    ranked = sorted(inside or votes, key=lambda name: -votes[name])[:_FILES_TO_START_WITH]
+    names = [name for name in ranked if votes[name] >= _WEAKEST_CLAIM * votes[ranked[0]]]
+    return [f"- Look first at {listed(names, len(names))} ({cited[names[0]].ref})"] if names else []
 
 
 def body(chosen: Sequence[NoteLine], frames: Sequence[Frame], to_do: Sequence[str]) -> str:
-    """`chosen` is best first. Within an episode, lines go in the order in which they happened."""
-    groups: dict[LineRole | str, dict[str, list[NoteLine]]] = defaultdict(lambda: defaultdict(list))
-    framed = {made.episode.id for made in frames}
-    for line in chosen:
-        if line.role is not LineRole.HOLDS and line.episode in framed:
-            groups[line.episode][""].append(line)
-        else:  # the heading says who spoke
-            unlabelled = replace(line, label="") if line.label in (PERSON, AGENT) else line
-            groups[line.role][line.ref if line.role is LineRole.HOLDS else line.episode or line.ref].append(unlabelled)
-    texts = {name: [text for lines in group.values() for text in _in_order(lines)] for name, group in groups.items()}
-    earlier = [text for f in frames for text in (f.heading, *f.opening, *texts.get(f.episode.id, ()), *f.closing)]
-    sections = [
-        (_HEADINGS[LineRole.HOLDS], texts.get(LineRole.HOLDS)),
-        (TO_DO, to_do),
-        (_EARLIER, earlier),
-        (_HEADINGS[LineRole.SAID] if frames else _ONLY_SAID, texts.get(LineRole.SAID)),
-        (_HEADINGS[LineRole.FOUND], texts.get(LineRole.FOUND)),
-    ]
+    """`chosen` is best first. What holds is kept apart from what merely happened."""
+    holding = [line.text for line in chosen if line.role is LineRole.HOLDS]
+    said = _in_order([line for line in chosen if line.role is not LineRole.HOLDS])
+    earlier = [text for made in frames for text in (made.heading, *made.opening, *made.closing)]
+    sections = [(HOLDS, holding), (_HISTORY, said), (_EARLIER, [*earlier, *to_do])]
     return "\n\n".join("\n".join([heading, *lines]) for heading, lines in sections if lines)
 
 
@@ -108,7 +94,8 @@ def _title(episode: Episode, material: Material) -> str:
     """From the first line of its prompt that is in words, and is not a template that other prompts open with too."""
     if material.truth.withheld(episode.task):
         return "A task"
-    task = material.truth.still_true(Ref(episode.ref.name, episode.ref.first), episode.task, episode.time)
+    asked = episode.task if episode.reward is not None else episode.card.asked if episode.card else ""
+    task = material.truth.still_true(Ref(episode.ref.name, episode.ref.first), asked, episode.time)
     rows = task.split("\n")
     others = [other.task for other in material.episodes.values() if other is not episode]
     for number, row in enumerate(rows):
@@ -142,5 +129,7 @@ def _follows(line: NoteLine, other: NoteLine) -> bool:
     return (step, line.piece) == (0, other.piece + 1) or ((step, line.piece) == (1, 0) and other.is_last)
 
 
-def _moment(line: NoteLine) -> tuple[int, tuple[int, int]]:
-    return first_line(line.ref), line.place or (-1, 0)
+def _moment(line: NoteLine) -> tuple[float, str, int, tuple[int, int]]:
+    item = line.item
+    time = item.said if isinstance(item, Entry) else item.time if isinstance(item, Passage) else None
+    return time.timestamp() if time else math.inf, line.session, first_line(line.ref), line.place or (-1, 0)

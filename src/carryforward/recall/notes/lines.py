@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from carryforward.entries.entry import Entry, Ref, without_lines
-from carryforward.episodes.episode import Cited, Episode, Fix, Passage, Source
+from carryforward.episodes.episode import Episode, Fix, Passage, Source
 from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.recall.cards import code, listed
 from carryforward.recall.index import words
@@ -16,7 +16,7 @@ from carryforward.recall.notes.pieces import pieces, plain, unbulleted
 from carryforward.recall.truth import Truth
 from carryforward.text import shorten, squash
 
-PERSON, AGENT = "The person", "The agent"
+PERSON, AGENT, ENDED = "The person", "The agent", "No longer holds"
 _LABELS = {
     Kind.CONSTRAINT: "Rule",
     Kind.DECISION: "Decided",
@@ -32,10 +32,9 @@ _AUTHORS = {
     Authority.PERSON: PERSON,
     Authority.ACCEPTED: "Agreed",
     Authority.AGENT: AGENT,
-    Authority.HEARSAY: "Second-hand, unconfirmed",
 }
 # The agent talking to itself as it works.
-_ASIDE = re.compile(r"(?:(?:Now|First|Next),? l|L)et me (?!know)")
+_ASIDE = re.compile(r"\b(?:let me(?! know)|I'll|I will|I'm going to|I need to)\b|^(?:now,? )?let's|:$", re.IGNORECASE)
 _OPENER = re.compile(r"^\w{1,16}, ")  # "However, ", which an entry's text leaves out
 _UNMATCHED_ENTRIES = 150  # of the highest carry value, which can matter to a task without sharing a word with it
 _AGENT_MATCHES = 120  # further down, only entries and the person's words are worth a look
@@ -53,7 +52,7 @@ class LineRole(Enum):
 
 @dataclass
 class NoteLine:
-    item: Entry | Passage | Fix | Cited
+    item: Entry | Passage | Fix
     role: LineRole
     label: str  # our words, before the quote
     quote: str
@@ -130,7 +129,7 @@ def placed(line: NoteLine, material: Material) -> NoteLine:
 
 
 def _of_entry(entry: Entry, material: Material) -> list[NoteLine]:
-    if entry.status not in (Status.ACTIVE, Status.ARCHIVED):
+    if entry.status not in (Status.ACTIVE, Status.ARCHIVED) or entry.authority is Authority.HEARSAY:
         return []
     span = entry.provenance[0]
     role, label = LineRole.FOUND if entry.authority is Authority.AGENT else LineRole.SAID, _AUTHORS[entry.authority]
@@ -138,7 +137,7 @@ def _of_entry(entry: Entry, material: Material) -> list[NoteLine]:
         role, label = LineRole.HOLDS, _LABELS[entry.kind]
     elif entry.status is Status.ARCHIVED and (entry.valid_to or entry.kind is Kind.OPEN_LOOP):
         # One that only faded from disuse may well be true still.
-        label = f"No longer holds ({shorten(entry.status_reason, _LONGEST_REASON) or entry.status})"
+        label = f"{ENDED} ({shorten(entry.status_reason, _LONGEST_REASON) or entry.status})"
     if name := material.names.get(span.ref):
         label = name if label == PERSON else f"{label}, from {name}"
     text, quote = plain(entry.text), plain(span.quote)
@@ -151,10 +150,8 @@ def _of_entry(entry: Entry, material: Material) -> list[NoteLine]:
     elif kept := next((part for part in (quote, _OPENER.sub("", quote)) if part and part in text), None):
         before, _, after = text.partition(kept)
         quote, around = kept, (before, after)
-    elif squash(quote) in squash(text) or _is_shared(entry, material.truth):
-        label, quote = f"{label}: {text}", ""
-    else:
-        around = f"{text} As it was said: ", ""
+    else:  # a model's wording, or one of ours that joins several sentences
+        label, quote = text if text.startswith(label) else f"{label}: {text}", ""
     if entry.authority is Authority.ACCEPTED and around[0].startswith(label):
         label = ""
     return [NoteLine(entry, role, label, quote, span.ref, material.episode_at(span.ref), around=around)]
@@ -164,13 +161,15 @@ def _holds(entry: Entry) -> bool:
     """To call it a rule or a decision is a claim of ours. A doubtful one is given as no more than said."""
     if entry.status is not Status.ACTIVE or entry.tier is Tier.SCRATCH or not entry.authority.has_person:
         return False
+    if entry.doubted_by:
+        return False
     if entry.kept or entry.key or entry.kind is Kind.OPEN_LOOP:
         return True
     return entry.stands_alone and entry.carry_value >= _SURE_VALUE and not entry.text.endswith(("?", "？"))
 
 
 def _is_aside(line: NoteLine) -> bool:
-    return line.role is LineRole.FOUND and bool(_ASIDE.match(line.quote))
+    return line.role is LineRole.FOUND and bool(_ASIDE.search(line.quote))
 
 
 def _is_shared(entry: Entry, truth: Truth) -> bool:
@@ -179,6 +178,8 @@ def _is_shared(entry: Entry, truth: Truth) -> bool:
 
 
 def _of_passage(passage: Passage, material: Material) -> list[NoteLine]:
+    if passage.pasted:
+        return []
     quotes = pieces(passage, material.truth.still_true(passage.ref, passage.text, passage.time))
     role = LineRole.SAID if passage.voice is Source.PERSON else LineRole.FOUND
     label = material.names.get(str(passage.ref), _SPEAKERS[passage.voice])
@@ -190,17 +191,15 @@ def _of_passage(passage: Passage, material: Material) -> list[NoteLine]:
 
 
 def _of_work(episode: Episode) -> Iterator[NoteLine]:
+    """Only errors that were mended. Of one that was not, the card says whether it stood to the end."""
     for fix in episode.fixes:
-        label = f"{code(fix.command.text)} failed with “{fix.error}”"
-        if fix.retry and fix.retry.text != fix.command.text:
-            label += f"; {code(fix.retry.text)} passed"
-        elif fix.retry:
-            label += "; it passed " + ("later" if fix.changed else "when run again")
-        if fix.changed:
-            label += f", after changes to {listed([*fix.changed])}"
-        ref = Ref(episode.ref.name, fix.command.ref.first, (fix.retry or fix.command).ref.last)
-        yield NoteLine(fix, LineRole.FOUND, label, "", str(ref), episode.id)
-    told = {fix.retry for fix in episode.fixes} | {episode.evidence}
-    for step in episode.worked:
-        if step not in told:
-            yield NoteLine(step, LineRole.FOUND, f"{code(step.text)} worked", "", str(step.ref), episode.id)
+        if fix.retry:
+            label = f"{code(fix.command.text)} failed with “{fix.error}”"
+            if fix.retry.text != fix.command.text:
+                label += f"; {code(fix.retry.text)} passed"
+            else:
+                label += "; it passed " + ("later" if fix.changed else "when run again")
+            if fix.changed:
+                label += f", after changes to {listed([*fix.changed])}"
+            ref = Ref(episode.ref.name, fix.command.ref.first, fix.retry.ref.last)
+            yield NoteLine(fix, LineRole.FOUND, label, "", str(ref), episode.id)

@@ -68,6 +68,11 @@ class Material:
         best = [match.item for match in self.matches[:_JUDGED]]
         return max((self.question.share(words.topic(item.text)) for item in best), default=0.0)
 
+    @cached_property
+    def is_only_talk(self) -> bool:
+        """Conversations have no outcomes or files to go by, and any sentence of them may hold the answer."""
+        return not any(episode.steps for episode in self.episodes.values())
+
     def passages_at(self, ref: str) -> list[Passage]:
         """Those of a message that are at hand, which may not be all."""
         return self._passages.get(ref, [])

@@ -10,11 +10,12 @@ from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.text import tokens
 from carryforward.text.likeness import share
 
-_FOR_FRAMES, _FOR_MORE_FRAMES = 0.16, 0.1  # of the budget: for the advice and one frame, and for those with others
+_FOR_FRAMES = 0.3  # of the budget
 _SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
 _MOST_OF_A_MESSAGE = 6
-_SHORTEST_LINE, _LONGEST_HEADING = 24, 12  # tokens
-_FRAMED = 0.85  # the closeness that earns a frame
+_SHORTEST_LINE, _LONGEST_HEADING = 24, 45  # tokens
+_ALIKE = 0.5  # the share of the task that earlier work must cover, to be told
+_MOST_LINES = 8  # more would bury those that help
 
 
 class NotePage:
@@ -27,20 +28,19 @@ class NotePage:
 
     @property
     def is_full(self) -> bool:
-        return self.room < _SHORTEST_LINE
+        return self.room < _SHORTEST_LINE or (len(self.lines) >= _MOST_LINES and not self.material.is_only_talk)
 
     def frame_leads(self) -> None:
         withheld, taken = self.material.truth.withheld, tokens(self._body())
         advice = [line for line in layout.advice(self.material) if not withheld(line)]
-        for lead in self.material.leads:
-            made = layout.frame(lead, self.material)
-            made.opening, made.closing = ([t for t in part if not withheld(t)] for part in (made.opening, made.closing))
-            most = taken + self.budget * (_FOR_MORE_FRAMES if self.to_do else _FOR_FRAMES)
-            # Talk with no work in it has no story to frame, and programs' runs are framed already.
-            if lead.steps and lead.reward is None and tokens(layout.body([], [*self.frames, made], advice)) <= most:
-                if not self.to_do or self.material.closeness[lead.id] >= _FRAMED:
-                    self.frames.append(made)
-                self.to_do = advice
+        # Talk with no work in it has no story to tell, and programs' runs are framed already.
+        for lead in (one for one in self.material.leads if one.steps and one.reward is None):
+            made, most = layout.frame(lead, self.material), taken + self.budget * _FOR_FRAMES
+            is_alike = self.material.question.share(set(lead.terms)) >= _ALIKE and not withheld(made.heading)
+            frames = [*self.frames, made] if is_alike and lead.card else self.frames
+            if tokens(layout.body([], frames, advice)) <= most:
+                self.frames, self.to_do = frames, advice
+            break
         self._measure()
 
     def add(self, line: NoteLine) -> bool:
@@ -62,7 +62,7 @@ class NotePage:
         self.lines.append(placed(line, self.material))
         self.room -= tokens(line.text) + _LONGEST_HEADING
         self.is_measured = False
-        if self.is_full and self._measure() < 0:
+        if self.room < _SHORTEST_LINE and self._measure() < 0:
             self.lines.pop()
             self.is_measured = False
             self._measure()

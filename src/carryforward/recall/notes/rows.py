@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from carryforward.entries.entry import Entry
 from carryforward.episodes.episode import Episode, Passage, Source
-from carryforward.recall.notes.lines import candidates
+from carryforward.kinds import Status, Tier
+from carryforward.recall.notes.extractive import Extractive
+from carryforward.recall.notes.lines import ENDED, LineRole
 from carryforward.recall.notes.material import Material
 from carryforward.recall.notes.pieces import plain
 from carryforward.text import one_line, tokens
@@ -15,8 +17,8 @@ SPEAKERS = {
     Source.TOOL: "a tool",
     Source.MACHINE: "machine text",
 }
-_EPISODE_TOKENS = 4000
-_ENTRY_TOKENS = 1000
+_EPISODE_TOKENS, _RUN_TOKENS = 1200, 4000
+_ENTRY_TOKENS, _OTHER_TOKENS = 3000, 1000
 _LONGEST_CALL = 400
 
 
@@ -29,21 +31,35 @@ class Row:
     text: str
     source: str
     episode: Episode | None = None
+    is_an_entry: bool = False  # its words may be a model's, and so are not given as a quote
 
     def __str__(self) -> str:
         return f"[{self.ref}] {self.speaker}: {self.text}"
 
 
 def entry_rows(material: Material) -> list[Row]:
-    rows, room = [], _ENTRY_TOKENS
-    for line in candidates(material):
-        if isinstance(entry := line.item, Entry) and line.score and not material.truth.withheld(entry.text):
-            row = Row(
-                line.ref, f"a {entry.status} entry ({entry.authority})", plain(entry.text), entry.provenance[0].source
-            )
-            if (room := room - tokens(str(row))) >= 0:
-                rows.append(row)
-    return rows
+    """What holds, even where it shares no word with the task, and then the best sentences outside the leads."""
+    leads, rows, room = {lead.id for lead in material.leads}, [], [_ENTRY_TOKENS, _OTHER_TOKENS]
+    for _, line, _ in Extractive.load().scored(material):
+        item = line.item
+        is_from_elsewhere = line.quote and line.episode not in leads and not line.label.startswith(ENDED)
+        if isinstance(item, Entry) and item.status is Status.ACTIVE and item.tier is not Tier.SCRATCH:
+            whose = "the person's word" if item.authority.has_person else "the agent's word"
+            row = Row(line.ref, whose, plain(item.text), item.provenance[0].source, is_an_entry=True)
+        elif (
+            isinstance(item, Entry | Passage)
+            and line.quote
+            and line.episode not in leads
+            and not line.label.startswith(ENDED)
+        ):
+            who = SPEAKERS[Source.AGENT if line.role is LineRole.FOUND else Source.PERSON]
+            row = Row(line.ref, who, line.quote, item.provenance[0].source if isinstance(item, Entry) else item.source)
+        else:
+            continue
+        if room[not row.is_an_entry] >= tokens(str(row)) and not material.truth.withheld(row.text):
+            room[not row.is_an_entry] -= tokens(str(row))
+            rows.append(row)
+    return sorted(rows, key=lambda row: not row.is_an_entry)
 
 
 def episode_rows(episode: Episode, material: Material) -> list[Row]:
@@ -53,8 +69,10 @@ def episode_rows(episode: Episode, material: Material) -> list[Row]:
         for m in material.matches
         if isinstance(m.item, Passage) and m.item.episode == episode.id
     }
-    passages = material.passages[episode.id]
-    rows, room = {}, _EPISODE_TOKENS
+    passages, rows, room = material.passages[episode.id], {}, _RUN_TOKENS
+    if episode.reward is None:  # the person has agreed to send a model the dialogue, and no tool's output
+        passages = [one for one in passages if one.voice in (Source.PERSON, Source.AGENT) and not one.pasted]
+        room = _EPISODE_TOKENS
     for passage in sorted(
         passages, key=lambda p: (-scores.get(p.position, 0), p.voice is not Source.PERSON, not p.closing)
     ):
