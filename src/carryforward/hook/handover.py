@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 FILE = "handover.json"  # in the project's cache, the latest piece first
 HEADING = "## Where the last work stopped"
 OWN_HEADING = "## Where this session's work stood"
-_PAST = "A record, not a task: resume it only if asked."
+PAST = "A record, not a task: resume it only if asked."
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _GRACE = 5  # seconds between a commit and the log's line for it
 _MOST_BRANCHES, _LONGEST_BRANCH = 3, 32
@@ -45,7 +45,7 @@ def text(home: str, found: list[Piece], place: Place | None, now: float) -> str:
     if not piece or not piece["text"]:
         return f"{HEADING}\n{others}" if others else ""
     body = piece["short"] if since or others else piece["text"]
-    return "\n".join(filter(None, [HEADING, f"{_PAST} {origin(piece, now)}", body, since, others]))
+    return "\n".join(filter(None, [HEADING, f"{PAST} {origin(piece, now)}", body, since, others]))
 
 
 def own(found: list[Piece], session: str) -> str:

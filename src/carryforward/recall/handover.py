@@ -11,6 +11,8 @@ from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Reading
 from carryforward.entries.card import Card
 from carryforward.entries.digest import Digest
+from carryforward.entries.entry import Span, without_lines
+from carryforward.kinds import Kind, Status
 from carryforward.entries.history import UNDATED, History
 from carryforward.hook import disk, handover
 from carryforward.hook.place import Place
@@ -37,6 +39,8 @@ def latest_first(space: Workspace, history: History) -> list[Worked]:
     """`history` is as it may be shown."""
     journal, is_withheld, home = space.journal(Reading), withheld.withheld(space), str(space.home)
     read, theses = answered.events_read(journal), answered.theses(journal)
+    ended = (one for one in space.entries() if one.kept is False or (one.valid_to and one.status is not Status.ACTIVE))
+    taken_back = [span for entry in ended if entry.kind is not Kind.OPEN_LOOP for span in entry.provenance]
     found: list[Worked] = []
     for digest in history.sessions:
         own = [] if not digest.cards or disk.is_private(home, digest.session_id) else list(digest.cards)
@@ -44,11 +48,20 @@ def latest_first(space: Workspace, history: History) -> list[Worked]:
         outcome, left = answered.outcome_and_next(thesis)
         if own and left and own[-1].last_event in read and not is_withheld(thesis):
             own[-1] = replace(own[-1], outcome=outcome, next=left)
-        found += [Worked(card, digest) for card in own]
+        found += [Worked(_without(card, taken_back), digest) for card in own]
     found.sort(key=lambda one: one.card.ended or UNDATED)
     # A fork has a copy of each card, and takes the last of them further.
     last = {one.card.id: one for one in found}
     return [one for one in reversed(found) if last[one.card.id] is one]
+
+
+def _without(card: Card, spans: Sequence[Span]) -> Card:
+    """A rule that was dropped or replaced must not come back as part of a request."""
+    session = without_lines(card.ref)
+    for quote in (one_line(span.quote) for span in spans if span.ref.startswith(session)):
+        asked, then_asked, left = (text.replace(quote, "…") for text in (card.asked, card.then_asked, card.left))
+        card = replace(card, asked=asked, then_asked=then_asked, left=left)
+    return card
 
 
 def publish(space: Workspace, history: History) -> None:
@@ -88,7 +101,10 @@ def as_piece(worked: Worked, seen: Seen) -> Piece:
 
 def place(space: Workspace) -> Place | None:
     """The current folder's, if it belongs to the project."""
-    here = Place(str(Path.cwd()))
+    try:
+        here = Place(str(Path.cwd()))
+    except OSError:  # it has been deleted
+        return None
     return here if here.project(str(space.home)) == space.project.id else None
 
 

@@ -30,10 +30,10 @@ _ENDINGS = {
 _TASK_LENGTH = 130
 _FEWEST_TERMS = 3
 _WORDS_LENGTH = 100
-_FILES_TO_START_WITH = 6
+_FILES_TO_START_WITH = 8
 # A file's claim to be looked at first: by how it was used, its place among its episode's, and the task naming it.
 _ONLY_READ, _CREATED, _EACH_PLACE, _NAMED = 0.4, 0.3, 0.8, 2.0
-_WEAKEST_CLAIM = 0.2  # as a share of the best
+_WEAKEST_CLAIM = 0.03  # as a share of the best
 
 
 @dataclass
@@ -68,7 +68,7 @@ def advice(material: Material) -> list[str]:
     """Only what follows from the record: where that work was done, and how it was checked."""
     votes: dict[str, float] = defaultdict(float)
     cited: dict[str, Cited] = {}
-    for episode in material.leads:
+    for episode in material.closest:
         for files, weight in ((episode.changed, 1.0), (episode.read, _ONLY_READ)):
             for place, file in enumerate(files):
                 vote = weight * _EACH_PLACE**place * (_CREATED if file.text in episode.created else 1)

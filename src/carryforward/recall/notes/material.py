@@ -73,6 +73,11 @@ class Material:
         """Conversations have no outcomes or files to go by, and any sentence of them may hold the answer."""
         return not any(episode.steps for episode in self.episodes.values())
 
+    @cached_property
+    def closest(self) -> list[Episode]:
+        """The leads, and where there are few, the next best: their files may still be the ones to look at."""
+        return sorted(self.episodes.values(), key=lambda one: (-self.closeness[one.id], one.id))[:MOST_LEADS]
+
     def passages_at(self, ref: str) -> list[Passage]:
         """Those of a message that are at hand, which may not be all."""
         return self._passages.get(ref, [])
@@ -159,10 +164,8 @@ def gather(
 
 def _closeness(found: Matches, matches: list[Match]) -> dict[str, float]:
     """An episode is close when it is like the task as a whole, and more so when one passage of it is."""
-    best: dict[str, float] = {}
-    for match in matches:
-        if isinstance(match.item, Passage):
-            best.setdefault(match.item.episode, match.score / matches[0].score)
+    passages = [(match.item.episode, match.score) for match in matches if isinstance(match.item, Passage)]
+    best = {episode: score / passages[0][1] for episode, score in reversed(passages)}
     whole = {episode.id: share for episode, share in found.episodes}
     scores = {name: whole.get(name, 0) + _BEST_PASSAGE * best.get(name, 0) for name in whole | best}
     top = max(scores.values(), default=0) or 1

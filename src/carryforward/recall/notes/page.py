@@ -87,7 +87,7 @@ class NotePage:
         return self.room
 
     def draft(self, totals: dict[str, float]) -> NoteDraft:
-        drawn_on = [made.episode for made in self.frames] + (self.material.leads if self.to_do else [])
+        drawn_on = [made.episode for made in self.frames] + (self.material.closest if self.to_do else [])
         used = dict.fromkeys([episode.id for episode in drawn_on] + [line.episode for line in self.lines])
         episodes = [self.material.episodes[name] for name in used if name in self.material.episodes]
         episodes.sort(key=lambda episode: -self.material.closeness.get(episode.id, 0))

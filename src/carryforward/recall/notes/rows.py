@@ -46,12 +46,7 @@ def entry_rows(material: Material) -> list[Row]:
         if isinstance(item, Entry) and item.status is Status.ACTIVE and item.tier is not Tier.SCRATCH:
             whose = "the person's word" if item.authority.has_person else "the agent's word"
             row = Row(line.ref, whose, plain(item.text), item.provenance[0].source, is_an_entry=True)
-        elif (
-            isinstance(item, Entry | Passage)
-            and line.quote
-            and line.episode not in leads
-            and not line.label.startswith(ENDED)
-        ):
+        elif isinstance(item, Entry | Passage) and is_from_elsewhere:
             who = SPEAKERS[Source.AGENT if line.role is LineRole.FOUND else Source.PERSON]
             row = Row(line.ref, who, line.quote, item.provenance[0].source if isinstance(item, Entry) else item.source)
         else:
