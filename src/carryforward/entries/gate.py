@@ -19,6 +19,7 @@ from carryforward.entries.steps import (
     Add,
     Amend,
     AnyStep,
+    Dismiss,
     Fade,
     Merge,
     Put,
@@ -93,6 +94,8 @@ def why_held(steps: Sequence[Step], entries: Mapping[str, Entry]) -> str:
 def _beyond_an_agent(step: AnyStep, named: Callable[[str], Entry | None]) -> str:
     if isinstance(step, Put):
         return f"every session is given what {step.target.partition('/')[0]}/ holds"
+    if isinstance(step, Dismiss) and step.handover:
+        return "only you can keep a hand-over from the next session"
     changed = (step.target, step.into) if isinstance(step, Merge) else (step.target,)
     if any(entry.is_backed for entry in map(named, changed) if entry):
         return "it changes what you said or approved"

@@ -111,7 +111,9 @@ class Keep(_Step, kw_only=True, frozen=True):
 
 
 class Dismiss(_Step, kw_only=True, frozen=True):
-    """Takes a line off the "Do not carry" list, without carrying it."""
+    """Takes a line off the "Do not carry" list, without carrying it; or keeps a hand-over from later sessions."""
+
+    handover: str = ""  # the ref of its work, where the target is a hand-over
 
 
 class Put(_Step, kw_only=True, frozen=True):

@@ -11,12 +11,13 @@ from carryforward.entries import merging, paths
 from carryforward.entries.entry import PERSON, Author, Entry, Span, by_any_id
 from carryforward.entries.ledger import Ledger, drafted_files
 from carryforward.entries.proposals import editable, is_moot, words_of
-from carryforward.entries.steps import Put
+from carryforward.entries.steps import Dismiss, Put
 from carryforward.entries.writes import Settled, Write
 from carryforward.errors import CarryError
 from carryforward.kinds import Status
 from carryforward.project import lookup, withheld, write_log
 from carryforward.project.workspace import Workspace
+from carryforward.recall import offered
 from carryforward.review import describing, origins
 from carryforward.tree.planner import cleaned
 
@@ -43,6 +44,8 @@ def proposals(space: Workspace) -> list[Proposal]:
         diff = describing.diff(write.steps, entries, known.files)
         if not diff or is_moot(write.steps, entries) or hidden(f"{diff}\n{write.because}"):
             continue
+        if all(isinstance(step, Dismiss) and not offered.named(space, step.target) for step in write.steps):
+            continue  # no session would get that hand-over anyway
         span, warning = sessions.behind(write, known.witness(write))
         found.append(
             Proposal(

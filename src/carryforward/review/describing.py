@@ -54,6 +54,8 @@ def _title(step: Step, entries: Mapping[str, Entry]) -> str:
         if step.target == paths.AGENTS and len(added) == 1 and not merging.removed_lines(step):
             return f'add the instruction "{shorten(added[0].lstrip("-* "), _LONGEST_QUOTE)}"'
         return f"{'delete' if step.after is None else 'add' if step.before is None else 'change'} {step.target}"
+    if isinstance(step, Dismiss) and step.handover:
+        return f"dismiss the hand-over from {step.handover}"
     entry = entries.get(step.target)
     if isinstance(step, Dismiss) and not entry:  # a highlight, whose id would tell the reader nothing
         return 'take a line off "Do not carry"'
@@ -94,6 +96,8 @@ def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:
             yield _marked(" ", other.text)
     elif isinstance(step, Keep | Restore):
         yield _marked("+" if isinstance(step, Restore) or step.keep else "-", old)
+    elif isinstance(step, Dismiss) and step.handover:
+        yield f"-Where the last work stopped ({step.handover})"
 
 
 def _marked(sign: str, text: str) -> str:
