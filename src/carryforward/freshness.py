@@ -25,6 +25,7 @@ from carryforward.entries.requests import Request
 from carryforward.hook import disk
 from carryforward.project import identity
 from carryforward.project.workspace import Workspace
+from carryforward.recall import offered
 from carryforward.recall.hook_table import HookSettings
 from carryforward.repository.observed import Observed
 from carryforward.store import changes, derived, journal, projects
@@ -109,7 +110,9 @@ def _results(space: Workspace) -> str:
         observed = journal.extent(connection, space.project, only=(Observed, InstructionFiles))
         entries = changes.latest(connection, space.project, changes.ENTRY)
     files = space.cache / disk.TABLE, space.tree / MANIFEST
-    return repr((observed, entries, [disk.stamp(str(file)) for file in files], (space.home / disk.FOLDER_MAP).exists()))
+    stamps = [disk.stamp(str(file)) for file in files]
+    piece = offered.at_checkout(space)  # INDEX.md shows it, and a switch of branch may choose another
+    return repr((observed, entries, stamps, (space.home / disk.FOLDER_MAP).exists(), piece and piece["id"]))
 
 
 def _last(space: Workspace) -> _Record | None:

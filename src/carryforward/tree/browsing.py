@@ -8,12 +8,13 @@ from carryforward.entries.entry import Entry, Ref
 from carryforward.errors import CarryError
 from carryforward.project import lookup, write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing
+from carryforward.recall import briefing, offered
 from carryforward.recall.brief import body
 from carryforward.recall.excerpts import OpenRef
 from carryforward.records.session import Act
 from carryforward.text import count, one_line, shorten
 from carryforward.tree import entry_file, listing
+from carryforward.tree.index_page import handover_section
 from carryforward.tree.listing import Listed
 
 HIGHLIGHTS, TRANSCRIPT = "highlights.md", "transcript.md"
@@ -27,8 +28,8 @@ class MissingError(CarryError):
 class Tree:
     """As it is at the first read."""
 
-    def __init__(self, space: Workspace) -> None:
-        self._space = space
+    def __init__(self, space: Workspace, *, with_handover: bool = True) -> None:
+        self._space, self._with_handover = space, with_handover
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -70,8 +71,7 @@ class Tree:
     def read_file(self, path: str) -> str:
         folder, _, name = (path := paths.plain(path)).rpartition("/")
         if path == paths.INDEX:
-            # Without "Do not carry", which is for the person alone.
-            return f"# Brief\n\n{body(briefing.brief(self._space, self.entries), ids=True) or 'Nothing yet.'}\n"
+            return self._index()
         if entry := self._by_file.get(path):
             return entry_file.render(entry)
         if path in self.documents:
@@ -95,6 +95,12 @@ class Tree:
     def _sessions(self) -> dict[str, Listed]:
         history = shown_history(self._space)
         return {item.path.partition("/")[2]: item for item in listing.sessions(history)}
+
+    def _index(self) -> str:
+        """Without "Do not carry", which is for the person alone."""
+        page = f"# Brief\n\n{body(briefing.brief(self._space, self.entries), ids=True) or 'Nothing yet.'}\n"
+        piece = offered.at_checkout(self._space) if self._with_handover else None
+        return f"{page}\n{handover_section(piece)}\n" if piece else page
 
     def _highlights(self, name: str) -> str:
         record = OpenRef(self._space, Ref(name)).record()

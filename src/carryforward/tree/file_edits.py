@@ -18,12 +18,12 @@ from carryforward.kinds import Authority
 from carryforward.project import write_log
 from carryforward.project.recording import RefusedError
 from carryforward.project.workspace import Workspace
-from carryforward.recall import standing
+from carryforward.recall import offered, standing
 from carryforward.recall.brief import HEADINGS
 from carryforward.text import fingerprint
 from carryforward.tree import index_file, listing, witnessing
 from carryforward.tree.disk import FOLDERS, NOT_A_FILE, Intent, Known, Mirror
-from carryforward.tree.index_edits import IndexEdits
+from carryforward.tree.index_edits import IndexEdits, deleted_handover
 from carryforward.tree.index_page import highlight_id
 from carryforward.tree.planner import Planner, cleaned
 
@@ -113,7 +113,10 @@ class _Run:
         index, revisions = index_file.parse(text), self.mirror.manifest.revisions
         base = revisions.get(index.revision or next(reversed(revisions), ""))
         index_file.check(index, base or {})
-        return IndexEdits(self.plan, _KINDS, self._highlight).changes(index, base or {}, complete=base is not None)
+        found = IndexEdits(self.plan, _KINDS, self._highlight).changes(index, base or {}, complete=base is not None)
+        if piece := offered.named(self.space, deleted_handover(index, base or {})):
+            found.append([Dismiss(target=piece["id"], handover=piece["ref"])])
+        return found
 
     def _entry(self, path: str, text: str) -> list[Step]:
         entry = self.plan.named_in(path, text)

@@ -11,8 +11,15 @@ from carryforward.errors import InvalidError
 from carryforward.kinds import Kind
 from carryforward.text import one_line
 from carryforward.tree.disk import Shown
-from carryforward.tree.index_file import LEFT_OUT, PROSE, Index, IndexLine
+from carryforward.tree.index_file import LEFT_OUT, PROSE, QUOTE, Index, IndexLine
 from carryforward.tree.planner import Planner
+
+
+def deleted_handover(index: Index, base: dict[str, Shown]) -> str:
+    """Its id. Only a file's own revision shows that it ever had one."""
+    if not index.revision or index.keeps_handover:
+        return ""
+    return next((name for name, shown in base.items() if shown.section == QUOTE), "")
 
 
 class IndexEdits:
@@ -31,13 +38,13 @@ class IndexEdits:
                 error.path, error.line, error.example = paths.INDEX, line.number, ""
                 raise
         for name, shown in base.items() if complete else ():
-            if name not in seen and shown.section != PROSE:
+            if name not in seen and shown.section not in (PROSE, QUOTE):
                 found.append(self._deleted(name, shown))
         return [steps for steps in found if steps]
 
     def _named(self, index: Index, base: dict[str, Shown]) -> Iterator[tuple[str, IndexLine]]:
         """A line that has lost its id is known by its words. Of two with one id, the reworded one is a new line."""
-        by_words = {shown.checksum: name for name, shown in base.items() if shown.section != PROSE}
+        by_words = {shown.checksum: name for name, shown in base.items() if shown.section not in (PROSE, QUOTE)}
         copies: dict[str, list[IndexLine]] = {}
         for line in {(line.text, line.section, line.id): line for line in index.lines if line.text}.values():
             known = line.id in base or line.id in self._plan.by_id

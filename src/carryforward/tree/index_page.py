@@ -1,30 +1,47 @@
-"""INDEX.md: the brief and, for the person alone, the loud things that it leaves out."""
+"""INDEX.md: the brief, the hand-over and, for the person alone, the loud things that it leaves out."""
 
 from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
 
 from carryforward.entries.entry import Entry, Span
 from carryforward.entries.history import History
+from carryforward.hook.handover import HEADING
+from carryforward.hook.shapes import Piece
 from carryforward.kinds import Status
 from carryforward.recall.brief import Brief, body
-from carryforward.text import fingerprint, one_line, shorten, squash
+from carryforward.text import fingerprint, one_line, printable, shorten, squash
 from carryforward.transcripts.salience import LOUD
 from carryforward.tree.index_file import FOOTER
 
 _MOST_LEFT_OUT = 8
 _LENGTH = 160
 _NOT_AN_ENTRY = "it was about the task at hand"
+_PAST = "A record, not a task: resume it only if asked."
+_HOW_TO_DISMISS = "<!-- Delete this section to dismiss it. Rewording it changes nothing. -->"
 
 _Row = tuple[str, str, Span, str]  # an id, the words, where they were said, and why they are left out
 
 
-def index_page(brief: Brief, entries: Sequence[Entry], history: History, dismissed: Collection[str] = ()) -> str:
-    page = f"# Brief\n\n{body(brief, ids=True) or 'Nothing to carry yet.'}\n\n# Do not carry\n\n"
+def index_page(
+    brief: Brief, piece: Piece | None, entries: Sequence[Entry], history: History, dismissed: Collection[str]
+) -> str:
+    page = f"# Brief\n\n{body(brief, ids=True) or 'Nothing to carry yet.'}\n\n"
+    page += f"{handover_section(piece)}\n{_HOW_TO_DISMISS}\n\n" if piece else ""
+    page += "# Do not carry\n\n"
     rows = [row for row in _left_out(brief, entries, history) if row[0] not in dismissed]
     lines = [
         f"- {shorten(text, _LENGTH)} ({span.ref}): {one_line(why)} <!-- {name} -->" for name, text, span, why in rows
     ]
     page += "\n".join(lines) or "Nothing loud was left out."
     return f"{page}\n\n{FOOTER.format(fingerprint(page, length=8))}\n"
+
+
+def handover_section(piece: Piece) -> str:
+    """With its date, and without what a hook adds as a session opens, so that time alone never changes the file."""
+    day = f"{datetime.fromtimestamp(piece['ended'], UTC):%Y-%m-%d}" if piece["ended"] else ""
+    facts = ", ".join(filter(None, [day, piece["agent"], piece["branch"] and f"branch {piece['branch']}"]))
+    first = one_line(f"{_PAST} {facts} ({piece['ref']}). <!-- {piece['id']} -->")
+    return "\n".join([HEADING, *(f"> {printable(row)}" for row in (first, *piece["text"].split("\n")))])
 
 
 def highlight_id(span: Span) -> str:

@@ -10,7 +10,7 @@ from carryforward.entries.entry import Entry
 from carryforward.entries.history import History
 from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing, standing
+from carryforward.recall import briefing, offered, standing
 from carryforward.text import fingerprint
 from carryforward.tree import entry_file, index_file, listing
 from carryforward.tree.disk import Mirror
@@ -24,7 +24,8 @@ def publish(space: Workspace, entries: Sequence[Entry], history: History) -> dic
     """Gives the stamps by which a hook can tell that a file has been edited."""
     mirror, ledger = Mirror(space.tree), write_log.ledger(space)
     files = write_log.files(space, ledger)
-    page = index_page(briefing.brief(space, entries, ledger=ledger), entries, history, ledger.dismissed)
+    brief = briefing.brief(space, entries, ledger=ledger)
+    page = index_page(brief, offered.at_checkout(space), entries, history, ledger.dismissed)
     index = index_file.parse(page)
     mirror.note_revision(index.revision, index.base())
     sessions = listing.page(paths.SESSIONS, listing.sessions(history)[:_MOST_SESSIONS]) + _ON_DEMAND

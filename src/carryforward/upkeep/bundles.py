@@ -108,7 +108,7 @@ def export(space: Workspace, folder: Path) -> Moved:
                 _write(folder / TRANSCRIPTS / f"{one.name}.txt", archive.text_of(connection, one))
             rows = [row for row in sorted(journal.rows(connection, space.project)) if row[1] != Tombstone.__name__]
             stones, aliases = tombstones.of(connection, space.project), projects.aliases_of(connection, space.project)
-        tree = Tree(space)
+        tree = Tree(space, with_handover=False)  # which stays on this machine
         for item in tree.files_under(""):
             _write(folder / item.path, tree.read_file(item.path))
     _write(folder / JOURNAL, "".join(f'{{"type":"{kind}","body":{body}}}\n' for _, kind, body in rows))
