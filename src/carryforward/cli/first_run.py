@@ -11,7 +11,7 @@ from carryforward.entries.paths import INDEX
 from carryforward.entries.steps import Keep
 from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing
+from carryforward.recall import briefing, offered
 from carryforward.store.rows import IngestReport
 from carryforward.text import count
 from carryforward.upkeep import installing
@@ -38,7 +38,7 @@ def read_history(space: Workspace) -> None:
 
 
 def show_brief(space: Workspace) -> None:
-    if space.entries():
+    if space.entries() or offered.at_checkout(space):
         say()
         views.page((space.tree / INDEX).read_text(encoding="utf-8"))
         say("\n`carry why WORDS` explains a line, and `carry show REF` opens the conversation behind it.")

@@ -41,10 +41,12 @@ def page(text: str) -> None:
         elif found := _CITED_LINE.fullmatch(line):
             paragraph(found["text"], first="  - ")
             paragraph(" - ".join(filter(None, [found["why"], found["citation"]])), "dim", "    ")
-        elif line:
-            paragraph(line.partition(" <!-- ")[0], "dim")
-        else:
+        elif line.startswith("> - "):  # of the hand-over
+            paragraph(line.removeprefix("> - "), first="  - ")
+        elif not line:
             say()
+        elif not line.startswith("<!--"):
+            paragraph(line.removeprefix("> ").partition(" <!-- ")[0], "dim")
 
 
 def entry(shown: Entry) -> None:

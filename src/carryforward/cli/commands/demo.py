@@ -24,9 +24,9 @@ def command(as_json: JsonOption = False) -> None:
 
     with _throwaway_home() as home, closing(open_project("bookings", home)) as space:
         report = ingest(space, [EXAMPLE])
-        brief = briefing.brief(space, space.entries())
+        brief = briefing.opening(space, space.entries())
         if as_json:
-            say_json({"text": brief.text, "items": brief.items})
+            say_json({"text": brief.text, "items": brief.items, "handover": brief.handover})
             return
         views.paragraph(
             f"An example: {count(report.added, 'session')} on a room-booking service, from Claude Code, Codex and "
