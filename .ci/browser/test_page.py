@@ -1,5 +1,6 @@
 """The page as a person uses it: a real `carry ui`, a real Chromium, and `carry brief` to see what changed."""
 
+import json
 import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -134,6 +135,18 @@ def test_the_keyboard_alone_drops_undoes_and_searches(page, carry):
     page.keyboard.press("/")
     page.keyboard.type("pnpm\n")
     expect(page.locator("mark").first).to_have_text("pnpm")
+
+
+def test_the_hand_over_is_shown_as_a_session_gets_it_and_dismissed(page, carry):
+    card, given = page.locator("#handover"), json.loads(carry("brief", "--json"))["handover"]
+    assert card.locator("pre").inner_text() == given
+    card.get_by_role("button", name="Dismiss").click()
+    expect(page.get_by_role("status")).to_contain_text("The next session gets the brief and no hand-over.")
+    expect(card).to_have_count(0)
+    assert "Where the last work stopped" not in carry("brief")
+    page.get_by_role("button", name="Undo").click()
+    expect(card).to_be_visible()
+    assert given in carry("brief")
 
 
 def test_a_script_in_a_transcript_stays_text(browser, address):

@@ -46,6 +46,7 @@ _WRITES: dict[str, View] = {
     "/entries/{id}/triggers": changes.triggers,
     "/entries/{id}/archive": changes.archive,
     "/entries/{id}/restore": changes.restore,
+    "/handovers/{id}/dismiss": changes.dismiss,
     "/review/{id}": review.answer,
     "/conflicts/{id}": review.settle,
     "/log/{id}/undo": review.undo,

@@ -17,6 +17,7 @@ NOTICES = {
     "saved": "Saved.",
     "archived": "Archived. Search and notes still find it.",
     "restored": "Restored.",
+    "dismissed": "Dismissed.",
     "approved": "Approved.",
     "rejected": "Rejected. It cannot be proposed again.",
     "settled": "Settled.",

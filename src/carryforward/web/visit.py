@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from carryforward.edits import dismissing
 from carryforward.entries.entry import Author, Entry
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld
@@ -93,7 +94,9 @@ class Visit:
         return {entry.id for entry in briefing.brief(self.space, entries).items}
 
     def outcome(self) -> str:
-        """What the next session gets of the entry that was just changed."""
+        """What the next session gets of the entry that was just changed, or in place of the hand-over."""
+        if self.asked("done") == "dismissed":
+            return dismissing.next_session(self.space)
         entries = self.space.entries()
         entry = next((one for one in entries if one.id == self.asked("at")), None)
         return next_session(entry, briefing.brief(self.space, entries)) if entry else ""

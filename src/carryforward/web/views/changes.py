@@ -1,8 +1,8 @@
-"""Changes to entries. Each goes through the gate, with the visitor's authority."""
+"""Changes to entries and to the hand-over. Each goes through the gate, with the visitor's authority."""
 
 from starlette.responses import Response
 
-from carryforward.edits import writing
+from carryforward.edits import dismissing, writing
 from carryforward.edits.writing import Receipt
 from carryforward.errors import CarryError
 from carryforward.project import lookup
@@ -53,6 +53,11 @@ def archive(visit: Visit) -> Response:
 
 def restore(visit: Visit) -> Response:
     return _answer(visit, writing.restore(visit.space, visit.entry().id, visit.visitor.author), "restored")
+
+
+def dismiss(visit: Visit) -> Response:
+    receipt = dismissing.dismiss(visit.space, visit.part("id"), visit.visitor.author)
+    return visit.done("held") if receipt.outcome == "held" else visit.done("dismissed", change=receipt.id)
 
 
 def _listed(text: str) -> tuple[str, ...]:
