@@ -10,7 +10,7 @@ import httpx2
 import pytest
 import uvicorn
 
-from carryforward.server import admitting, logs, worker
+from carryforward.server import admitting, laptops, logs, worker
 from carryforward.server.app import create
 from carryforward.store.access import Role
 from carryforward.store.database import Database
@@ -97,6 +97,25 @@ def server(tmp_path, engine, monkeypatch):
     monkeypatch.setattr(logs, "failure", lambda error: (traceback.print_exception(error), failure(error))[1])
     with running(tmp_path / "server", url) as started:
         yield started
+
+
+@pytest.fixture
+def laptop(server, carry, tmp_path, monkeypatch):
+    """`laptop("ada")` gives her command line, connected. The server's worker runs whenever somebody pulls."""
+    news = laptops.receiving.news
+    monkeypatch.setattr(laptops.receiving, "news", lambda *given: (server.work(), news(*given))[1])
+
+    def of(person, role="write", *flags):
+        def run(*arguments):
+            monkeypatch.setenv("CARRY_HOME", str(run.home))
+            return carry(*arguments)
+
+        run.home = tmp_path / person
+        monkeypatch.setenv("CARRY_TOKEN", server.token(person, role))
+        assert run("connect", server.url, "--yes", *flags).status == 0
+        return run
+
+    return of
 
 
 def holding(home, word):

@@ -1,1 +1,1 @@
-from tests.teams import server  # noqa: F401
+from tests.teams import laptop, server  # noqa: F401

@@ -9,31 +9,11 @@ from carryforward.background import sync
 from carryforward.errors import UnavailableError
 from carryforward.hook import events
 from carryforward.hook.jobs import Queue
-from carryforward.server import laptops
 from carryforward.team import exchange
 from carryforward.team.client import Client
 from tests.chats import agent, chat
 from tests.rules import LINT, LOGGING, MONEY
 from tests.teams import holding
-
-
-@pytest.fixture
-def laptop(server, carry, tmp_path, monkeypatch):
-    """`laptop("ada")` gives her command line, connected. The server's worker runs whenever somebody pulls."""
-    news = laptops.receiving.news
-    monkeypatch.setattr(laptops.receiving, "news", lambda *given: (server.work(), news(*given))[1])
-
-    def of(person, role="write", *flags):
-        def run(*arguments):
-            monkeypatch.setenv("CARRY_HOME", str(run.home))
-            return carry(*arguments)
-
-        run.home = tmp_path / person
-        monkeypatch.setenv("CARRY_TOKEN", server.token(person, role))
-        assert run("connect", server.url, "--yes", *flags).status == 0
-        return run
-
-    return of
 
 
 def brief(run):

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from sqlalchemy import Row
 
 from carryforward.claims.claim import Scope
-from carryforward.entries.writes import Witnessed, Write
+from carryforward.entries.steps import Dismiss
+from carryforward.entries.writes import Settled, Undone, Witnessed, Write
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
@@ -21,6 +22,8 @@ def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[
     """Each with the number up to which the journal is sent once it is."""
     packed = [(row.seq, wire.packed(row.type, row.body)) for row in rows if row.type != Tombstone.__name__]
     own = [(seq, record) for seq, record in packed if not record.body.get("by")]  # the others came from the server
+    local = _about_handovers(space) if own else set()
+    own = [(seq, record) for seq, record in own if record.body.get("id") not in local]
     if link.token.agent:
         own = [(seq, record) for seq, record in own if record.type == Write.__name__]
     elif any(record.type in (Write.__name__, Witnessed.__name__) for _, record in own):
@@ -37,9 +40,24 @@ def _witnesses(space: Workspace) -> Iterator[Record]:
     """That an agent made an edit, without its tool call: that is part of a private transcript."""
     ledger = write_log.ledger(space)
     for write in ledger.writes:
-        if not write.by and (call := ledger.witness(write)) and not call.by:
+        if not write.by and not _dismisses_a_handover(write) and (call := ledger.witness(write)) and not call.by:
             moment = write.saved or write.time
             yield wire.packed(*Journal.row(replace(call, time=moment, ended=moment, wrote="", removed="")))
+
+
+def _about_handovers(space: Workspace) -> set[str]:
+    """The ids of dismissals, and of what approves or undoes one. They stay on this machine, as hand-overs do."""
+    journal = space.journal(Write, Settled, Undone)
+    found = {write.id for write in journal.of(Write) if _dismisses_a_handover(write)}
+    answers: list[Settled | Undone] = [*journal.of(Settled), *journal.of(Undone)]
+    for answer in answers:
+        if answer.target in found:
+            found.add(answer.id)
+    return found
+
+
+def _dismisses_a_handover(write: Write) -> bool:
+    return any(isinstance(step, Dismiss) and step.handover for step in write.steps)
 
 
 def _personal_and_unknown(space: Workspace) -> set[str]:
