@@ -12,11 +12,11 @@ from carryforward.distill.model.answered import Reading
 from carryforward.entries.card import Card
 from carryforward.entries.digest import Digest
 from carryforward.entries.entry import Span, without_lines
-from carryforward.kinds import Kind, Status
 from carryforward.entries.history import UNDATED, History
 from carryforward.hook import disk, handover
 from carryforward.hook.place import Place
 from carryforward.hook.shapes import Piece
+from carryforward.kinds import Kind, Status
 from carryforward.project import withheld, write_log
 from carryforward.project.workspace import Workspace
 from carryforward.recall import cards
