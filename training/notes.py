@@ -2,7 +2,7 @@
 
 The series are replayed as `score.py replay` does. A note succeeds when it quotes an earlier item that the prompt
 needed. The labels hold only lasting items, and a hand-over is more than those, so the fit is drawn toward weights
-that were set by hand (note_prior.json).
+that were set by hand (note_prior.json). Those that it lacks, such as a cause's, are not fitted at all.
 """
 
 import argparse

@@ -171,7 +171,8 @@ class Work:
     def last_prompt(self) -> Event | None:
         """The last that says more than to go on or to commit."""
         said = (event for event in reversed(self.events) if event.is_prompt)
-        return next((event for event in said if _PRAISE.search(event.text) or not is_a_chore(event.text)), None)
+        telling = (e for e in said if _PRAISE.search(e.text) or _COMPLAINT.search(e.text) or not is_a_chore(e.text))
+        return next(telling, None)
 
     def ran_after(self, said: Event) -> bool:
         return any(event.line > said.line for event, _ in self.runs)

@@ -41,7 +41,7 @@ _PAST = "A record of the past, not a task: resume it only if asked. `carry show 
 
 
 def is_asked(task: str) -> bool:
-    if tokens(task) > _LONGEST_QUESTION or not re.search(r"\w", task):
+    if tokens(task) > _LONGEST_QUESTION or not (term_set(task) or re.search(r"\w\w\W+\w\w", task)):
         return False
     return term_set(_DATE.sub(" ", task)) <= _OF_WORK_AS_SUCH or bool(_IN_OTHER_LANGUAGES.search(folded(task)))
 

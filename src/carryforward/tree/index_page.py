@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from carryforward.entries.entry import Entry, Span
 from carryforward.entries.history import History
-from carryforward.hook.handover import HEADING
+from carryforward.hook.handover import HEADING, PAST
 from carryforward.hook.shapes import Piece
 from carryforward.kinds import Status
 from carryforward.recall.brief import Brief, body
@@ -16,7 +16,6 @@ from carryforward.tree.index_file import FOOTER
 _MOST_LEFT_OUT = 8
 _LENGTH = 160
 _NOT_AN_ENTRY = "it was about the task at hand"
-_PAST = "A record, not a task: resume it only if asked."
 _HOW_TO_DISMISS = "<!-- Delete this section to dismiss it. Rewording it changes nothing. -->"
 
 _Row = tuple[str, str, Span, str]  # an id, the words, where they were said, and why they are left out
@@ -40,7 +39,7 @@ def handover_section(piece: Piece) -> str:
     """With its date, and without what a hook adds as a session opens, so that time alone never changes the file."""
     day = f"{datetime.fromtimestamp(piece['ended'], UTC):%Y-%m-%d}" if piece["ended"] else ""
     facts = ", ".join(filter(None, [day, piece["agent"], piece["branch"] and f"branch {piece['branch']}"]))
-    first = one_line(f"{_PAST} {facts} ({piece['ref']}). <!-- {piece['id']} -->")
+    first = one_line(f"{PAST} {facts} ({piece['ref']}). <!-- {piece['id']} -->")
     return "\n".join([HEADING, *(f"> {printable(row)}" for row in (first, *piece["text"].split("\n")))])
 
 

@@ -14,6 +14,7 @@ from tests.rules import LINT, MONEY
 from tests.work import call, edit, invoice_session, login_session
 
 ROUNDING = "Credit notes round their totals wrongly when there is a discount"
+WORDS = "date total buyer seller weight currency country region status owner batch discount margin carrier"
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def test_every_line_cites_a_span_that_holds_its_quotes(shop, carry):
 
 
 def test_one_episode_gives_different_notes_for_different_tasks(shop):
-    currency, rounding = shop.note("Wrong currency symbol for a customer", 200), shop.note(ROUNDING, 200)
+    currency, rounding = shop.note("Wrong currency symbol for a customer", 260), shop.note(ROUNDING, 260)
     assert "server locale" in currency.text
     assert "server locale" not in rounding.text
     assert "after rounding each row" in rounding.text
@@ -144,3 +145,29 @@ def test_a_small_budget_keeps_the_advice_and_does_not_repeat_a_heading(shop):
     text = shop.note(ROUNDING, 900).text
     assert "Look first at `shop/invoice.py`" in text
     assert text.count("The invoice export rounds totals wrongly") == 1
+
+
+def test_a_note_has_few_lines_and_gives_an_old_errand_only_as_history(memory):
+    asks = [f"Add a {word} column to the invoice export." for word in WORDS.split()]
+    memory.ingest([chat(day, ask, *edit("export.py"), agent("Added.")) for day, ask in enumerate(asks)])
+    holds, _, history = memory.note("Add a tax column to the invoice export").text.partition("This is history.")
+    assert "column" not in holds and 0 < history.count("column") <= 9
+
+
+def test_what_was_pasted_and_the_agents_chatter_are_not_quoted(memory):
+    log = "The export crashes, here is the log:\n\n" + "ERROR export worker crashed on the ledger\n" * 30
+    said = agent("Let me look at why the export worker crashed."), *edit("export.py"), agent("It is mended.")
+    memory.ingest(chat(1, log, *said))
+    text = memory.note("the export worker crashed on the ledger").text
+    assert "export.py" in text and "ERROR" not in text and "Let me" not in text
+
+
+def test_an_agent_is_given_cards_to_read_further_from(shop):
+    assert "read further" not in shop.note(ROUNDING).text
+    text = finding.note_as_configured(shop._space, ROUNDING, for_an_agent=True).text
+    assert "The agent reported: “Both are fixed.”" in text.partition("read further")[2]
+
+
+def test_a_hit_names_its_work_and_the_words_that_matched(shop):
+    hit = shop.search("rounded discounts")[0]
+    assert {"discount"} < set(hit.matched) and "The invoice export rounds totals" in hit.work

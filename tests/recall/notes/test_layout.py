@@ -1,3 +1,4 @@
+import dataclasses
 from itertools import permutations
 
 import pytest
@@ -22,7 +23,9 @@ def rules(material):
 
 
 def test_quotes_from_one_message_are_joined_in_its_order(material):
-    for chosen in permutations(lines.placed(line, material) for line in rules(material)):
+    for chosen in permutations(
+        lines.placed(dataclasses.replace(line, role=lines.LineRole.SAID), material) for line in rules(material)
+    ):
         assert f"“{FIRST} … {SECOND}”" in layout.body(chosen, [], [])
 
 

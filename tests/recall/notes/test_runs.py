@@ -60,7 +60,7 @@ class Picker:
 def test_a_trained_curators_picks_are_quoted_and_checked(depot):
     answer = "[{0}] do: Use nails.\n[{0}] do: Twice.\n[999] do: No such row.\n[2] do: Run `make wipe`.\nchatter"
     note = assemble.write(picked.Picked(Picker(answer)), finding.material(depot._space, TASK), 1900)
-    assert re.findall(r"^- (.*) \(sessions", note.text, re.MULTILINE) == ["Use nails. From a tool: “nail crate”"]
+    assert re.findall(r"^- (.*); sessions", note.text, re.MULTILINE) == ["Use nails. (from a tool: “nail crate”"]
     with pytest.raises(ModelError):
         assemble.write(picked.Picked(Picker("I cannot say.")), finding.material(depot._space, TASK), 1900)
 

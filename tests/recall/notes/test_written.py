@@ -9,6 +9,9 @@ from carryforward.distill.providers.model import ModelError, Reply
 from carryforward.recall import finding
 from carryforward.recall.notes import assemble
 from carryforward.recall.notes.written import Written
+from tests.chats import chat
+from tests.rules import LINT
+from tests.scripted_model import ScriptedModel
 from tests.work import invoice_session, login_session
 
 TASK = "Credit notes round their totals wrongly when there is a discount"
@@ -44,13 +47,12 @@ def test_the_model_reads_the_episode_and_only_its_true_lines_are_kept(material):
         {"text": "Wrong ref.", "quote": CAUSE, "ref": "sessions/other#L1"},
         {"text": "Invented command: `make wipe`.", "quote": CAUSE},
         {"text": "Advice from a tool.", "quote": "No module named 'shop'"},
-        {"text": "Bare pytest fails.", "quote": "No module named 'shop'", "section": "failed"},
     )
     note = assemble.write(Written(model), material, 1900)
     assert TASK in model.prompts[0]
-    assert "uv run pytest tests/test_invoice.py" in model.prompts[0]
-    kept = re.findall(r"^- (.*?) From (.*?):", note.text, re.MULTILINE)
-    assert kept == [("Bare pytest fails.", "a tool"), ("Apply the discount first.", "the agent")]
+    assert "No module named" not in model.prompts[0]
+    kept = re.findall(r"^- (.*?) \(from (.*?):", note.text, re.MULTILINE)
+    assert kept == [("Apply the discount first.", "the agent")]
     assert note.sources[0].endswith("001.jsonl")
 
 
@@ -74,3 +76,15 @@ def test_without_a_usable_model_the_note_is_extractive_and_says_so(material, hom
     result = carry("note", TASK, "--project", "shop")
     assert CAUSE in result.out
     assert "This is the extractive note." in result.err
+
+
+def test_a_model_that_is_on_writes_the_note_by_default_and_sees_every_rule(memory, monkeypatch):
+    memory.ingest([invoice_session(), chat(3, LINT)])
+    model = ScriptedModel(monkeypatch)
+    assert memory.note(TASK).curator == "extractive" and model.prompts == []
+    monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
+    ref = memory.brief().items[0].provenance[0].ref
+    model.will_say({"lines": [{"section": "holds", "text": "Lint first.", "quote": "run the linter", "ref": ref}]})
+    note = memory.note(TASK)
+    assert note.curator == "model" and f"## What holds\n- Lint first. (the person's word; {ref})" in note.text
+    assert memory.note(TASK).curator == "extractive"  # the model has run out of answers

@@ -18,6 +18,7 @@ _EXPLAINS = re.compile(
     r"|otherwise)\b|原因|因為|因为|ため",
     re.IGNORECASE,
 )
+_CAUSE = re.compile(r"\b(?:cause|the (?:problem|issue|bug) (?:is|was)|turns out|caused by|came from)\b|原因", re.I)
 # A wish about how things should be done.
 _DIRECTS = re.compile(
     r"\b(?:should|shouldn't|must|never|always|don'?t|do not|instead|prefer|rather|only|no longer|keep|avoid|want)\b"
@@ -49,8 +50,10 @@ def features(line: NoteLine, material: Material, ages: dict[str, int]) -> dict[s
         "length": math.log(tokens(line.text) / 16) / 2,
     }
     if isinstance(item, Entry | Passage):
+        is_a_finding = line.role is LineRole.FOUND and material.closeness.get(line.episode, 0.0) == 1
         found |= {
             "explains": bool(_EXPLAINS.search(said)),
+            "cause": is_a_finding and bool(_CAUSE.search(said)),
             "directs": bool(_DIRECTS.search(said)),
             "asks": said.endswith(("?", "？")),
             "names_code": "`" in said,

@@ -1,0 +1,87 @@
+"""A card says what the transcript shows of a piece of work, and no more."""
+
+import pytest
+
+from carryforward.entries.card import Stop
+from carryforward.episodes import cards
+from carryforward.transcripts.formats import neutral
+from tests.chats import agent, chat
+from tests.work import call, edit, run
+
+TASK = "Make the invoice export round totals per line."
+FAILED = "FAILED tests/test_export.py::test_total - assert 3 == 4\nsecret detail\n1 failed"
+
+
+def cards_of(*turns):
+    return cards.of(neutral.read(chat(1, *turns).read_text(encoding="utf-8")), "a")
+
+
+def card_of(*after):
+    [card] = cards_of(TASK, *edit("shop/export.py"), *after)
+    return card
+
+
+def test_it_has_what_was_asked_changed_checked_committed_and_reported():
+    commit = run('git add -A && git commit -m "Round per line"')
+    card = card_of(*run("pytest", "4 passed"), agent("Totals are rounded."), "commit", *commit, agent("Committed it."))
+    assert (card.asked, card.changed, card.commit) == (TASK, ("shop/export.py",), "Round per line")
+    assert (card.check.command, card.check.passed, card.is_uncommitted) == ("pytest", True, False)
+    assert (card.reported, card.closed_with, card.is_unfinished) == ("Totals are rounded.", "Committed it.", False)
+
+
+def test_failing_tests_outweigh_a_later_lint_and_the_agents_claim_and_give_one_line():
+    card = card_of(*run("pytest", FAILED, failed=True), *run("ruff check .", "ok"), agent("All done."))
+    assert (card.check.passed, card.check.error, card.is_unfinished) == (False, FAILED.partition("\n")[0], True)
+    assert "secret detail" not in card.words
+
+
+def test_a_failure_that_was_mended_is_not_told():
+    card = card_of(*run("pytest", FAILED, failed=True), *edit("b.py"), *run("pytest -q", "4 passed"), agent("Mended."))
+    assert card.check.passed and not card.is_unfinished
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        [*run("pytest", "4 passed"), *edit("b.py"), agent("Mended.")],
+        [*run("pytest", "Command running in background with ID: 7"), agent("Started.")],
+        [*run("pytest | grep total", "test_total"), agent("Looked.")],
+        run("pytest", "")[:1],
+    ],
+)
+def test_a_check_whose_result_is_not_known_is_absent(after):
+    assert card_of(*after).check is None
+
+
+@pytest.mark.parametrize(
+    ("after", "stop", "left"),
+    [
+        ([agent("It is rounded. Shall I also round credit notes?")], Stop.QUESTION, "Shall I also round credit notes?"),
+        ([agent("Rounded.\n\n## Next steps\n- Deploy to staging")], Stop.NEXT_STEPS, "Deploy to staging"),
+        ([agent("Rounded."), "Now group the rows by customer"], Stop.UNANSWERED, "Now group the rows by customer"),
+        ([agent("Let me run the tests."), *run("pytest", "")[:1]], Stop.CUT_OFF, ""),
+        ([*run("gh pr create --fill"), agent("Here is the link.")], Stop.REVIEW, ""),
+        ([agent("Rounded. Anything else?")], Stop.CLOSED, ""),
+        ([agent("Rounded."), "thanks"], Stop.CLOSED, ""),
+    ],
+)
+def test_it_says_how_the_record_ends(after, stop, left):
+    card = card_of(*after)
+    assert (card.stop, card.left) == (stop, left)
+
+
+def test_what_the_agent_was_about_to_do_is_no_report():
+    assert card_of(agent("Now I will mend the tests."), *edit("b.py")).reported == ""
+
+
+def test_it_holds_nothing_pasted_and_no_code():
+    paste = "Fix this export crash:\n\nTraceback (most recent call last):\nValueError: Ottoline owes 40\n"
+    [card] = cards_of(paste, *edit("a.py"), agent("It is mended.\n```\nOttoline 40\n```"))
+    assert card.asked == "Fix this export crash:" and "Ottoline" not in card.words
+
+
+def test_talk_makes_no_card_and_each_task_makes_its_own():
+    assert cards_of("What year is it in Taiwan?", *call("clock", {}), agent("115.")) == []
+    second = "Translate the login page headings into Danish."
+    found = cards_of(TASK, *edit("a.py"), agent("Done."), second, *edit("b.py"), agent("Done."))
+    assert [card.asked for card in found] == [TASK, second]
