@@ -123,3 +123,15 @@ def test_a_thing_to_remember_that_is_spelled_out_is_carried_though_it_opens_with
         "but scaled down for a tiny charity with two volunteers and no budget."
     )
     assert told(memory, said) == [said]
+
+
+@pytest.mark.parametrize(
+    ("said", "line"),
+    [
+        ("Remember that seasons start on Monday at noon, so create the countdown.", "at noon."),
+        ("Remember that when a model gains a column, generate the migration.", "generate the migration."),
+    ],
+)
+def test_a_thing_to_remember_is_carried_without_the_task_that_follows_from_it(memory, said, line):
+    [briefed] = told(memory, said)
+    assert briefed.endswith(line)

@@ -49,6 +49,13 @@ _REPROACH = Phrases("why did you, why are you, why would you, what did you")
 # Wording that takes a sentence past the work that it points at.
 _OUTLASTS_WORK = frozenset({"always", "onward", "defer"})
 # Wording of a clause that belongs to the task alone, and wording that saves one.
+_MAKING = "(?:create|generate|build|implement|add)"
+_ENDS_IN_A_TASK = re.compile(
+    rf", (?:so |and |then )?(?:please )?{_MAKING} (?:all )?the [^.]{{3,200}}\.?$", re.IGNORECASE
+)
+_OPENS_A_CONDITION = re.compile(r"(?:\w+ ){0,2}(?:before|after|when|whenever|if|once|each|every)\b", re.IGNORECASE)
+_SETS_A_TASK = re.compile(rf"(?:lets (?:make|{_MAKING})|{_MAKING}) ")
+_A_STATEMENT = 4  # terms
 _SPELLED_OUT = 12  # terms
 _OF_THE_TASK = frozenset({"errand", "praise", "past"})
 _LASTING = frozenset(
@@ -67,6 +74,8 @@ def worded(candidate: Candidate) -> tuple[str, bool]:
         text = _proposal(text)
     elif candidate.typed and not candidate.claim:
         text = without_errands(text)
+    if candidate.typed:
+        text = _without_its_task(text)
     text, alone = _with_antecedent(candidate, text)
     text, whole = _with_sequel(candidate, text)
     label = {Form.PROPOSAL: "Agreed: ", Form.TODO: "Left unfinished: "}.get(candidate.form, "")
@@ -127,6 +136,14 @@ def without_errands(text: str) -> str:
     return text
 
 
+def _without_its_task(text: str) -> str:
+    """Of "remember that prices are in cents, so create the table", the first half."""
+    if (task := _ENDS_IN_A_TASK.search(text)) and not _OPENS_A_CONDITION.match(text):
+        is_general = FAMILIES.find(task[0]) & _GENERAL
+        return text if is_general or len(terms(text[: task.start()])) < _A_STATEMENT else f"{text[: task.start()]}."
+    return text
+
+
 def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
     """After the words that it leans on: its list's lead-in, the sentences before it, or the agent's question."""
     listed = candidate.sentence.item and candidate.form is not Form.PROPOSAL  # "There are two ways:" adds nothing
@@ -142,6 +159,8 @@ def _with_antecedent(candidate: Candidate, text: str) -> tuple[str, bool]:
         return longer or text, bool(longer)
     if candidate.typed and not candidate.claim and may_lean(candidate.sentence.text):
         earlier = candidate.neighbour(-1)
+        if earlier and _SETS_A_TASK.match(folded(tidy(earlier.text))):
+            return text, False  # it describes that piece of work
         if earlier and not is_errand(earlier.text):
             return _after_earlier(candidate, text, 1) or text, True
     return text, True

@@ -18,6 +18,7 @@ from carryforward.recall.notes.page import NotePage
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 # Weights that a project has trained and stored may name these.
 _NO_LONGER_USED = {"hearsay", "narration", "open_error", "command"}
+_BESIDE = 1.5  # how much less a sentence needs, where the note already tells of its piece of work
 
 Scored = tuple[float, NoteLine, dict[str, float]]
 
@@ -50,14 +51,14 @@ class Extractive:
         if not material.relevant:
             return NoteDraft("")
         page = NotePage(material, budget)
-        rated = [row for row in self.scored(material) if row[0] > 0]
-        cut = runs.cut(material, self._score, budget / 2 if rated else budget)
+        rated = [row for row in self.scored(material) if row[0] > -_BESIDE]
+        cut = runs.cut(material, self._score, budget / 2 if rated and rated[0][0] > 0 else budget)
         page.frames, totals = cut.frames, cut.totals
-        page.frame_leads()
-        for _, line, found in rated:
+        page.advise()
+        for score, line, found in rated:
             if page.is_full:
                 break
-            if page.add(line):
+            if (score > 0 or page.tells_of(line)) and page.add(line):
                 totals.update(found)
         return page.draft({name: round(total, 3) for name, total in totals.items()})
 

@@ -33,12 +33,13 @@ _WORDS_LENGTH = 100
 _FILES_TO_START_WITH = 8
 # A file's claim to be looked at first: by how it was used, its place among its episode's, and the task naming it.
 _ONLY_READ, _CREATED, _EACH_PLACE, _NAMED = 0.4, 0.3, 0.8, 2.0
+_ALIKE = 0.3  # the share of the task that earlier work must cover, for its outcome to be told
 _WEAKEST_CLAIM = 0.03  # as a share of the best
 
 
 @dataclass
 class Frame:
-    """What a note says of a lead episode whatever the task."""
+    """What a note says of a program's run."""
 
     episode: Episode
     heading: str
@@ -47,14 +48,9 @@ class Frame:
 
 
 def frame(episode: Episode, material: Material) -> Frame:
-    """A program's run has its steps below it. Other work is told in one line, as the past."""
-    title = _title(episode, material)
-    if episode.reward is not None:
-        outcome = f"- Outcome: it was given a reward of {episode.reward:g} ({episode.ref})"
-        return Frame(episode, f"### {title} ({episode.ref})", closing=[outcome])
-    changed = f"it changed {listed([file.text for file in episode.changed])}" if episode.changed else ""
-    told = "; ".join(filter(None, [f"Asked then: {title}", changed, ending(episode)]))
-    return Frame(episode, f"- {told} ({episode.ref})")
+    """Of a program's run, whose steps go in between."""
+    outcome = f"- Outcome: it was given a reward of {episode.reward:g} ({episode.ref})"
+    return Frame(episode, f"### {_title(episode, material)} ({episode.ref})", closing=[outcome])
 
 
 def ending(episode: Episode) -> str:
@@ -78,13 +74,19 @@ def advice(material: Material) -> list[str]:
     inside = [name for name in votes if not name.startswith(("/", "~"))]  # the rest are scratch, or another worktree's
     ranked = sorted(inside or votes, key=lambda name: -votes[name])[:_FILES_TO_START_WITH]
     names = [name for name in ranked if votes[name] >= _WEAKEST_CLAIM * votes[ranked[0]]]
-    return [f"- Look first at {listed(names, len(names))} ({cited[names[0]].ref})"] if names else []
+    if not names:
+        return []
+    lead, line = material.closest[0], f"- Look first at {listed(names, len(names))}"
+    if material.question.share(set(lead.terms)) >= _ALIKE and (ended := ending(lead)):
+        return [f"{line}. In the closest work, {ended} ({lead.ref})"]
+    return [f"{line} ({cited[names[0]].ref})"]
 
 
-def body(chosen: Sequence[NoteLine], frames: Sequence[Frame], to_do: Sequence[str]) -> str:
+def body(chosen: Sequence[NoteLine], frames: Sequence[Frame], to_do: Sequence[str], *, by_work: bool = False) -> str:
     """`chosen` is best first. What holds is kept apart from what merely happened."""
     holding = [line.text for line in chosen if line.role is LineRole.HOLDS]
-    said = _in_order([line for line in chosen if line.role is not LineRole.HOLDS])
+    joined = _in_order([line for line in chosen if line.role is not LineRole.HOLDS])
+    said = _by_work(joined) if by_work else [line.text for line in joined]
     earlier = [text for made in frames for text in (made.heading, *made.opening, *made.closing)]
     sections = [(HOLDS, holding), (_HISTORY, said), (_EARLIER, [*earlier, *to_do])]
     return "\n\n".join("\n".join([heading, *lines]) for heading, lines in sections if lines)
@@ -94,8 +96,7 @@ def _title(episode: Episode, material: Material) -> str:
     """From the first line of its prompt that is in words, and is not a template that other prompts open with too."""
     if material.truth.withheld(episode.task):
         return "A task"
-    asked = episode.task if episode.reward is not None else episode.card.asked if episode.card else ""
-    task = material.truth.still_true(Ref(episode.ref.name, episode.ref.first), asked, episode.time)
+    task = material.truth.still_true(Ref(episode.ref.name, episode.ref.first), episode.task, episode.time)
     rows = task.split("\n")
     others = [other.task for other in material.episodes.values() if other is not episode]
     for number, row in enumerate(rows):
@@ -105,7 +106,20 @@ def _title(episode: Episode, material: Material) -> str:
     return f"“{shorten(plain(task), _TASK_LENGTH)}”" if task else "A task"
 
 
-def _in_order(lines: list[NoteLine]) -> list[str]:
+def _by_work(lines: list[NoteLine]) -> list[str]:
+    """What was said in one piece of work is read together, so a request stands beside what came of it."""
+    works: dict[str, list[NoteLine]] = defaultdict(list)
+    for line in lines:
+        works[line.work].append(line)
+    rows = []
+    for own in works.values():
+        refs = [ref for line in own if (ref := Ref.parse(line.ref))]
+        span = Ref(refs[0].name, min(ref.first for ref in refs), max(ref.last for ref in refs)) if refs else own[0].ref
+        rows.append(f"- {' '.join(line.said for line in own)} ({span})")
+    return rows
+
+
+def _in_order(lines: list[NoteLine]) -> list[NoteLine]:
     """Quotes from one message share a line, where their order is known."""
     joined: list[NoteLine] = []
     for line in sorted(lines, key=_moment):
@@ -115,7 +129,7 @@ def _in_order(lines: list[NoteLine]) -> list[str]:
             joined[-1] = replace(line, quote=quote)
         else:
             joined.append(line)
-    return [line.text for line in joined]
+    return joined
 
 
 def _source(line: NoteLine) -> tuple[str, str, str]:

@@ -79,9 +79,18 @@ class NoteLine:
         return words.topic(self.words)
 
     @property
-    def text(self) -> str:
+    def work(self) -> str:
+        """The piece of work that it is from, as far as that is known."""
+        return self.episode or self.ref
+
+    @property
+    def said(self) -> str:
         quoted = f"“{unbulleted(self.quote)}”".join(self.around) if self.quote else ""
-        return f"- {': '.join(filter(None, [self.label, quoted]))} ({self.ref})"
+        return ": ".join(filter(None, [self.label, quoted]))
+
+    @property
+    def text(self) -> str:
+        return f"- {self.said} ({self.ref})"
 
 
 def candidates(material: Material) -> list[NoteLine]:

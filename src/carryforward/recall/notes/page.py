@@ -1,5 +1,6 @@
 """A note as it fills up: which frames and lines still fit its budget, and add something."""
 
+from collections import Counter
 from dataclasses import replace
 
 from carryforward.entries.entry import Entry
@@ -10,12 +11,11 @@ from carryforward.recall.notes.material import Material, NoteDraft
 from carryforward.text import tokens
 from carryforward.text.likeness import share
 
-_FOR_FRAMES = 0.3  # of the budget
+_FOR_ADVICE = 0.3  # of the budget
 _SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
 _MOST_OF_A_MESSAGE = 6
 _SHORTEST_LINE, _LONGEST_HEADING = 24, 45  # tokens
-_ALIKE = 0.5  # the share of the task that earlier work must cover, to be told
-_MOST_LINES = 8  # more would bury those that help
+_MOST_RULES, _MOST_WORKS, _MOST_OF_A_WORK = 3, 3, 5
 
 
 class NotePage:
@@ -28,20 +28,27 @@ class NotePage:
 
     @property
     def is_full(self) -> bool:
-        return self.room < _SHORTEST_LINE or (len(self.lines) >= _MOST_LINES and not self.material.is_only_talk)
+        return self.room < _SHORTEST_LINE
 
-    def frame_leads(self) -> None:
-        withheld, taken = self.material.truth.withheld, tokens(self._body())
-        advice = [line for line in layout.advice(self.material) if not withheld(line)]
-        # Talk with no work in it has no story to tell, and programs' runs are framed already.
-        for lead in (one for one in self.material.leads if one.steps and one.reward is None):
-            made, most = layout.frame(lead, self.material), taken + self.budget * _FOR_FRAMES
-            is_alike = self.material.question.share(set(lead.terms)) >= _ALIKE and not withheld(made.heading)
-            frames = [*self.frames, made] if is_alike and lead.card else self.frames
-            if tokens(layout.body([], frames, advice)) <= most:
-                self.frames, self.to_do = frames, advice
-            break
+    def advise(self) -> None:
+        """Talk with no work in it has no files, and programs' runs are told by their steps."""
+        if any(lead.steps and lead.reward is None for lead in self.material.leads):
+            advice = [line for line in layout.advice(self.material) if not self.material.truth.withheld(line)]
+            self.to_do = advice if tokens(layout.body([], [], advice)) <= self.budget * _FOR_ADVICE else []
         self._measure()
+
+    def tells_of(self, line: NoteLine) -> bool:
+        told = (one.work for one in self.lines if one.role is not LineRole.HOLDS)
+        return line.role is not LineRole.HOLDS and not self.material.is_only_talk and line.work in told
+
+    def _has_no_place(self, line: NoteLine) -> bool:
+        """A few rules and a few pieces of work help. More would bury them."""
+        if self.material.is_only_talk:
+            return False
+        if line.role is LineRole.HOLDS:
+            return sum(one.role is LineRole.HOLDS for one in self.lines) >= _MOST_RULES
+        works = Counter(one.work for one in self.lines if one.role is not LineRole.HOLDS)
+        return works[line.work] >= _MOST_OF_A_WORK or (line.work not in works and len(works) >= _MOST_WORKS)
 
     def add(self, line: NoteLine) -> bool:
         if tokens(line.words) > self.room:
@@ -49,7 +56,7 @@ class NotePage:
         beside = [other for other in self.lines if other.ref == line.ref]
         if len(beside) >= _MOST_OF_A_MESSAGE or tokens(line.words) > self.room:
             return False
-        if line.role is not LineRole.HOLDS and any(line.words in made.heading for made in self.frames):
+        if self._has_no_place(line) or any(line.words in made.heading for made in self.frames):
             return False
         if self._widened(line, beside):
             return True
@@ -96,7 +103,7 @@ class NotePage:
         return NoteDraft(self._body(), refs, episodes, sources, totals)
 
     def _body(self) -> str:
-        return layout.body(self.lines, self.frames, self.to_do)
+        return layout.body(self.lines, self.frames, self.to_do, by_work=not self.material.is_only_talk)
 
 
 def _without(line: NoteLine, others: list[NoteLine]) -> NoteLine:

@@ -83,7 +83,8 @@ class Written:
 def prompt(material: Material, budget: int) -> str:
     parts = ["\n".join(["Entries, and sentences from other work:", *map(str, entry_rows(material))])]
     for episode in material.leads:
-        outcome = frame(episode, material).closing or [f"Outcome: {ending(episode) or 'unknown'}"]
+        is_a_run = episode.reward is not None
+        outcome = frame(episode, material).closing if is_a_run else [f"Outcome: {ending(episode) or 'unknown'}"]
         outcome = [line for line in outcome if not material.truth.withheld(line)]
         parts.append("\n".join([f"Episode {episode.ref}:", *map(str, episode_rows(episode, material)), *outcome]))
     task, record = (_CLOSING_TAG.sub("‹", t) for t in (material.question.text[:_LONGEST_TASK], "\n\n".join(parts)))
