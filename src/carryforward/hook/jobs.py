@@ -23,6 +23,16 @@ _POLL = 0.02
 _FRESH_SECONDS = 60
 _STUCK_SECONDS = 600
 _ABANDONED_SECONDS = 7 * 24 * 3600
+_SHELLS = ("sh", "ash", "dash", "bash", "zsh", "ksh", "fish", "pwsh")
+# What Claude Code and Codex log when a turn fails or is interrupted. Neither then runs the hook for a turn's end.
+_TURN_ENDS = (
+    b'"isApiErrorMessage":true',
+    b'"text":"[Request interrupted by user',
+    b'"type":"task_complete"',
+    b'"type":"turn_aborted"',
+)
+_MESSAGE = b'"role":"'
+_TAIL = 64 * 1024  # bytes
 
 
 class Queue:
@@ -51,7 +61,7 @@ class Queue:
 
     def begin_turn(self, job: Job) -> None:
         """Should the agent be killed before the turn ends, the next session finds this."""
-        disk.save(self._turn(job), {**job, "began": time.time(), "process": os.getppid()})
+        disk.save(self._turn(job), {**job, "began": time.time(), "process": _agents_process()})
 
     def end_turn(self, job: Job) -> None:
         """Its times are kept, since a file that was saved between them may be the agent's work."""
@@ -62,7 +72,12 @@ class Queue:
     def is_at_work(self, session: str) -> bool:
         """It is in the middle of a turn, its agent is still running, and its log has grown lately."""
         turn = disk.load(disk.live(self.home, TURNS, disk.file_name(session))) if session else None
-        return turn is not None and _age(turn["transcript"]) < _STUCK_SECONDS and _is_running(turn.get("process", 0))
+        if not turn or not _is_running(turn.get("process", 0)):
+            return False
+        log = turn["transcript"]
+        # OpenCode's is a database, whose own file changes only now and then.
+        has_grown = any(os.path.exists(path) and _age(path) < _STUCK_SECONDS for path in (log, f"{log}-wal"))
+        return has_grown and not (log.endswith(".jsonl") and _has_stopped(log))
 
     def pick_up_turns(self) -> None:
         """Queues each unfinished turn that has gone further since it was last picked up."""
@@ -130,6 +145,27 @@ def _age(path: str) -> float:
         return time.time() - os.stat(path).st_mtime
     except OSError:  # the worker has just renamed or finished it
         return 0
+
+
+def _has_stopped(log: str) -> bool:
+    """The end of a turn is logged, and no message after it. The same words inside a message have escaped quotes."""
+    try:
+        with open(log, "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
+            tail = file.read()
+    except OSError:
+        return False
+    return max(map(tail.rfind, _TURN_ENDS)) > tail.rfind(_MESSAGE)
+
+
+def _agents_process() -> int:
+    """Most agents start a hook through a shell, which ends with the hook. Only with /proc can we see past it."""
+    process = os.getppid()
+    while True:
+        name, _, state = disk.read(f"/proc/{process}/stat").partition("(")[2].rpartition(")")
+        if name not in _SHELLS:
+            return process
+        process = int(state.split()[1])
 
 
 def _is_running(process: int) -> bool:
