@@ -37,6 +37,19 @@ def test_later_lines_update_a_message_in_place():
     assert [(call.command, call.failed) for call in calls(session)] == [("ls", True)]
 
 
+def test_a_result_is_read_without_the_clients_wrapping():
+    def call(name, output, attributes=""):
+        wrapped = f"<untrusted_context{attributes}>\n{output}\n</untrusted_context>"
+        return {"name": name, "result": [{"functionResponse": {"response": {"output": wrapped}}}]}
+
+    ran = call("run_shell_command", "Output: FAILED: cart\nOutput: 3\nExit Code: 1\nProcess Group PGID: 8211")
+    session = read(gemini(message(1, "gemini", "", toolCalls=[ran, call("ask", "Output: 3", ' source="mcp"')])))
+    assert [(call.output, call.failed) for call in calls(session)] == [
+        ("FAILED: cart\nOutput: 3\nExit Code: 1", True),
+        ("Output: 3", False),
+    ]
+
+
 def test_a_resume_neither_loses_nor_repeats_a_prompt():
     prompt = message(1, "user", "Use pnpm.")
     text = jsonl(GEMINI_HEADER, prompt, {"$set": {"messages": [prompt]}}, {"$patch": {"removeIds": [prompt["id"]]}})

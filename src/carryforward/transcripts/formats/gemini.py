@@ -33,6 +33,10 @@ CLIENT_NOTES = (
 WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\n +- (.+)")
 CANCELLED = "Request cancelled"
 EXIT_CODE = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
+# What the client puts around a tool's result, and then around what a command printed.
+UNTRUSTED = re.compile(r"\A<untrusted_context[^>\n]{0,100}>\n|\n</untrusted_context>\Z")
+SHELL = "run_shell_command"
+SHELL_LABELS = re.compile(r"\AOutput: |\nProcess Group PGID: \d{1,10}\Z")
 
 
 def sniff(text: str) -> float:
@@ -133,7 +137,9 @@ def _add_message(talk: Conversation, place: Origin, message: Record) -> None:
 
 def _add_call(talk: Conversation, place: Origin, call: Record) -> None:
     responses = (dig(part, "functionResponse", "response") for part in list_at(call, "result"))
-    output = "\n".join(first_text(response, ("error", "output")) for response in responses)
+    output = "\n".join(UNTRUSTED.sub("", first_text(response, ("error", "output"))) for response in responses)
+    if call.get("name") == SHELL:
+        output = SHELL_LABELS.sub("", output)
     failed = call.get("status") in ("error", "cancelled") or bool(EXIT_CODE.search(output[-300:]))
     ran = call.get("status") != "cancelled"
     talk.finished_call(place, text_at(call, "name"), call.get("args"), output, failed, ran=ran)
