@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 from contextlib import suppress
@@ -15,6 +16,7 @@ model_provider = "mock"
 sandbox_mode = "danger-full-access"
 mcp_optional_startup_grace_ms = 120000  # or the first request goes out before any slow server has listed its tools
 features = {{ plugins = false, apps = false }}
+analytics = {{ enabled = false }}  # or each run ends with five seconds of trying to send them
 
 [model_providers.mock]
 name = "mock"
@@ -29,7 +31,9 @@ QUIET = (
 # On a busy machine, Claude Code would otherwise send its first request before our server has started.
 MCP_WAITS = ("MCP_TIMEOUT", "MCP_CONNECT_TIMEOUT_MS", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS")
 KEYS = ("ANTHROPIC_API_KEY", "DUMMY_KEY", "GEMINI_API_KEY")
+LOGIN = {"accessToken": "dummy", "expiresAt": 4e12, "scopes": ["user:inference"], "subscriptionType": "max"}
 LONGEST_RUN = 180
+FENCED = re.compile(r"(?:<|&lt;)recalled-memory(?:>|&gt;)(.*?)(?:<|&lt;)/recalled-memory", re.DOTALL)
 
 
 class Machine:
@@ -105,6 +109,14 @@ class Machine:
         script = "import carryforward as c, msgspec; print(msgspec.json.encode(c.Memory().entries()).decode())"
         return json.loads(self.run("python", "-c", script))
 
+    def subscribe_to_claude(self) -> None:
+        """A dummy login in place of the key, and no questions when it opens in a terminal."""
+        del self.env["ANTHROPIC_API_KEY"]
+        (self.home / ".claude").mkdir()
+        (self.home / ".claude/.credentials.json").write_text(json.dumps({"claudeAiOauth": LOGIN}), encoding="utf-8")
+        state = {"hasCompletedOnboarding": True, "projects": {str(self.repository): {"hasTrustDialogAccepted": True}}}
+        (self.home / ".claude.json").write_text(json.dumps(state), encoding="utf-8")
+
     def trust_codex_hooks(self) -> None:
         """What the person does in /hooks."""
         with self.start(*self.codex, "app-server") as server:
@@ -115,6 +127,17 @@ class Machine:
         with (self.home / ".codex/config.toml").open("a", encoding="utf-8") as config:
             for hook in answer["result"]["data"][0]["hooks"]:
                 config.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+
+
+def recalled(request: str) -> str:
+    return "".join(FENCED.findall(json.dumps(json.loads(request))))
+
+
+def install(machine: Machine, *clients: str) -> None:
+    machine.run("carry", "install", *(client.removesuffix("2") for client in clients))
+    if "codex" in clients:
+        machine.trust_codex_hooks()
+    machine.run("carry", "doctor")
 
 
 def _binary(modules: Path, pattern: str) -> list[str]:

@@ -5,7 +5,7 @@ import threading
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -16,8 +16,15 @@ class Call:
     namespace: str = ""  # for Codex, an MCP server's
 
 
-# Say this, call this, hang until the event is set, or do what the function makes of the request.
-Step = str | Call | threading.Event | Callable[[str], str | Call]
+@dataclass
+class Failure:
+    status: int
+    error: dict
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+# Say this, call this, fail so, hang until the event is set, or do what the function makes of the request.
+Step = str | Call | Failure | threading.Event | Callable[[str], str | Call | Failure]
 Aside = Callable[[str], str | int]  # a plug-in's call, to the text of its answer or the status of a failure
 
 
@@ -54,7 +61,8 @@ def responses(step: str | Call, name: str) -> list[dict]:
 
 
 def gemini(step: str | Call, _: str) -> list[dict]:
-    candidate = {"content": {"role": "model", "parts": [{"text": step}]}, "finishReason": "STOP"}
+    part = {"functionCall": {"name": step.name, "args": step.arguments}} if isinstance(step, Call) else {"text": step}
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return [{"candidates": [candidate], "usageMetadata": {"promptTokenCount": 10, "totalTokenCount": 15}}]
 
 
@@ -101,6 +109,9 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(step, threading.Event):
             step.wait()
             return
+        if isinstance(step, Failure):
+            self.send(step.status, "application/json", json.dumps({"type": "error", "error": step.error}), step.headers)
+            return
         protocol = next(protocol for route, protocol in ROUTES.items() if route in self.path)
         body = "".join(
             (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
@@ -116,10 +127,12 @@ class _Handler(BaseHTTPRequestHandler):
         message |= {"content": [{"type": "text", "text": answer}], "usage": {"input_tokens": 900, "output_tokens": 50}}
         self.send(200, "application/json", json.dumps(message))
 
-    def send(self, status: int, kind: str, body: str) -> None:
+    def send(self, status: int, kind: str, body: str, headers: dict[str, str] | None = None) -> None:
         with suppress(ConnectionError):  # the client may have left without its answer
             self.send_response(status)
             for header in ("Content-Type", kind), ("Content-Length", len(body.encode())), ("x-should-retry", "false"):
+                self.send_header(*header)
+            for header in (headers or {}).items():
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(body.encode())

@@ -13,18 +13,13 @@ from terminal import terminal
 RULE, WORDED = "Always print the labels in black.", "Labels are printed in black only."
 ITEM = {"id": "n1", "text": WORDED, "kind": "constraint", "value": 5, "evidence": [{"turn": 1, "quote": RULE}]}
 ANSWER = json.dumps({"sessions": [{"id": "s1", "thesis": "Labels."}], "items": [ITEM]})
-LOGIN = {"accessToken": "dummy", "expiresAt": 4e12, "scopes": ["user:inference"], "subscriptionType": "max"}
 
 
 def claude_reads_through_its_plugin(machine: Machine) -> None:
     """On a subscription, in a terminal: a quota is told, a slow model holds up no turn and no exit, and it is read."""
     claude, model, home = machine.commands["claude"][0], machine.model, machine.home
-    del machine.env["ANTHROPIC_API_KEY"]
+    machine.subscribe_to_claude()
     machine.env["PATH"] = f"{Path(claude).parent}{os.pathsep}{machine.env['PATH']}"
-    (home / ".claude").mkdir()
-    (home / ".claude/.credentials.json").write_text(json.dumps({"claudeAiOauth": LOGIN}), encoding="utf-8")
-    state = {"hasCompletedOnboarding": True, "projects": {str(machine.repository): {"hasTrustDialogAccepted": True}}}
-    (home / ".claude.json").write_text(json.dumps(state), encoding="utf-8")
     machine.session("codex", RULE)
     machine.run("carry", "install", "claude")
     asked: list[dict] = []

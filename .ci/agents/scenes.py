@@ -10,28 +10,17 @@ import time
 from functools import partial
 from pathlib import Path
 
+import handing_over
 import routes
-from machine import Machine
+from machine import Machine, install, recalled
 from model import Call, Model
 
 RULE = "From now on, always install packages with pnpm, because the lockfile is shared."
 OTHER_RULE = "From now on, never commit generated files to the repository."
 ERRAND = "What time is it?"
-FENCED = re.compile(r"(?:<|&lt;)recalled-memory(?:>|&gt;)(.*?)(?:<|&lt;)/recalled-memory", re.DOTALL)
 SHELLS = {"claude": ("Bash", "command"), "codex": ("exec_command", "cmd")}
 RESUME = {"claude": ("-c",), "codex": ("resume", "--last", "-"), "gemini": ("-r", "latest"), "opencode": ("-c",)}
 RESUME["opencode2"] = RESUME["opencode"]
-
-
-def recalled(request: str) -> str:
-    return "".join(FENCED.findall(json.dumps(json.loads(request))))
-
-
-def install(machine: Machine, *clients: str) -> None:
-    machine.run("carry", "install", *(client.removesuffix("2") for client in clients))
-    if "codex" in clients:
-        machine.trust_codex_hooks()
-    machine.run("carry", "doctor")
 
 
 def two_sessions(client: str, machine: Machine) -> None:
@@ -224,7 +213,12 @@ def main(modules: str, *words: str) -> None:
     scenes |= {
         f"the_agent_reads_when_asked {name}": partial(routes.the_agent_reads_when_asked, name) for name in SHELLS
     }
+    at_work = handing_over.handover_while_at_work  # Claude Code's is among the others
+    scenes |= {f"{at_work.__name__} {name}": partial(at_work, name) for name in RESUME if name != "claude"}
     others = (
+        handing_over.handover_after_claude_is_killed,
+        handing_over.handover_while_claude_works_and_once_its_quota_is_gone,
+        handing_over.handover_after_claude_compacts,
         routes.claude_reads_through_its_plugin,
         ten_rounds,
         claude_compacts_delegates_and_is_killed,
