@@ -30,7 +30,7 @@ PRIOR: dict[str, float] = json.loads(Path(__file__).with_name("note_prior.json")
 _ROOM = 450  # tokens of a note's lines, of which it has few
 _PULL = 0.005  # toward the prior
 _STEPS, _RATE = 80, 2.0
-_FULL = 0.5  # the share of notes that run out of room before they run out of lines
+_FULL = 0.75  # the share of notes that run out of room before they run out of lines
 
 
 @dataclass

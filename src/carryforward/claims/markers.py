@@ -50,6 +50,7 @@ _EMPTY = frozenset(
 _POINTS_BACK = Phrases(
     "that in mind, this in mind, that away, this away, that down, remember that, remember it, note of that"
 )
+_SAYS_WHAT_FOR = re.compile(r" (?:(?:for|next)\b.*|(?:when|if)\b[^,]*)")
 _EVERYWHERE = Phrases("""
     in all my projects, in all of my projects, in every project, in any project, across all projects,
     across my projects, for all my projects, whatever the project, in all projects, in all my repos, in every repo""")
@@ -114,7 +115,7 @@ def binding(text: str) -> Binds | None:
         return Binds.FORWARD
     back = _POINTS_BACK.search(words)
     # "Filing that away for when you suggest cafes" says why, but not what.
-    if not rest or (back and back.start() < 12 and re.match(r" (?:for|when|if|next)\b", words[back.end() :])):
+    if not rest or (back and back.start() < 12 and _SAYS_WHAT_FOR.fullmatch(words[back.end() :])):
         return Binds.BACK
     return Binds.HERE
 

@@ -204,6 +204,7 @@ class Work:
             return False
         after = next((other for other in self.events if other.line > event.line), None)
         is_stopped = after is not None and after.act in (Act.REJECT, Act.INTERRUPT)
+        is_stopped = is_stopped and not _FAILURE.search(call.output)  # the person may stop it for that very failure
         return bool(call.output or after) and not is_stopped and not _NOT_RUN.search(call.output[:_LONGEST_ERROR])
 
     def ending(self, prompt: Event) -> tuple[Ending, Cited | None]:

@@ -15,9 +15,10 @@ one would assume; a pitfall that could bite again, with its cause.
 
 People seldom announce these. Look for a clause at the end of a task, a correction, a complaint, a question that is \
 really a rule, an accepted proposal, and a habit: what is asked for in one session after another ("×N" marks a turn \
-like those of N other sessions). Read the agent's words for causes, limits and loose ends. Leave out one-time errands \
-and permissions, routine fixes, cosmetic tweaks, progress, ideas only floated, anything pasted, and the agent \
-repeating an entry.
+like those of N other sessions). What was asked for once, for the work in hand, is no rule or procedure, however well \
+it would serve as one. Read the agent's words for causes, limits and loose ends. Leave out one-time errands and \
+permissions, routine fixes, cosmetic tweaks, progress, ideas only floated, anything pasted, and the agent repeating \
+an entry.
 
 A session opens with only twelve entries, so an entry is one subject, tersely put: the habits of committing and \
 reviewing, or one subsystem's choices, or its traps, belong together. Extend the held entry on a subject rather than \

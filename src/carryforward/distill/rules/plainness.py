@@ -28,7 +28,8 @@ _NO_WORK = (
 _GRAMMAR = {
     Plain.ALWAYS: (
         rf"(?:{_CLAUSE}|\b(?:should|must|to|we|you) )_?(?:always|never)_? (?!mind|\w+(?:[^e]ed|[^su]s|ing)\b)"
-        r"|\b(?:dont|do not) ever\b|\b(?:whenever|every time|each time) you\b|\b(?:after|before) (?:each|every)\b|\bunder no circ"
+        r"|\b(?:dont|do not) ever\b|\b(?:whenever|every time|each time) you\b"
+        r"|\b(?:after|before) (?:each|every)\b|\bunder no circ"
         r"|\b(?:from now on|going forward|ever again|(?:any|all|^in) future|no exceptions|permanently|for good)\b"
         r"|\b(?:a partir de (?:ahora|agora)|daqui pra frente|ab (?:jetzt|sofort)|grundsätzlich|désormais)\b"
         r"|\b(?:отныне|запомни)\b"
