@@ -9,7 +9,8 @@ import json
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from benchmarks.household.games import Game, Play
 from benchmarks.household.memories import Advisor, Metered
 from carryforward import CarryError
 from carryforward.distill import providers
+from carryforward.distill.providers.model import Model
 from carryforward.opening import open_project
 from carryforward.project.workspace import Workspace
 from carryforward.recall import finding
@@ -31,18 +33,18 @@ from carryforward.text import tokens
 
 Playing = Callable[[Game, str], Play]
 Scores = dict[str, list[tuple[float, ...]]]
-_REPORT_EVERY = 25  # games, since a model takes hours over them
+NOTES = "read-time notes"
 HEADINGS = "success", "steps", "memory tokens", "executor tokens", "curator tokens", "all tokens"
 
 
-def play(game: Game, advice: str, model: Metered | None = None) -> Play:
+def play(game: Game, advice: str, model: Model | None = None) -> Play:
     if model is None:
         made = game.play(partial(Fixed, advice=advice))
         made.tokens += tokens(advice)
         return made
-    before = model.tokens
-    made = game.play(lambda task, opening: Asking(model, advice))
-    made.tokens = model.tokens - before
+    meter = Metered(model)
+    made = game.play(lambda task, opening: Asking(meter, advice))
+    made.tokens = meter.tokens
     return made
 
 
@@ -78,31 +80,39 @@ def trained(space: Workspace, practice: list[Game], playing: Playing) -> Iterato
 
 
 def measure(
-    space: Workspace, tests: list[Game], advisors: dict[str, Advisor], playing: Playing, curator: Metered | None
+    space: Workspace,
+    tests: list[Game],
+    advisors: dict[str, Advisor],
+    playing: Playing,
+    curator: Metered | None,
+    jobs: int = 1,
 ) -> Scores:
-    scores: Scores = defaultdict(list)
-    for number, game in enumerate(tests):
-        if number and number % _REPORT_EVERY == 0:
-            report(scores)
+    advised = []
+    for game in tests:
         material = finding.material(space, game.task)
         for name, advise in advisors.items():
             before = curator.tokens if curator else 0
             advice = advise(material)
-            spent = curator.tokens - before if curator else 0
-            made = playing(game, advice)
+            advised.append((name, game, advice, curator.tokens - before if curator else 0))
+    scores: Scores = defaultdict(list)
+    with ThreadPoolExecutor(jobs) as pool:
+        played = pool.map(lambda row: playing(row[1], row[2]), advised)
+        for (name, _, advice, spent), made in zip(advised, played, strict=True):
             scores[name].append((made.won, len(made.steps), tokens(advice), made.tokens, spent, made.tokens + spent))
     return scores
 
 
 def report(scores: Scores) -> None:
-    played = f"after {len(scores['no memory'])} games"
-    print(f"{played:22}", *(f"{heading:>15}" for heading in HEADINGS), " steps against notes")
+    print(f"{'':22}", *(f"{heading:>17}" for heading in (*HEADINGS, "steps less notes'")))
     for name, rows in scores.items():
-        success, steps, *sizes = map(fmean, zip(*rows, strict=True))
-        gaps = [row[1] - other[1] for row, other in zip(rows, scores["read-time notes"], strict=True)]
-        error = stdev(gaps) / len(gaps) ** 0.5 if len(gaps) > 1 else 0
-        cells = [f"{success:.1%}", f"{steps:.1f}", *(f"{size:,.0f}" for size in sizes)]
-        print(f"{name:22}", *(f"{cell:>15}" for cell in cells), f" {fmean(gaps):+.1f} ± {error:.1f}")
+        gaps = [row[1] - other[1] for row, other in zip(rows, scores[NOTES], strict=True)]
+        columns = zip([*zip(*rows, strict=True), gaps], (".2f", ".1f", *[",.0f"] * 4, ".1f"), strict=True)
+        print(f"{name:22}", *(f"{with_its_error(values, form):>17}" for values, form in columns))
+
+
+def with_its_error(values: Sequence[float], form: str) -> str:
+    error = stdev(map(float, values)) / len(values) ** 0.5 if len(values) > 1 else 0
+    return f"{fmean(values):{form}} ± {error:{form}}"
 
 
 def main() -> None:
@@ -115,6 +125,8 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, metavar="N", help="so many games for the memory")
     parser.add_argument("--keep", type=Path, metavar="FILE", help="save those runs here, or read them from here")
     parser.add_argument("--train", type=int, metavar="N", help="also train the curator, on so many valid_seen games")
+    parser.add_argument("--memory", action="append", help="only those whose name holds this text, and the notes")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="games that are played at once")
     given = parser.parse_args()
     if given.train and given.split == "valid_seen":
         parser.error("--train would train on the test games")
@@ -124,15 +136,17 @@ def main() -> None:
         model = providers.configured(space.home)
         if model is None and "model" in (given.executor, given.curator):
             parser.error("no model is set: give CARRY_MODEL_PROVIDER or CARRY_MODEL_COMMAND")
-        playing = partial(play, model=Metered(model) if given.executor == "model" else None)
+        playing = partial(play, model=model if given.executor == "model" else None)
         meter = Metered(model) if given.curator == "model" else None
         tests = games.solvable(given.data, given.split, given.only)
         remember(space, games.solvable(given.data, "valid_train", given.episodes), playing, given.keep)
         advisors = memories.advisors(space, Written(meter) if meter else curators.extractive(space))
+        wanted = [NOTES, *(given.memory or [""])]
+        advisors = {name: one for name, one in advisors.items() if any(text in name for text in wanted)}
         if given.train:
             advisors |= trained(space, games.solvable(given.data, "valid_seen", given.train), playing)
-        print(f"{len(tests)} games of {given.split}, at most {games.MOST_STEPS} steps each. Means for a game:")
-        report(measure(space, tests, advisors, playing, meter))
+        print(f"{len(tests)} games of {given.split}, at most {games.MOST_STEPS} steps each. Means ± standard error:")
+        report(measure(space, tests, advisors, playing, meter, given.jobs))
     if given.executor == "fixed":
         print("The fixed executor is no model. These figures are not comparable with published ones.")
 

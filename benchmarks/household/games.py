@@ -3,6 +3,7 @@
 import gc
 import json
 import random
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -12,6 +13,7 @@ from typing import NamedTuple, Protocol
 from carryforward.text import tokens
 
 MOST_STEPS = 50
+_ONE_ENGINE = threading.Lock()
 _TASK = "Your task is to: "
 
 
@@ -49,8 +51,9 @@ class Game:
         return self.after(()).observation.partition(_TASK)[2].strip()
 
     def after(self, history: tuple[str, ...]) -> Turn:
-        if history not in self._seen:
-            self._seen[history] = _engine().after(self.file, history)
+        with _ONE_ENGINE:
+            if history not in self._seen:
+                self._seen[history] = _engine().after(self.file, history)
         return self._seen[history]
 
     def play(self, player: Callable[[str, str], Player]) -> Play:

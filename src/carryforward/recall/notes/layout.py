@@ -17,8 +17,10 @@ from carryforward.text import shorten
 
 TO_DO, _EARLIER = "## What to do here", "## The closest earlier work"
 HOLDS = "## What holds"
-_HISTORY = """## What was said, oldest first
-This is history. Each request in it was dealt with then, and is not to be done now. Where two differ, the later stands."""
+_HISTORY = (
+    "## What was said, oldest first\nThis is history. "
+    "Each request in it was dealt with then, and is not to be done now. Where two differ, the later stands."
+)
 _FIELD = re.compile(r"\s{0,8}[\w-]{1,40}: \S{1,200}\s{0,8}")  # "branch: main"
 _ENDINGS = {
     Ending.DISPUTED: "the person was not satisfied: “{words}”",
