@@ -37,7 +37,7 @@ def test_no_query_raises(memory):
         assert "Nothing in earlier sessions" in memory.note(query).text
     long = " ".join(f"word{number}" for number in range(12_000)) + " why does the invoice export round totals?"
     assert "invoice export rounds" in memory.search(long)[0].text
-    assert "shop/invoice.py" in memory.note(long).text
+    assert "invoice export rounds" in memory.note(long).text
 
 
 def test_an_answer_is_found_by_the_words_of_its_question(memory):

@@ -15,6 +15,7 @@ class Stop(StrEnum):
     QUESTION = "question"  # the agent asked the person something
     NEXT_STEPS = "next_steps"  # the agent named what remained
     REVIEW = "review"  # it had just opened a pull request
+    NOT_ASKED = "not_asked"  # it asked nothing, in a message too long to be sure that it names nothing to do
     CLOSED = "closed"  # none of these
 
 
@@ -53,4 +54,4 @@ class Card(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def is_unfinished(self) -> bool:
-        return self.stop is not Stop.CLOSED or bool(self.check and not self.check.passed)
+        return self.stop not in (Stop.CLOSED, Stop.NOT_ASKED) or bool(self.check and not self.check.passed)

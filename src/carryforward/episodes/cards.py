@@ -8,10 +8,11 @@ from carryforward.entries.entry import Ref
 from carryforward.episodes import quoting, splitting
 from carryforward.episodes.work import Work, failed, is_a_chore
 from carryforward.records.session import Act, Event, Session, Speaker
-from carryforward.text import fingerprint, shorten
+from carryforward.text import fingerprint, shorten, tokens
 
 _FEWEST_CALLS = 3  # with fewer, and nothing changed or planned, it was only talk
 _ASKED, _REPORTED, _CLOSED_WITH, _LEFT = 40, 65, 35, 45  # tokens
+_SHORT = 150  # tokens of a closing message
 _LONGEST_SUBJECT, _MOST_FILES = 90, 12
 _COMMITS = re.compile(r"\bgit(?: -C \S+)? commit\b")
 _SUBJECT = re.compile(r"""\bgit(?: -C \S+)? commit\b[^\n]{0,80}? -a?m ?["'](?:\$\(cat <<\S+\s+)?([^"\n]{3,300})""")
@@ -126,4 +127,6 @@ def _stop(events: Sequence[Event]) -> tuple[Stop, str]:
     steps = quoting.next_steps(last.text, _LEFT)
     calls = (event.call for event in events if event.call and event.line > prompt.line and not event.call.failed)
     is_in_review = any("pr create" in call.command for call in calls) and "merged" not in last.text
-    return Stop.NEXT_STEPS if steps else Stop.REVIEW if is_in_review else Stop.CLOSED, steps
+    if steps or is_in_review:
+        return Stop.NEXT_STEPS if steps else Stop.REVIEW, steps
+    return Stop.CLOSED if tokens(last.text) <= _SHORT else Stop.NOT_ASKED, ""

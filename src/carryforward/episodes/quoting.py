@@ -17,8 +17,8 @@ _LEADS_ON = (":", "：")
 _ENDS = (*_LEADS_ON, *".!?…,;。！？～")
 _STILL_TO_COME = Phrases(
     """next step*, whats next, next action*, ^next, remaining, remains, still need*, still open, still to, not yet,
-    follow-up*, to do next, once you, once merged, after merg*, after you, you can now, youll need, you need to,
-    ready for, waiting for, waiting on, ^please, ^try, let me know if you want, if you want,
+    loose end*, follow-up*, to do next, once you, once merged, after merg*, after you, you can now, youll need,
+    you need to, ready for, waiting for, waiting on, ^please, ^try, let me know if you want, if you want,
     次のステップ, この後, 残り, 残って, 未対応, てください, 下一步, 接下来, 接下來, 尚未,
     próximos pasos, siguiente paso"""
 )

@@ -14,6 +14,7 @@ _STOPS = {
     Stop.QUESTION: "the agent was waiting for an answer to",
     Stop.NEXT_STEPS: "the agent's last words on what comes next were",
     Stop.REVIEW: "the review and merge of its pull request",
+    Stop.NOT_ASKED: "no question was waiting on the person",
     Stop.CLOSED: "nothing was asked of the person, and no next step was named",
 }
 _MOST_FILES, _LONGEST_COMMAND, _LONGEST_ERROR, _LONGEST_WORDING = 3, 50, 100, 400
@@ -96,7 +97,7 @@ def _check(card: Card) -> str:
 
 
 def _left(card: Card) -> str:
-    if card.stop is Stop.CLOSED and card.check and not card.check.passed:
+    if card.stop in (Stop.CLOSED, Stop.NOT_ASKED) and card.check and not card.check.passed:
         return "that failure."
     label = f"{_STOPS[card.stop]}; still on its list" if card.stop is Stop.CUT_OFF else _STOPS[card.stop]
     said = _quoted(label, card.left) or f"{_STOPS[card.stop]}."

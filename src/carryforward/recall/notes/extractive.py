@@ -8,6 +8,7 @@ from typing import Self
 import msgspec
 
 from carryforward.decoding import decode
+from carryforward.entries.entry import Entry
 from carryforward.errors import CarryError, UnreadableError
 from carryforward.recall.notes import runs
 from carryforward.recall.notes.features import features
@@ -58,7 +59,9 @@ class Extractive:
         for score, line, found in rated:
             if page.is_full:
                 break
-            if (score > 0 or page.tells_of(line)) and page.add(line):
+            if (
+                score > 0 or (page.tells_of(line) and ("shared_terms" in found or isinstance(line.item, Entry)))
+            ) and page.add(line):
                 totals.update(found)
         return page.draft({name: round(total, 3) for name, total in totals.items()})
 

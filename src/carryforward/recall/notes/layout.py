@@ -35,7 +35,7 @@ _WORDS_LENGTH = 100
 _FILES_TO_START_WITH = 8
 # A file's claim to be looked at first: by how it was used, its place among its episode's, and the task naming it.
 _ONLY_READ, _CREATED, _EACH_PLACE, _NAMED = 0.4, 0.3, 0.8, 2.0
-_ALIKE = 0.3  # the share of the task that earlier work must cover, for its outcome to be told
+_ALIKE, _NAMES_IT = 0.6, 0.03  # the share of the task that the closest work must cover, or else its files' names
 _WEAKEST_CLAIM = 0.03  # as a share of the best
 
 
@@ -76,10 +76,11 @@ def advice(material: Material) -> list[str]:
     inside = [name for name in votes if not name.startswith(("/", "~"))]  # the rest are scratch, or another worktree's
     ranked = sorted(inside or votes, key=lambda name: -votes[name])[:_FILES_TO_START_WITH]
     names = [name for name in ranked if votes[name] >= _WEAKEST_CLAIM * votes[ranked[0]]]
-    if not names:
-        return []
     lead, line = material.closest[0], f"- Look first at {listed(names, len(names))}"
-    if material.question.share(set(lead.terms)) >= _ALIKE and (ended := ending(lead)):
+    is_alike = material.covers(set(lead.terms)) >= _ALIKE
+    if not names or not (is_alike or material.question.share(words.topic(" ".join(names))) >= _NAMES_IT):
+        return []
+    if is_alike and (ended := ending(lead)):
         return [f"{line}. In the closest work, {ended} ({lead.ref})"]
     return [f"{line} ({cited[names[0]].ref})"]
 

@@ -153,7 +153,9 @@ def _of_entry(entry: Entry, material: Material) -> list[NoteLine]:
     around = "", ""
     if squash(text) in squash(quote):
         # A keyed entry is often one clause of a sentence whose other clauses have been replaced.
-        quote = text if entry.key and entry.status is Status.ACTIVE and _is_shared(entry, material.truth) else quote
+        is_a_clause = entry.key and entry.status is Status.ACTIVE and _is_shared(entry, material.truth)
+        # What holds is given without the errand that came with it.
+        quote = text if is_a_clause or role is LineRole.HOLDS else quote
     elif any(text in plain(passage.text) for passage in material.passages_at(span.ref)):
         quote = text
     elif kept := next((part for part in (quote, _OPENER.sub("", quote)) if part and part in text), None):

@@ -25,12 +25,14 @@ _BEST_PASSAGE = 0.3  # what it adds to its episode's closeness
 # A text bears on the task where it covers this much of it, or has this many of its terms.
 _COVERS, _MANY_TERMS = 0.3, 3
 _FAMILIAR = 0.5  # where the best texts together cover this much, one term fewer will do
+_OF_WORK = 0.5, 0.7  # in place of those two: a record of work has a stray word or two of nearly anything
 _BEST_MATCHES, _CLOSEST, _RELATED_TERMS = 12, 5, 60  # matches, episodes, and how many of their terms are taken
 MOST_LEADS = 3
 _MOST_RUNS = 10
 _CANDIDATES = 200
 _ALIKE = 0.45  # so close in meaning that no word need be shared
 _LONGEST_NAME = 30
+_LEAST_KNOWN = 0.3
 _JUDGED = 20  # the best matches, by which it is judged whether anything is relevant
 
 
@@ -77,6 +79,14 @@ class Material:
     def closest(self) -> list[Episode]:
         """The leads, and where there are few, the next best: their files may still be the ones to look at."""
         return sorted(self.episodes.values(), key=lambda one: (-self.closeness[one.id], one.id))[:MOST_LEADS]
+
+    def covers(self, terms: set[str]) -> float:
+        """The share of the task, of as much as the history has words for: a young project has few."""
+        return self.question.share(terms) / self._known
+
+    @cached_property
+    def _known(self) -> float:
+        return max(_LEAST_KNOWN, self.question.share({term for one in self.episodes.values() for term in one.terms}))
 
     def passages_at(self, ref: str) -> list[Passage]:
         """Those of a message that are at hand, which may not be all."""
@@ -184,7 +194,7 @@ def _related_terms(
     worth = {term: weights[term] * index.talk.rarity(term) ** 2 for term in common if index.talk.frequency(term) > 2}
     best = sorted(worth, key=lambda term: (-worth[term], term))[:_RELATED_TERMS]
     total = sum(worth[term] for term in best)
-    return {term: worth[term] / total for term in best}
+    return {term: worth[term] / total for term in best if total}
 
 
 def _is_relevant(question: Question, matches: list[Match], leads: list[Episode]) -> bool:
@@ -194,10 +204,11 @@ def _is_relevant(question: Question, matches: list[Match], leads: list[Episode])
     held = [words.topic(text) for text in (*texts, *(lead.task for lead in leads))]
     # An entry's key stands for its subject, so one of its words is enough.
     keyed = [terms for item, terms in zip(items, held, strict=False) if isinstance(item, Entry) and item.key]
-    familiar = question.share(set().union(*held)) >= _FAMILIAR
+    covers, needed = _OF_WORK if any(lead.steps for lead in leads) else (_COVERS, _FAMILIAR)
+    familiar = question.share(set().union(*held)) >= needed
     return (
         bool(question.speakers and matches)  # it asks about somebody who spoke
-        or any(question.share(terms) >= _COVERS for terms in held)
+        or any(question.share(terms) >= covers for terms in held)
         or any(question.share(terms) >= _COVERS / 3 for terms in keyed)
         or any(len(question.matched(terms)) >= _MANY_TERMS - familiar for terms in held)
         or any(match.likeness >= _ALIKE for match in matches)

@@ -15,6 +15,7 @@ _FOR_ADVICE = 0.3  # of the budget
 _SAME = 0.8  # the share of a line's terms that another has, where it adds nothing
 _MOST_OF_A_MESSAGE = 6
 _SHORTEST_LINE, _LONGEST_HEADING = 24, 45  # tokens
+_BEARS = 0.12  # the share of the task that a rule must cover
 _MOST_RULES, _MOST_WORKS, _MOST_OF_A_WORK = 3, 3, 5
 
 
@@ -46,7 +47,9 @@ class NotePage:
         if self.material.is_only_talk:
             return False
         if line.role is LineRole.HOLDS:
-            return sum(one.role is LineRole.HOLDS for one in self.lines) >= _MOST_RULES
+            # Those that matter whatever the task are the brief's to give.
+            is_beside_the_point = self.material.covers(line.terms) < _BEARS
+            return is_beside_the_point or sum(one.role is LineRole.HOLDS for one in self.lines) >= _MOST_RULES
         works = Counter(one.work for one in self.lines if one.role is not LineRole.HOLDS)
         return works[line.work] >= _MOST_OF_A_WORK or (line.work not in works and len(works) >= _MOST_WORKS)
 
