@@ -84,7 +84,7 @@ class Memory:
         return found.hits
 
     def note(self, task: str, budget: int = BUDGET) -> Note:
-        """A hand-over for this task, of at most `budget` tokens, cut from past episodes and entries."""
+        """What helps with this task, of at most `budget` tokens, cut from past episodes and entries."""
         from carryforward.recall import finding
 
         return finding.note_as_configured(self._space, task, budget)

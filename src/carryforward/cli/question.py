@@ -110,7 +110,7 @@ def _describe(offer: Offer, space: Workspace | None) -> None:
             cost += f" for the newest {expected.sessions:,}. The rest follows in the background, at {_EACH}"
         else:
             cost += f", then {_EACH}"
-    output.say("\nYour own agent's model writes a better brief than rules can.")
+    output.say("\nYour own agent's model writes a better brief and better notes than rules can.")
     rows = {
         "Reads": f"what you and your agents said, redacted and with no tool output: {which}, in every project",
         "Sent to": offer.terms.model,

@@ -41,7 +41,7 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
         task: Annotated[str, Field(description="The task in the person's words, with any error text and file names.")],
         budget: Annotated[int, Field(description="The most tokens.", ge=LEAST_BUDGET, le=MOST_BUDGET)] = BUDGET,
     ) -> str:
-        """Get a hand-over for the task that you are about to start, cut from this project's earlier sessions.
+        """Get a note for the task that you are about to start, cut from this project's earlier sessions.
 
         It gives the rules and decisions that bear on the task, the closest earlier work with its files, what worked
         and what failed, and where to start. It says so when nothing is relevant. Call it once a task, before exploring.

@@ -75,7 +75,7 @@ def cue(caller: Caller, body: Prompt) -> Given:
 
 
 def note(caller: Caller, body: Task) -> HandOver:
-    """A hand-over for a task, cut from the entries and from the sessions that the token may read."""
+    """A note for a task, cut from the entries and from the sessions that the token may read."""
     made = finding.note_as_configured(caller.space, body.task, body.budget)
     outcomes.record_delivery(caller.space, made)
     return HandOver(made.id, made.text, made.sources, made.refs)

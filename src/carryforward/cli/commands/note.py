@@ -16,7 +16,7 @@ def command(
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a hand-over for a task: what holds, what worked and failed before, and where to start."""
+    """Write a note for a task: what holds, what worked before, where to start. Or ask where the work stopped."""
     from carryforward.recall import finding
     from carryforward.recall.notes import outcomes
 

@@ -1,4 +1,4 @@
-"""Lays a note out as a hand-over: what holds, what to do, and how the closest earlier work went."""
+"""Lays a note out: what holds, what was said, and where the closest earlier work was done."""
 
 import math
 import re
