@@ -85,3 +85,55 @@ def test_talk_makes_no_card_and_each_task_makes_its_own():
     second = "Translate the login page headings into Danish."
     found = cards_of(TASK, *edit("a.py"), agent("Done."), second, *edit("b.py"), agent("Done."))
     assert [card.asked for card in found] == [TASK, second]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        [*run("go test ./...", "FAIL shop", failed=True), *run("gofmt -w shop_test.go")],
+        [*run("pytest", FAILED, failed=True), *run("pytest tests/test_b.py", "1 passed")],
+        [*run("pytest", FAILED, failed=True), *run("pytest --collect-only", "9 tests")],
+        [*run("pytest", FAILED, failed=True), *run("git stash"), *run("pytest", "4 passed"), *run("git stash pop")],
+        run("npm test | tail", "12 passing\n3 failing"),
+        run("node --test | tail", "not ok 1\n# fail 1"),
+        run('ruff check .; echo "exit=$?"', "Found 1 error.\nexit=1"),
+    ],
+)
+def test_a_failing_check_is_never_called_passed(after):
+    assert card_of(*after, agent("All done.")).check.passed is False
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        [*run("pytest tests/a.py", FAILED, failed=True), *run("rm -rf .cache && uv run pytest -q", "4 passed")],
+        run("tsc --noEmit | grep error", "", failed=True),
+        run("curl localhost/api/test", "refused", failed=True),
+        [*run("ruff check", "Found 1 error.", failed=True), *run("sed -i s/a/b/ a.py")],
+    ],
+)
+def test_finished_work_is_never_called_failing(after):
+    assert not card_of(*after, agent("All done. No issues remaining.")).is_unfinished
+
+
+@pytest.mark.parametrize(
+    ("after", "stop"),
+    [
+        ([agent("Now let me update the tests.")], Stop.CUT_OFF),
+        ([agent("That was the cause. The tests are next:")], Stop.CUT_OFF),
+        ([agent("Fixed."), "still broken"], Stop.UNANSWERED),
+        ([agent("Fixed."), "commit and push"], Stop.UNANSWERED),
+        ([agent("Fixed. Shall I deploy?"), "yes"], Stop.UNANSWERED),
+        ([agent("Fixed. Let me know how it goes."), "Great, thanks a lot, see you tomorrow"], Stop.CLOSED),
+    ],
+)
+def test_a_record_that_ends_early_is_not_called_closed(after, stop):
+    assert card_of(*after).stop is stop
+
+
+def test_it_has_no_output_but_an_error_no_unmarked_paste_and_no_commit_that_was_refused():
+    asked = "Fix the bug that this customer hit.\n\nHello, my name is Ottoline and my order is late."
+    ran = *run("python check_users.py", "Ottoline, 14 Elm Street", True), *run('git commit -am "Round" | tail', "no")
+    [card] = cards_of(asked, *edit("a.py"), *ran, agent("It is mended."))
+    assert "Ottoline" not in card.words and card.commit == ""
+    assert card_of(*run('grep -rn "git commit" docs'), agent("Done.")).is_uncommitted

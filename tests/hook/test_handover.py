@@ -9,6 +9,8 @@ import pytest
 
 from carryforward import Memory
 from carryforward.hook import disk, handover, jobs
+from carryforward.hook.place import Place
+from carryforward.recall import resuming
 from carryforward.text import tokens
 from tests.chats import agent, chat
 from tests.hooked import Agent, work
@@ -154,6 +156,9 @@ def test_a_model_words_it_for_as_long_as_it_has_read_the_end(memory, monkeypatch
         "Where were we?",
         "what was I working on",
         "catch me up",
+        "hey, good morning! where did we stop?",
+        "what did Codex do last",
+        "上次做了什么",
         "what's next?",
         "前回どこまでやった？",
     ],
@@ -170,3 +175,28 @@ def test_asking_for_a_period_lists_its_cards_and_a_task_gets_an_ordinary_note(me
     assert "1 piece of work" in text and "invoice export" in text and "login" not in text
     assert memory.note("stop the invoice export from rounding totals").curator == "extractive"
     assert all(tokens(memory.note("where did I stop", budget).text) <= budget for budget in (50, 120, 200))
+
+
+@pytest.mark.parametrize(
+    "task", ["where is the session state", "make the task list show the day", "キャッシュをどこまで共有するか決めて"]
+)
+def test_a_task_in_the_same_words_is_not_that_question(task):
+    assert not resuming.is_asked(task)
+
+
+def test_work_on_a_deleted_branch_or_in_another_worktree_does_not_take_this_ones_place(repo, tmp_path):
+    git(repo, "switch", "--create", "export")
+    worked("a", EXPORT, branch="export")
+    worked("b", LOGIN, branch="gone")
+    assert EXPORT in told("first")
+    git(repo, "switch", "--detach")
+    piece = {"id": "c", "folder": str(tmp_path / "elsewhere"), "branch": "login"}
+    assert handover.chosen([piece], Place(str(repo))) is None
+
+
+def test_an_archived_rule_is_in_no_card_of_its_session(memory, carry):
+    first = "Round the totals. Never round with floats.", *edit("a.py"), agent("Rounded.")
+    memory.ingest(chat(1, *first, "Translate the login page headings into Danish.", *edit("b.py"), agent("Done.")))
+    carry("archive", memory.brief().items[0].id, "--project", "shop")
+    assert "Round the totals" in memory.brief().text and "floats" not in memory.brief().text
+    assert not [hit for hit in memory.search("rounded totals") if "floats" in hit.work]

@@ -28,7 +28,7 @@ class Check(Struct, frozen=True, omit_defaults=True):
 class Card(Struct, kw_only=True, omit_defaults=True):
     id: str  # from its first event, so a fork's copy has the same
     ref: str
-    last_event: str
+    last_event: str  # empty where it ends in a tool call, which no model is shown
     ended: datetime | None = None
     branch: str = ""
     asked: str = ""

@@ -22,6 +22,7 @@ _STILL_TO_COME = Phrases(
     次のステップ, この後, 残り, 残って, 未対応, てください, 下一步, 接下来, 接下來, 尚未,
     próximos pasos, siguiente paso"""
 )
+_NONE = Phrases("^no, ^nothing, ^none, ^zero, there are no, there is no")
 _COURTESY = Phrases("anything else, any other, any questions, further assistance, what would you like")
 _AT_THE_END = 3  # sentences
 
@@ -33,7 +34,14 @@ def request(event: Event, room: int) -> str:
     parts = sentences.split(event.text)
     rows = pasted_rows(parts) | {part.row for part in parts if part.code}
     pasted = range(min(rows), max(rows) + 1) if rows else ()  # prose within a paste is part of it
-    return _fitted((_clean(part.text) for part in parts if part.row not in pasted), room)
+    typed: list[Sentence] = []
+    for part in (part for part in parts if part.row not in pasted):
+        # A further paragraph may be a paste that nothing marks.
+        says_enough = len(term_set(" ".join(one.text for one in typed))) > 1
+        if says_enough and not part.item and part.row > typed[-1].row + 1:
+            break
+        typed.append(part)
+    return _fitted((_clean(part.text) for part in typed), room)
 
 
 def report(message: str, room: int) -> str:
@@ -62,7 +70,9 @@ def next_steps(message: str, room: int) -> str:
         if is_their_lead and (steps := _fitted((_clean(one.text) for one in _under(parts, number)), room)):
             return steps
     last = (_clean(part.text) for part in parts[-_AT_THE_END:] if not part.heading)
-    return _fitted((text for text in last if _STILL_TO_COME.search(folded(text))), room)
+    return _fitted(
+        (text for text in last if _STILL_TO_COME.search(folded(text)) and not _NONE.search(folded(text))), room
+    )
 
 
 def _under(parts: Sequence[Sentence], lead: int) -> Iterable[Sentence]:

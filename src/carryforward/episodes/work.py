@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from carryforward.entries.entry import Ref
+from carryforward.episodes import checks
+from carryforward.episodes.checks import failed
 from carryforward.episodes.episode import Cited, Ending, Episode, Fix, Source, voice_of
 from carryforward.records.session import Act, Call, Event, Speaker
 from carryforward.store.rows import Transcript
@@ -12,25 +14,6 @@ from carryforward.text import one_line, shorten, tokens
 from carryforward.text.likeness import overlap
 from carryforward.text.terms import term_set
 
-# Programs that only look around or tidy up. That one of them passed or failed teaches nothing.
-_IDLE_PROGRAMS = frozenset(
-    """ls cat head tail grep rg find fd cd pwd echo printf which wc sed awk tree stat file sleep mkdir rm cp mv touch nl
-    sort uniq diff git gh true test open ps lsof kill pkill date export for if""".split()  # noqa: SIM905
-)
-# A command that checks the work.
-_CHECK = re.compile(
-    r"(?<![a-z])(?:(?:py|vi|run|unit|c)?tests?|r?spec|jest|mocha|tox|check|typecheck|lint|build|vet|tsc|mypy|ruff"
-    r"|clippy|eslint|xcodebuild|verify)(?![a-z])"
-)
-# A line of output that tells of failure, even where a pipe hid the exit status.
-_FAILURE = re.compile(
-    r"^\s{0,8}(?:FAIL(?:ED)?\b|--- FAIL|fatal:|panic:|error(?:\[\w{1,9}\])?:|npm ERR!|[\w.]{0,60}(?:Error|Exception): )"
-    r"|\b[1-9]\d{0,5} (?:failed|failures?)\b|error TS\d|command not found|No module named|BUILD FAILED",
-    re.MULTILINE,
-)
-_TALLY = re.compile(r"\b[1-9]\d{0,5} (?:failed|failures?)\b|^(?:--- )?FAIL\b|error TS\d|BUILD FAILED", re.MULTILINE)
-_PASS = re.compile(r"\b(?:pass(?:ed|es|ing)?|ok|succe\w+|built|compiled|0 (?:errors|issues))\b|[✓✔]", re.IGNORECASE)
-_NOT_RUN = re.compile(r"running in (?:the )?background|session ID|doesn't want to proceed|timed out|interrupted", re.I)
 _RESERVATION = re.compile(r"\b(?:but|except|however|if|not|almost)\b|[?？]|但|けど", re.IGNORECASE)
 _CHORES = re.compile(r"\b(?:commit|push|merge|create|open|pr|branch|changes?|continue|ahead|proceed)\w{0,3}\b", re.I)
 _FEWEST_TERMS = 2
@@ -99,7 +82,7 @@ class Work:
         self.events, self.name = events, name
         self.prefixes = [folder.rstrip("/\\") + slash for slash in "/\\"] if len(folder) > 1 else []
         self.calls = [(event, event.call) for event in events if event.call]
-        self.runs = [(event, call) for event, call in self.calls if call.shell and _does_something(self.command(call))]
+        self.runs = [(event, call) for event, call in self.calls if checks.does_something(call)]
 
     def step(self, text: str, event: Event) -> Cited:
         return Cited(text.strip(), Ref(self.name, event.line, event.end_line))
@@ -164,7 +147,7 @@ class Work:
 
     def error(self, call: Call) -> str:
         lines = [line for line in call.output.split("\n") if line.strip() and not _EXIT_STATUS.match(line)]
-        telling = next((line for line in lines if _FAILURE.search(line)), lines[-1] if lines else "")
+        telling = next((line for line in lines if checks.names_an_error(line)), lines[-1] if lines else "")
         return one_line(self.local(telling))[:_LONGEST_ERROR]
 
     @property
@@ -187,26 +170,6 @@ class Work:
         """An agent keeps its plans and scratch files elsewhere."""
         return not (self.prefixes and _is_outside(file))
 
-    def last_check(self, line: int) -> tuple[Event, Call] | None:
-        """After that line. A linter that passes does not make up for tests that still fail."""
-        latest: dict[str, tuple[Event, Call]] = {}
-        for event, call in self.runs:
-            kinds = _CHECK.findall(command := self.command(call))
-            if event.line > line and kinds and "install" not in command and self._has_result(event, call):
-                for kind in {"test" if re.search("test|spec|jest|mocha", kind) else kind for kind in kinds}:
-                    latest[kind] = event, call
-        return max(latest.values(), key=lambda run: (failed(run[1]), run[0].line), default=None)
-
-    def _has_result(self, event: Event, call: Call) -> bool:
-        """Not one that was refused, cut off or left running, or whose output leaves it in doubt."""
-        is_hidden = "|" in call.command and call.output and not _PASS.search(call.output)
-        if (is_hidden or _FAILURE.search(call.output)) and not failed(call):
-            return False
-        after = next((other for other in self.events if other.line > event.line), None)
-        is_stopped = after is not None and after.act in (Act.REJECT, Act.INTERRUPT)
-        is_stopped = is_stopped and not _FAILURE.search(call.output)  # the person may stop it for that very failure
-        return bool(call.output or after) and not is_stopped and not _NOT_RUN.search(call.output[:_LONGEST_ERROR])
-
     def ending(self, prompt: Event) -> tuple[Ending, Cited | None]:
         """Only what came after the last change can speak for it."""
         start = max(prompt.line, self.last_change)
@@ -220,7 +183,7 @@ class Work:
             if not _COMPLAINT.search(head) and not _RESERVATION.search(head) and event is self.last_prompt:
                 return Ending.CONFIRMED, self.step(head, event)
             break  # what came after it may have changed their mind
-        if found := self.last_check(start):
+        if found := checks.last(self.events, start):
             event, call = found
             return Ending.FAILING if failed(call) else Ending.CHECKED, self.step(self.command(call), event)
         said = [event for event in after if event.speaker is Speaker.AGENT]
@@ -237,17 +200,6 @@ def _is_outside(file: str) -> bool:
     return file.startswith(("/", "~"))
 
 
-def _does_something(command: str) -> bool:
-    programs = [part.split()[0] for part in re.split(r"&&|;", command) if part.strip()]
-    return bool(programs) and programs[0] not in _IDLE_PROGRAMS - {"cd", "export"} and not {*programs} <= _IDLE_PROGRAMS
-
-
 def is_a_chore(prompt: str) -> bool:
     """It names no work of its own."""
     return len(term_set(_CHORES.sub(" ", prompt[:_LONGEST_TASK]))) < _FEWEST_TERMS
-
-
-def failed(call: Call) -> bool:
-    """A pipe hides the exit status, and some formats do not record it."""
-    is_hidden = "|" in call.command and _FAILURE.search(call.output)
-    return call.failed or bool(is_hidden or (_CHECK.search(call.command) and _TALLY.search(call.output)))

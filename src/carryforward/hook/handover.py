@@ -18,7 +18,8 @@ OWN_HEADING = "## Where this session's work stood"
 PAST = "A record, not a task: resume it only if asked."
 _UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _GRACE = 5  # seconds between a commit and the log's line for it
-_MOST_BRANCHES, _LONGEST_BRANCH = 3, 32
+_MOST_BRANCHES, _LONGEST_BRANCH = 3, 28  # names; bytes
+_TRUNKS = ("main", "master", "trunk", "develop")
 _OTHERS_FOR = 30 * 86400  # seconds
 
 
@@ -29,11 +30,13 @@ def pieces(home: str, project: str) -> list[Piece]:
 
 def chosen(found: list[Piece], place: Place | None) -> Piece | None:
     """The last on this branch. Else the last in this worktree, which is where a new branch was made from."""
-    if not place or not place.branch:
+    if not place or not place.is_a_repository:
         return next(iter(found), None)
     here = [one for one in found if not one["folder"] or place.is_worktree_of(one["folder"])]
-    for one in found:
-        if one["branch"] == place.branch or (one in here and (not one["branch"] or _is_over(one, place))):
+    for one in found if place.branch else ():
+        # Work that was merged or given up is the main branch's to hear of, and no other's.
+        has_ended_here = _was_merged_here(one, place) or (place.branch in _TRUNKS and _is_over(one, place))
+        if one["branch"] == place.branch or (one in here and (not one["branch"] or has_ended_here)):
             return one
     return next(iter(here), None)
 
@@ -68,7 +71,8 @@ def _age(seconds: float) -> str:
 
 
 def _named(branch: str) -> str:
-    return branch if len(branch) <= _LONGEST_BRANCH else f"{branch[: _LONGEST_BRANCH - 1]}…"
+    start = branch.encode()[:_LONGEST_BRANCH].decode(errors="ignore")
+    return branch if start == branch else f"{start}…"
 
 
 def _is_over(piece: Piece, place: Place) -> bool:

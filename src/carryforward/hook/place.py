@@ -29,6 +29,7 @@ class Place:
             git = os.path.join(top, elsewhere)
         head = disk.read(os.path.join(git, "HEAD")).strip()
         self.branch = head.removeprefix(_BRANCH) if head.startswith(_BRANCH) else ""
+        self.is_a_repository = bool(head)
         self.inside = os.path.relpath(self.folder, top).replace(os.sep, "/") if head else "."
         self._common = os.path.realpath(os.path.join(git, disk.read(os.path.join(git, "commondir")).strip()))
 

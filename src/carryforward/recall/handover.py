@@ -11,16 +11,15 @@ from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Reading
 from carryforward.entries.card import Card
 from carryforward.entries.digest import Digest
-from carryforward.entries.entry import Span, without_lines
 from carryforward.entries.history import UNDATED, History
 from carryforward.hook import disk, handover
 from carryforward.hook.place import Place
 from carryforward.hook.shapes import Piece
-from carryforward.kinds import Kind, Status
 from carryforward.project import withheld, write_log
 from carryforward.project.workspace import Workspace
 from carryforward.recall import cards
 from carryforward.recall.fence import defused
+from carryforward.recall.truth import Truth
 from carryforward.repository.observed import Fate, Observed, Seen
 from carryforward.store.files import write_whole
 from carryforward.text import fingerprint, one_line
@@ -33,35 +32,26 @@ _AGENTS = {"claude-code": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI
 class Worked(Struct, frozen=True):
     card: Card
     session: Digest
+    before: Card | None  # in the same session
 
 
 def latest_first(space: Workspace, history: History) -> list[Worked]:
     """`history` is as it may be shown."""
-    journal, is_withheld, home = space.journal(Reading), withheld.withheld(space), str(space.home)
+    journal, truth = space.journal(Reading), Truth(space.entries(), withheld.withheld(space))
     read, theses = answered.events_read(journal), answered.theses(journal)
-    ended = (one for one in space.entries() if one.kept is False or (one.valid_to and one.status is not Status.ACTIVE))
-    taken_back = [span for entry in ended if entry.kind is not Kind.OPEN_LOOP for span in entry.provenance]
     found: list[Worked] = []
     for digest in history.sessions:
-        own = [] if not digest.cards or disk.is_private(home, digest.session_id) else list(digest.cards)
-        thesis = theses.get(digest.name, "")
+        if not digest.cards or disk.is_private(str(space.home), digest.session_id):
+            continue
+        own, thesis = list(filter(None, map(truth.screened, digest.cards))), theses.get(digest.name, "")
         outcome, left = answered.outcome_and_next(thesis)
-        if own and left and own[-1].last_event in read and not is_withheld(thesis):
+        if own and left and own[-1].last_event in read and not truth.withheld(thesis):
             own[-1] = replace(own[-1], outcome=outcome, next=left)
-        found += [Worked(_without(card, taken_back), digest) for card in own]
+        found += [Worked(card, digest, before) for before, card in zip([None, *own], own, strict=False)]
     found.sort(key=lambda one: one.card.ended or UNDATED)
     # A fork has a copy of each card, and takes the last of them further.
     last = {one.card.id: one for one in found}
     return [one for one in reversed(found) if last[one.card.id] is one]
-
-
-def _without(card: Card, spans: Sequence[Span]) -> Card:
-    """A rule that was dropped or replaced must not come back as part of a request."""
-    session = without_lines(card.ref)
-    for quote in (one_line(span.quote) for span in spans if span.ref.startswith(session)):
-        asked, then_asked, left = (text.replace(quote, "…") for text in (card.asked, card.then_asked, card.left))
-        card = replace(card, asked=asked, then_asked=then_asked, left=left)
-    return card
 
 
 def publish(space: Workspace, history: History) -> None:
@@ -82,18 +72,16 @@ def _newest(found: Sequence[Worked], most: int) -> list[Worked]:
 
 def as_piece(worked: Worked, seen: Seen) -> Piece:
     card, branch = worked.card, seen.branches.get(worked.card.branch)
-    earlier = [one for one in worked.session.cards if one.id != card.id]
-    before = earlier[-1] if earlier and card.id == worked.session.cards[-1].id else None
     return Piece(
-        id=fingerprint(card.id, card.last_event),  # work that goes on is no longer dismissed
+        id=fingerprint(card.id, card.ref),  # work that goes on is no longer dismissed
         session=worked.session.session_id,
         agent=_AGENTS.get(worked.session.agent, ""),
         ref=card.ref,
         ended=card.ended.timestamp() if card.ended else 0,
         branch=defused(one_line(card.branch)),
         folder=worked.session.folder,
-        text=defused(cards.lines(card, _ROOM, before)),
-        short=defused(cards.lines(card, _SHORT_ROOM, before)),
+        text=defused(cards.lines(card, _ROOM, worked.before)),
+        short=defused(cards.lines(card, _SHORT_ROOM, worked.before)),
         unfinished=card.is_unfinished,
         merged=bool(branch and branch.fate is Fate.MERGED),
     )

@@ -1,6 +1,7 @@
 """The note for someone who asks where the work stopped, or what was done in some period."""
 
 import re
+from datetime import datetime, timedelta
 
 from carryforward.distill.rules.extractor import shown_history
 from carryforward.hook import handover as serving
@@ -21,17 +22,23 @@ _OF_WORK_AS_SUCH = term_set(
     """stop stopped leave left off last latest previous recent recently earlier session sessions conversation chat
     time work worked working task tasks doing done did pick up resume continue carry catch recap remind summary
     summarize summarise status state stand stood progress next remaining pending unfinished finish finished middle
-    happened going get got gotten far end ended point thing things stuff back speed fill bring list show tell know
-    remember forgot project repo branch current currently today yesterday week month night morning day days ago
+    happened going get got gotten far end ended point thing things stuff back speed fill bring list show
+    steps past claude codex gemini opencode agent monday tuesday wednesday thursday friday saturday sunday date forgot
+    hey hi hello good so ok whats project repo branch current currently today yesterday week month night
+    morning day days ago
     busy today's was were quick quickly please again still open hand over handover break lunch weekend wrap wrapped
     january february march april may june july august september october november december accomplish achieve"""
+)
+_OF_US = Phrases(
+    "i, we, me, us, my, our, last, latest, previous, next, left, recap, status, ^continue, ^resume, ^carry on"
 )
 _IN_OTHER_LANGUAGES = Phrases(
     """donde nos quedamos, dónde nos quedamos, dónde lo dejamos, dónde me quedé, en qué estábamos, onde paramos,
     onde parei, où en étions, où en étais, où en sommes, où on en était, wo waren wir, wo war ich, stehen geblieben,
     dove eravamo, на чём мы остановились, на чем мы остановились, どこまで, 前回の続き, 前回の作業, 做到哪, 进行到哪,
-    進行到哪, 어디까지"""
+    進行到哪, 上次做了什么, 上次做了什麼, 어디까지"""
 )
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DATE = re.compile(r"\d+(?:st|nd|rd|th)?")
 _LONGEST_QUESTION = 30  # tokens
 _BEFORE_THAT, _SEARCHED = 4, 200  # cards
@@ -41,16 +48,31 @@ _PAST = "A record of the past, not a task: resume it only if asked. `carry show 
 
 
 def is_asked(task: str) -> bool:
-    if tokens(task) > _LONGEST_QUESTION or not (term_set(task) or re.search(r"\w\w\W+\w\w", task)):
+    if tokens(task) > _LONGEST_QUESTION:
         return False
-    return term_set(_DATE.sub(" ", task)) <= _OF_WORK_AS_SUCH or bool(_IN_OTHER_LANGUAGES.search(folded(task)))
+    words = folded(_DATE.sub(" ", task))
+    if _IN_OTHER_LANGUAGES.search(words):
+        return len(term_set(_IN_OTHER_LANGUAGES.sub(" ", words))) <= 1
+    return bool(_OF_US.search(words)) and term_set(words) <= _OF_WORK_AS_SUCH
+
+
+def _period(task: str, now: datetime) -> tuple[datetime, datetime] | None:
+    words, midnight = task.casefold(), now.replace(hour=0, minute=0, second=0, microsecond=0)
+    if _WHERE.search(words):
+        return None
+    if days := re.search(r"\b(?:last|past) (\d{1,3}) days|\bpast (week)", words):
+        return now - timedelta(days=7 if days[2] else int(days[1])), now
+    if named := [number for number, day in enumerate(_WEEKDAYS) if day in words]:
+        start = midnight - timedelta(days=(now.weekday() - named[0]) % 7)
+        return start, start + timedelta(days=1)
+    return named_period(task, now)
 
 
 def note(space: Workspace, task: str, budget: int) -> Note | None:
     """None where there is no card, and so the history is no record of work."""
     if not (found := handover.latest_first(space, shown_history(space))):
         return None
-    period = None if _WHERE.search(task) else named_period(task, space.now())
+    period = _period(task, space.now())
     if period:
         told = []
         rest = [one for one in found if one.card.ended and period[0] <= one.card.ended < period[1]]

@@ -87,7 +87,7 @@ def explained(found: list[Hit], question: Question, index: IndexReader, truth: T
         matching = {word.casefold(): word for word in spelled if question.matched(words.topic(word))}
         hit.matched = list(matching.values())[:_MOST_MATCHED]
         holding = (one for one in episodes if one.ref.name == ref.name and one.ref.first <= ref.first <= one.ref.last)
-        if (card := next((one.card for one in holding), None)) and truth.may_show(card):
+        if card := truth.screened(next((one.card for one in holding), None)):
             hit.work = cards.in_a_line(card)
     return found
 

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from carryforward.entries.card import Card
 from carryforward.entries.entry import Entry, Ref
 from carryforward.episodes.episode import Passage
-from carryforward.kinds import Status
+from carryforward.kinds import Kind, Status
 from carryforward.recall.index import words
-from carryforward.text import squash
+from carryforward.text import one_line, squash
 
 _TELLING = 40  # letters of a quote that are enough to know it by, where a passage ends in the middle of it
 _FEWEST_TERMS = 2
@@ -60,10 +62,17 @@ class Truth:
         said = words.topic(text) if earlier and not resting else set()
         return next((entry for entry, old, new in earlier if old <= said and new.isdisjoint(said)), None)
 
-    def may_show(self, card: Card) -> bool:
-        """Not where its words are withheld, or what was asked has since been replaced."""
-        ref, asked = Ref.parse(card.ref) or Ref(""), f"{card.asked} {card.then_asked}"
-        return not self.withheld(card.words) and not self.replaced_in(ref, asked, card.ended)
+    def screened(self, card: Card | None) -> Card | None:
+        """None where its words are withheld. A rule that was dropped or replaced must not come back in a request."""
+        if not card or self.withheld(card.words):
+            return None
+        for _, quote, entry in self._quoted.get((Ref.parse(card.ref) or Ref("")).name, ()):
+            has_ended = entry.valid_to and entry.status is not Status.ACTIVE and entry.kind is not Kind.OPEN_LOOP
+            if has_ended or entry.kept is False:
+                said = card.asked, card.then_asked, card.left
+                asked, then, left = (one.replace(one_line(quote), "…") for one in said)
+                card = replace(card, asked=asked, then_asked=then, left=left)
+        return card
 
     def still_true(self, ref: Ref, text: str, time: datetime | None) -> str:
         """The text without its sentences that were replaced."""

@@ -69,22 +69,22 @@ class IndexWriter(IndexReader):
                 made = documents.of_session(
                     session, transcript, {numbers[number] for number in repeated}, rewards.get(transcript.name)
                 )
-                for index, cards in zip(writers, made, strict=True):
-                    for card in cards:
-                        writers[index].add_document(index.document(card))
+                for index, described in zip(writers, made, strict=True):
+                    for one in described:
+                        writers[index].add_document(index.document(one))
 
     def replace_entries(self, names: set[str], entries: Sequence[Entry], agents: dict[str, str]) -> None:
         """Most changes to an entry are to its scores or status, which are read from the store and not from here."""
         known = self.contents.entries
-        cards = {entry.id: documents.of_entry(entry, agents) for entry in entries if entry.id in names}
-        wanted = {name: fingerprint(repr(card)) for name, card in cards.items()}
+        described = {entry.id: documents.of_entry(entry, agents) for entry in entries if entry.id in names}
+        wanted = {name: fingerprint(repr(one)) for name, one in described.items()}
         if differing := sorted(name for name in names if wanted.get(name) != known.get(name)):
             with self.talk.writing() as writer:
                 for name in differing:
                     writer.delete_documents_by_term("owner", name)
                     known.pop(name, None)
-                    if name in cards:
-                        writer.add_document(self.talk.document(cards[name]))
+                    if name in described:
+                        writer.add_document(self.talk.document(described[name]))
         known |= wanted
 
     def _held_elsewhere(self, events: Collection[int], owners: set[str]) -> set[int]:

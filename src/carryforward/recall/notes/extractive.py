@@ -19,7 +19,7 @@ from carryforward.recall.notes.page import NotePage
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 # Weights that a project has trained and stored may name these.
 _NO_LONGER_USED = {"hearsay", "narration", "open_error", "command"}
-_BESIDE = 1.5  # how much less a sentence needs, where the note already tells of its piece of work
+_BESIDE = 2.5  # how much less a sentence needs, where the note already tells of its piece of work
 
 Scored = tuple[float, NoteLine, dict[str, float]]
 

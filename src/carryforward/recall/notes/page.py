@@ -16,7 +16,7 @@ _SAME = 0.8  # the share of a line's terms that another has, where it adds nothi
 _MOST_OF_A_MESSAGE = 6
 _SHORTEST_LINE, _LONGEST_HEADING = 24, 45  # tokens
 _BEARS = 0.12  # the share of the task that a rule must cover
-_MOST_RULES, _MOST_WORKS, _MOST_OF_A_WORK = 3, 3, 5
+_MOST_RULES, _MOST_WORKS, _MOST_OF_A_WORK = 3, 3, 6
 
 
 class NotePage:

@@ -37,7 +37,7 @@ in the past tense. Put the most useful line first. Give {lines} lines at most, a
 {record}
 </record>
 """
-_MOST_LINES = 8
+_MOST_LINES = 5
 _HEADINGS = {
     "holds": HOLDS,
     "relevant": "## What happened before",

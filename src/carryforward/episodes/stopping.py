@@ -1,0 +1,75 @@
+"""How the record of a piece of work ends, and with which words."""
+
+import re
+from collections.abc import Sequence
+
+from carryforward.entries.card import Stop
+from carryforward.episodes import quoting
+from carryforward.episodes.shell import commands
+from carryforward.records.session import Act, Event, Speaker
+from carryforward.text import sentences, tokens
+from carryforward.text.phrases import Phrases, folded
+from carryforward.text.terms import term_set
+from carryforward.transcripts.salience import is_acknowledgement
+
+_LEFT = 45  # tokens
+_SHORT = 150  # tokens of a closing message
+_ABOUT_TO = re.compile(
+    r"(?:(?:now|next|first|then|so|good|ok|okay|great|perfect)\W+)*"
+    r"(?:let me(?! know)|lets|ill|i will|im going|i need)\b"
+    r"|(?:now|next),? (?!the |it |we |you |all |everything |both |there )\w+ (?:the|a|all|this|these)\b"
+)
+_PARTING = Phrases(
+    """thanks, thank you, a lot, thx, cheers, bye, goodbye, good night, see you, tomorrow, later, thats all, thats it,
+    for today, for now, great, perfect, nice, awesome, works, it works, that works, looks good, all good, done, merged,
+    ありがとう, 谢谢, 謝謝, gracias, obrigado, danke, merci"""
+)
+
+
+def closing(events: Sequence[Event], said: Event) -> Event | None:
+    """The message with which the agent ended the turn that follows these words."""
+    turn: list[Event] = []
+    for event in events[events.index(said) + 1 :]:
+        if event.is_prompt and turn:
+            break
+        turn += [event] if event.speaker is Speaker.AGENT and event.act is not Act.TODO else []
+    return turn[-1] if turn and _closes(turn[-1]) else None
+
+
+def of(events: Sequence[Event]) -> tuple[Stop, str]:
+    told = [event for event in events if event.speaker is not Speaker.MACHINE and event.act is not Act.TODO]
+    last, prompt = told[-1], next((event for event in reversed(told) if event.is_prompt), told[0])
+    if last is prompt:
+        was_asked = len(told) > 1 and quoting.question(told[-2].text, _LEFT)
+        if len(told) == 1 or not (_only_parts(last.text) or (is_acknowledgement(last.text) and not was_asked)):
+            return Stop.UNANSWERED, quoting.request(last, _LEFT)
+        last = told[-2]
+    plan = next((event for event in reversed(told[-3:]) if event.act is Act.PLAN), None)
+    if plan and all(event.act in (Act.REJECT, Act.INTERRUPT) for event in told[told.index(plan) + 1 :]):
+        return Stop.PLAN, quoting.title(plan.text, _LEFT)
+    turn = [event for event in events if event.line > prompt.line]
+    if not _closes(last):
+        todo = next((event.text for event in reversed(turn) if event.act is Act.TODO), "")
+        return Stop.CUT_OFF, quoting.report("\n".join(row[4:] for row in todo.split("\n") if row[:3] == "[ ]"), _LEFT)
+    if asked := quoting.question(last.text, _LEFT):
+        return Stop.QUESTION, asked
+    if steps := quoting.next_steps(last.text, _LEFT):
+        return Stop.NEXT_STEPS, steps
+    run = (one for event in turn if event.call and not event.call.failed for one in commands(event.call.command))
+    if any(one.runs("gh", "pr", "create") for one in run) and "merged" not in last.text:
+        return Stop.REVIEW, ""
+    return Stop.CLOSED if tokens(last.text) <= _SHORT else Stop.NOT_ASKED, ""
+
+
+def _closes(event: Event) -> bool:
+    """Words that say what the agent is about to do end no turn."""
+    if event.speaker is not Speaker.AGENT or event.act is not Act.SAY or not (parts := sentences.split(event.text)):
+        return False
+    words = folded(parts[-1].text)
+    waits = re.search(r"\b(?:if|once|when|wait\w*)\b|\?", words)
+    return parts[-1].code or not (words.endswith((":", "：")) or (_ABOUT_TO.match(words) and not waits))
+
+
+def _only_parts(text: str) -> bool:
+    words = folded(text)
+    return bool(_PARTING.search(words)) and not term_set(_PARTING.sub(" ", words)) and not re.search(r"n'?o?t\b", words)
