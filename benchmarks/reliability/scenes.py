@@ -50,7 +50,7 @@ def edit(home: Path, sessions: Path) -> list[str]:
     _change(tree / "INDEX.md", lambda text: text + "- Never deploy on a Friday.\n")
     _change(tree / "instructions/AGENTS.md", lambda text: text + "Run the linter before each commit.\n")
     entries = [path for path in sorted(tree.glob("knowledge/**/*.md")) if path.name != "README.md"]
-    _change(next(path for path in entries if "recurring" in path.name), lambda text: text.replace("April", "May"))
+    _change(next(path for path in entries if "migration" in path.name), lambda text: text.replace("once", "1 time"))
     next(path for path in entries if "postgres" in path.name).unlink()
     entries[0].with_name("rooms.md").write_text("Room 7 has no projector.\n", encoding="utf-8")
     return ["edit", *PROJECT]

@@ -10,8 +10,8 @@ from msgspec import Struct
 from carryforward.background import reading, worker
 from carryforward.distill.model import relay
 from carryforward.distill.providers import causes
-from carryforward.distill.providers.claude import MODEL, ClaudePlugin
-from carryforward.distill.providers.model import ModelError, Reply, UnpaidError
+from carryforward.distill.providers.claude import MODEL, ClaudePlugin, Usage
+from carryforward.distill.providers.model import ModelError, UnpaidError
 from carryforward.distill.providers.settings import ModelSettings, settings_of
 from carryforward.errors import CarryError
 from carryforward.hook import disk
@@ -32,18 +32,11 @@ _CAUSES = {
 }
 
 
-class _Usage(Struct):
-    input_tokens: int = 0
-    cache_creation_input_tokens: int = 0
-    cache_read_input_tokens: int = 0
-    output_tokens: int = 0
-
-
 class _Result(Struct):
     """Of `$.model.complete`. With no `reason`, the model answered."""
 
     text: str = ""
-    usage: _Usage = msgspec.field(default_factory=_Usage)
+    usage: Usage = msgspec.field(default_factory=Usage)
     reason: str = ""
     error: str = ""
     status: int | None = None
@@ -97,9 +90,7 @@ def _next(space: Workspace, settings: ModelSettings, message: _Message) -> relay
         relay.give_up(space, message.id, error := _failure(result))
         raise error
     else:
-        usage = result.usage
-        read = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
-        task = relay.hand_back(space, message.id, Reply(result.text, read, usage.output_tokens))
+        task = relay.hand_back(space, message.id, result.usage.of(result.text))
     if task.prompt:  # before each call, since the person may log in anew in the middle of a session
         try:
             ClaudePlugin(settings).check_payer(by_login=message.by_login)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from carryforward.claims.classifying import is_standing_order
 from carryforward.records.session import Act, Event
 from carryforward.text import one_line, sentences, shorten, tokens
 from carryforward.text.phrases import Phrases, folded
@@ -83,12 +84,12 @@ def _under(parts: Sequence[Sentence], lead: int) -> Iterable[Sentence]:
 
 
 def _prose(message: str) -> list[Sentence]:
-    """Without code, tables and quotes, which is where an agent repeats a tool's output."""
+    """Without code, tables and quotes, where an agent repeats a tool's output; nor an order, which it may have from one."""
     found, is_aside = [], False
     for part in sentences.split(message):
         if _RULE.search(part.text):
             is_aside = not is_aside
-        elif not (is_aside or part.code or part.quoted):
+        elif not (is_aside or part.code or part.quoted or is_standing_order(part.text)):
             found.append(part)
     return found
 

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from carryforward.claims.classifying import is_standing_order
 from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Reading
 from carryforward.entries.card import Card
@@ -45,7 +46,7 @@ def latest_first(space: Workspace, history: History) -> list[Worked]:
             continue
         own, thesis = list(filter(None, map(truth.screened, digest.cards))), theses.get(digest.name, "")
         outcome, left = answered.outcome_and_next(thesis)
-        if own and left and own[-1].last_event in read and not truth.withheld(thesis):
+        if own and left and own[-1].last_event in read and not (truth.withheld(thesis) or is_standing_order(thesis)):
             own[-1] = replace(own[-1], outcome=outcome, next=left)
         found += [Worked(card, digest, before) for before, card in zip([None, *own], own, strict=False)]
     found.sort(key=lambda one: one.card.ended or UNDATED)

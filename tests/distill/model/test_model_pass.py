@@ -1,5 +1,4 @@
 import json
-from contextlib import closing
 
 import pytest
 from filelock import FileLock
@@ -9,38 +8,16 @@ from carryforward.distill.model.answered import theses
 from carryforward.distill.model.model_pass import review_if_enabled
 from carryforward.entries.steps import Keep
 from carryforward.forget import forgetting
-from carryforward.opening import open_project
 from carryforward.store.records import InstructionFiles
 from carryforward.text import tokens
 from tests.chats import agent, chat
 from tests.lives import wrote
-from tests.scripted_model import ScriptedModel, answer, item
+from tests.scripted_model import answer, item
 
 RULE = "Always run the linter before you commit, because CI is slow."
 MARKED = "Remember that invoices are always kept for ten years."
 MISSED = "hm, cents would be safer here"
 CENTS = item("Prices are stored in cents.", MISSED, key="price.unit", triggers=["price"])
-
-
-@pytest.fixture
-def space(home):
-    with closing(open_project("shop", home)) as opened:
-        yield opened
-
-
-@pytest.fixture
-def model(monkeypatch):
-    return ScriptedModel(monkeypatch)
-
-
-@pytest.fixture
-def review(memory, space, model):
-    def run(files, *answers):
-        memory.ingest(files)
-        model.will_say(*answers)
-        return review_if_enabled(space, force=True)
-
-    return run
 
 
 def lines(memory):

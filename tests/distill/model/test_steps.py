@@ -1,18 +1,16 @@
 """What a model's answer can do to the entries, and what it is shown."""
 
 import dataclasses
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
 
 from carryforward.distill.model.model_pass import review_if_enabled
 from carryforward.metrics import measuring
-from carryforward.opening import open_project
 from carryforward.recall.brief import OBSERVED
 from tests.chats import FIRST_DAY, agent, chat
 from tests.lives import having
-from tests.scripted_model import ScriptedModel, answer, item
+from tests.scripted_model import answer, item
 from tests.transcripts import logs
 
 SAID = "hm, cents would be safer here"
@@ -31,27 +29,6 @@ TOPICS = [
     "maps",
     "feeds",
 ]
-
-
-@pytest.fixture
-def space(home):
-    with closing(open_project("shop", home)) as opened:
-        yield opened
-
-
-@pytest.fixture
-def model(monkeypatch):
-    return ScriptedModel(monkeypatch)
-
-
-@pytest.fixture
-def review(memory, space, model):
-    def run(files, *answers, **options):
-        memory.ingest(files)
-        model.will_say(*answers)
-        return review_if_enabled(space, force=True, **options)
-
-    return run
 
 
 def held(quote, turn=1, assent="", **fields):

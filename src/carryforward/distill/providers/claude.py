@@ -50,11 +50,15 @@ _PLAN = (
 _DIRECT = re.compile(r"(|api\.anthropic\.com|localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
 
 
-class _Usage(Struct):
+class Usage(Struct):
     input_tokens: int = 0
     cache_creation_input_tokens: int = 0
     cache_read_input_tokens: int = 0
     output_tokens: int = 0
+
+    def of(self, text: str) -> Reply:
+        read = self.input_tokens + self.cache_creation_input_tokens + self.cache_read_input_tokens
+        return Reply(text, read, self.output_tokens)
 
 
 class _Result(Struct):
@@ -62,7 +66,7 @@ class _Result(Struct):
     is_error: bool = False
     errors: list[str] = []
     api_error_status: int | None = None
-    usage: _Usage = msgspec.field(default_factory=_Usage)
+    usage: Usage = msgspec.field(default_factory=Usage)
 
 
 class _Status(Struct, rename="camel"):
@@ -96,9 +100,7 @@ class Claude:
             raise ModelError(f"`claude` printed something other than a result: {causes.message_in(out)}") from None
         if answer.is_error or status:
             raise causes.explained("`claude`", answer.result or " ".join(answer.errors) or err, answer.api_error_status)
-        usage = answer.usage
-        read = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
-        return Reply(answer.result, read, usage.output_tokens)
+        return answer.usage.of(answer.result)
 
     def _model(self, route: str) -> str:
         server = self._account.server or _server() or "Anthropic"
