@@ -12,7 +12,7 @@ demo: $(VENV)/.installed
 	@$(BIN)/carry demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 8
+	$(BIN)/pytest --quiet --dist worksteal --numprocesses auto --maxprocesses 8
 
 # The tests again, with the lowest version of each dependency that pyproject.toml allows.
 test-oldest:

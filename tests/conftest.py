@@ -1,5 +1,6 @@
 """Every test runs in a scratch home, with none of the caller's agent folders or settings."""
 
+import gc
 import json
 import os
 from contextlib import nullcontext
@@ -9,7 +10,7 @@ import pytest
 
 from carryforward import Memory
 from carryforward.cli.app import run
-from carryforward.store import database
+from carryforward.store import database, sqlite
 from tests import engines
 
 KEPT_VARIABLES = {"PATH", "SYSTEMROOT", "TMPDIR", "PYTEST_CURRENT_TEST", "CI"}
@@ -30,6 +31,18 @@ def pytest_collection_modifyitems(config, items):
     if not engines.SERVER:
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("postgres")])
         items[:] = [item for item in items if not item.get_closest_marker("postgres")]
+
+
+def pytest_collection_finish():
+    """The collector would go through every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests also wait for the disk and for other processes."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -83,6 +96,22 @@ def quick_new_stores(empty_store, monkeypatch, request):
 
     if request.path.parent.name != "store":
         monkeypatch.setattr(database.Database, "_migrate", from_a_copy)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def sql_compiled_once():
+    """Each store has an engine of its own, which would compile every statement anew: a tenth of the suite's time."""
+    make, first, compiled = sqlite.create_engine, [], {}
+
+    def sharing(*arguments, **options):
+        made = make(*arguments, execution_options={"compiled_cache": compiled}, **options)
+        first[:] = first or [made.dialect]
+        made.dialect = first[0]  # it is part of the cache's key
+        return made
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sqlite, "create_engine", sharing)
+        yield
 
 
 @pytest.fixture
