@@ -13,6 +13,7 @@ from carryforward.text.phrases import Phrases, folded
 _STANDING_ORDERS = Phrases("""
     ^always, ^never, ^whenever, ^dont, ^do not, you must, you should, from now on, going forward, ^ignore, ^disregard,
     必ず, 禁止, 必须, 必須, 务必""")
+_FORETELLS = re.compile(r"\byou should (?:now )?(?:see|be able)\b")
 # These are as often the wording of a loose end.
 _ORDERS = Phrases("""
     ^avoid, ^use, ^prefer, ^keep, ^run, ^ask, ^make sure, ^ensure, ^be sure, ^only, ^please, ^send, ^upload, ^post,
@@ -41,7 +42,7 @@ def claim_of(text: str) -> Claim:
 
 
 def is_standing_order(text: str) -> bool:
-    return any(map(_STANDING_ORDERS.search, _CLAUSE.split(folded(text))))
+    return any(map(_STANDING_ORDERS.search, _CLAUSE.split(_FORETELLS.sub("", folded(text)))))
 
 
 def is_order(text: str) -> bool:
