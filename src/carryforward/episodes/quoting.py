@@ -84,7 +84,7 @@ def _under(parts: Sequence[Sentence], lead: int) -> Iterable[Sentence]:
 
 
 def _prose(message: str) -> list[Sentence]:
-    """Without code, tables and quotes, where an agent repeats a tool's output; nor an order, which it may have from one."""
+    """Without code, tables and quotes, where an agent repeats a tool, and without orders, which may come from one."""
     found, is_aside = [], False
     for part in sentences.split(message):
         if _RULE.search(part.text):
