@@ -16,7 +16,7 @@ from tests.chats import agent, chat
 from tests.hooked import Agent, work
 from tests.repositories import git, repository
 from tests.scripted_model import ScriptedModel
-from tests.work import edit, invoice_session, login_session
+from tests.work import edit, invoice_session, login_session, run
 
 EXPORT, LOGIN = "Make the invoice export round totals per line.", "Add a rate limit to the login form."
 
@@ -200,3 +200,14 @@ def test_an_archived_rule_is_in_no_card_of_its_session(memory, carry):
     carry("archive", memory.brief().items[0].id, "--project", "shop")
     assert "Round the totals" in memory.brief().text and "floats" not in memory.brief().text
     assert not [hit for hit in memory.search("rounded totals") if "floats" in hit.work]
+
+
+@pytest.mark.parametrize("left", ["The change was not shown committed.", "No test run followed."])
+def test_a_models_wording_gives_way_where_the_log_shows_otherwise(memory, monkeypatch, left):
+    model = ScriptedModel(monkeypatch)
+    model.will_say({"sessions": [{"id": "s1", "thesis": "It rounded totals.", "next": left}], "items": []})
+    monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")
+    ran = *run("pytest", "4 passed"), *run('git commit -am "Round"')
+    memory.ingest(chat(1, EXPORT, *edit("a.py"), *ran, agent("Rounded.")))
+    assert len(model.prompts) == 1
+    assert left not in memory.brief().handover and "“Rounded.”" in memory.brief().handover

@@ -17,7 +17,6 @@ from carryforward.web.app import build
 from carryforward.web.visit import Visitor
 from tests.chats import agent, chat
 from tests.work import edit, run
-from tests.writers import briefed
 
 PREFIX = "/team/shop"
 MARKUP = "<script>alert(1)</script>"
@@ -87,13 +86,13 @@ def test_changes_reach_the_brief_and_can_be_undone(memory, space, rule):
     web = client(space)
     dropped = web.post(f"/entries/{rule.id}/keep", data={"keep": "dropped", "back": "/map"})
     assert dropped.url.path == f"{PREFIX}/map"
-    assert rule.text not in briefed(memory)
+    assert "cents" not in memory.brief().text
     web.post(f"/log/{dropped.url.params['change']}/undo")
-    assert rule.text in briefed(memory)
+    assert "cents" in memory.brief().text
     web.post("/entries", data={"text": "Never log card numbers."})
     assert "card numbers" in memory.brief().text
     web.post(f"/entries/{rule.id}/archive")
-    assert rule.text not in briefed(memory)
+    assert MARKUP not in memory.brief().text
     web.post(f"/entries/{rule.id}/restore")
     web.post(f"/entries/{rule.id}/keep", data={"keep": "dropped"})
     web.post(f"/entries/{rule.id}/keep", data={"keep": "released"})

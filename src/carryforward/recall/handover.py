@@ -1,5 +1,6 @@
 """Where work stopped: the file that the hook serves it from, and the longer account for someone who asks."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from carryforward.text import fingerprint, one_line
 
 _ROOM, _SHORT_ROOM = 200, 160  # tokens; the hook's own words take the rest of 250
 _MOST_SESSIONS, _MOST_BRANCHES = 12, 30
+_DENIAL = re.compile(r"(?:\b(?:not|no|neither)\b|n't\b)[^.,;]{0,50}|\bun(?:committed|tested)", re.IGNORECASE)
 _AGENTS = {"claude-code": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "opencode": "OpenCode"}
 
 
@@ -47,12 +49,19 @@ def latest_first(space: Workspace, history: History) -> list[Worked]:
         own, thesis = list(filter(None, map(truth.screened, digest.cards))), theses.get(digest.name, "")
         outcome, left = answered.outcome_and_next(thesis)
         if own and left and own[-1].last_event in read and not (truth.withheld(thesis) or is_standing_order(thesis)):
-            own[-1] = replace(own[-1], outcome=outcome, next=left)
+            own[-1] = own[-1] if _denies_its_facts(thesis, own[-1]) else replace(own[-1], outcome=outcome, next=left)
         found += [Worked(card, digest, before) for before, card in zip([None, *own], own, strict=False)]
     found.sort(key=lambda one: one.card.ended or UNDATED)
     # A fork has a copy of each card, and takes the last of them further.
     last = {one.card.id: one for one in found}
     return [one for one in reversed(found) if last[one.card.id] is one]
+
+
+def _denies_its_facts(wording: str, card: Card) -> bool:
+    """A model is shown no tool call, so it may call work untested or uncommitted that the log shows to be neither."""
+    denied = " ".join(_DENIAL.findall(wording)).casefold()
+    is_committed, is_checked = card.commit and not card.is_uncommitted, card.check and card.check.passed
+    return bool((is_committed and "commit" in denied) or (is_checked and "test" in denied))
 
 
 def publish(space: Workspace, history: History) -> None:
