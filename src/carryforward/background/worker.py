@@ -129,7 +129,9 @@ def note(home: Path, client: str, error: str, *, unread: bool = False) -> None:
 
 
 def _remove_old_logs(home: Path) -> None:
-    for path in map(Path, disk.listed(disk.live(str(home), log.FOLDER))):
+    for path in map(
+        Path, (one for name in (log.FOLDER, disk.LIFTED) for one in disk.listed(disk.live(str(home), name)))
+    ):
         if time.time() - path.stat().st_mtime > _LOG_SECONDS:
             path.unlink()
 

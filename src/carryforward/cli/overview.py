@@ -15,7 +15,7 @@ PANELS = {
     "Start": ("init", "demo", "install", "uninstall", "doctor", "pause", "resume", "projects"),
     "Take in": ("ingest", "remember", "import", "rebuild"),
     "Read": ("brief", "cue", "note", "search", "list", "show", "why", "history", "export", "path"),
-    "Care": ("ui", "edit", "review", "tend", "archive", "restore", "forget", "metrics", "train"),
+    "Care": ("ui", "edit", "guard", "review", "tend", "archive", "restore", "forget", "metrics", "train"),
     "Keep and share": ("backup", "migrate", "connect", "sync", "serve", "worker", "tokens"),
     "For agents": ("hook", "mcp"),
 }

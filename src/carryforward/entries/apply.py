@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from carryforward.claims.claim import Claim, Scope
 from carryforward.entries import paths
 from carryforward.entries.draft import Draft, Drafts
-from carryforward.entries.entry import LOG, Span
+from carryforward.entries.entry import LOG, Guard, Span
 from carryforward.entries.steps import (
     Actor,
     Add,
@@ -41,6 +41,7 @@ _RATED = (
     "lasts",
     "last_used",
     "expires_when",
+    "files",
     "path",
     "file",
 )
@@ -106,6 +107,7 @@ def _added(signed: Signed, step: Add) -> Draft:
         takes_key=bool(claim.key) and not signed.abandoned,
         key=_key(claim),
         value=claim.value,
+        proposed_guard=step.guard or Guard(),
         valid_from=signed.time,
         statements=(signed,),
         order=(signed.words.id,),
@@ -123,6 +125,7 @@ def _supported(entry: Draft, signed: Signed, step: Support) -> Draft:
         entry,
         names=tuple(dict.fromkeys(filter(None, (*entry.names, said.id, step.alias)))),
         statements=tuple(sorted((*entry.statements, signed), key=lambda one: one.order)),
+        proposed_guard=step.guard if step.guard and "guard" not in entry.by_hand else entry.proposed_guard,
         order=(said.id, *entry.order) if takes_the_lead else (*entry.order, said.id),
     )
     return _quoted(_worded(entry, signed) if takes_the_lead else entry)
@@ -155,6 +158,10 @@ def _merged(entry: Draft, other: Draft) -> Draft:
         entry, other = other, entry
     statements = tuple(sorted((*entry.statements, *other.statements), key=lambda one: one.order))
     entry = replace(entry, names=entry.names + other.names, statements=statements, order=entry.order + other.order)
+    guard = Guard(
+        *(tuple(dict.fromkeys(a + b)) for a, b in zip(astuple(entry.guard), astuple(other.guard), strict=True))
+    )
+    entry = replace(entry, guard=guard, proposed_guard=entry.proposed_guard or other.proposed_guard)
     return _quoted(replace(entry, kept=other.kept if entry.kept is None else entry.kept))
 
 
@@ -189,7 +196,7 @@ def _amended(entry: Draft, signed: Signed, step: Amend) -> Draft:
     text = step.text if step.text and MARK not in step.text else None
     if not signed.is_deliberate:
         return _rated(entry, Rate(target=entry.name, text=text, kind=step.kind))
-    given: dict[str, Any] = {name: getattr(step, name) for name in ("kind", *_TRIGGERS)}
+    given: dict[str, Any] = {name: getattr(step, name) for name in ("kind", "guard", *_TRIGGERS)}
     given |= {"text": text, "tier": step.tier, "carry_value": step.carry_value}
     entry = replace(entry, touched=signed.time, wanted_file=_usable(step.file or "") or entry.wanted_file)
     if text:
@@ -201,6 +208,8 @@ def _amended(entry: Draft, signed: Signed, step: Amend) -> Draft:
             ends = (step.kind or entry.kind).is_meant_to_end
             given["tier"] = step.tier or (Tier.WORKING if ends else Tier.LONG_TERM)
     given = {name: value for name, value in given.items() if value is not None}
+    if "guard" in given:
+        entry = replace(entry, proposed_guard=Guard())
     if "tier" in given:
         entry = replace(entry, tier_reason=_reason(signed), fades_after=FADES_AFTER[given["tier"]])
     if "carry_value" in given:

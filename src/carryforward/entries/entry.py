@@ -104,6 +104,20 @@ class PastStep(Struct, kw_only=True, frozen=True, omit_defaults=True):
         return f"{done}; not in force, since {self.held}" if self.held else done
 
 
+class Guard(Struct, frozen=True, omit_defaults=True):
+    """The tool calls that would break a rule."""
+
+    edits: tuple[str, ...] = ()  # globs of files
+    runs: tuple[str, ...] = ()  # patterns of commands
+
+    def __bool__(self) -> bool:
+        return bool(self.edits or self.runs)
+
+    def __str__(self) -> str:
+        parts = (("changing", self.edits), ("running", self.runs))
+        return "; ".join(f"{verb} {', '.join(f'`{one}`' for one in listed)}" for verb, listed in parts if listed)
+
+
 class Entry(Struct, kw_only=True):
     id: str
     kind: Kind
@@ -131,6 +145,9 @@ class Entry(Struct, kw_only=True):
     expires_when: tuple[Expiry, ...] = ()
     bring_when: tuple[str, ...] = ()
     do_not_bring_when: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # paths and globs that a model says it governs
+    guard: Guard = Guard()  # what the hooks stop; only the person sets it
+    proposed_guard: Guard = Guard()  # by a model, until the person has answered
     path: str = ""
     file: str = ""  # in the tree; only what is active and outlives its task has one
     scope: Scope = Scope.PROJECT
@@ -150,7 +167,7 @@ class Entry(Struct, kw_only=True):
     @property
     def is_backed(self) -> bool:
         """The person said it, approved it, or has had their word on it."""
-        return self.authority.has_person or self.kept is not None
+        return self.authority.has_person or self.kept is not None or bool(self.guard)
 
     @property
     def is_open(self) -> bool:

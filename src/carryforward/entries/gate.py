@@ -96,6 +96,8 @@ def _beyond_an_agent(step: AnyStep, named: Callable[[str], Entry | None]) -> str
         return f"every session is given what {step.target.partition('/')[0]}/ holds"
     if isinstance(step, Dismiss) and step.handover:
         return "only you can keep a hand-over from the next session"
+    if isinstance(step, Amend) and step.guard is not None:
+        return "only you can turn a guard on or off"
     changed = (step.target, step.into) if isinstance(step, Merge) else (step.target,)
     if any(entry.is_backed for entry in map(named, changed) if entry):
         return "it changes what you said or approved"

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from carryforward.claims.claim import Claim, Expiry
 from carryforward.entries.digest import Form, Statement
-from carryforward.entries.entry import Author, Span
+from carryforward.entries.entry import Author, Guard, Span
 from carryforward.entries.history import UNDATED, Moment
 from carryforward.kinds import Authority, Kind, Tier
 
@@ -48,6 +48,8 @@ class _Saying(_Step, kw_only=True, frozen=True):
     importance: int = 0  # 3 to 5
     triggers: tuple[str, ...] = ()
     until: Expiry | None = None
+    guard: Guard | None = None  # it only proposes one
+    team: bool = False  # it judged the words to be about the project alone
 
 
 class Add(_Saying, kw_only=True, frozen=True):
@@ -80,6 +82,7 @@ class Amend(_Step, kw_only=True, frozen=True):
     carry_value: float | None = None
     bring_when: tuple[str, ...] | None = None
     do_not_bring_when: tuple[str, ...] | None = None
+    guard: Guard | None = None  # an empty one turns it off
 
 
 class Merge(_Step, kw_only=True, frozen=True):
@@ -158,6 +161,7 @@ class Rate(_Step, kw_only=True, frozen=True):
     expires_when: tuple[Expiry, ...] | None = None
     bring_when: tuple[str, ...] | None = None
     do_not_bring_when: tuple[str, ...] | None = None
+    files: tuple[str, ...] | None = None
     path: str | None = None
     file: str | None = None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 
+from carryforward.hook.globs import matches
 from carryforward.hook.words import keys
 
 TYPE_CHECKING = False
@@ -46,7 +47,7 @@ class Situation:
     def fits(self, trigger: str) -> bool:
         """A branch, a path that is named or worked in, or words that are all in the prompt."""
         if trigger.startswith(BRANCH):
-            return _matches(self.place.branch, trigger.removeprefix(BRANCH))
+            return matches(self.place.branch, trigger.removeprefix(BRANCH))
         if is_glob(trigger):
             named = [
                 word.lstrip(_AROUND_A_PATH).rstrip(f"{_AROUND_A_PATH}.")
@@ -54,9 +55,7 @@ class Situation:
                 if "/" in word or "." in word
             ]
             glob = trigger + "*" * trigger.endswith("/")
-            return any(
-                _matches(path, glob) or _matches(path, f"*/{glob}") for path in [f"{self.place.inside}/", *named]
-            )
+            return any(matches(path, glob) or matches(path, f"*/{glob}") for path in [f"{self.place.inside}/", *named])
         return bool(trigger.strip()) and all(map(self._has, trigger.split()))
 
     def _has(self, piece: str) -> bool:
@@ -68,16 +67,3 @@ class Situation:
         written = re.escape(piece.strip(_AROUND_A_WORD) or piece)
         written = "(?<![a-z0-9])" * piece[0].isalnum() + written + "(?![a-z0-9+#])"
         return bool(re.search(written, f"{self.prompt} {self.place.inside if '/' in piece else ''}", re.IGNORECASE))
-
-
-def _matches(name: str, glob: str) -> bool:
-    """`*` stands for anything, slashes included."""
-    first, *middle = glob.replace("**/", "*").split("*")
-    if not middle:
-        return name == first
-    last = middle.pop()
-    at = len(first) if name.startswith(first) else -1
-    for piece in middle:
-        found = name.find(piece, at) if at >= 0 else -1
-        at = found + len(piece) if found >= 0 else -1
-    return at >= 0 and name[at:].endswith(last)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 PRIVATE_VARIABLE = "CARRY_PRIVATE"
 PRIVATE = "private"
+LIFTED = "lifted"
 MISSED = "missed"  # an empty file for each session that could not be queued
 FOLLOW_UP = "follow-up"  # in place of a client: the outcome of what the worker does after a capture
 # A file for each project that is connected to a team's server.
@@ -63,6 +64,11 @@ def plugin_file(home: str) -> str:
 def private_file(home: str, session: str) -> str:
     """It marks a session that is never captured, and holds the path of its transcript."""
     return live(home, PRIVATE, file_name(session))
+
+
+def lifted_file(home: str, session: str, entry: str) -> str:
+    """It marks that the person has lifted an entry's guard for one session."""
+    return live(home, LIFTED, f"{file_name(session)}.{entry}")
 
 
 def is_asked_for_privacy() -> bool:

@@ -7,9 +7,11 @@ import json
 import os
 import sys
 
-from carryforward.hook import control, disk, question, wording
-from carryforward.hook.place import EXCLUDED
-from carryforward.hook.visit import HookCall
+from carryforward.hook import disk, log, wording
+from carryforward.hook.acting import ToolCall, lift
+from carryforward.hook.actions import Action
+from carryforward.hook.place import EXCLUDED, Place
+from carryforward.hook.table import Table
 
 CLIENTS = ("claude", "codex", "gemini", "opencode")
 START, SUBAGENT = "SessionStart", "SubagentStart"
@@ -18,6 +20,8 @@ END = "SessionEnd"
 TURN_ENDS = ("Stop", "AfterAgent", END)
 # Gemini's PreCompress is left out: it fires before every request, whether or not anything is compressed.
 BEFORE_COMPACTION = "PreCompact"
+BEFORE_TOOL = ("PreToolUse", "BeforeTool")
+AFTER_TOOL = ("PostToolUse", "PostToolUseFailure", "AfterTool")
 
 
 def run(arguments: list[str]) -> None:
@@ -50,14 +54,20 @@ def payload_of(data: bytes) -> dict[str, object]:
 def respond(client: str, payload: dict[str, object], home: str) -> dict[str, object]:
     fields = {name: value for name, value in payload.items() if isinstance(value, str)}
     event, session = fields.get("hook_event_name", ""), fields.get("session_id", "")
+    is_usable = all(_is_path(fields.get(name, "")) for name in ("cwd", "transcript_path"))
     private, paused = disk.is_asked_for_privacy(), os.path.exists(disk.pause_file(home))
+    if event in (*BEFORE_TOOL, *AFTER_TOOL):
+        private = private or disk.is_private(home, session)
+        return _at_a_tool(client, payload, fields, home, private=private) if is_usable and not paused else {}
+    lifted = _lifted(fields, home) if is_usable and event in PROMPTS and not fields.get("agent_id") else []
     # A transcript is captured whole, so one prompt in private or during a pause keeps all of its session out.
     if event and session and (private or (paused and event in PROMPTS)):
         return _marked_private(home, event, session, fields.get("transcript_path", ""))
-    if not event or private or paused or disk.is_private(home, session):
+    if not event or not is_usable or private or paused or disk.is_private(home, session):
         return {}
-    if not all(_is_path(fields.get(name, "")) for name in ("cwd", "transcript_path")):
-        return {}
+    from carryforward.hook import control, question
+    from carryforward.hook.visit import HookCall
+
     visit = HookCall(client, fields, home)
     if visit.project == EXCLUDED:
         return {}
@@ -72,6 +82,7 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
         visit.job["ended"] = event == END
         visit.capture(turn_is_over=event in TURN_ENDS)
     parts, notices = (answer.parts, answer.notices) if answer else ([], [])
+    notices = [*notices, *(f"lifted the guard {name} for this session" for name in lifted)]
     if event == START and visit.failing:
         parts, notices = [*parts, wording.FAILING], [*notices, "capture is failing: run `carry doctor`"]
     elif visit.failing:
@@ -90,6 +101,45 @@ def respond(client: str, payload: dict[str, object], home: str) -> dict[str, obj
     if notice := ", ".join(filter(None, notices)):
         output["systemMessage"] = f"carry: {notice}"
     return output
+
+
+def _at_a_tool(
+    client: str, payload: dict[str, object], fields: dict[str, str], home: str, *, private: bool
+) -> dict[str, object]:
+    """A private session is given nothing and leaves no trace, but the person's guards still hold in it."""
+    event, session = fields["hook_event_name"], fields.get("session_id", "")
+    place = Place(fields.get("cwd") or os.getcwd())
+    if not (table := _table(home, place)):
+        return {}
+    call = ToolCall(client, session, fields.get("agent_id", ""), home, place, table)
+    action = Action(fields.get("tool_name", ""), payload.get("tool_input"))
+    output: dict[str, object] = {}
+    if event in BEFORE_TOOL and (reason := call.stop(action, is_logged=not private)):
+        denial = {"hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason}
+        output = {"decision": "deny", "reason": reason} if client == "gemini" else {"hookSpecificOutput": denial}
+    elif not private:
+        if event != "BeforeTool":  # Gemini would drop it
+            call.files(action)
+        if event in AFTER_TOOL and action.command:
+            call.fix(fields.get("error") or fields.get("tool_response", ""))
+    if call.parts:
+        fenced = wording.fence("\n\n".join(call.parts))
+        output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": fenced}
+        log.Log(home, session).add_size(fenced)
+    return output | ({"systemMessage": f"carry: {', '.join(call.notices)}"} if call.notices else {})
+
+
+def _lifted(fields: dict[str, str], home: str) -> list[str]:
+    from carryforward.hook.prompts import typed
+
+    prompt = fields.get("prompt", "")
+    table = _table(home, Place(fields.get("cwd") or os.getcwd())) if "lift guard" in prompt.lower() else None
+    return lift(home, fields.get("session_id", ""), table, typed(prompt)) if table else []
+
+
+def _table(home: str, place: Place) -> Table | None:
+    project = place.project(home)
+    return Table.open(os.path.join(home, "cache", project, disk.TABLE)) if project not in ("", EXCLUDED) else None
 
 
 def _is_path(text: str) -> bool:

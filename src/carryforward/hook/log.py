@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from carryforward.hook.shapes import LogLine
 
 BRIEF, SUBAGENT, CUE, RETRACTION, POINTER, NOTE = "brief", "subagent", "cue", "retraction", "pointer", "note"
+FILE, FIX, STOP = "file", "fix", "stop"  # at a tool call
 # Marks, which deliver nothing.
 PROMPT, COMPACTED, JOURNALED = "prompt", "compacted", "journaled"
 INJECTED, DRAWN = "injected", "drawn"

@@ -29,6 +29,7 @@ class Place:
             git = os.path.join(top, elsewhere)
         head = disk.read(os.path.join(git, "HEAD")).strip()
         self.branch = head.removeprefix(_BRANCH) if head.startswith(_BRANCH) else ""
+        self.root = top if head else self.folder
         self.is_a_repository = bool(head)
         self.inside = os.path.relpath(self.folder, top).replace(os.sep, "/") if head else "."
         self._common = os.path.realpath(os.path.join(git, disk.read(os.path.join(git, "commondir")).strip()))
@@ -37,8 +38,17 @@ class Place:
         """The project's id, EXCLUDED, or nothing where only the worker can tell."""
         known = disk.load(os.path.join(home, disk.FOLDER_MAP))
         keys = [FOLDER + self.folder, *(TREE + folder for folder in self._upwards), GIT + self._common]
-        project = next((str(known[key]) for key in keys if key in known), "") if isinstance(known, dict) else ""
+        key = next((key for key in keys if key in known), "") if isinstance(known, dict) else ""
+        project = str(known[key]) if key else ""
+        if key.startswith(TREE) and not self.is_a_repository:
+            self.root = key.removeprefix(TREE)
         return project if project and f"{BORN}{self.birth()}:{project}" in known else ""
+
+    def names_of(self, file: str) -> list[str]:
+        """From the project's top, as it is written and with links followed. None for a file outside the project."""
+        paths = dict.fromkeys((os.path.normpath(file), os.path.realpath(file)))
+        top = os.path.join(self.root, "")
+        return [path.removeprefix(top).replace(os.sep, "/") for path in paths if path.startswith(top)]
 
     def birth(self) -> int:
         """When this copy of the repository was made, in nanoseconds, by a file that git writes once. Else 0."""

@@ -82,6 +82,23 @@ class Response:
             text = wording.block(wording.CUE, [line["text"] for line in lines])
             self._give(log.CUE, text, lines, "recalled", fired={line["id"]: fired for line, fired in found})
 
+    def of_files(self, tied: dict[str, str]) -> None:
+        """`tied` has the file that each entry is tied to, best entry first."""
+        held, lines = self._held(), []
+        for line in filter(None, (matching.line_of(self._table, name) for name in tied)):
+            if self._now.allows(line) and not self._has(line, held) and self._client not in line.get("known_to", ()):
+                lines.append(line)
+        if lines := lines[: matching.MOST_CUES]:
+            files = ", ".join(dict.fromkeys(tied[line["id"]] for line in lines)).replace("<", "")
+            text = wording.block(wording.FILES.format(files=files), [line["text"] for line in lines])
+            self._give(log.FILE, text, lines, "recalled")
+
+    def fix(self, line: Line) -> None:
+        if not self._has(line, self._log.items(log.FIX)):
+            self.parts.append(line["text"])
+            self.notices.append("recalled what mended this error before")
+            self._log.add(log.FIX, {line["id"]: []})
+
     def pointer(self) -> None:
         given = self._log.items(log.POINTER, log.NOTE)
         line = matching.episode(self._table, self._now, lambda line: self._has(line, given))
@@ -122,7 +139,7 @@ class Response:
 
     def _held(self) -> set[str]:
         """What the session was given, under today's ids."""
-        lines = (matching.line_of(self._table, name) for name in self._log.items(log.BRIEF, log.CUE))
+        lines = (matching.line_of(self._table, name) for name in self._log.items(log.BRIEF, log.CUE, log.FILE))
         return {line["id"] for line in lines if line}
 
     def _has(self, line: Line, held: set[str]) -> bool:

@@ -27,6 +27,13 @@ class Line(TypedDict):
     never: NotRequired[list[str]]  # do_not_bring_when
 
 
+class GuardRow(Line):
+    """Its text has the person's words and their source."""
+
+    edits: list[str]  # globs
+    runs: list[str]  # patterns
+
+
 class Cueing(TypedDict):
     """The trained weights that are applied at the prompt, in log-odds. The others are part of the table's rows."""
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 # The first character of a key says what its row is.
 TREE = "T"  # the tree's folder, and the stamp of each file and folder in it
 HEADER, OPENING, LINE, CUEING, STANDING, WORD, PHRASE, GLOBS, EPISODE, EPISODE_WORD = "HOLCSWPGEe"
+GUARDS, FILE, FILE_GLOBS, FIX = "gFfX"
 
 
 def dumps(rows: Mapping[str, object]) -> str:

@@ -11,6 +11,15 @@ FAILING = "Warning: recent sessions were not captured, so this may be out of dat
 # With the session's id after it, this marks a private session in its own log, where no file could be made to do so.
 PRIVATE_SESSION = "This session is private, and is not to be remembered. Its id: "
 NOT_QUEUED = "capture is failing: nothing can be written in carry's home. Is the disk full?"
+FILES = "Recalled from earlier sessions in this project, because it bears on {files}; newer words win."
+STOPPED = "a guard stopped this call. To lift it for this session, send the line: lift guard {id}"
+
+
+def stop(rule: str, fitting: str) -> str:
+    return (
+        f"Not run: the person has put a guard on `{fitting}`.\n{rule}\n"
+        "Keep to that, and do not reach the same end by another tool. If you cannot, ask them: only they can lift it."
+    )
 
 
 def fence(text: str) -> str:

@@ -10,12 +10,12 @@ from pathlib import PureWindowsPath
 from msgspec import Struct
 
 from carryforward.entries.entry import Ref, Span
+from carryforward.hook.actions import WRITE_TOOLS, tool_key
 from carryforward.records.session import Act, Call, Edit, Event, Session, Speaker
 from carryforward.text import sentences, shorten, tokens
 from carryforward.text.likeness import share
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
-from carryforward.transcripts.calls import WRITE_TOOLS, tool_key
 from carryforward.transcripts.salience import CORRECTION
 
 LONGEST_PAUSE = 10  # minutes; in a longer one the person was elsewhere

@@ -18,7 +18,7 @@ from carryforward.hook.shapes import Header, Opening
 from carryforward.kinds import Status
 from carryforward.project import withheld, write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing, cue, finding
+from carryforward.recall import action_rows, briefing, cue, finding
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
 from carryforward.recall.fence import defused, unfenced
 from carryforward.store.files import write_whole
@@ -67,7 +67,9 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     rows |= {table.LINE + entry.id: cue.retraction_of(entry, by_id.get(entry.superseded_by or "")) for entry in retired}
     rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
     by_hand = {entry.id for entry in entries if "bring_when" in entry.by_hand}
-    index = CueIndex([entry for entry in given if entry.id in by_hand or cue.is_worth_a_cue(entry)], history)
+    cued = [entry for entry in given if entry.id in by_hand or cue.is_worth_a_cue(entry)]
+    rows |= action_rows.guards(entries) | action_rows.files(cued)
+    index = CueIndex(cued, history)
     pointers = finding.episode_pointers(space, history)
     return rows | index.entry_rows(by_hand, _cue_weights(space.home)) | index.episode_rows(pointers)
 

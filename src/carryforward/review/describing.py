@@ -66,6 +66,8 @@ def _title(step: Step, entries: Mapping[str, Entry]) -> str:
 def _verb(step: Step) -> str:
     if isinstance(step, Add):
         return f"replace {count(len(step.replaces), 'entry', 'entries')} with" if step.replaces else "add"
+    if isinstance(step, Amend) and step.guard is not None:
+        return "guard" if step.guard else "take the guard off"
     if isinstance(step, Amend):
         return "carry as" if step.text else "move" if step.file else "change the fields of"
     if isinstance(step, Keep):
@@ -87,6 +89,8 @@ def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:
             if old != step.text:
                 yield _marked("-", old)
             yield _marked("+", step.text)
+        if step.guard is not None:
+            yield f"+stops {step.guard or 'nothing'}"
         for name in ("kind", "file", "tier", "carry_value", "bring_when", "do_not_bring_when"):
             if (value := getattr(step, name)) is not None:
                 yield f"+{name}: {', '.join(value) if isinstance(value, tuple) else value}"

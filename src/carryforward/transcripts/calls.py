@@ -3,9 +3,20 @@
 import re
 import shlex
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import groupby
 
+from carryforward.hook.actions import (
+    COMMAND,
+    FILE_TOOLS,
+    PATCH,
+    PATCH_START,
+    PATCH_TOOLS,
+    PATH,
+    READ_TOOLS,
+    SHELL_TOOLS,
+    patched_file,
+    tool_key,
+)
 from carryforward.own_words import without_recalled
 from carryforward.records.session import Call, Edit
 from carryforward.transcripts.jsontext import json_value
@@ -13,37 +24,12 @@ from carryforward.transcripts.values import Record, first_text, list_at, records
 
 OUTPUT_EDGE = 600
 LONGEST_SUMMARY = 200
-# Tool names, as `tool_key` gives them.
-SHELL_TOOLS = frozenset(
-    {"bash", "shell", "sh", "powershell", "terminal", "exec", "execcommand", "executecommand", "executebash"}
-    | {"localshell", "shellcommand", "runcommand", "runshellcommand", "runterminalcmd", "runinterminal"}
-)
-READ_TOOLS = frozenset({"read", "readfile", "readmanyfiles", "view", "viewfile", "openfile", "notebookread"})
-WRITE_TOOLS = frozenset(
-    {"write", "writefile", "writetofile", "create", "createfile", "delete", "deletefile", "notebookedit"}
-    | {"edit", "editfile", "multiedit", "replace", "strreplace", "searchreplace", "replaceinfile", "applydiff"}
-    | {"replacestringinfile", "inserteditintofile", "strreplaceeditor", "strreplacebasededittool"}
-)
-FILE_TOOLS = READ_TOOLS | WRITE_TOOLS
-PATCH_TOOLS = frozenset({"applypatch", "patch"})
-# What the agents call each argument.
-COMMAND = ("command", "cmd", "script", "input")
-PATH = ("file_path", "filePath", "path", "absolute_path", "target_file", "notebook_path", "filename", "file")
+# What the agents call the two sides of an edit.
 OLD = ("old_string", "oldString", "old_str", "oldText", "old_text")
 NEW = ("new_string", "newString", "new_str", "newText", "new_text", "content", "contents", "file_text", "new_source")
-PATCH = ("input", "patch", "patchText", *COMMAND)
 # By this tool of ours an agent hands back what it made of other sessions, which is no part of its own.
 _RELAY_TOOL = re.compile(r"(?:.*carry.*)?readsessions")
 _RELAY_IN_CODE = re.compile(r"tools\.\w{0,60}read_sessions\(")  # Codex calls tools from a script
-
-PATCH_START = "*** Begin Patch"
-PATCH_FILE = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
-
-
-@lru_cache(maxsize=256)
-def tool_key(name: str) -> str:
-    """One spelling for Read_File, readFile and functions.read_file."""
-    return name.rpartition(".")[2].replace("_", "").replace("-", "").lower()
 
 
 def arguments_of(arguments: object) -> Record:
@@ -120,6 +106,6 @@ def _add_patch(call: Call, patch: str) -> None:
         if hunk:
             edits.append(_hunk_edit(files[-1], hunk))
             hunk = []
-        if header := PATCH_FILE.match(line):
-            files.append(header[1].strip())
+        if file := patched_file(line):
+            files.append(file)
     call.changed, call.edits = tuple(dict.fromkeys(files)), tuple(edits)

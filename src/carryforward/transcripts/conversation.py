@@ -4,10 +4,11 @@ from datetime import datetime
 
 from msgspec import Struct, structs
 
+from carryforward.hook.actions import tool_key
 from carryforward.own_words import INTERRUPTED, SUMMARY_OPENINGS, divided, typed_text, without_recalled
 from carryforward.records.session import Act, Event, Speaker
 from carryforward.transcripts import dialogue
-from carryforward.transcripts.calls import arguments_of, clipped, make_call, tool_key
+from carryforward.transcripts.calls import arguments_of, clipped, make_call
 from carryforward.transcripts.values import Record, text_at, text_of
 
 # An id that a secret scanner has blanked is the same for unrelated records.

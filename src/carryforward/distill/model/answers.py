@@ -32,6 +32,11 @@ class Citation(_Form):
     assent: Text = ""
 
 
+class Ban(_Form):
+    edits: list[Text] = []
+    runs: list[Text] = []
+
+
 class Item(_Form):
     id: Text
     text: Text = ""
@@ -41,7 +46,9 @@ class Item(_Form):
     triggers: list[Text] = []
     key: Text = ""
     setting: Text = ""
+    guard: Ban | None = None
     personal: bool = False
+    team: bool = False
     replaces: list[Text] = []
     merges: list[Text] = []
     closed: bool = False

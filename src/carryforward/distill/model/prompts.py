@@ -22,8 +22,8 @@ an entry.
 
 A session opens with only twelve entries, so an entry is one subject, tersely put: the habits of committing and \
 reviewing, or one subsystem's choices, or its traps, belong together. Extend the held entry on a subject rather than \
-add another. Keep apart only what the agent alone said from what the person stands behind, and open work from what is \
-settled.
+add another. Keep apart only what the agent alone said from what the person stands behind, what is about a person \
+from what is about the project, and open work from what is settled.
 
 # Answer
 `sessions`: for each, its `id`. `thesis`: in the past tense and under 300 characters, what it worked on, above all \
@@ -51,9 +51,16 @@ on the agent's word alone, reword the person's entry only where it has become un
 - `reopened`: true for a held choice that its evidence questions, or proposes to undo, and that still stands.
 - `until`, only where an end was given: a last day (2026-01-31), "branch" if it ends with this branch, or a few \
 words.
-- `triggers`: up to four words or globs that a task needing it would mention.
+- `triggers`: up to ten words that the person's request would hold, in a task that needs it, above all those that its \
+text lacks; and the files or globs that it governs.
+- `guard`, for a ban of the person's that a tool call would plainly break, above all one that they had to repeat: \
+`edits`, globs never to change ("gen/"), or `runs`, commands never to run ("npm", "git push main"). Not if it has \
+exceptions.
 - `key` and `setting`, only for what has one value at a time: "api.port", "8080".
 - `personal`: true only if it is about the person, and holds in all their projects.
+- `team`: true if its text and each quote's whole sentence are about the project alone, so that colleagues may read \
+them. Never where one tells of a person: health, family, whereabouts, hours, pay, plans, tastes, how they like to be \
+answered, what is thought of somebody.
 """
 
 REORDER = """\

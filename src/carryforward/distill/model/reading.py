@@ -19,14 +19,17 @@ from carryforward.distill.model.batch import Batch
 from carryforward.distill.model.distiller import importance, journal_name
 from carryforward.distill.providers.asking import Ask, UnusableError, answer_to
 from carryforward.distill.providers.model import ModelError
+from carryforward.entries import guarding
+from carryforward.entries.entry import Guard
 from carryforward.entries.steps import Add, Amend, Merge, Quote, Replace, Retire, Support
+from carryforward.errors import InvalidError
 from carryforward.kinds import Authority, Kind
 from carryforward.text import fingerprint, shorten, squash
 from carryforward.transcripts.salience import is_acknowledgement
 
 FINISHED = "a model found that it was finished"
 _REPAIRS = 2  # rounds, for the items that were refused
-_LONGEST_TEXT, _LONGEST_THESIS, _LONGEST_TRIGGER, _MOST_TRIGGERS = 500, 400, 80, 8
+_LONGEST_TEXT, _LONGEST_THESIS, _LONGEST_TRIGGER, _MOST_TRIGGERS = 500, 400, 80, 16
 _SHORTEST_QUOTE = 4  # letters
 # So much dialogue always holds something: an answer with no item comes from a model that did not read.
 _NEVER_EMPTY = 12_000  # tokens
@@ -95,6 +98,13 @@ def _end(until: str, quote: Quote) -> Expiry | None:
     with suppress(ValueError):
         return Expiry(On.DATE, date.fromisoformat(until).isoformat())
     return Expiry(On.WORDS, shorten(until, _LONGEST_TRIGGER)) if until else None
+
+
+def _guard(item: Item) -> Guard | None:
+    """The item does not rest on it, so a bad one is only dropped."""
+    with suppress(InvalidError):
+        return (item.guard and guarding.checked(item.guard.edits, item.guard.runs)) or None
+    return None
 
 
 def _repair(batch: Batch, refused: list[tuple[Any, str]]) -> str:
@@ -182,8 +192,9 @@ class _Check:
         is_new = not held or self._is_corrected_by_the_agent(item, quoted)
         first = added if is_new else Support(target=name, rewords=bool(held and text != held.text and not item.closed))
         until = _end(item.until, quoted[0])
+        first = replace(first, guard=_guard(item) if is_persons else None, team=item.team)
         yield replace(first, quote=quoted[0], importance=weight, key=key, triggers=triggers, until=until)
-        yield from (Support(target=name, quote=quote) for quote in quoted[1:])
+        yield from (Support(target=name, quote=quote, team=item.team and not quote.again) for quote in quoted[1:])
         if held and is_new:
             yield Replace(target=journal_name(held), by=name)
         elif held:  # even with the same words, since the person's quote may now stand behind them

@@ -28,11 +28,14 @@ def derived(drafts: Drafts) -> Iterator[Signed]:
         by_id = {one.words.id: one for one in draft.statements}
         statements = [by_id[name] for name in draft.order]
         steps = (one.step for one in statements if isinstance(one.step, Add | Support))
-        suggested = [trigger.casefold() for step in steps for trigger in step.triggers]
+        given = dict.fromkeys(trigger for step in steps for trigger in step.triggers)
+        suggested = [trigger.casefold() for trigger in given]
         said = topic_words(" ".join([draft.text, *(one.words.text for one in statements)]))[:_MOST_WORDS]
         files = list(dict.fromkeys(file_name(file) for one in statements for file in one.words.files))[:_MOST_FILES]
         bring = tuple(dict.fromkeys([*everyday_words(draft.key or ""), *suggested, *said, *files]))
-        yield Signed(step=Rate(target=draft.name, bring_when=bring, do_not_bring_when=_exceptions(draft.text)))
+        governed = tuple(trigger for trigger in given if " " not in trigger and ("/" in trigger or "." in trigger))
+        never = _exceptions(draft.text)
+        yield Signed(step=Rate(target=draft.name, bring_when=bring, do_not_bring_when=never, files=governed))
 
 
 def topic_words(text: str) -> list[str]:

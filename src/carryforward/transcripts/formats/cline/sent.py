@@ -2,9 +2,9 @@
 
 import re
 
+from carryforward.hook.actions import READ_TOOLS
 from carryforward.own_words import typed_text
 from carryforward.records.session import Act, Event, Speaker
-from carryforward.transcripts.calls import READ_TOOLS
 from carryforward.transcripts.conversation import Conversation, Origin, Pending
 from carryforward.transcripts.jsontext import JsonItem, json_value
 from carryforward.transcripts.times import parse_time

@@ -2,10 +2,11 @@
 
 import re
 
+from carryforward.hook.actions import PATCH_START, SHELL_TOOLS, tool_key
 from carryforward.own_words import typed_text
 from carryforward.records.session import Act, Call, Event, Speaker
 from carryforward.transcripts import dialogue
-from carryforward.transcripts.calls import PATCH_START, SHELL_TOOLS, diff_edits, make_call, tool_key
+from carryforward.transcripts.calls import diff_edits, make_call
 from carryforward.transcripts.plaintext import TextBlock, agent_says
 
 TOOL_NAME = re.compile(r"Tool use: \*\*([^*\n]{1,100})\*\*")

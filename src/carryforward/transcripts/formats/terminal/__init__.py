@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from textwrap import dedent
 
+from carryforward.hook.actions import tool_key
 from carryforward.records.session import Act, Event, Session, Speaker
-from carryforward.transcripts.calls import diff_edits, make_call, tool_key
+from carryforward.transcripts.calls import diff_edits, make_call
 from carryforward.transcripts.content_ids import with_content_ids
 from carryforward.transcripts.formats.terminal import screen
 from carryforward.transcripts.formats.terminal.screen import RESULT, BlockKind
