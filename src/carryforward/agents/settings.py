@@ -114,21 +114,32 @@ class JsonFile(SettingsFile):
             if OUR_HOOK.search(str(hook.get("command")))
         ]
 
-    def set_hooks(self, command: str | None, timeouts: Mapping[str, int]) -> None:
+    def set_hooks(
+        self, command: str | None, timeouts: Mapping[str, int], matchers: Mapping[str, str] | None = None
+    ) -> None:
         """Leaves one hook of ours at each event, where it was or else last, since Codex knows hooks by position."""
         places: dict[str, tuple[int, int]] = {}
+        matchers = matchers or {}
         for event, group, number in self.hooks():
-            if command and event in timeouts:
+            held = self.get("hooks", event)[group]
+            # A matcher is its whole group's, so beside the person's hooks it is theirs.
+            fits = len(held["hooks"]) == 1 or event not in matchers or held.get("matcher") == matchers[event]
+            if command and event in timeouts and fits:
                 places.setdefault(event, (group, number))
         for event, group, number in reversed(self.hooks()):
             if places.get(event) != (group, number):
                 alone = len(self.get("hooks", event)[group]["hooks"]) == 1
                 self.set(("hooks", event, group) if alone else ("hooks", event, group, "hooks", number), None)
+        places = {event: (group, number) for event, group, number in self.hooks()}
         for event, timeout in timeouts.items() if command else ():
-            group, number = places.get(event, (sys.maxsize, 0))
-            self.set(
-                ("hooks", event, group, "hooks", number), {"type": "command", "command": command, "timeout": timeout}
-            )
+            hook = {"type": "command", "command": command, "timeout": timeout}
+            matcher = {"matcher": matchers[event]} if event in matchers else {}
+            if event not in places:
+                self.set(("hooks", event, sys.maxsize), matcher | {"hooks": [hook]})
+                continue
+            self.set(("hooks", event, places[event][0], "hooks", places[event][1]), hook)
+            if matcher:
+                self.set(("hooks", event, places[event][0], "matcher"), matchers[event])
 
     def _shown(self, text: str | None) -> list[str]:
         """A hook or a server a line, so that a line of the person's never counts as changed."""
