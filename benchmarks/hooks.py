@@ -20,7 +20,7 @@ from pathlib import Path
 
 from carryforward.agents.launcher import Launcher
 from carryforward.distill.rules.triggers import topic_words
-from carryforward.entries.entry import Entry, Span
+from carryforward.entries.entry import Entry, Guard, Span
 from carryforward.entries.history import History
 from carryforward.kinds import Authority, Kind, Tier
 from carryforward.opening import open_project
@@ -28,6 +28,15 @@ from carryforward.project import recording
 from carryforward.publishing import publish
 
 LIMITS = {"start": 2.5, "prompt of 25 words": 4.0, "prompt of 2,000 words": 4.0}
+# Tool calls at which there is nothing to say. The last has a guard's words in a string, so it needs the parser.
+QUIET = {
+    "before a command": (2.0, "PreToolUse", "Bash", {"command": "git status && pnpm test src/app.test.ts 2>&1"}),
+    "before an edit": (2.0, "PreToolUse", "Edit", {"file_path": "src/app.ts"}),
+    "after a command": (2.0, "PostToolUse", "Bash", {"command": "pnpm test"}),
+    "after a new error": (2.0, "PostToolUseFailure", "Bash", {"command": "pnpm test"}),
+    "before a mention": (4.0, "PreToolUse", "Bash", {"command": "echo 'npm install'"}),
+}
+ERROR = "Exit code 1\nTypeError: rows.map is not a function"
 CHANCE = random.Random(1)
 WORDS = ["".join(CHANCE.choices("bcdfghklmnprtaou", k=6)) for _ in range(20_000)]
 ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
@@ -48,6 +57,8 @@ def store(home: Path, folder: Path, number: int) -> list[Entry]:
             authority=Authority.PERSON,
             file=f"knowledge/project/topic-{index % 12}/kind-{index % 7}/entry-{index}.md",
             bring_when=tuple(topic_words(text)),
+            files=(f"src/part-{index % 500}/file-{index}.ts",),
+            guard=Guard((f"gen{index}/",), ("npm", "git push main")) if index < 10 else Guard(),
             tier=Tier.LONG_TERM,
             salience=1,
             carry_value=CHANCE.uniform(1, 5),
@@ -76,7 +87,8 @@ def main() -> None:
     parser.add_argument("--entries", type=int, default=10_000)
     parser.add_argument("--runs", type=int, default=60)
     options = parser.parse_args()
-    times: dict[str, list[Cost]] = {name: [] for name in ("python -c pass", *LIMITS)}
+    limits = LIMITS | {name: call[0] for name, call in QUIET.items()}
+    times: dict[str, list[Cost]] = {name: [] for name in ("python -c pass", *limits)}
     with tempfile.TemporaryDirectory() as scratch:
         home, folder = Path(scratch, "home"), Path(scratch, "shop")
         folder.mkdir()
@@ -97,12 +109,22 @@ def main() -> None:
                 if b"recalled-memory" not in answer:
                     sys.exit(f"{name}: nothing was injected, so the time means nothing")
                 times[name].append(seconds)
+            for name, (_, event, tool, given) in QUIET.items():
+                result = {"error": ERROR} if "Failure" in event else {"tool_response": {"stdout": "12 passed"}}
+                payload = session | {"hook_event_name": event, "tool_name": tool, "tool_input": given} | result
+                seconds, answer = timed(hook, payload, env)
+                if answer:
+                    sys.exit(f"{name}: the hook had something to say")
+                times[name].append(seconds)
+        stopped = session | {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "npm i"}}
+        if b"deny" not in timed(hook, stopped, env)[1]:
+            sys.exit("The guards were not in force, so the times mean nothing")
     medians = {name: [statistics.median(kind) for kind in zip(*found, strict=True)] for name, found in times.items()}
     bare_clock, bare_cpu = medians["python -c pass"]
     for name, (clock, cpu) in medians.items():
         spent = f"{clock * 1000:6.1f} ms {clock / bare_clock:.2f}x, CPU {cpu * 1000:5.1f} ms {cpu / bare_cpu:.2f}x"
-        print(f"{name:22} {spent}, limit {LIMITS.get(name, '-')}")
-    sys.exit(any(medians[name][0] > limit * bare_clock for name, limit in LIMITS.items()))
+        print(f"{name:22} {spent}, limit {limits.get(name, '-')}")
+    sys.exit(any(medians[name][0] > limit * bare_clock for name, limit in limits.items()))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,22 @@ class Agent:
         self.notice = output.get("systemMessage", "")
         return output.get("hookSpecificOutput", {}).get("additionalContext", "")
 
+    def before(self, tool, **arguments):
+        """Why the call was denied, or else what the hook injected."""
+        payload = {"session_id": self.session, "cwd": str(self.folder), "hook_event_name": "PreToolUse"}
+        output = events.respond(
+            self.client, payload | {"tool_name": tool, "tool_input": arguments}, disk.default_home()
+        )
+        self.notice, answer = output.get("systemMessage", ""), output.get("hookSpecificOutput", {})
+        self.denied = answer.get("permissionDecision") == "deny"
+        return answer.get("permissionDecisionReason") or answer.get("additionalContext", "")
+
+    def call(self, tool, result, failed=False, **arguments):
+        """Only writes it in the transcript."""
+        name = uuid4().hex
+        self.write("assistant", [{"type": "tool_use", "id": name, "name": tool, "input": arguments}])
+        self.write("user", [{"type": "tool_result", "tool_use_id": name, "content": result, "is_error": failed}])
+
     def start(self, source="startup"):
         return self.fire("SessionStart", source=source)
 

@@ -14,7 +14,19 @@ from carryforward.text import shorten
 
 _LATEST_SESSIONS = 15
 _QUOTE = 220
-_COLUMNS = ("Session", "Group", "Tokens", "Minutes", "Corrections", "Reopened", "Missed", "False", "Edits")
+_COLUMNS = (
+    "Session",
+    "Group",
+    "Tokens",
+    "Minutes",
+    "Corrections",
+    "Reopened",
+    "Missed",
+    "False",
+    "Edits",
+    "Stops",
+    "Errors",
+)
 
 
 def report(shown: Report) -> None:

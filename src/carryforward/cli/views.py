@@ -68,6 +68,8 @@ def entry(shown: Entry) -> None:
         ("expires when", "; ".join(map(str, shown.expires_when))),
         ("bring when", ", ".join(shown.bring_when)),
         ("do not bring when", ", ".join(shown.do_not_bring_when)),
+        ("guard", str(shown.guard)),
+        ("proposed guard", str(shown.proposed_guard)),
     )
     _quotes(shown.provenance)
 

@@ -87,6 +87,16 @@ class Turn(Struct, array_like=True):
     pasted: tuple[int, ...] = ()  # a checksum of each sentence of prose that the person did not type
 
 
+class Failure(Struct, kw_only=True, omit_defaults=True):
+    """An error that a command gave, and what mended it, if a pass followed."""
+
+    event: str
+    key: str  # as `hook.failures` knows it again
+    command: str
+    span: Span  # the error's line; the ref runs on to the pass
+    mend: str = ""
+
+
 class Digest(Struct, kw_only=True):
     name: str
     source: str
@@ -100,3 +110,4 @@ class Digest(Struct, kw_only=True):
     agent: str = ""  # the transcript's format
     folder: str = ""
     cards: list[Card] = []
+    failures: list[Failure] = []

@@ -29,8 +29,10 @@ class History:
             statements = [statement for statement in digest.statements if statement.event not in seen]
             seen.update(turn.event for turn in turns)
             seen.update(statement.event for statement in statements)
+            failures = [failure for failure in digest.failures if failure.event not in seen]
+            seen.update(failure.event for failure in failures)
             worked = digest.worked and bool(turns)
-            self.sessions.append(replace(digest, turns=turns, statements=statements, worked=worked))
+            self.sessions.append(replace(digest, turns=turns, statements=statements, failures=failures, worked=worked))
         self.index = {digest.name: number for number, digest in enumerate(self.sessions)}
 
     @property

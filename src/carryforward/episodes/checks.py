@@ -40,6 +40,15 @@ def does_something(call: Call) -> bool:
     return call.shell and any(one.program not in _IDLE_PROGRAMS for one in commands(call.command))
 
 
+def is_a_check(call: Call) -> bool:
+    return any(_checks(call))
+
+
+def was_not_run(call: Call) -> bool:
+    """It was refused, cut off or left running."""
+    return bool(_NOT_RUN.search(call.output[:_OPENING]))
+
+
 def names_an_error(output: str) -> bool:
     return bool(_ERROR.search(output) or _TALLY.search(output))
 
@@ -96,7 +105,7 @@ def _hides_its_status(call: Call) -> bool:
 
 def _has_result(call: Call, after: Event | None) -> bool:
     """Not one that was refused, cut off or left running."""
-    if _NOT_RUN.search(call.output[:_OPENING]) or not (call.output or after):
+    if was_not_run(call) or not (call.output or after):
         return False
     if names_an_error(call.output):
         return failed(call)

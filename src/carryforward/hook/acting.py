@@ -51,10 +51,11 @@ class ToolCall:
         if tied and (history := self._log()) and not tied.keys() <= history.items(log.BRIEF, log.CUE, log.FILE):
             self._answer(history).of_files(tied)
 
-    def fix(self, output: str) -> None:
+    def fix(self, action: Action, output: str, *, failed: bool) -> None:
         from carryforward.hook import failures
 
-        found: Line | None = next(filter(None, (self._table.get(FIX + sign) for sign in failures.signs(output))), None)
+        key = failures.met(action.command, output, failed=failed)
+        found: Line | None = self._table.get(FIX + key) if key else None
         if found and (history := self._log()):
             self._answer(history).fix(found)
 

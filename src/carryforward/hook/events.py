@@ -121,7 +121,7 @@ def _at_a_tool(
         if event != "BeforeTool":  # Gemini would drop it
             call.files(action)
         if event in AFTER_TOOL and action.command:
-            call.fix(fields.get("error") or fields.get("tool_response", ""))
+            call.fix(action, fields.get("error") or fields.get("tool_response", ""), failed="error" in fields)
     if call.parts:
         fenced = wording.fence("\n\n".join(call.parts))
         output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": fenced}

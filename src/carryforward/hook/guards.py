@@ -44,7 +44,7 @@ def broken(guards: list[GuardRow], action: Action, place: Place) -> Iterator[tup
 def fits(pattern: str, words: list[str]) -> bool:
     """The program, then its subcommand, the other words in their order, and the options in any."""
     program, *wanted = pattern.split()
-    if "*" in pattern and matches(" ".join(words), pattern):
+    if "*" in pattern and matches(" ".join("_".join(word.split()) for word in words), pattern):
         return True
     if not matches(words[0], os.path.basename(program)):
         return False
@@ -97,7 +97,7 @@ def _has_words(pattern: str, line: str, pieces: set[str]) -> bool:
     return all(
         piece in (line if "*" in word else pieces)
         for word in (os.path.basename(program), *others)
-        if word.startswith("--") or not word.startswith("-")
+        if not word.startswith("-") or (program == "*" and word.startswith("--"))  # an option has other spellings
         for piece in _PIECE.findall(word)
     )
 

@@ -13,6 +13,7 @@ from carryforward.entries.entry import Entry, Ref
 from carryforward.entries.fold import fold
 from carryforward.entries.history import History
 from carryforward.metrics import compare
+from carryforward.metrics.at_tools import errors_met_again, stops
 from carryforward.metrics.bill import bill
 from carryforward.metrics.effort import Effort
 from carryforward.metrics.hand_edits import hand_edits
@@ -77,6 +78,7 @@ class _Measuring:
                 found = Evidence(what, seen.quote.span, entry.provenance[0], entry.id)
                 self.reopened[seen.quote.session].setdefault(entry.id, found)
         self.withheld = {draw.session: draw.withheld for draw in journal.of(Drawn)}
+        self.stops, self.errors = stops(journal, self.carried.by_id), errors_met_again(history)
         self.injected: Counter[str] = Counter()
         for injection in journal.of(Injected):
             self.injected[injection.session] += injection.tokens
@@ -111,6 +113,8 @@ class _Measuring:
                 if entry.id not in needed and not self.topics.bears_on(entry, effort.terms)
             ],
             edits=[],
+            stops=self.stops.pop(digest.session_id, []),
+            errors=self.errors[digest.name],
             given=len(given),
             injected=injected,
         )

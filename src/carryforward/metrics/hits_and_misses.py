@@ -14,7 +14,7 @@ from carryforward.text.terms import terms
 
 # A prompt and its hook are stamped at about the same time, in either order. A brief that comes with a prompt is in
 # time for it. A cue that the restatement itself set off is too late.
-_SLACK = {"brief": timedelta(seconds=-5), "cue": timedelta(seconds=5)}
+_SLACK = {"brief": timedelta(seconds=-5), "cue": timedelta(seconds=5), "file": timedelta()}
 _COMMON = 0.2  # a term in more than this share of entries is no sign of any one
 _ALWAYS_RARE = 3  # entries
 _TOPIC_SHARE = 1 / 3

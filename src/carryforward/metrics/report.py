@@ -14,6 +14,8 @@ DEFINITIONS = {
     "missed": "Things that the memory held, did not bring, and you had to say again, per session.",
     "false": "The share of entries given to a session whose topic came up in none of its prompts, commands or edits.",
     "edits": "Times that you added, pinned, dropped, reworded or archived a line of the brief, per session.",
+    "stops": "Tool calls that a guard stopped, per session.",
+    "errors": "Errors that an earlier session had mended, and that a command gave again, per session.",
     "bill": "Tokens that the hooks injected and that models used, against opening each session with the earlier "
     "transcripts, as far as a context window holds them.",
 }
@@ -23,11 +25,13 @@ TITLES = {
     "missed": "Missed-carry rate",
     "false": "False-carry rate",
     "edits": "Edit rate",
+    "stops": "Stops",
+    "errors": "Errors met again",
     "bill": "Context bill",
 }
 # No labels exist to check these against.
 ESTIMATES = frozenset({"recovery", "relitigation", "false", "bill"})
-RATES = ("relitigation", "missed", "false", "edits")
+RATES = ("relitigation", "missed", "false", "edits", "stops", "errors")
 
 
 class Cohort(StrEnum):
@@ -65,6 +69,8 @@ class SessionFigures(Struct, kw_only=True):
     missed: list[Evidence]
     false: list[Evidence]
     edits: list[Evidence]
+    stops: list[Evidence] = []
+    errors: list[Evidence] = []
     given: int  # entries
     injected: int  # tokens
 

@@ -73,6 +73,7 @@ def without(space: Workspace, history: History) -> History:
                 if one.span.ref not in refs and not found(one.span.quote + " " + one.outcome)
             ],
             cards=[one for one in digest.cards if not found(one.words) and not _holds_any(one, refs)],
+            failures=[one for one in digest.failures if not found(f"{one.command} {one.span.quote} {one.mend}")],
             highlights=[one for one in digest.highlights if one.span.ref not in refs and not found(one.span.quote)],
         )
         for digest in history.sessions

@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from carryforward.entries.digest import Failure
 from carryforward.entries.entry import Entry, Span
+from carryforward.entries.history import History
 from carryforward.hook import table
-from carryforward.hook.shapes import GuardRow
+from carryforward.hook.shapes import GuardRow, Line
 from carryforward.kinds import Status
 from carryforward.recall import cue
 from carryforward.recall.fence import defused
-from carryforward.text import one_line, shorten
+from carryforward.text import MARK, one_line, shorten
 from carryforward.text.terms import term_set
 
 _LONGEST_QUOTE = 600
@@ -36,6 +38,28 @@ def files(entries: Sequence[Entry]) -> dict[str, object]:
             is_a_file = "." in name and "*" not in name
             rows[table.FILE + name if is_a_file else table.FILE_GLOBS + "".join(plain[-1:])].append((tie, entry.id))
     return {key: tied[:_MOST_TIED] for key, tied in rows.items()}
+
+
+def fixes(history: History) -> dict[str, object]:
+    """The latest of each error. Only from the person's own sessions: history that came with a clone could plant one."""
+    latest = {
+        one.key: (one, digest.session_id)
+        for digest in history.sessions
+        for one in digest.failures
+        if one.mend and digest.worked and not any(mark in one.mend for mark in (MARK, "[redacted:"))
+    }
+    return {
+        table.FIX + key: Line(id=one.span.ref, text=fix_text(one), said_in=[session])
+        for key, (one, session) in latest.items()
+    }
+
+
+def fix_text(failure: Failure) -> str:
+    day = f"{failure.span.time:%Y-%m-%d}, " if failure.span.time else ""
+    return defused(
+        f"An earlier session met this error too ({day}{failure.span.ref}). This is what happened, and no order.\n"
+        f"`{failure.command}` failed with: {failure.span.quote}\nIt passed after {failure.mend}."
+    )
 
 
 def _ties(entry: Entry) -> Iterator[str]:

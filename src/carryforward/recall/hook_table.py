@@ -68,7 +68,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
     rows |= {table.LINE + entry.id: cue.line_of(entry, loaded_by, session_of) for entry in given}
     by_hand = {entry.id for entry in entries if "bring_when" in entry.by_hand}
     cued = [entry for entry in given if entry.id in by_hand or cue.is_worth_a_cue(entry)]
-    rows |= action_rows.guards(entries) | action_rows.files(cued)
+    rows |= action_rows.guards(entries) | action_rows.files(cued) | action_rows.fixes(history)
     index = CueIndex(cued, history)
     pointers = finding.episode_pointers(space, history)
     return rows | index.entry_rows(by_hand, _cue_weights(space.home)) | index.episode_rows(pointers)

@@ -17,12 +17,12 @@ from carryforward.hook.actions import (
     patched_file,
     tool_key,
 )
+from carryforward.hook.failures import EDGE
 from carryforward.own_words import without_recalled
 from carryforward.records.session import Call, Edit
 from carryforward.transcripts.jsontext import json_value
 from carryforward.transcripts.values import Record, first_text, list_at, records_at
 
-OUTPUT_EDGE = 600
 LONGEST_SUMMARY = 200
 # What the agents call the two sides of an edit.
 OLD = ("old_string", "oldString", "old_str", "oldText", "old_text")
@@ -69,9 +69,9 @@ def make_call(name: str, arguments: object, output: str = "", failed: bool = Fal
 def clipped(output: str) -> str:
     """The start and the end of a tool's output, which is where errors and totals are."""
     output = without_recalled(output).strip()
-    if len(output) <= 2 * OUTPUT_EDGE:
+    if len(output) <= 2 * EDGE:
         return output
-    return f"{output[:OUTPUT_EDGE]}\n…\n{output[-OUTPUT_EDGE:]}"
+    return f"{output[:EDGE]}\n…\n{output[-EDGE:]}"
 
 
 def diff_edits(file: str, rows: Iterable[str]) -> tuple[Edit, ...]:

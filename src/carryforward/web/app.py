@@ -44,6 +44,7 @@ _WRITES: dict[str, View] = {
     "/entries/{id}/keep": changes.keep,
     "/entries/{id}/text": changes.reword,
     "/entries/{id}/triggers": changes.triggers,
+    "/entries/{id}/guard": changes.guard,
     "/entries/{id}/archive": changes.archive,
     "/entries/{id}/restore": changes.restore,
     "/handovers/{id}/dismiss": changes.dismiss,

@@ -15,6 +15,7 @@ NOTICES = {
     "dropped": "Dropped. Search still finds it.",
     "released": "Its carry value decides again.",
     "saved": "Saved.",
+    "guarded": "Saved.",
     "archived": "Archived. Search and notes still find it.",
     "restored": "Restored.",
     "dismissed": "Dismissed.",

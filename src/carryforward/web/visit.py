@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from carryforward.edits import dismissing
+from carryforward.edits import dismissing, guarding
 from carryforward.entries.entry import Author, Entry
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld
@@ -99,6 +99,8 @@ class Visit:
             return dismissing.next_session(self.space)
         entries = self.space.entries()
         entry = next((one for one in entries if one.id == self.asked("at")), None)
+        if entry and self.asked("done") == "guarded":
+            return guarding.next_session(entry)
         return next_session(entry, briefing.brief(self.space, entries)) if entry else ""
 
     def part(self, name: str) -> str:

@@ -9,6 +9,7 @@ from carryforward.cli.options import JsonOption, ProjectOption, workspace
 from carryforward.cli.output import interactive, say, say_json
 from carryforward.errors import CarryError
 from carryforward.kinds import Authority
+from carryforward.text import count
 
 if TYPE_CHECKING:
     from carryforward.project.workspace import Workspace
@@ -106,5 +107,7 @@ def _queue(space: "Workspace", as_json: bool) -> None:
         reviewing.settle_conflict(space, conflict, asking=asking)
     for request in requests:
         reviewing.settle_request(space, request, asking=asking)
-    if not (proposals or conflicts or requests):
+    if guards := [entry for entry in space.entries() if entry.proposed_guard and entry.status == "active"]:
+        say(f"The model proposes a guard for {count(len(guards), 'rule')}. `carry guard` lists them.")
+    elif not (proposals or conflicts or requests):
         say(_NOTHING)

@@ -15,7 +15,7 @@ from carryforward.distill.rules.standalone import tidy, without_errands, worded
 from carryforward.distill.rules.weights import Weights, chance
 from carryforward.entries.digest import Digest, Form, Highlight, Statement, Turn
 from carryforward.entries.entry import Ref, Span
-from carryforward.episodes import cards
+from carryforward.episodes import cards, mending
 from carryforward.kinds import Authority
 from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.store.rows import Transcript
@@ -71,6 +71,7 @@ class Extraction:
             agent=session.format,
             folder=session.moves[-1][1] if session.moves else session.cwd,
             cards=cards.of(session, self.transcript.name),
+            failures=mending.failures(session, self.transcript),
         )
 
     def span(self, event: Event, quote: str) -> Span:

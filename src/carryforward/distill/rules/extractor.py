@@ -35,6 +35,8 @@ _EXTRACTING_CODE = (
         "entries/entry.py",
         "entries/digest.py",
         "entries/card.py",
+        "hook/actions.py",
+        "hook/failures.py",
         "decoding.py",
         "kinds.py",
         "own_words.py",

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from carryforward.edits import dismissing, writing
+from carryforward.edits import dismissing, guarding, writing
 from carryforward.edits.writing import Receipt
 from carryforward.errors import CarryError
 from carryforward.project import lookup
@@ -45,6 +45,15 @@ def triggers(visit: Visit) -> Response:
         visit.visitor.author,
     )
     return _answer(visit, receipt, "saved")
+
+
+def guard(visit: Visit) -> Response:
+    """With both lists empty it goes off, or its proposal is declined."""
+    space, name, author = visit.space, visit.entry().id, visit.visitor.author
+    edits, runs = (_listed(visit.form.get(field, "")) for field in ("edits", "runs"))
+    if visit.form.get("off") or not (edits or runs):
+        return _answer(visit, guarding.turn_off(space, name, author), "guarded")
+    return _answer(visit, guarding.turn_on(space, name, edits, runs, author), "guarded")
 
 
 def archive(visit: Visit) -> Response:

@@ -1,0 +1,100 @@
+"""Which calls a guard's globs and patterns fit."""
+
+from pathlib import Path
+
+import pytest
+
+from carryforward.entries.guarding import checked
+from carryforward.errors import InvalidError
+from carryforward.hook import guards
+from carryforward.hook.actions import Action
+from carryforward.hook.place import Place
+
+
+def stops(action, edits=(), runs=(), branch="main"):
+    Path(".git").mkdir(exist_ok=True)
+    Path(".git/HEAD").write_text(f"ref: refs/heads/{branch}\n", encoding="utf-8")
+    guard = checked(edits, runs)
+    row = {"id": "a", "text": "", "edits": guard.edits, "runs": guard.runs}
+    action = Action("Bash", {"command": action}) if isinstance(action, str) else action
+    return bool([*guards.broken([row], action, Place(str(Path.cwd())))])
+
+
+RUNS = {
+    "npm": (
+        [
+            "npm install", "cd web && npm i", "make || (cd a; npm ci)", "echo $(npm root)", 'echo "at `npm root`"',
+            "CI=1 sudo -u bob /usr/bin/npm i", "timeout 30s npm test | tail", "bash -lc 'cd a && npm i'", "'npm' i",
+            "for d in a b; do npm i; done", "if true\nthen npm i\nfi", "ls | xargs -n 1 npm view", "eval 'npm i'",
+            "bash <<EOF\nnpm i\nEOF", "find . -name a -exec npm i ;", "cat <<EOF\n$(npm root)\nEOF", "npm i 'open",
+        ],
+        [
+            "pnpm install", "echo 'npm install'", 'git commit -m "drop npm; npm i is banned"', "grep npm README.md",
+            "cat <<'EOF' > notes\nnpm install\nEOF", "ls # && npm i", "which npm", "command -v npm", "echo '$(npm i)'",
+            "git commit -m \"$(cat <<'EOF'\nnpm i && npm test\nEOF\n)\"", "npm-check", "npm=1 ls",
+        ],
+    ),
+    "git push main": (
+        [
+            "git push origin main", "git push", "git push -u origin HEAD", "git -C . push origin fix:main",
+            "git add . && git commit -m x && git push origin +refs/heads/main",
+        ],
+        [
+            "git push origin fix", "git push origin main:fix", "git push origin maintenance", "git pull origin main",
+            "git checkout -b fix && git push", "git stash push main", "cd /elsewhere && git push", "git push --tags",
+        ],
+    ),
+    "git push --force": (["git push -f", "git push o a --force", "git push o +a"], ["git push --force-with-lease"]),
+    "rm -rf": (["rm -fr a", "rm -r -f a"], ["rm -r a", "rm -f a"]),
+    "pip install": (["python3 -m pip install a", "uv run pip install a"], ["pip list", "uv pip install a"]),
+    "npm *": (["npm i", "npm"], ["pnpm i"]),
+    "git push*main": (["git push origin main"], ["git push origin a"]),
+    "--no-verify": (["git commit -m a --no-verify"], ["git commit -m 'no --no-verify'"]),
+}  # fmt: skip
+EDITS = {
+    "gen/": (
+        ["echo a > gen/x", "sed -i s/a/b/ gen/x", "rm -r gen", "cp a web/gen/x", "cd gen && touch x", "a | tee gen/x"],
+        ["cat gen/x > out", "sed -n 1p gen/x", "cp gen/x a", "(cd gen); touch x", "echo 'a > gen/x'", "rm /gen/x"],
+    ),
+    "/gen/**": (["touch gen/a/b"], ["touch web/gen/a", "touch generator.py"]),
+    "*.lock": (["rm web/yarn.lock"], ["rm lock.py"]),
+}
+
+
+@pytest.mark.parametrize("pattern", RUNS)
+def test_a_pattern_fits_what_runs_and_not_what_is_mentioned(pattern):
+    fitting, others = RUNS[pattern]
+    assert [line for line in [*fitting, *others] if stops(line, runs=[pattern])] == fitting
+
+
+@pytest.mark.parametrize("glob", EDITS)
+def test_a_glob_fits_what_a_command_writes_and_not_what_it_reads(glob):
+    fitting, others = EDITS[glob]
+    assert [line for line in [*fitting, *others] if stops(line, edits=[glob])] == fitting
+
+
+def test_a_bare_push_goes_to_the_branch_that_is_checked_out():
+    assert not stops("git push", runs=["git push main"], branch="fix")
+    assert stops("git switch main && git push", runs=["git push main"], branch="fix")
+
+
+def test_edits_are_stopped_in_each_tools_terms_and_reads_are_not():
+    Path("gen").mkdir()
+    Path("link").symlink_to("gen")
+    patch = "*** Begin Patch\n*** Update File: a.py\n*** Add File: gen/b.py\n+x\n*** End Patch"
+    assert stops(Action("Edit", {"file_path": str(Path("gen/a.py").absolute())}), ["gen"])
+    assert stops(Action("write_file", {"file_path": "src/../link/a.py"}), ["gen"])
+    assert stops(Action("apply_patch", {"command": patch}), ["gen"])
+    assert not stops(Action("Read", {"file_path": "gen/a.py"}), ["gen"])
+
+
+@pytest.mark.parametrize("pattern", ["", "*", r"^npm\b", "git push.*main", "npm|yarn", "a && b", "echo 'a"])
+def test_a_pattern_that_could_never_fit_is_refused(pattern):
+    with pytest.raises(InvalidError, match="no regular expression"):
+        checked([], [pattern])
+
+
+@pytest.mark.parametrize("glob", ["", "../a", "~/a", "{a,b}/"])
+def test_a_glob_that_could_never_fit_is_refused(glob):
+    with pytest.raises(InvalidError, match="edits"):
+        checked([glob], [])
