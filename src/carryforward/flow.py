@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from carryforward import freshness
 from carryforward.distill import observing, parallel, user_scope
 from carryforward.distill.distiller import Distiller
+from carryforward.distill.memories import folding, watching
 from carryforward.distill.model.answered import Reading
 from carryforward.distill.model.distiller import ModelDistiller
 from carryforward.distill.rules.distiller import RulesDistiller
@@ -47,7 +48,8 @@ def run(space: Workspace) -> tuple[list[Entry], bool]:
         extractor = Extractor(space.home)
         history = extractor.history(space)
         entries, watched, is_personal = _derived(space, history, extractor.weights)
-        entries, is_withholding = _stored(space, history, fetched.with_the_teams(space, entries))
+        entries = fetched.with_the_teams(space, entries)
+        entries, is_withholding = _stored(space, history, [*entries, *folding.entries(space, entries)])
         if inputs:
             publish(space, withheld.without(space, history))
             freshness.note(space, inputs, watched, entries)
@@ -57,6 +59,7 @@ def run(space: Workspace) -> tuple[list[Entry], bool]:
 def _derived(space: Workspace, whole: History, weights: Weights) -> tuple[list[Entry], observing.Watched, bool]:
     if folder := identity.checkout(space.database, space.project):
         observing.instruction_files(space, folder)
+        watching.look(space)
     journal = space.journal()
 
     # The steps: what was written, what the model made of the sessions, and what the rules make of the rest.

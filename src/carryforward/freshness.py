@@ -25,12 +25,12 @@ from carryforward.entries.requests import Request
 from carryforward.hook import disk
 from carryforward.project import identity
 from carryforward.project.workspace import Workspace
-from carryforward.recall import offered
+from carryforward.recall import loaded, offered
 from carryforward.recall.hook_table import HookSettings
 from carryforward.repository.observed import Observed
 from carryforward.store import changes, derived, journal, projects
 from carryforward.store.files import write_whole
-from carryforward.store.records import InstructionFiles
+from carryforward.store.records import InstructionFiles, MemoryFile
 from carryforward.team import fetched
 from carryforward.text import fingerprint
 from carryforward.tree.disk import MANIFEST, Mirror
@@ -55,12 +55,13 @@ def inputs(space: Workspace) -> Inputs:
     taken_in = _taken_in(space)
     with space.database.reading() as connection:
         parts: list[object] = [
-            journal.extent(connection, space.project, without=(Observed, InstructionFiles)),
+            journal.extent(connection, space.project, without=(Observed, InstructionFiles, MemoryFile)),
             journal.extent(connection, None, only=RECORDS),
             fetched.last(connection, space),
             projects.aliases_of(connection, space.project),
         ]
     parts += [space.project, code_stamp(), Extractor(space.home).version, disk.stamp(str(space.home / config.FILE))]
+    parts.append(loaded.stamps(space))
     if cue_weights := config.section(space.home, "hooks", HookSettings).weights:
         parts.append(disk.stamp(str(Path(cue_weights).expanduser())))
     parts.append(sorted(pair for pair in os.environ.items() if pair[0].startswith("CARRY_")))

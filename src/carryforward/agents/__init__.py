@@ -21,7 +21,7 @@ class Agent(Protocol):
     def home(self) -> Path: ...
 
     def loads(self, instructions: Mapping[str, str]) -> tuple[str, ...]:
-        """Which of a repository's instruction files it reads by itself, given the text of each."""
+        """The instruction files that it reads by itself: of the repository's, given their texts, and the person's."""
 
     def plan(self, launcher: Launcher | None) -> list[SettingsFile]:
         """Its settings with our hooks and server in them, or with None taken out. The hooks' file comes first."""

@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from carryforward import repository
 from carryforward.agents.launcher import SERVER, Launcher
-from carryforward.agents.places import Folders, files, folder_from, recorded_cwd
+from carryforward.agents.places import Folders, files, folder_from, recorded_cwd, text_in
 from carryforward.agents.settings import JsonFile, SettingsFile
 
 TITLE = "Claude Code"
@@ -41,7 +42,9 @@ def subagent_logs(transcript: Path) -> list[Path]:
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
     imports_agents = any("@AGENTS.md" in instructions.get(name, "") for name in _OWN_FILES)
-    return (*_OWN_FILES, "AGENTS.md") if imports_agents else _OWN_FILES
+    shared = ["AGENTS.md"] if imports_agents or instructions.keys().isdisjoint(_OWN_FILES) else []
+    personal = [path for path in files(home(), "rules/**/*.md") if repository.is_for_all_paths(text_in(path))]
+    return (*_OWN_FILES, *shared, *repository.opening_rules(instructions), *map(str, [home() / "CLAUDE.md", *personal]))
 
 
 def plan(launcher: Launcher | None) -> list[SettingsFile]:

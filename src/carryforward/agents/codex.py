@@ -37,7 +37,7 @@ def all_files(project: Folders) -> Iterator[Path]:
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
-    return ("AGENTS.md",)
+    return ("AGENTS.md", str((files(home(), "AGENTS.override.md") or [home() / "AGENTS.md"])[0]))
 
 
 def plan(launcher: Launcher | None) -> list[SettingsFile]:

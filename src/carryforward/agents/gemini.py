@@ -33,7 +33,7 @@ def all_files(project: Folders) -> Iterator[Path]:
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
-    return ("GEMINI.md",)
+    return ("GEMINI.md", str(home() / "GEMINI.md"))
 
 
 def plan(launcher: Launcher | None) -> list[SettingsFile]:

@@ -63,7 +63,8 @@ def unread(project: Folders) -> Iterator[Problem]:
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
-    return ("AGENTS.md",) if "AGENTS.md" in instructions else ("CLAUDE.md",)
+    personal = files(home(), "AGENTS.md") or [Path.home() / ".claude" / "CLAUDE.md"]
+    return ("AGENTS.md" if "AGENTS.md" in instructions else "CLAUDE.md", str(personal[0]))
 
 
 def plan(launcher: Launcher | None) -> list[SettingsFile]:

@@ -21,7 +21,7 @@ from carryforward.transcripts import archiving
 from carryforward.transcripts.formats import instructions
 from carryforward.transcripts.reading import Document, reopen, source_of
 
-_USUAL_FILES = (*repository.INSTRUCTION_FILES, ".cursorrules", ".cursor/rules")
+_USUAL_FILES = (*repository.INSTRUCTION_FILES, repository.RULES, ".cursorrules", ".cursor/rules")
 _RULE_FILES = (".md", ".mdc")
 _LARGEST_FILE = 2**20
 _GLOB = re.compile(r"(?:[^\s,\"'\[\]{]|\{[^}]{0,100}\}){1,200}")
@@ -90,9 +90,9 @@ def _by_source(entries: list[Entry], documents: list[Document]) -> dict[str, lis
 
 
 def _globs(text: str) -> tuple[str, ...]:
-    """The paths that a Cursor rule is attached to. Its front matter only looks like YAML: `globs: *.ts` is not."""
+    """The paths that a rule is attached to. Cursor's front matter only looks like YAML: `globs: *.ts` is not."""
     head = "\n".join(instructions.front_matter(text)[1:-1])
-    listed = re.search(r"^globs:(.*(?:\n\s{0,8}- .*)*)", head, re.MULTILINE)
+    listed = re.search(r"^(?:globs|paths):(.*(?:\n\s{0,8}- .*)*)", head, re.MULTILINE)
     if not listed or re.search(r"^alwaysApply: *true", head, re.MULTILINE):
         return ()
     found: list[str] = []

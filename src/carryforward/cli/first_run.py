@@ -33,6 +33,7 @@ def read_history(space: Workspace) -> None:
     if (report := intake.take_in(space)) != IngestReport():
         intake.tell(space, report)
     else:
+        intake.tell_of_memories(space)
         say("No agent on this machine has a session in this folder.")
         say("`carry ingest PATH` reads transcripts from elsewhere, and `carry demo` shows an example.")
 

@@ -11,6 +11,7 @@ from carryforward.capture.ingest import ingest
 from carryforward.cli.authority import require_person
 from carryforward.cli.output import say, warn
 from carryforward.cli.progress import progress_bar
+from carryforward.entries.imported import is_imported
 from carryforward.extras import shell_word
 from carryforward.project import identity, withheld
 from carryforward.project.workspace import Workspace
@@ -40,6 +41,7 @@ def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False)
 def tell(space: Workspace, report: IngestReport) -> None:
     _list(report.problems, "red")
     _list(report.notices, "yellow")
+    tell_of_memories(space)
     counts = {"new": report.added, "updated": report.updated, "unchanged": report.unchanged}
     if total := sum(counts.values()):
         detail = ", ".join(f"{number:,} {word}" for word, number in counts.items() if number)
@@ -58,6 +60,13 @@ def tell(space: Workspace, report: IngestReport) -> None:
     if withheld.requests(space):
         say("A request to forget is waiting, and its words are withheld: ", ("carry review", "cyan"))
     _tell_of_other_projects(space.project.name, report.projects)
+
+
+def tell_of_memories(space: Workspace) -> bool:
+    """Whether there are any."""
+    if lines := sum(entry.is_open and is_imported(entry) for entry in space.entries()):
+        say(f"Holding {count(lines, 'line')} of your agents' own memories, as their words and not as yours.")
+    return bool(lines)
 
 
 def _list(problems: Sequence[Problem], style: str) -> None:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from carryforward import agents, repository
 from carryforward.agents.places import text_in
+from carryforward.distill.memories.watching import current
 from carryforward.distill.model.answered import Reading, text_of
 from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.entry import Entry, Ref, without_lines
@@ -20,7 +21,7 @@ from carryforward.project import identity, withheld
 from carryforward.project.workspace import Workspace
 from carryforward.recall.notes import curators
 from carryforward.store import archive
-from carryforward.store.records import Change
+from carryforward.store.records import Change, MemoryFile
 from carryforward.store.rows import Transcript
 from carryforward.transcripts import cleaning
 from carryforward.transcripts.reading import Document, is_intact
@@ -84,8 +85,12 @@ def carried_out(plan: Plan, entries: Mapping[Workspace, list[Entry]], going: set
             plan.projects.append(space.project.name)
             # Nothing can be taken out of a model's weights, and hours of training are not ours to throw away.
             plan.out_of_reach += [str(model) for model in [curators.model_folder(space)] if model.exists()]
+        plan.out_of_reach += [
+            one.path for one in current(space.journal(MemoryFile)) if any(map(scrubber.finds, one.lines))
+        ]
         if folder := identity.checkout(space.database, space.project):
             held = [name for name, text in repository.instruction_files(folder).items() if scrubber.finds(text)]
+            held += [name for name, text in repository.exported_blocks(folder).items() if scrubber.finds(text)]
             plan.out_of_reach += [str(folder / name) for name in held]
             plan.out_of_reach += _prompt_histories(agents.prompt_histories(folder), scrubber, sessions)
     plan.out_of_reach += _prompt_histories(agents.prompt_histories(None), scrubber, sessions)

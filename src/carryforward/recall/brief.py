@@ -55,6 +55,15 @@ class Brief(Struct):
     handover: str = ""  # the part of the text that says where the last work stopped
 
 
+class Loaded(Struct):
+    """What one agent loads by itself."""
+
+    files: tuple[str, ...]  # instruction files
+    ids: set[str] = set()  # entries that it has, beyond those whose `held_in` says so
+    lines: set[str] = set()  # those of the blocks that were exported
+    outdated: str = ""  # a section for its opening
+
+
 def build(
     entries: Sequence[Entry], settings: BriefSettings, loaded: Collection[str], warning: str = "", standing: str = ""
 ) -> Brief:

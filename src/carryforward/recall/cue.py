@@ -1,6 +1,6 @@
 """A cue: the few entries that fit one prompt, and how each entry is worded for a hook."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -36,15 +36,17 @@ def is_worth_a_cue(entry: Entry) -> bool:
     return entry.stands_alone and entry.kept is not False and is_sure
 
 
-def line_of(entry: Entry, loaded_by: Mapping[str, Collection[str]], session_of: Mapping[str, str]) -> Line:
-    """`loaded_by` names each client's instruction files; `session_of` gives the agent's id for a transcript's ref."""
+def line_of(entry: Entry, loaded_by: Mapping[str, brief.Loaded], session_of: Mapping[str, str]) -> Line:
+    """`loaded_by` is by client; `session_of` gives the agent's id for a transcript's ref."""
     text = brief.line(entry)
     if not entry.authority.has_person and not entry.kept:
         text = _AGENT_MARK + text.removeprefix("- ")
     line = Line(id=entry.id, text=defused(text))
     if entry.kind is Kind.CONSTRAINT:
         line["constraint"] = True
-    if known_to := [client for client, names in loaded_by.items() if any(name in names for name in entry.held_in)]:
+    if known_to := [
+        client for client, has in loaded_by.items() if entry.id in has.ids or {*entry.held_in} & {*has.files}
+    ]:
         line["known_to"] = known_to
     if said_in := sorted({name for span in entry.provenance if (name := session_of.get(without_lines(span.ref)))}):
         line["said_in"] = said_in

@@ -1,13 +1,14 @@
 """The one file that holds all that a hook may serve."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from carryforward import agents, config
+from carryforward import config
 from carryforward.decoding import decode
 from carryforward.entries import paths
 from carryforward.entries.entry import Entry, Ref
@@ -18,15 +19,14 @@ from carryforward.hook.shapes import Header, Opening
 from carryforward.kinds import Status
 from carryforward.project import withheld, write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import action_rows, briefing, cue, finding
+from carryforward.recall import action_rows, briefing, cue, finding, loaded
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
 from carryforward.recall.fence import defused, unfenced
 from carryforward.store.files import write_whole
-from carryforward.store.records import InstructionFiles
 from carryforward.store.usage import MetricsSettings
 
 # The start hook looks at each of these files for an edit, and has a time limit.
-_MOST_WATCHED = 150
+_MOST_WATCHED, _MOST_LOADED = 150, 50
 
 
 class HookSettings(Struct, forbid_unknown_fields=True):
@@ -41,6 +41,7 @@ def publish_table(space: Workspace, history: History, entries: Sequence[Entry], 
 def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: dict[str, str]) -> dict[str, object]:
     settings = str(space.home / config.FILE)
     watched = {str(space.tree / path): stamps.get(path, "") for path in (paths.INDEX, paths.AGENTS)}
+    watched |= dict(islice(loaded.stamps(space).items(), _MOST_LOADED))
     rows: dict[str, object] = {
         table.TREE: [str(space.tree), _most_watched(stamps, entries)],
         table.HEADER: Header(
@@ -50,11 +51,9 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
             control=config.section(space.home, "metrics", MetricsSettings).control,
         ),
     }
-    journal, ledger = space.journal(InstructionFiles), write_log.ledger(space)
-    observed = journal.latest(InstructionFiles)
-    loaded_by = {name: client.loads(observed.files if observed else {}) for name, client in agents.WITH_HOOKS.items()}
-    for name, loaded in loaded_by.items():
-        brief = briefing.brief(space, entries, loaded, ledger)
+    ledger, loaded_by = write_log.ledger(space), loaded.by_agent(space, entries)
+    for name, known in loaded_by.items():
+        brief = briefing.brief(space, entries, known, ledger)
         rows[table.OPENING + name] = Opening(
             text=unfenced(brief.text), ids=[entry.id for entry in brief.items], standing=defused(brief.standing)
         )

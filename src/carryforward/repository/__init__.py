@@ -4,6 +4,8 @@ import os
 import re
 import subprocess
 import zlib
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,6 +17,8 @@ from carryforward.repository.observed import FileState
 
 # Files that agents load by themselves, from the top of the repository.
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md")
+RULES = ".claude/rules"
+_FOR_SOME_PATHS = re.compile(r"---\s*\n(?:(?!---).*\n)*?paths:")
 # What `carry export --agents-md` wrote is our own text, and no sign that the repository says it.
 _OUR_BLOCK = re.compile(
     r"<!-- carryforward:begin(?:(?!<!-- carryforward:begin).)*?<!-- carryforward:end -->", re.DOTALL
@@ -115,13 +119,33 @@ def plain_remote(url: str) -> str:
 
 
 def instruction_files(folder: Path) -> dict[str, str]:
+    return {name: _OUR_BLOCK.sub("", text) for name, text in _whole_files(folder).items()}
+
+
+def exported_blocks(folder: Path) -> dict[str, str]:
+    return {name: block[0] for name, text in _whole_files(folder).items() if (block := _OUR_BLOCK.search(text))}
+
+
+def opening_rules(files: Mapping[str, str]) -> list[str]:
+    """The files of rules that are loaded as a session opens."""
+    return [name for name, text in files.items() if name.startswith(RULES) and is_for_all_paths(text)]
+
+
+def is_for_all_paths(rule: str) -> bool:
+    return not _FOR_SOME_PATHS.match(rule)
+
+
+def _whole_files(folder: Path) -> dict[str, str]:
+    # A link may lead to the person's own rules, and these texts go to a team's server.
+    rules = sorted(
+        path
+        for path in folder.glob(f"{RULES}/**/*.md")
+        if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    )
     found = {}
-    for name in INSTRUCTION_FILES:
-        try:
-            text = decode((folder / name).read_bytes())
-        except (OSError, UnreadableError):
-            continue
-        found[name] = _OUR_BLOCK.sub("", text)
+    for name in (*INSTRUCTION_FILES, *(path.relative_to(folder).as_posix() for path in rules)):
+        with suppress(OSError, UnreadableError):
+            found[name] = decode((folder / name).read_bytes())
     return found
 
 

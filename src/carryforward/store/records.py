@@ -31,6 +31,15 @@ class InstructionFiles(Change, kw_only=True, frozen=True):
     files: dict[str, str]
 
 
+class MemoryFile(Change, kw_only=True, frozen=True):
+    """What a file of an agent's own memory said of the project when it was seen to change. It stays on this machine."""
+
+    client: str
+    path: str
+    written: datetime | None = None
+    lines: tuple[str, ...] = ()
+
+
 C = TypeVar("C", bound=Change)
 
 

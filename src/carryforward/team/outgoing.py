@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Row
 
 from carryforward.claims.claim import Scope
+from carryforward.entries.imported import is_imported
 from carryforward.entries.steps import Dismiss
 from carryforward.entries.writes import Settled, Undone, Witnessed, Write
 from carryforward.privacy.tombstone import Tombstone
@@ -61,8 +62,8 @@ def _dismisses_a_handover(write: Write) -> bool:
 
 
 def _personal_and_unknown(space: Workspace) -> set[str]:
-    """Entries about the person from their other projects. The server could not tell that a change to one is private."""
+    """Entries from the person's other projects or an agent's memory. The server could not tell a change is private."""
     with space.database.reading() as connection:
         known = {entry.id for entry in fetched.last(connection, space).entries}
-    personal = (entry for entry in space.entries() if entry.scope is Scope.USER and entry.id not in known)
-    return {name for entry in personal for name in entry.ids}
+    local = (entry for entry in space.entries() if entry.scope is Scope.USER or is_imported(entry))
+    return {name for entry in local if entry.id not in known for name in entry.ids}

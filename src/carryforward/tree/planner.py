@@ -10,6 +10,7 @@ from carryforward.claims import classifying, conditions
 from carryforward.entries import paths, places, schemas
 from carryforward.entries.entry import Entry, by_any_id
 from carryforward.entries.front_matter import Markdown
+from carryforward.entries.imported import is_imported
 from carryforward.entries.steps import Add, Amend, Keep, Put, Replace, Restore, Retire, Step
 from carryforward.errors import InvalidError
 from carryforward.kinds import Kind, Status, Tier
@@ -28,7 +29,8 @@ def cleaned(text: str) -> str:
 class Planner:
     def __init__(self, entries: Sequence[Entry], files: Mapping[str, str], *, by_person: bool) -> None:
         self.entries, self.files, self._by_person = entries, files, by_person
-        self.active = [entry for entry in entries if entry.status is Status.ACTIVE]
+        # A line of an agent's own memory is never taken over: the person's words make an entry of their own.
+        self.active = [entry for entry in entries if entry.status is Status.ACTIVE and not is_imported(entry)]
         self.by_id = by_any_id(entries)
         self.by_file = {entry.file: entry for entry in entries if entry.file}
 
@@ -79,7 +81,7 @@ class Planner:
         old = classifying.claim_of(entry.text)
         same_claim = (claim.key, claim.value, claim.negated) == (old.key, old.value, old.negated)
         same_end = conditions.ends(text, date.min) == conditions.ends(entry.text, date.min)
-        if key is None and entry.status is Status.ACTIVE and on_topic and value_stays and same_claim and same_end:
+        if key is None and entry in self.active and on_topic and value_stays and same_claim and same_end:
             kind = self._kind(text, entry.kind)
             return [Amend(target=entry.id, text=text, kind=kind if kind is not entry.kind else None)]
         if key is None:

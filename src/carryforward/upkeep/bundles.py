@@ -13,6 +13,7 @@ from carryforward.capture import screening
 from carryforward.capture.private_sessions import PrivateSessions
 from carryforward.consolidating import rebuild
 from carryforward.entries import paths
+from carryforward.entries.imported import is_imported
 from carryforward.errors import CarryError
 from carryforward.forget import erasure
 from carryforward.hook import disk
@@ -26,7 +27,7 @@ from carryforward.project.workspace import Workspace
 from carryforward.recall.notes import curators
 from carryforward.store import archive, journal, packing, projects
 from carryforward.store.migrations.into_steps import Converter
-from carryforward.store.records import Journal
+from carryforward.store.records import Journal, MemoryFile
 from carryforward.store.rows import Transcript
 from carryforward.team.messages import Record
 from carryforward.text import count
@@ -106,9 +107,11 @@ def export(space: Workspace, folder: Path) -> Moved:
             known = [one for one in known if one.session_id not in aside]
             for one in known:
                 _write(folder / TRANSCRIPTS / f"{one.name}.txt", archive.text_of(connection, one))
-            rows = [row for row in sorted(journal.rows(connection, space.project)) if row[1] != Tombstone.__name__]
+            apart = (Tombstone.__name__, MemoryFile.__name__)
+            rows = [row for row in sorted(journal.rows(connection, space.project)) if row[1] not in apart]
             stones, aliases = tombstones.of(connection, space.project), projects.aliases_of(connection, space.project)
-        tree = Tree(space, with_handover=False)  # which stays on this machine
+        tree = Tree(space, with_handover=False)  # which stays on this machine, as the agents' memories do
+        tree.entries = [entry for entry in tree.entries if not is_imported(entry)]
         for item in tree.files_under(""):
             _write(folder / item.path, tree.read_file(item.path))
     _write(folder / JOURNAL, "".join(f'{{"type":"{kind}","body":{body}}}\n' for _, kind, body in rows))

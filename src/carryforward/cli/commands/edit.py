@@ -50,13 +50,16 @@ def command(
 
 
 def _file(space: "Workspace", name: str) -> str:
+    from carryforward.entries.imported import is_imported
     from carryforward.project import lookup
 
     if name.strip("/") == paths.INSTRUCTIONS:
         return paths.AGENTS
     if "/" in name or "." in name:
         return name if name == paths.INDEX else paths.writable(name)
-    if not (entry := lookup.named(space, name)).file:
+    if is_imported(entry := lookup.named(space, name)):
+        raise CarryError(f"Entry {entry.id} is a line of an agent's own memory. Edit {entry.provenance[0].source}.")
+    if not entry.file:
         why = entry.status_reason or entry.tier_reason
         raise CarryError(f"Entry {entry.id} has no file: {why}. `carry restore {entry.id}` gives it one.")
     return entry.file

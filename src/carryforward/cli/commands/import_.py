@@ -24,6 +24,7 @@ def command(
 ) -> None:
     """Take in an exported memory; or, as your own words, the rules in CLAUDE.md, AGENTS.md or Cursor's files."""
     from carryforward.capture.import_rules import import_rules, usual_files
+    from carryforward.cli import intake
     from carryforward.upkeep import bundles
 
     require_person("import rules as their own")
@@ -38,6 +39,9 @@ def command(
                 say(f"Added {moved}.")
             return
         found = import_rules(space, paths or usual_files(Path.cwd()))
+        has_memories = not as_json and not paths and intake.tell_of_memories(space)
+    if not found and has_memories:
+        return
     if not found:
         raise CarryError("No CLAUDE.md, AGENTS.md, GEMINI.md or Cursor rules were found. Name a file.")
     if as_json:

@@ -63,7 +63,7 @@ def command(
 
 
 def _from_tree(space: "Workspace", path: str, as_json: bool) -> None:
-    """A file or a folder; or the change of the log that an entry cites."""
+    """A file or a folder; or the change of the log or the agent's memory that an entry cites."""
     from carryforward.cli import reviewing
     from carryforward.entries.entry import LOG
     from carryforward.review import undo_log
@@ -75,6 +75,9 @@ def _from_tree(space: "Workspace", path: str, as_json: bool) -> None:
             return say_json(change)
         reviewing.log_line(change)
         return reviewing.diff(change.diff)
+    if cited := [entry.text for entry in space.entries() if entry.is_open and entry.provenance[0].ref == path]:
+        text = "\n".join(cited)  # of an agent's own memory
+        return say_json({"path": path, "text": text}) if as_json else say(text)
     if (tree := browsing.Tree(space)).is_folder(path):
         items = tree.list_folder(path)
         return say_json(items) if as_json else say(listing.lines(items).rstrip("\n"))

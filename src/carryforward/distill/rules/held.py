@@ -1,9 +1,10 @@
-"""Whether the repository's own instruction files already say something."""
+"""Whether some texts, such as the repository's instruction files, already say something."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 
 from carryforward.claims import parsing
+from carryforward.claims.claim import Claim
 from carryforward.entries.digest import Statement
 from carryforward.text import sentences
 from carryforward.text.likeness import share, texts_differ
@@ -27,14 +28,20 @@ class Instructions:
 
     def holding(self, statement: Statement) -> tuple[str, ...]:
         """The names of the files that say it."""
-        own = set(statement.terms) - _FRAMING
+        return self._names(statement.text, set(statement.terms) - _FRAMING, statement.claim)
+
+    def saying(self, text: str) -> tuple[str, ...]:
+        """The same for words that are no statement."""
+        own = set(terms(text)) - _FRAMING if self._lines else set()
+        return self._names(text, own, parsing.of_text(text)) if own & self._with_term.keys() else ()
+
+    def _names(self, words: str, own: set[str], claim: Claim | None) -> tuple[str, ...]:
         near = sorted({number for term in own for number in self._with_term.get(term, ())})
         lines = (self._lines[number] for number in near)
-        return tuple(dict.fromkeys(name for name, text, said in lines if _says(text, said, statement, own)))
+        return tuple(dict.fromkeys(name for name, text, said in lines if _says(text, said, words, own, claim)))
 
 
-def _says(line: str, said: set[str], statement: Statement, own: set[str]) -> bool:
-    ours = statement.claim
+def _says(line: str, said: set[str], words: str, own: set[str], ours: Claim | None) -> bool:
     if ours and ours.key and (theirs := parsing.of_text(line)) and theirs.key == ours.key:
         return (theirs.value, theirs.negated) == (ours.value, ours.negated)
-    return share(own, said) >= _COVERED and not texts_differ(statement.text, line, own, said)
+    return share(own, said) >= _COVERED and not texts_differ(words, line, own, said)

@@ -1,0 +1,1 @@
+"""The memories that agents keep of their own: into the journal, and from there to entries."""
