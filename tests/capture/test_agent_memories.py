@@ -59,7 +59,10 @@ def change(how, text, *arguments):
 
 def test_each_agents_lines_of_this_project_are_taken_as_its_words(carry, tmp_path):
     claudes("MEMORY.md", "# Index\n- [Sandbox](sandbox.md) — limits on refunds\n")
-    claudes("sandbox.md", f"---\nname: sandbox\n---\n{SANDBOX}\n\n**Why:** it mimics a bank.\n")
+    claudes(
+        "sandbox.md",
+        f"---\nname: sandbox\n---\n{SANDBOX}\n\n**Why:** it mimics a bank.\n\nHow to apply: keep them small.",
+    )
     claudes("MEMORY.md", "- Another project's secret plan.", tmp_path / "work-admin")
     (tmp_path / "work/vendor/.git").mkdir(parents=True)
     others = [tmp_path / "other", tmp_path / "work/vendor", f"{Path.cwd()} and cwd={tmp_path / 'user'}"]

@@ -106,20 +106,22 @@ def _edits(written: Sequence[Signed]) -> Iterator[Signed]:
 
 
 def _added(line: Line) -> Signed:
-    name, ref, kind = line.id, ref_of(line.file), classifying.kind_of(line.text)
+    # Claude Code ends a finding with what to do about it. That would make all of it an order, which no cue gives.
+    text = line.text.partition(" How to apply:")[0]
+    name, ref, kind = line.id, ref_of(line.file), classifying.kind_of(text)
     said = Statement(
         id=name,
         event=name,
         session=ref,
         position=0,
         span=Span(ref, line.file.path, line.text, line.file.written),
-        text=line.text,
+        text=text,
         form=Form.REPORT,
         kind=kind,
         authority=Authority.AGENT,
         lasting=1.0,
     )
-    step = Add(target=name, text=line.text, kind=kind)
+    step = Add(target=name, text=text, kind=kind)
     return Signed(step=step, author=line.author, time=line.file.written, ref=ref, statement=said, worth=_CARRY_VALUE)
 
 

@@ -44,7 +44,7 @@ class Rulings:
 
     def _taken_back(self, words: str) -> Overruled | None:
         for entry in map(self._by_id.__getitem__, self._ended.saying(words)):
-            if Instructions({"": words}).saying(entry.text):  # both ways: half of an old rule may hold still
+            if Instructions({"": words}, covered=1).saying(entry.text):  # all of it: half of an old rule may hold still
                 return Overruled(words, self.successor(entry), entry.valid_to)
         return None
 

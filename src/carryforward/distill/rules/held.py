@@ -16,7 +16,8 @@ _FRAMING = frozenset(terms("always never remember forward future project repo pr
 
 
 class Instructions:
-    def __init__(self, files: Mapping[str, str]) -> None:
+    def __init__(self, files: Mapping[str, str], covered: float = _COVERED) -> None:
+        self._covered = covered
         self._lines: list[tuple[str, str, set[str]]] = []
         self._with_term: dict[str, list[int]] = defaultdict(list)
         for name, content in sorted(files.items()):
@@ -38,10 +39,9 @@ class Instructions:
     def _names(self, words: str, own: set[str], claim: Claim | None) -> tuple[str, ...]:
         near = sorted({number for term in own for number in self._with_term.get(term, ())})
         lines = (self._lines[number] for number in near)
-        return tuple(dict.fromkeys(name for name, text, said in lines if _says(text, said, words, own, claim)))
+        return tuple(dict.fromkeys(name for name, text, said in lines if self._says(text, said, words, own, claim)))
 
-
-def _says(line: str, said: set[str], words: str, own: set[str], ours: Claim | None) -> bool:
-    if ours and ours.key and (theirs := parsing.of_text(line)) and theirs.key == ours.key:
-        return (theirs.value, theirs.negated) == (ours.value, ours.negated)
-    return share(own, said) >= _COVERED and not texts_differ(words, line, own, said)
+    def _says(self, line: str, said: set[str], words: str, own: set[str], ours: Claim | None) -> bool:
+        if ours and ours.key and (theirs := parsing.of_text(line)) and theirs.key == ours.key:
+            return (theirs.value, theirs.negated) == (ours.value, ours.negated)
+        return share(own, said) >= self._covered and not texts_differ(words, line, own, said)
