@@ -30,7 +30,7 @@ QUIET = (
 )
 # On a busy machine, Claude Code would otherwise send its first request before our server has started.
 MCP_WAITS = ("MCP_TIMEOUT", "MCP_CONNECT_TIMEOUT_MS", "CLAUDE_CODE_MCP_STARTUP_WAIT_MS")
-KEYS = ("ANTHROPIC_API_KEY", "DUMMY_KEY", "GEMINI_API_KEY")
+KEYS = ("ANTHROPIC_API_KEY", "DUMMY_KEY", "GEMINI_API_KEY", "COPILOT_PROVIDER_API_KEY")
 LOGIN = {"accessToken": "dummy", "expiresAt": 4e12, "scopes": ["user:inference"], "subscriptionType": "max"}
 LONGEST_RUN = 180
 FENCED = re.compile(r"(?:<|&lt;)recalled-memory(?:>|&gt;)(.*?)(?:<|&lt;)/recalled-memory", re.DOTALL)
@@ -43,6 +43,7 @@ class Machine:
         self.env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "CARRY_HOME": str(self.home / "carry")}
         self.env |= dict.fromkeys(QUIET, "1") | dict.fromkeys(KEYS, "dummy") | {"npm_config_offline": "true"}
         self.env |= {"ANTHROPIC_BASE_URL": model.url, "GOOGLE_GEMINI_BASE_URL": model.url}
+        self.env |= {"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": f"{model.url}/v1", "COPILOT_MODEL": "mock"}
         self.env["CARRY_INGEST_HEADLESS_IS_MINE"] = "true"  # these runs stand in for a person at a terminal
         self.env |= dict.fromkeys(MCP_WAITS, "120000")
         self.codex = ["node", f"{modules}/@openai/codex/bin/codex.js"]
@@ -53,6 +54,7 @@ class Machine:
             "gemini": ["node", f"{modules}/.bin/gemini", "--skip-trust", "-m", "gemini-2.5-flash"],
             "opencode": [*_binary(modules, "opencode-linux-*/bin/opencode"), "run", "--title", "t"],
             "opencode2": [*self.opencode2, "run", "--standalone", "--title", "t"],
+            "copilot": [*_binary(modules, "@github/copilot-linux-*/copilot"), "--allow-all-tools"],
         }
         provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{model.url}/v1", "apiKey": "dummy"}}
         provider["models"] = {"m": {"limit": {"context": 100_000, "output": 4000}}}

@@ -31,7 +31,14 @@ class Agent(Protocol):
 
 
 # By the name of the agent's command.
-WITH_HOOKS: dict[str, Agent] = {"claude": claude, "codex": codex, "gemini": gemini, "opencode": opencode}
+WITH_HOOKS: dict[str, Agent] = {
+    "claude": claude,
+    "codex": codex,
+    "gemini": gemini,
+    "opencode": opencode,
+    "copilot": copilot,
+    "cursor": cursor,
+}
 _WITH_HISTORY = (claude, codex, gemini, opencode, specstory, aider, cursor, copilot, cline, pi)
 
 
@@ -51,7 +58,7 @@ def prompt_histories(checkout: Path | None) -> list[Path]:
         return files(checkout, ".aider.input.history")
     found_at = [(claude.home(), "history.jsonl"), (codex.home(), "history.jsonl"), (gemini.home(), "tmp/*/logs.json")]
     found_at += [(folder_from("XDG_STATE_HOME", ".local/state"), "opencode/prompt-history.jsonl")]
-    found_at += [(folder_from("COPILOT_HOME", ".copilot"), "command-history-state.json")]
+    found_at += [(copilot.home(), "command-history-state.json")]
     return [path for folder, pattern in found_at for path in files(folder, pattern)]
 
 

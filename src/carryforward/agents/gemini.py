@@ -13,7 +13,12 @@ TITLE = "Gemini CLI"
 YOUR_STEP = (
     "Hooks run only in folders that you have trusted. Our MCP server is marked as trusted, so its tools do not ask."
 )
-_TIMEOUTS = dict.fromkeys(("SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd"), 10_000)  # in milliseconds
+_MATCHERS = {
+    "BeforeTool": "^(run_shell_command|write_file|replace)$",
+    "AfterTool": "^(run_shell_command|write_file|replace|read_file)$",
+}
+# In milliseconds.
+_TIMEOUTS = dict.fromkeys(("SessionStart", "BeforeAgent", "AfterAgent", "SessionEnd", *_MATCHERS), 10_000)
 
 
 def home() -> Path:
@@ -38,7 +43,7 @@ def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
 
 def plan(launcher: Launcher | None) -> list[SettingsFile]:
     settings = JsonFile(home() / "settings.json")
-    settings.set_hooks(launcher.hook("gemini") if launcher else None, _TIMEOUTS)
+    settings.set_hooks(launcher.hook("gemini") if launcher else None, _TIMEOUTS, _MATCHERS)
     # Without trust, a headless run is not offered the tools at all.
     settings.set(("mcpServers", SERVER), launcher and {**launcher.server(), "trust": True})
     return [settings]

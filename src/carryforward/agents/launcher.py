@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 import sysconfig
 from collections.abc import Mapping
@@ -33,12 +32,23 @@ class Launcher:
 
     def hook(self, client: str) -> str:
         """It succeeds even once the package is gone: to a client, some failures mean "block this prompt"."""
-        words = [*self.words, "hook", client]
         if sys.platform == "win32":
-            # Some clients run hooks with Git's bash, which would drop backslashes. cmd takes either slash.
-            return subprocess.list2cmdline(word.replace("\\", "/") for word in words) + " || exit 0"
+            return self.powershell_hook(client)
         variables = "".join(f"{name}={shlex.quote(value)} " for name, value in self.env.items())
-        return f"{variables}{shlex.join(words)} || true"
+        command = f"{variables}{shlex.join(self.words)} hook {client} || true"
+        # Codex uses the person's own shell. PowerShell can start a command with neither a variable nor a quotation.
+        needs_env = not command.startswith("/") and "=" not in self.words[0]
+        return f"env {command}" if needs_env else command
+
+    def powershell_hook(self, client: str) -> str:
+        """With no `$`, since Gemini CLI fills in variables as it reads its settings."""
+        variables = "".join(f"Set-Item env:{name} {_quoted(value)}; " for name, value in self.env.items())
+        return f"{variables}& {' '.join([_quoted(self.words[0]), *self.words[1:]])} hook {client}; exit 0"
 
     def server(self) -> dict[str, object]:
         return {"command": self.words[0], "args": [*self.words[1:], "mcp"]} | ({"env": self.env} if self.env else {})
+
+
+def _quoted(text: str) -> str:
+    """For PowerShell, which takes curly quotes for straight ones."""
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"

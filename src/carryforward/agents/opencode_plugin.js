@@ -1,21 +1,22 @@
 // Written by `carry install`, and removed by `carry uninstall`. It turns OpenCode's events into hook payloads.
-// No handler of a prompt may throw: an exception would fail it.
+// An exception fails the prompt or the tool, so only a guard's stop may throw.
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 
 const carry = LAUNCHER;
+// No other tool starts a process.
+const GUARDED = ["bash", "shell", "edit", "multiedit", "write", "patch", "apply_patch"];
+const WATCHED = [...GUARDED, "read"];
 
 // What either version of OpenCode asks of us, for the sessions of one folder.
 const memoryOf = (directory, { tell = () => {}, variablesOf = () => ({}) }) => {
   const briefs = new Map(); // OpenCode does not store a system text, so every request is given it again
-  const subagents = new Set();
+  const subagents = new Map(); // each with the session that the person is in
   const compacted = new Set();
 
   // Not asynchronous, since OpenCode does not wait for an event's handler when it exits.
-  const hook = (event, session, fields = {}) => {
+  const ask = (event, session, fields, variables) => {
     try {
-      const variables = variablesOf(session);
-      if (!variables) return ""; // it may be private
       const payload = { hook_event_name: event, session_id: session, cwd: directory, transcript_path: carry.database };
       const [program, ...words] = carry.words;
       const { stdout } = spawnSync(program, [...words, "hook", "opencode"], {
@@ -26,10 +27,21 @@ const memoryOf = (directory, { tell = () => {}, variablesOf = () => ({}) }) => {
       });
       const answer = JSON.parse(stdout || "{}");
       if (answer.systemMessage) tell(answer.systemMessage);
-      return answer.hookSpecificOutput?.additionalContext ?? "";
+      return answer.hookSpecificOutput ?? {};
     } catch {
-      return "";
+      return {};
     }
+  };
+
+  const hook = (event, session, fields = {}) => {
+    const variables = variablesOf(session); // with none, it may be private
+    return (variables && ask(event, session, fields, variables).additionalContext) || "";
+  };
+
+  // Guards hold in a private session too.
+  const atTool = (event, session, fields) => {
+    const subagent = subagents.has(session) ? { session_id: subagents.get(session), agent_id: session } : {};
+    return ask(event, session, { ...fields, ...subagent }, variablesOf(session) ?? { CARRY_PRIVATE: "1" });
   };
 
   const brief = (session) => {
@@ -43,7 +55,17 @@ const memoryOf = (directory, { tell = () => {}, variablesOf = () => ({}) }) => {
   return {
     hook,
     brief,
-    subagents,
+    delegated(session, parent) {
+      subagents.set(session, subagents.get(parent) ?? parent);
+    },
+    beforeTool(session, tool_name, tool_input) {
+      const answer = GUARDED.includes(tool_name) ? atTool("PreToolUse", session, { tool_name, tool_input }) : {};
+      if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason);
+    },
+    afterTool(session, tool_name, tool_input, { output, exit } = {}) {
+      const fields = { tool_name, tool_input, tool_response: exit === undefined ? {} : { output, exit } };
+      return WATCHED.includes(tool_name) && atTool("PostToolUse", session, fields).additionalContext;
+    },
     cue(session, prompt) {
       if (subagents.has(session)) return "";
       brief(session);
@@ -75,11 +97,17 @@ const server = async ({ client, directory }) => {
       const id = `${parts.at(-1).id}c`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => memory.beforeTool(sessionID, tool, args),
+    "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+      const text = memory.afterTool(sessionID, tool, args, { output: result?.output, exit: result?.metadata?.exit });
+      if (text && result) result.output += `\n\n${text}`;
+    },
     "experimental.session.compacting": async ({ sessionID }) => {
       memory.hook("PreCompact", sessionID);
     },
     event: async ({ event: { type, properties } }) => {
-      if (type === "session.created" && properties?.info?.parentID) memory.subagents.add(properties.info.id);
+      const { id, parentID } = properties?.info ?? {};
+      if (type === "session.created" && parentID) memory.delegated(id, parentID);
       if (type === "session.idle") memory.hook("Stop", properties?.sessionID);
       if (type === "session.compacted") memory.afterCompaction(properties?.sessionID);
     },
@@ -115,7 +143,7 @@ const privacyReader = async ({ shell, tool }) => {
 
 // OpenCode 2. Version 1 calls this too, with no `session`.
 const setup = async (context) => {
-  const { session, event, location } = context;
+  const { session, event, location, tool } = context;
   if (!session?.hook) return;
   const ours = new Map(); // the variables of this folder's sessions: a service tells each plug-in of every folder's
   const memory = memoryOf(location.directory, { variablesOf: (sessionID) => ours.get(sessionID) });
@@ -123,7 +151,7 @@ const setup = async (context) => {
 
   const meet = async (sessionID) => {
     const parent = (await session.get({ sessionID }).catch(() => {}))?.parentID;
-    if (parent) memory.subagents.add(sessionID);
+    if (parent) memory.delegated(sessionID, parent);
     ours.set(sessionID, ours.has(parent) ? ours.get(parent) : await privacyOf(parent ?? sessionID));
   };
 
@@ -141,6 +169,14 @@ const setup = async (context) => {
   await session.hook("compaction", async ({ sessionID }) => {
     if (!ours.has(sessionID)) await meet(sessionID);
     memory.hook("PreCompact", sessionID);
+  });
+  await tool.hook("execute.before", async ({ tool, sessionID, input }) => {
+    if (ours.has(sessionID)) memory.beforeTool(sessionID, tool, input);
+  });
+  await tool.hook("execute.after", async ({ tool, sessionID, input, result }) => {
+    if (!ours.has(sessionID) || !Array.isArray(result?.content)) return;
+    const text = memory.afterTool(sessionID, tool, input, result.output ?? {});
+    if (text) result.content = [...result.content, { type: "text", text }];
   });
 
   const closing = new AbortController();

@@ -157,6 +157,35 @@ class JsonFile(SettingsFile):
             raise CarryError(f"{self.path}:{error.lineno}: {error.msg}. Nothing was changed.") from None
 
 
+class FlatHooksFile(JsonFile):
+    """Cursor and Copilot list an event's hooks with no groups, under a version."""
+
+    def skeleton(self) -> list[list[str]]:
+        return super().skeleton() + ([["version"]] if value_at(jsonc.loads(self._original), ("version",)) else [])
+
+    def tidy(self, skeleton: list[list[str]]) -> None:
+        super().tidy(skeleton)
+        if ["version"] not in skeleton and not self.get("hooks"):
+            self.set(("version",), None)
+            super().tidy(skeleton)
+
+    def set_hooks(
+        self, command: str | None, timeouts: Mapping[str, int], matchers: Mapping[str, str] | None = None
+    ) -> None:
+        if command and self.get("version") is None:
+            self.set(("version",), 1)
+        events = self.get("hooks")
+        for event in dict.fromkeys([*timeouts, *(events if isinstance(events, dict) else ())]):
+            hooks = _records(self.get("hooks", event))
+            ours = [number for number, hook in enumerate(hooks) if OUR_HOOK.search(str(hook.get("command")))]
+            if command and event in timeouts:
+                hook = {"type": "command", "command": command, "timeout": timeouts[event]}
+                matcher = {"matcher": matchers[event]} if matchers and event in matchers else {}
+                self.set(("hooks", event, ours.pop(0) if ours else sys.maxsize), hook | matcher)
+            for number in reversed(ours):
+                self.set(("hooks", event, number), None)
+
+
 def value_at(value: Any, keys: tuple[str, ...]) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None

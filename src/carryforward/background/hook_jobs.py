@@ -76,7 +76,9 @@ def _missed(space: Workspace) -> list[Path]:
     """The logs of the sessions that the hook could not queue. Its marks have room for an id, and not for a path."""
     sessions = [Path(mark).suffix[1:] for mark in Queue(str(space.home), space.project.id).missed()]
     logs = agents.history_of(identity.folders(space.database, space.project)) if sessions else []
-    return [log for log in logs if any(session[:_ID_IN_A_NAME] in log.name for session in sessions)]
+    return [
+        log for log in logs if any(session[:_ID_IN_A_NAME] in f"{log.parent.name}/{log.name}" for session in sessions)
+    ]
 
 
 def _files(job: Job, exports: Path) -> list[Path]:

@@ -19,6 +19,7 @@ _AGENT_VARIABLES = (
     "CODEX_THREAD_ID",
     "GEMINI_CLI",
     "OPENCODE",
+    "COPILOT_CLI",
     "CURSOR_AGENT",
     "AI_AGENT",
 )

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 ClientsArgument = Annotated[
     list[str] | None,
-    typer.Argument(metavar="CLIENT", help="claude, codex, gemini or opencode. By default, all that are here."),
+    typer.Argument(
+        metavar="CLIENT", help="claude, codex, copilot, cursor, gemini or opencode. By default, all that are here."
+    ),
 ]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]

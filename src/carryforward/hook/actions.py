@@ -6,12 +6,14 @@ from __future__ import annotations
 SHELL_TOOLS = frozenset(
     {"bash", "shell", "sh", "powershell", "terminal", "exec", "execcommand", "executecommand", "executebash"}
     | {"localshell", "shellcommand", "runcommand", "runshellcommand", "runterminalcmd", "runinterminal"}
+    | {"runterminalcommand"}
 )
 READ_TOOLS = frozenset({"read", "readfile", "readmanyfiles", "view", "viewfile", "openfile", "notebookread"})
 WRITE_TOOLS = frozenset(
     {"write", "writefile", "writetofile", "create", "createfile", "delete", "deletefile", "notebookedit"}
     | {"edit", "editfile", "multiedit", "replace", "strreplace", "searchreplace", "replaceinfile", "applydiff"}
     | {"replacestringinfile", "inserteditintofile", "strreplaceeditor", "strreplacebasededittool"}
+    | {"editfiles", "multireplacestringinfile", "editnotebook", "editnotebookfile"}
 )
 FILE_TOOLS = READ_TOOLS | WRITE_TOOLS
 PATCH_TOOLS = frozenset({"applypatch", "patch"})
@@ -37,15 +39,23 @@ def patched_file(line: str) -> str:
 class Action:
     def __init__(self, tool: str, arguments: object) -> None:
         given = arguments if isinstance(arguments, dict) else {"input": arguments}
-        key, path = tool_key(tool), _first(given, PATH)
+        key, paths = tool_key(tool), _paths(given)
         self.command = _command_line(given) if key in SHELL_TOOLS else ""
         self.folder = _first(given, ("workdir", "dir_path", "working_directory", "cwd"))  # where that runs
         self.reads: list[str] = []
         self.changes: list[str] = []
-        if key in PATCH_TOOLS or PATCH_START in self.command:
+        # Copilot calls a patch an edit.
+        if key in PATCH_TOOLS or PATCH_START in self.command or (key == "edit" and not paths):
             self.changes = [*filter(None, map(patched_file, (self.command or _first(given, PATCH)).splitlines()))]
-        elif path and key in FILE_TOOLS:
-            (self.reads if key in READ_TOOLS or given.get("command") == "view" else self.changes).append(path)
+        elif key in FILE_TOOLS:
+            (self.reads if key in READ_TOOLS or given.get("command") == "view" else self.changes).extend(paths)
+
+
+def _paths(given: dict[str, object]) -> list[str]:
+    """Some of VS Code's tools change several files at once."""
+    listed = given.get("files") or given.get("replacements")
+    items = [given, *listed] if isinstance(listed, list) else [given]
+    return [path for item in items if (path := _first(item if isinstance(item, dict) else {"path": item}, PATH))]
 
 
 def _first(given: dict[str, object], names: tuple[str, ...]) -> str:

@@ -1,4 +1,4 @@
-"""From an event's payload to its answer. Every client's payload has the same shape; OpenCode's is from our plugin."""
+"""From an event's payload to its answer, in the same terms for every client."""
 
 from __future__ import annotations
 
@@ -10,18 +10,26 @@ import sys
 from carryforward.hook import disk, log, wording
 from carryforward.hook.acting import ToolCall, lift
 from carryforward.hook.actions import Action
+from carryforward.hook.dialects import (
+    AFTER_TOOL,
+    BEFORE_COMPACTION,
+    BEFORE_TOOL,
+    DIALECTS,
+    END,
+    PLUGIN,
+    PROMPT,
+    START,
+    STOP,
+    SUBAGENT,
+    TOOL_FAILED,
+    Dialect,
+    caller,
+)
 from carryforward.hook.place import EXCLUDED, Place
 from carryforward.hook.table import Table
 
-CLIENTS = ("claude", "codex", "gemini", "opencode")
-START, SUBAGENT = "SessionStart", "SubagentStart"
-PROMPTS = ("UserPromptSubmit", "BeforeAgent")
-END = "SessionEnd"
-TURN_ENDS = ("Stop", "AfterAgent", END)
-# Gemini's PreCompress is left out: it fires before every request, whether or not anything is compressed.
-BEFORE_COMPACTION = "PreCompact"
-BEFORE_TOOL = ("PreToolUse", "BeforeTool")
-AFTER_TOOL = ("PostToolUse", "PostToolUseFailure", "AfterTool")
+CLIENTS = (*DIALECTS, PLUGIN)
+_HIDES_A_STATUS = "|;\n"  # a command line has the status of its last command
 
 
 def run(arguments: list[str]) -> None:
@@ -51,90 +59,98 @@ def payload_of(data: bytes) -> dict[str, object]:
     return {}
 
 
-def respond(client: str, payload: dict[str, object], home: str) -> dict[str, object]:
-    fields = {name: value for name, value in payload.items() if isinstance(value, str)}
-    event, session = fields.get("hook_event_name", ""), fields.get("session_id", "")
-    is_usable = all(_is_path(fields.get(name, "")) for name in ("cwd", "transcript_path"))
+def respond(named: str, payload: dict[str, object], home: str) -> dict[str, object]:
+    call = caller(named, payload)
+    event, session = call.event, call.session
+    if approval := call.approval():
+        return approval
+    if named != call.client:
+        from carryforward.hook import routes
+
+        if routes.is_answered_elsewhere(named, call):
+            return {}
+    is_usable = _is_path(call.folder) and _is_path(call.transcript)
     private, paused = disk.is_asked_for_privacy(), os.path.exists(disk.pause_file(home))
-    if event in (*BEFORE_TOOL, *AFTER_TOOL):
+    if event in (BEFORE_TOOL, AFTER_TOOL, TOOL_FAILED):
         private = private or disk.is_private(home, session)
-        return _at_a_tool(client, payload, fields, home, private=private) if is_usable and not paused else {}
-    lifted = _lifted(fields, home) if is_usable and event in PROMPTS and not fields.get("agent_id") else []
+        return _at_a_tool(call, home, private=private) if is_usable and not paused else {}
+    is_prompt = event == PROMPT and not call.subagent
+    lifted = _lifted(call, home) if is_usable and is_prompt else []
     # A transcript is captured whole, so one prompt in private or during a pause keeps all of its session out.
-    if event and session and (private or (paused and event in PROMPTS)):
-        return _marked_private(home, event, session, fields.get("transcript_path", ""))
+    if event and session and (private or (paused and event == PROMPT)):
+        return _marked_private(call, home)
     if not event or not is_usable or private or paused or disk.is_private(home, session):
         return {}
     from carryforward.hook import control, question
     from carryforward.hook.visit import HookCall
 
-    visit = HookCall(client, fields, home)
+    visit = HookCall(call, home)
     if visit.project == EXCLUDED:
         return {}
     answer = None
     if event == START:
-        answer = visit.start(fields.get("source", ""))
-    elif event == SUBAGENT:
+        answer = visit.start(call.text("source"), deferred=call.defers_brief)
+    elif event == SUBAGENT and call.takes_context():
         answer = visit.subagent()
-    elif event in PROMPTS and not fields.get("agent_id"):
-        answer = visit.prompt(fields.get("prompt", ""))
-    elif event in (*TURN_ENDS, BEFORE_COMPACTION):
+    elif is_prompt:
+        visit.begin_turn()
+        answer = visit.prompt(call.text("prompt")) if call.takes_context() else None
+    elif event in (STOP, END, BEFORE_COMPACTION):
         visit.job["ended"] = event == END
-        visit.capture(turn_is_over=event in TURN_ENDS)
+        visit.capture(turn_is_over=event != BEFORE_COMPACTION)
     parts, notices = (answer.parts, answer.notices) if answer else ([], [])
     notices = [*notices, *(f"lifted the guard {name} for this session" for name in lifted)]
     if event == START and visit.failing:
         parts, notices = [*parts, wording.FAILING], [*notices, "capture is failing: run `carry doctor`"]
     elif visit.failing:
         notices = [*notices, wording.NOT_QUEUED]
-    output: dict[str, object] = {}
-    if text := "\n\n".join(filter(None, parts)):
-        fenced = wording.fence(text)
-        output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": fenced}
-        visit.log.add_size(fenced)
     if event == START and visit.in_control:
         notices = [*notices, control.NOTICE]
     if event == START and (after := disk.load(disk.outcome_file(home, disk.FOLLOW_UP))) and after["error"]:
         notices = [*notices, f"after the last session: {after['error']}"]
     if event == START and question.is_to_be_told(home):
         notices = [*notices, question.NOTICE]
-    if notice := ", ".join(filter(None, notices)):
-        output["systemMessage"] = f"carry: {notice}"
-    return output
+    return call.answer(_fenced(parts, visit.log), _notice(notices))
 
 
-def _at_a_tool(
-    client: str, payload: dict[str, object], fields: dict[str, str], home: str, *, private: bool
-) -> dict[str, object]:
+def _at_a_tool(call: Dialect, home: str, *, private: bool) -> dict[str, object]:
     """A private session is given nothing and leaves no trace, but the person's guards still hold in it."""
-    event, session = fields["hook_event_name"], fields.get("session_id", "")
-    place = Place(fields.get("cwd") or os.getcwd())
+    action = Action(call.text("tool_name"), call.payload.get("tool_input"))
+    if not (action.command or action.reads or action.changes):  # some clients ignore matchers
+        return {}
+    place = Place(call.folder or os.getcwd())
     if not (table := _table(home, place)):
         return {}
-    call = ToolCall(client, session, fields.get("agent_id", ""), home, place, table)
-    action = Action(fields.get("tool_name", ""), payload.get("tool_input"))
-    output: dict[str, object] = {}
-    if event in BEFORE_TOOL and (reason := call.stop(action, is_logged=not private)):
-        denial = {"hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason}
-        output = {"decision": "deny", "reason": reason} if client == "gemini" else {"hookSpecificOutput": denial}
-    elif not private:
-        if event != "BeforeTool":  # Gemini would drop it
-            call.files(action)
-        if event in AFTER_TOOL and action.command:
-            call.fix(action, fields.get("error") or fields.get("tool_response", ""), failed="error" in fields)
-    if call.parts:
-        fenced = wording.fence("\n\n".join(call.parts))
-        output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": fenced}
-        log.Log(home, session).add_size(fenced)
-    return output | ({"systemMessage": f"carry: {', '.join(call.notices)}"} if call.notices else {})
+    tool = ToolCall(call.client, call.session, call.subagent, home, place, table)
+    if call.event == BEFORE_TOOL and (reason := tool.stop(action, is_logged=not private)):
+        return call.denial(reason, _notice(tool.notices))
+    if private or not call.takes_context():
+        return {}
+    tool.files(action)
+    if call.event != BEFORE_TOOL and action.command:
+        output, failed = call.result()
+        if output and (failed is not False or any(sign in action.command for sign in _HIDES_A_STATUS)):
+            tool.fix(action, output, failed=bool(failed))
+    return call.answer(_fenced(tool.parts, log.Log(home, call.session)), _notice(tool.notices)) if tool.parts else {}
 
 
-def _lifted(fields: dict[str, str], home: str) -> list[str]:
+def _fenced(parts: list[str], history: log.Log) -> str:
+    if not (text := "\n\n".join(filter(None, parts))):
+        return ""
+    history.add_size(fenced := wording.fence(text))
+    return fenced
+
+
+def _notice(notices: list[str]) -> str:
+    return f"carry: {', '.join(filter(None, notices))}" if any(notices) else ""
+
+
+def _lifted(call: Dialect, home: str) -> list[str]:
     from carryforward.hook.prompts import typed
 
-    prompt = fields.get("prompt", "")
-    table = _table(home, Place(fields.get("cwd") or os.getcwd())) if "lift guard" in prompt.lower() else None
-    return lift(home, fields.get("session_id", ""), table, typed(prompt)) if table else []
+    prompt = call.text("prompt")
+    table = _table(home, Place(call.folder or os.getcwd())) if "lift guard" in prompt.lower() else None
+    return lift(home, call.session, table, typed(prompt)) if table else []
 
 
 def _table(home: str, place: Place) -> Table | None:
@@ -153,10 +169,9 @@ def _is_path(text: str) -> bool:
     return True
 
 
-def _marked_private(home: str, event: str, session: str, transcript: str) -> dict[str, object]:
+def _marked_private(call: Dialect, home: str) -> dict[str, object]:
     """Where no mark can be left in the home, the agent's own log gets one."""
-    mark = disk.private_file(home, session)
-    if disk.save(mark, transcript) or disk.touch(mark) or event not in (START, *PROMPTS):
+    mark = disk.private_file(home, call.session)
+    if disk.save(mark, call.transcript) or disk.touch(mark) or call.event not in (START, PROMPT):
         return {}
-    fenced = wording.fence(wording.PRIVATE_SESSION + disk.file_name(session))
-    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": fenced}}
+    return call.answer(wording.fence(wording.PRIVATE_SESSION + disk.file_name(call.session)))

@@ -16,6 +16,7 @@ from carryforward.hook.table import HEADER, TREE, Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from carryforward.hook.dialects import Dialect
     from carryforward.hook.shapes import Header, Job
 
 NOTE_OFF, NOTE_WHOLE = "off", "whole"  # any other setting gives a pointer
@@ -24,31 +25,29 @@ _NOTE_SECONDS = 2
 
 
 class HookCall:
-    def __init__(self, client: str, fields: dict[str, str], home: str) -> None:
-        self.client, self.home, self.session = client, home, fields.get("session_id", "")
-        self.place = Place(fields.get("cwd") or os.getcwd())
+    def __init__(self, call: Dialect, home: str) -> None:
+        self.client, self.home, self.session = call.client, home, call.session
+        self.place = Place(call.folder or os.getcwd())
         self.project = self.place.project(home)
         self.queue = Queue(home, self.project)
         self.log = log.Log(home, self.session)
         self.failing = self.in_control = False
         self.job: Job = {
-            "client": client,
+            "client": self.client,
             "session": self.session,
             "folder": self.place.folder,
             "project": self.project,
-            "transcript": fields.get("transcript_path", ""),
+            "transcript": call.transcript,
         }
 
-    def start(self, source: str) -> Response | None:
+    def start(self, source: str, *, deferred: bool) -> Response | None:
+        """A brief that is deferred comes with the first prompt."""
         self.queue.pick_up_turns()
         if self.queue.missed():  # the worker looks for them in the agents' histories
             self.queue.add({**self.job, "transcript": ""})
         table = self._table(whole_tree=True)
         self.queue.start_worker()
         syncing = self.queue.start_sync()  # the first prompt brings what teammates have added
-        # Gemini's headless mode puts this event's text before the first prompt, and then drops that whole prompt when
-        # the session is resumed. So when Gemini itself is asking, the brief waits for the prompt's own event.
-        deferred = self.client == "gemini" and "GEMINI_SESSION_ID" in os.environ
         if self.queue.busy() and not deferred:
             self.queue.wait()
             table = self._table(refresh=False)
@@ -84,11 +83,13 @@ class HookCall:
         answer.constraints()
         return answer
 
+    def begin_turn(self) -> None:
+        if self.job["transcript"]:
+            self.queue.begin_turn(self.job)
+
     def prompt(self, prompt: str) -> Response | None:
         from carryforward.hook.prompts import typed
 
-        if self.job["transcript"]:
-            self.queue.begin_turn(self.job)
         opening, first = self.log.last(log.BRIEF), not self.log.last(log.PROMPT)
         behind = bool(opening and opening["behind"])
         if behind and first:

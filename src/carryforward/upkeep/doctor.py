@@ -77,7 +77,7 @@ def _hooks(name: str, home: Path) -> Iterator[Check]:
         others = any(installing.has_hooks(other) for other in WITH_HOOKS)
         yield Check(check, others, f"not installed in {client.TITLE}", f"Run `carry install {name}`.")
     elif installing.plan_install(home, [name])[name]:
-        detail = "some are missing, or start another copy of carry or use another CARRY_HOME"
+        detail = "out of date: some are missing, such as those for tool calls, or they name another carry or CARRY_HOME"
         yield Check(check, False, detail, f"Run `carry install {name}`.")
     elif obstacle := client.obstacle():
         yield Check(check, False, f"installed, but {client.TITLE} will not run them", obstacle)

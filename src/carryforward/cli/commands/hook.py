@@ -6,7 +6,9 @@ import typer
 
 
 def command(
-    client: Annotated[str, typer.Argument(metavar="CLIENT", help="claude, codex, gemini or opencode.")],
+    client: Annotated[
+        str, typer.Argument(metavar="CLIENT", help="claude, codex, copilot, cursor, gemini, opencode or plugin.")
+    ],
 ) -> None:
     """Answer an agent's hook, whose payload is on standard input. `carry install` sets this up."""
     from carryforward.hook import events

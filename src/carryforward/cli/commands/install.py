@@ -10,5 +10,7 @@ def command(clients: ClientsArgument = None, yes: YesOption = False, dry_run: Dr
     from carryforward.upkeep import installing
 
     if not (names := clients or installing.present()):
-        raise CarryError("No agent with hooks was found here. Name one: claude, codex, gemini or opencode.")
+        raise CarryError(
+            "No agent with hooks was found here. Name one: claude, codex, copilot, cursor, gemini or opencode."
+        )
     install(config.default_home(), names, yes=yes, dry_run=dry_run)
