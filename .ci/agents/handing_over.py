@@ -56,6 +56,7 @@ def work(client: str, machine: Machine) -> list[Call]:
         "gemini": (Call("write_file", {"file_path": path, "content": CODE}), "run_shell_command", "command"),
         "opencode": (Call("write", {"filePath": path, "content": CODE}), "bash", "command"),
         "opencode2": (Call("write", {"path": path, "content": CODE}), "shell", "command"),
+        "copilot": (Call("create", {"path": path, "file_text": CODE}), "bash", "command"),
     }[client]
     return [write, Call(shell, {argument: CHECK})]
 
@@ -89,6 +90,7 @@ def until(happened: Callable[[], object]) -> None:
 def is_logged(machine: Machine, words: str) -> bool:
     """A client may send its request before it has written its log."""
     patterns = ".claude/projects/*/*.jsonl", ".codex/sessions/**/*.jsonl", ".gemini/tmp/*/chats/*", "**/opencode.db*"
+    patterns += (".copilot/session-state/*/events.jsonl",)
     return any(words.encode() in log.read_bytes() for pattern in patterns for log in machine.home.glob(pattern))
 
 

@@ -10,6 +10,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+import at_tools
 import handing_over
 import routes
 from machine import Machine, install, recalled
@@ -20,7 +21,7 @@ OTHER_RULE = "From now on, never commit generated files to the repository."
 ERRAND = "What time is it?"
 SHELLS = {"claude": ("Bash", "command"), "codex": ("exec_command", "cmd")}
 RESUME = {"claude": ("-c",), "codex": ("resume", "--last", "-"), "gemini": ("-r", "latest"), "opencode": ("-c",)}
-RESUME["opencode2"] = RESUME["opencode"]
+RESUME |= {"opencode2": ("-c",), "copilot": ("--continue",)}
 
 
 def two_sessions(client: str, machine: Machine) -> None:
@@ -32,7 +33,7 @@ def two_sessions(client: str, machine: Machine) -> None:
     requests = machine.session(client, ERRAND, *wait)  # at once: the worker may still be at it
     request = requests[0]
     assert recalled(request).count("with pnpm") == 1, recalled(request)
-    assert re.search(r"mcp_+carry|carry_search|tools\.carry", requests[len(wait)]), (
+    assert re.search(r"mcp_+carry|carry[_-]search|tools\.carry", requests[len(wait)]), (
         "the MCP server's tools were not offered"
     )
 
@@ -69,6 +70,7 @@ def package_gone(client: str, machine: Machine) -> None:
     script = machine.run("sh", "-c", "command -v carry").strip()
     machine.run("carry", "install", client.removesuffix("2"))
     patterns = (".*/settings.json", ".claude.json", ".codex/*", ".config/opencode/*.json", ".config/opencode/*/*.js")
+    patterns += (".copilot/hooks/*",)
     changed = 0
     for path in (path for pattern in patterns for path in machine.home.glob(pattern) if path.is_file()):
         text = path.read_text(encoding="utf-8")
@@ -76,7 +78,10 @@ def package_gone(client: str, machine: Machine) -> None:
         path.write_text(text.replace(script, str(machine.home / "gone/carry")), encoding="utf-8")
     if client == "codex":
         machine.trust_codex_hooks()
-    assert changed and ERRAND in machine.session(client, ERRAND)[0]
+    requests = machine.session(
+        client, ERRAND, at_tools.shell(client, "echo $((6*7))done"), options=handing_over.MAY_WRITE.get(client, ())
+    )
+    assert changed and ERRAND in requests[0] and "42done" in requests[1]
 
 
 def ten_rounds(machine: Machine) -> None:
@@ -207,7 +212,9 @@ def fifty_sessions_leave_nothing_running(machine: Machine) -> None:
 
 def main(modules: str, *words: str) -> None:
     scenes = {
-        f"{scene.__name__} {name}": partial(scene, name) for scene in (two_sessions, package_gone) for name in RESUME
+        f"{scene.__name__} {name}": partial(scene, name)
+        for scene in (two_sessions, package_gone, at_tools.at_tool_calls)
+        for name in RESUME
     }
     scenes |= {f"a_script_gives_no_orders {name}": partial(a_script_gives_no_orders, name) for name in SHELLS}
     scenes |= {
@@ -220,6 +227,8 @@ def main(modules: str, *words: str) -> None:
         handing_over.handover_while_claude_works_and_once_its_quota_is_gone,
         handing_over.handover_after_claude_compacts,
         routes.claude_reads_through_its_plugin,
+        at_tools.copilot_delegates_and_has_the_agents_authority,
+        at_tools.powershell_runs_the_hooks,
         ten_rounds,
         claude_compacts_delegates_and_is_killed,
         opencode_is_upgraded_forks_and_delegates,

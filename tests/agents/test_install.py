@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carryforward.agents import jsonc
+from carryforward.agents import gemini, jsonc
+from carryforward.agents.launcher import Launcher
 
-ALL = ("claude", "codex", "gemini", "opencode")
+ALL = ("claude", "codex", "gemini", "opencode", "copilot", "cursor")
 OTHER = {"hooks": [{"type": "command", "command": "other-tool notify"}]}
 THEIRS = {
     ".claude/settings.json": json.dumps({"model": "large", "hooks": {"Stop": [OTHER], "PreCompact": []}}, indent=4),
@@ -17,6 +18,7 @@ THEIRS = {
     ".codex/config.toml": '# mine\nmodel = "m" # the fast one\n\n[mcp_servers.other]\ncommand = "o"\n\n[tui]\nx = 1\n',
     ".gemini/settings.json": '\ufeff{\r\n  // the look\r\n  "theme": "dark" // easy on the eyes\r\n}\r\n',
     ".config/opencode/opencode.jsonc": '{\n  /* mine */\n  "share": "disabled",\n}\n',
+    ".cursor/hooks.json": '{"version": 1, "hooks": {"stop": [{"command": "other-tool notify"}]}}',
 }
 
 
@@ -36,12 +38,15 @@ def write(files):
         (Path.home() / name).write_bytes(text.encode())
 
 
-@pytest.mark.parametrize("before", [THEIRS, {}, {".claude/settings.json": "{}\n", ".codex/config.toml": 'a = "b"\n'}])
+@pytest.mark.parametrize(
+    "before",
+    [THEIRS, {}, {".claude/settings.json": "{}\n", ".codex/config.toml": 'a = "b"\n', ".cursor/hooks.json": "{}"}],
+)
 def test_install_twice_then_uninstall_leaves_every_byte_as_it_was(carry, before):
     write(before)
     assert carry("install", *ALL).status == 0
     once = snapshot()
-    assert carry("install", *ALL).out.count("already installed") == 4
+    assert carry("install", *ALL).out.count("already installed") == len(ALL)
     assert snapshot() == once
     assert carry("uninstall").status == 0
     assert snapshot() == before
@@ -58,8 +63,30 @@ def test_ours_go_after_the_hooks_of_others_and_comments_stay(carry):
     assert tomllib.loads(now[".codex/config.toml"])["mcp_servers"]["carry"]["args"][-1] == "mcp"
     assert '"dark", // easy on the eyes\r\n' in now[".gemini/settings.json"]
     assert jsonc.loads(now[".gemini/settings.json"])["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"] == 10_000
+    assert [hook["command"][-19:] for hook in json.loads(now[".cursor/hooks.json"])["hooks"]["stop"]] == [
+        "other-tool notify",
+        "hook cursor || true",
+    ]
     assert "hook claude" in out and "/hooks" in out
     assert "theirs-alone" not in out
+
+
+def test_an_upgrade_on_windows_replaces_the_old_command_and_adds_the_tool_hooks(carry, monkeypatch):
+    old = {"type": "command", "command": '"C:/My Tools/carry.exe" hook gemini || exit 0'}
+    hooks = {"SessionStart": [{"hooks": [old]}], "AfterTool": [{"matcher": "glob", "hooks": [*OTHER["hooks"], old]}]}
+    write({".gemini/settings.json": json.dumps({"hooks": hooks})})
+    finding = next(row for row in carry("doctor", "--json").json if row["check"] == "gemini hooks")
+    assert "tool calls" in finding["detail"] and finding["fix"] == "Run `carry install gemini`."
+    monkeypatch.setattr("sys.platform", "win32")
+    (planned,) = gemini.plan(Launcher(("C:\\Ann's Tools\\carry.exe",), {"CARRY_HOME": "D:\\a b"}))
+    command = "Set-Item env:CARRY_HOME 'D:\\a b'; & 'C:\\Ann''s Tools\\carry.exe' hook gemini; exit 0"
+    ours = [{"type": "command", "command": command, "timeout": 10_000}]
+    assert planned.get("hooks", "SessionStart") == [{"hooks": ours}]
+    assert planned.get("hooks", "AfterTool") == [
+        {"matcher": "glob", **OTHER},
+        {"matcher": "^(run_shell_command|write_file|replace|read_file)$", "hooks": ours},
+    ]
+    assert len(planned.hooks()) == 6
 
 
 def test_a_dry_run_shows_the_changes_and_makes_none(carry):
