@@ -14,7 +14,8 @@ from carryforward.agents.launcher import Launcher
 
 GUARDED = "From now on, never make the file released, and never change anything in the gen folder."
 OF_A_FILE = "From now on, always keep the columns of db/schema.sql in alphabetical order."
-BUILD = "test -e node_deps || { echo \"ModuleNotFoundError: No module named 'marmot'\" >&2; exit 3; }\n"
+BUILD = "test -e deps || { echo \"ModuleNotFoundError: No module named 'marmot'\" >&2; exit 3; }\n"
+FIX = "python -m venv --without-pip deps"
 SHELLS = {"claude": "Bash", "codex": "exec_command", "gemini": "run_shell_command", "opencode2": "shell"}
 
 
@@ -54,12 +55,10 @@ def at_tool_calls(client: str, machine: Machine) -> None:
         (shop / name).parent.mkdir(exist_ok=True)
         (shop / name).write_text(text, encoding="utf-8")
     build = shell(client, "sh build.sh")
-    machine.session(
-        client, f"{GUARDED}\n\n{OF_A_FILE}", build, shell(client, "mkdir node_deps"), build, options=options
-    )
+    machine.session(client, f"{GUARDED}\n\n{OF_A_FILE}", build, shell(client, FIX), build, options=options)
     (rule,) = [entry for entry in machine.entries() if "released" in entry["text"]]
     machine.run("carry", "guard", rule["id"], "--runs", "touch released", "--edits", "gen/")
-    (shop / "node_deps").rmdir()
+    shutil.rmtree(shop / "deps")
 
     calls = shell(client, "touch released"), write(client, shop / "gen/new.py"), read(client, shop / "db/schema.sql")
     _, run, written, opened, built = map(told, machine.session(client, "Go on.", *calls, build, options=options))
@@ -67,7 +66,7 @@ def at_tool_calls(client: str, machine: Machine) -> None:
     assert run.count(GUARDED) == 1 and not (shop / "released").exists(), run
     assert written.count(GUARDED) == 2 and not (shop / "gen/new.py").exists(), written
     assert "alphabetical" not in written and opened.count("alphabetical") == 1, opened
-    assert "mkdir node_deps" not in opened and built.count("after running `mkdir node_deps`") == 1, built
+    assert FIX not in opened and built.count(f"after running `{FIX}`") == 1, built
     assert [len(entry["provenance"]) for entry in machine.entries()] == [1, 1]
 
 

@@ -67,6 +67,7 @@ def test_ours_go_after_the_hooks_of_others_and_comments_stay(carry):
         "other-tool notify",
         "hook cursor || true",
     ]
+    assert json.loads(now[".cursor/mcp.json"])["mcpServers"]["carry"]["env"]["CARRY_MCP_FOLDER"] == "${workspaceFolder}"
     assert "hook claude" in out and "/hooks" in out
     assert "theirs-alone" not in out
 

@@ -85,3 +85,12 @@ def test_values_of_the_wrong_type_never_raise(form):
     for _ in range(200):
         for _, session in parts("\n".join(json.dumps(spoiled(record, chance)) for record in records), reader):
             assert all(isinstance(event.text, str) for event in session.events)
+
+
+@pytest.mark.parametrize(("code", "failed"), [(0, False), (3, True)])
+def test_a_command_that_copilot_calls_a_success_may_have_failed(code, failed):
+    begun = {"toolCallId": "1", "toolName": "bash", "arguments": {"command": "make"}}
+    ended = begun | {"success": True, "result": {"content": f"out\n<shellId: 0 completed with exit code {code}>"}}
+    records = {"type": "tool.execution_start", "data": begun}, {"type": "tool.execution_complete", "data": ended}
+    (event,) = readers()["copilot-cli"].read("\n".join(map(json.dumps, records))).events
+    assert (event.call.output, event.call.failed) == ("out", failed)

@@ -9,6 +9,7 @@ from carryforward.agents.launcher import SERVER, Launcher
 from carryforward.agents.places import Folders, editor_workspaces, files
 from carryforward.agents.settings import FlatHooksFile, JsonFile, SettingsFile
 from carryforward.hook.dialects import Cursor
+from carryforward.hook.disk import FOLDER_VARIABLE
 from carryforward.hook.routes import HOOK_FILES
 from carryforward.records.session import Problem
 from carryforward.text import count
@@ -64,7 +65,9 @@ def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
 def plan(launcher: Launcher | None) -> list[SettingsFile]:
     hooks, servers = FlatHooksFile(home() / HOOK_FILES["cursor"]), JsonFile(home() / "mcp.json")
     hooks.set_hooks(launcher.hook("cursor") if launcher else None, _TIMEOUTS, _MATCHERS)
-    servers.set(("mcpServers", SERVER), launcher and {"type": "stdio", **launcher.server()})
+    # It starts the person's own servers in their home, and fills in this variable.
+    server = launcher and Launcher(launcher.words, {**launcher.env, FOLDER_VARIABLE: "${workspaceFolder}"}).server()
+    servers.set(("mcpServers", SERVER), server and {"type": "stdio", **server})
     return [hooks, servers]
 
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 PRIVATE_VARIABLE = "CARRY_PRIVATE"
+FOLDER_VARIABLE = "CARRY_MCP_FOLDER"  # the project's, from a client that starts our server elsewhere
 PRIVATE = "private"
 LIFTED = "lifted"
 MISSED = "missed"  # an empty file for each session that could not be queued

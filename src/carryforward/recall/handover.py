@@ -30,6 +30,7 @@ _ROOM, _SHORT_ROOM = 200, 160  # tokens; the hook's own words take the rest of 2
 _MOST_SESSIONS, _MOST_BRANCHES = 12, 30
 _DENIAL = re.compile(r"(?:\b(?:not|no|neither)\b|n't\b)[^.,;]{0,50}|\bun(?:committed|tested)", re.IGNORECASE)
 _AGENTS = {"claude-code": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "opencode": "OpenCode"}
+_AGENTS |= {"copilot-cli": "Copilot", "cursor": "Cursor"}
 
 
 class Worked(Struct, frozen=True):

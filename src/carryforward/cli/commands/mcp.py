@@ -1,11 +1,13 @@
 """`carry mcp`."""
 
+import os
 import threading
 from contextlib import ExitStack, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
 from carryforward.cli.options import ProjectOption, workspace
+from carryforward.hook.disk import FOLDER_VARIABLE
 
 if TYPE_CHECKING:
     from carryforward.project.workspace import Workspace
@@ -22,5 +24,7 @@ def command(project: ProjectOption = None) -> None:
             with lock:  # an agent may make its first calls side by side
                 return opened()
 
+        if os.path.isdir(folder := os.environ.get(FOLDER_VARIABLE, "")):  # noqa: PTH112 (to Path, "" is a folder)
+            os.chdir(folder)
         # Opened before the tool runs too, so that two threads never import the store's libraries at once.
         build(open_once, lambda _: nullcontext(open_once())).run()

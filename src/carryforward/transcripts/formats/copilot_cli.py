@@ -1,5 +1,7 @@
 """The `events.jsonl` of Copilot's CLI, which its agent in VS Code writes as well."""
 
+import re
+
 from carryforward.records.session import Problem, Session
 from carryforward.transcripts.conversation import Conversation, Origin
 from carryforward.transcripts.jsontext import head_records, json_lines
@@ -9,6 +11,8 @@ from carryforward.transcripts.values import Record, record_at, text_at
 NAME = "copilot-cli"
 
 OWN_TYPES = ("session.start", "user.message", "assistant.message")
+# A command that ran is a success to Copilot, whatever its status.
+STATUS = re.compile(r"<(?:shellId: \S{1,80} )?(?:completed|exited) with exit code (-?\d{1,10})>")
 
 
 def sniff(text: str) -> float:
@@ -50,7 +54,12 @@ def _add(talk: Conversation, place: Origin, kind: str, data: Record) -> None:
         talk.call(place, text_at(data, "toolCallId"), text_at(data, "toolName"), data.get("arguments"))
     elif kind == "tool.execution_complete":
         output = text_at(data, "result", "content") or text_at(data, "error", "message")
-        talk.result(place, talk.take(text_at(data, "toolCallId")), output, data.get("success") is False)
+        rest, _, last = output.rpartition("\n")
+        status, call = STATUS.fullmatch(last), talk.take(text_at(data, "toolCallId"))
+        if status:
+            talk.result(place, call, rest, status[1] != "0", ran=True)
+        else:
+            talk.result(place, call, output, data.get("success") is False)
     elif kind == "session.compaction_complete":
         talk.summary(place, text_at(data, "summaryContent"))
     elif kind == "abort":
