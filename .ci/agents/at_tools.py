@@ -15,7 +15,7 @@ from carryforward.agents.launcher import Launcher
 GUARDED = "From now on, never make the file released, and never change anything in the gen folder."
 OF_A_FILE = "From now on, always keep the columns of db/schema.sql in alphabetical order."
 BUILD = "test -e deps || { echo \"ModuleNotFoundError: No module named 'marmot'\" >&2; exit 3; }\n"
-FIX = "python -m venv --without-pip deps"
+FIX = "tar cf deps db"
 SHELLS = {"claude": "Bash", "codex": "exec_command", "gemini": "run_shell_command", "opencode2": "shell"}
 
 
@@ -58,7 +58,7 @@ def at_tool_calls(client: str, machine: Machine) -> None:
     machine.session(client, f"{GUARDED}\n\n{OF_A_FILE}", build, shell(client, FIX), build, options=options)
     (rule,) = [entry for entry in machine.entries() if "released" in entry["text"]]
     machine.run("carry", "guard", rule["id"], "--runs", "touch released", "--edits", "gen/")
-    shutil.rmtree(shop / "deps")
+    (shop / "deps").unlink()
 
     calls = shell(client, "touch released"), write(client, shop / "gen/new.py"), read(client, shop / "db/schema.sql")
     _, run, written, opened, built = map(told, machine.session(client, "Go on.", *calls, build, options=options))
