@@ -10,6 +10,8 @@ from carryforward.agents import gemini, jsonc
 from carryforward.agents.launcher import Launcher
 
 ALL = ("claude", "codex", "gemini", "opencode", "copilot", "cursor")
+CODEX_EVENTS = ["session_start", "subagent_start", "user_prompt_submit", "stop", "pre_compact", "session_end"]
+CODEX_EVENTS += ["pre_tool_use", "post_tool_use"]
 OTHER = {"hooks": [{"type": "command", "command": "other-tool notify"}]}
 THEIRS = {
     ".claude/settings.json": json.dumps({"model": "large", "hooks": {"Stop": [OTHER], "PreCompact": []}}, indent=4),
@@ -141,13 +143,13 @@ def test_doctor_follows_codex_from_no_hooks_to_trusted_ones_and_back(carry, monk
     carry("install")
     assert not finding()["ok"] and "/hooks" in finding()["fix"]
     with (Path.home() / ".codex/config.toml").open("a", encoding="utf-8") as config:
-        for event in ("session_start", "subagent_start", "user_prompt_submit", "stop", "pre_compact", "session_end"):
+        for event in CODEX_EVENTS:
             config.write(f'[hooks.state."{Path.home()}/.codex/hooks.json:{event}:0:0"]\ntrusted_hash = "sha256:1"\n')
     assert finding()["ok"]
     monkeypatch.setenv("CARRY_HOME", str(tmp_path / "moved"))
     assert "carry install" in finding()["fix"]
     carry("install")
-    assert snapshot()[".codex/hooks.json"].count("hook codex") == 6
+    assert snapshot()[".codex/hooks.json"].count("hook codex") == 8
     assert "/hooks" in finding()["fix"]
 
 

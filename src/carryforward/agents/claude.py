@@ -12,15 +12,29 @@ from carryforward.agents.settings import JsonFile, SettingsFile
 
 TITLE = "Claude Code"
 YOUR_STEP = "Hooks run only in folders that you have trusted. A session that is open needs a restart."
+_TOOLS = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit"
+# Our own tools too, under either name: only a hook can spare those that read a prompt for permission.
+_MATCHERS = {
+    "PreToolUse": f"^({_TOOLS}|mcp__plugin_carry_carry__.*|mcp__carry__.*)$",
+    "PostToolUse": f"^({_TOOLS})$",
+    "PostToolUseFailure": f"^({_TOOLS})$",
+}
 # In seconds. A session's end gets 1.5 unless it is given more, and being cancelled would kill the worker too.
-_TIMEOUTS = dict.fromkeys(("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"), 10)
+_TIMEOUTS = dict.fromkeys(
+    ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd", *_MATCHERS), 10
+)
 _OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+_COPY = f"{SERVER}@skills-dir"  # its name for the plug-in that `carry install` writes
 _MOD = Path(__file__).with_name("claude_mod.js")
 _MANIFEST = {"name": "carryforward-reader", "version": "1.0.0", "description": "Reads finished sessions for carry."}
 
 
 def home() -> Path:
     return folder_from("CLAUDE_CONFIG_DIR", ".claude")
+
+
+def state_file() -> Path:
+    return (home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
 
 
 def history(project: Folders) -> Iterator[Path]:
@@ -49,15 +63,19 @@ def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
 
 def plan(launcher: Launcher | None) -> list[SettingsFile]:
     settings = JsonFile(home() / "settings.json")
-    settings.set_hooks(launcher.hook("claude") if launcher else None, _TIMEOUTS)
-    state = JsonFile((home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json")
-    # Without alwaysLoad the model sees the tools' names, but not how to call them.
-    state.set(("mcpServers", SERVER), launcher and {"type": "stdio", **launcher.server(), "alwaysLoad": True})
+    settings.set_hooks(launcher.hook("claude") if launcher else None, _TIMEOUTS, _MATCHERS)
+    state = JsonFile(state_file())
+    state.set(("mcpServers", SERVER), launcher and server(launcher))
     return [settings, state]
 
 
-def plugin(launcher: Launcher | None) -> list[SettingsFile]:
-    """The plug-in through which its model reads sessions. From this folder, it loads with no marketplace."""
+def server(launcher: Launcher) -> dict[str, object]:
+    """Without alwaysLoad the model sees the tools' names, but not how to call them."""
+    return {"type": "stdio", **launcher.server(), "alwaysLoad": True}
+
+
+def reader(launcher: Launcher | None) -> list[SettingsFile]:
+    """The plug-in through which its model reads sessions. It is apart from the other, since it needs a yes."""
     given = json.dumps({"words": launcher.words, "env": launcher.env}) if launcher else ""
     texts = {
         ".claude-plugin/plugin.json": json.dumps(_MANIFEST) + "\n",
@@ -72,4 +90,6 @@ def plugin(launcher: Launcher | None) -> list[SettingsFile]:
 
 def obstacle() -> str:
     settings = JsonFile(home() / "settings.json")
+    if settings.get("enabledPlugins", _COPY) is False and (home() / "skills" / SERVER).exists():
+        return f"Run `claude plugin enable {_COPY}`."
     return f"Remove disableAllHooks from {settings.path}." if settings.get("disableAllHooks") else ""

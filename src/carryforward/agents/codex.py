@@ -17,10 +17,11 @@ TITLE = "Codex"
 YOUR_STEP = (
     "Codex skips a hook, without a word, until you trust it: start `codex`, type /hooks, and trust each of ours."
 )
+_MATCHERS = dict.fromkeys(("PreToolUse", "PostToolUse"), "^(Bash|apply_patch)$")
 # In seconds. Codex allows a session's end no more than 3.
-_TIMEOUTS = dict.fromkeys(("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "PreCompact"), 10) | {
-    "SessionEnd": 3
-}
+_TIMEOUTS = dict.fromkeys(
+    ("SessionStart", "SubagentStart", "UserPromptSubmit", "Stop", "PreCompact", *_MATCHERS), 10
+) | {"SessionEnd": 3}
 
 
 def home() -> Path:
@@ -43,7 +44,7 @@ def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
 def plan(launcher: Launcher | None) -> list[SettingsFile]:
     hooks, config = JsonFile(home() / "hooks.json"), SettingsFile(home() / "config.toml")
     was = _ours(hooks)
-    hooks.set_hooks(launcher.hook("codex") if launcher else None, _TIMEOUTS)
+    hooks.set_hooks(launcher.hook("codex") if launcher else None, _TIMEOUTS, _MATCHERS)
     now = _ours(hooks)
     document = _parsed(config)
     # Trust in a hook that changes is void. Without it, `obstacle` can tell that it has to be given again.
@@ -72,13 +73,26 @@ def obstacle() -> str:
     return "" if all(state.get("trusted_hash") and state.get("enabled", True) for state in states) else YOUR_STEP
 
 
+def has_plugin(name: str) -> bool:
+    config = _parsed(SettingsFile(home() / "config.toml"))
+    are_off = (_table(config, "features") or {}).get("plugins") is False
+    return not are_off and bool((_table(config, "plugins", name) or {}).get("enabled"))
+
+
+def has_trusted(plugin: str) -> bool:
+    """At some time: whether that was for the version now installed, only Codex can tell."""
+    states = _table(_parsed(SettingsFile(home() / "config.toml")), "hooks", "state") or {}
+    return any(name.startswith(f"{plugin}:") for name in states)
+
+
 def _ours(hooks: JsonFile) -> dict[str, object]:
     """Our hooks, by the names under which Codex records its trust."""
-    found = {}
+    found: dict[str, object] = {}
     for event, group, number in hooks.hooks():
         spelled = re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()
         path = hooks.path.parent.resolve() / hooks.path.name
-        found[f"{path}:{spelled}:{group}:{number}"] = hooks.get("hooks", event)[group]["hooks"][number]
+        held = hooks.get("hooks", event)[group]
+        found[f"{path}:{spelled}:{group}:{number}"] = held.get("matcher"), held["hooks"][number]
     return found
 
 

@@ -22,6 +22,7 @@ class SettingsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.before = self.after = self._read()
+        self.is_left = False  # whether all that is ours goes out of it
 
     @property
     def changed(self) -> bool:
@@ -38,6 +39,7 @@ class SettingsFile:
 
     def tidy(self, skeleton: list[list[str]]) -> None:
         """Takes away what our removal has left empty, unless it was there before we were."""
+        self.is_left = True
         if self.changed and [] not in skeleton and (self.after or "").strip() in ("", "{}"):
             self.after = None
 

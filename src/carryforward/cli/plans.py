@@ -21,11 +21,12 @@ YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
 
 
-def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: bool = False) -> None:
-    from carryforward.agents import WITH_HOOKS
+def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: bool = False, plugin: bool = True) -> None:
+    from carryforward.agents import WITH_HOOKS, marketplace
     from carryforward.upkeep import installing
 
-    plan = installing.plan_install(home, names)
+    reason = marketplace.why_no_copy() if plugin and "claude" in names else ""
+    plan = installing.plan_install(home, names, plugin=plugin and not reason)
     if any(plan.values()):
         if not agreed(plan, yes=yes, dry_run=dry_run):
             return
@@ -35,6 +36,8 @@ def install(home: Path, names: Sequence[str], *, yes: bool = False, dry_run: boo
     for name, files in plan.items():
         client = WITH_HOOKS[name]
         say((client.TITLE, "bold"), ": installed." if files else ": already installed.")
+        if name == "claude" and reason:
+            say(f"  It is in the settings and not a plug-in, since {reason}.")
         if step := client.obstacle() or (files and client.YOUR_STEP):
             say((f"  {step}", "yellow"))
 
@@ -49,6 +52,8 @@ def agreed(plan: "Plan", *, yes: bool, dry_run: bool) -> bool:
         lines = list(file.difference())
         if file.path.suffix == ".js":
             lines = [f"{lines[0][0]} a plugin of {len(lines)} lines, which calls `carry`"]
+        elif file.path.name == "SKILL.md" and None in (file.before, file.after) and lines:
+            lines = [f"{lines[0][0]} a skill of {len(lines)} lines"]
         for line in lines:
             say((f"  {line}", "green" if line.startswith("+") else "red"))
     if dry_run or not (yes or not interactive() or confirm("Make these changes?", default=True)):

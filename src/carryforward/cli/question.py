@@ -59,13 +59,13 @@ def ask(home: Path, space: Workspace | None, *, again: bool = False) -> bool:
     )
     if answer in (None, "n"):
         save_choice(home, None)
-        installing.remove_plugin(home)
+        installing.remove_reader(home)
         output.say("No model is used, in any project. `carry init --ask` asks again.")
         return False
     if relayed and answer == "y":
-        installing.install(home, installing.plan_plugin())
+        installing.install(home, installing.plan_reader())
     else:
-        installing.remove_plugin(home)
+        installing.remove_reader(home)
     save_choice(home, Provider.CLAUDE if answer == "p" else offer.settings.provider, offer.terms.account)
     return True
 

@@ -11,7 +11,8 @@ NOTICE = "your own agent's model can write a better brief: run `carry init` in a
 
 def is_to_be_told(home: str) -> bool:
     told = disk.live(home, "question-told")
-    if os.path.exists(told) or not os.path.exists(disk.receipt_file(home)):
+    # The plug-in from the marketplace leaves no receipt.
+    if os.path.exists(told) or not (os.path.exists(disk.receipt_file(home)) or "CLAUDE_PLUGIN_ROOT" in os.environ):
         return False
     if os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli":  # a script: nobody would see it
         return False

@@ -42,6 +42,11 @@ def build(workspace: GetWorkspace, guard: Guard = nullcontext, *, for_a_team: bo
     return server
 
 
+def build_empty() -> MCPServer:
+    """For a client that has our tools already. It would report a server that just exits as broken."""
+    return MCPServer("carryforward", version=__version__, log_level="WARNING")
+
+
 def _guarded(tool: Callable[..., str], guard: Guard, only_reads: bool) -> Callable[..., str]:
     @wraps(tool)
     def call(**arguments: object) -> str:

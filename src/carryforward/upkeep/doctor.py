@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from carryforward.agents import WITH_HOOKS, history_of
+from carryforward.agents import WITH_HOOKS, codex, history_of, marketplace
 from carryforward.capture.ingest import NO_HUMAN_TURN
 from carryforward.distill.providers.claude import ClaudePlugin
 from carryforward.distill.providers.model import ModelError
@@ -72,17 +72,38 @@ def _hooks(name: str, home: Path) -> Iterator[Check]:
     client, check = WITH_HOOKS[name], f"{name} hooks"
     if name not in installing.present():
         return
-    if not installing.installed(name):
+    in_settings, as_plugin = installing.in_settings(name), installing.as_plugin(name)
+    if not (in_settings or as_plugin):
+        if marketplace.is_enabled(name):
+            return
         # Having an agent is no promise to use it, so this is a fault only where no agent has hooks.
         others = any(installing.has_hooks(other) for other in WITH_HOOKS)
         yield Check(check, others, f"not installed in {client.TITLE}", f"Run `carry install {name}`.")
-    elif installing.plan_install(home, [name])[name]:
+    elif installing.plan_install(home, [name], plugin=as_plugin)[name]:
         detail = "out of date: some are missing, such as those for tool calls, or they name another carry or CARRY_HOME"
         yield Check(check, False, detail, f"Run `carry install {name}`.")
     elif obstacle := client.obstacle():
         yield Check(check, False, f"installed, but {client.TITLE} will not run them", obstacle)
     else:
-        yield Check(check, True, "installed")
+        route = f"as a plug-in in {marketplace.copy_folder()}" if as_plugin else "in its settings"
+        yield Check(check, True, f"installed {route}")
+
+
+def _marketplace(name: str, home: Path) -> Iterator[Check]:
+    if not marketplace.is_enabled(name):
+        return
+    check, has = f"{name} marketplace", f"{marketplace.PLUGIN} is installed"
+    if not shutil.which("carry"):
+        fix = f"Put `carry` on the PATH, or run `{name} plugin {marketplace.REMOVAL[name]} {marketplace.PLUGIN}`."
+        yield Check(check, False, f"{has}, but it cannot find `carry`", fix)
+    elif installing.in_settings(name):
+        yield Check(check, True, f"{has}; its hooks leave the work to those in the settings")
+    elif obstacle := WITH_HOOKS[name].obstacle() or (
+        codex.YOUR_STEP if name == "codex" and not codex.has_trusted(marketplace.PLUGIN) else ""
+    ):
+        yield Check(check, False, f"{has}, but its hooks will not run", obstacle)
+    else:
+        yield Check(check, True, f"{has}, and is loaded in place of our copy" if installing.as_plugin(name) else has)
 
 
 def _capture(home: Path) -> Iterator[Check]:
@@ -186,7 +207,7 @@ def _model(space: Workspace) -> Iterator[Check]:
     except ModelError as error:
         yield Check("plug-in", False, str(error), "Mend that, or run `carry init --ask`.")
         return
-    if installing.plan_plugin()["claude"]:
+    if installing.plan_reader()["claude"]:
         yield Check("plug-in", False, "missing, or from another copy of carry", "Run `carry install claude`.")
     else:
         seen = disk.load(disk.plugin_file(str(space.home)))
@@ -207,6 +228,7 @@ def _of_tree(
 
 OF_THE_MACHINE: dict[str, Callable[[Path], Iterator[Check]]] = {
     **{f"{name} hooks": partial(_hooks, name) for name in WITH_HOOKS},
+    **{f"{name} marketplace": partial(_marketplace, name) for name in marketplace.REMOVAL},
     "capture": _capture,
     "queue": _queue,
 }

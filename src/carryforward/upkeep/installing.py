@@ -1,4 +1,4 @@
-"""Puts our hooks and MCP server in the agents' settings, and takes them out again."""
+"""Puts our hooks and MCP server in the agents' settings, or in Claude Code as a plug-in, and takes them out again."""
 
 import json
 import shutil
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from carryforward.agents import WITH_HOOKS, claude
+from carryforward.agents import WITH_HOOKS, claude, marketplace
 from carryforward.agents.launcher import Launcher
 from carryforward.agents.settings import SettingsFile
 from carryforward.distill.providers.settings import settings_of
@@ -25,8 +25,17 @@ def present() -> list[str]:
     return [name for name, client in WITH_HOOKS.items() if client.home().is_dir() or shutil.which(name)]
 
 
-def installed(name: str) -> bool:
+def in_settings(name: str) -> bool:
     return WITH_HOOKS[name].plan(None)[0].changed
+
+
+def as_plugin(name: str) -> bool:
+    return name == "claude" and marketplace.has_copy()
+
+
+def installed(name: str) -> bool:
+    """By any route."""
+    return in_settings(name) or as_plugin(name) or marketplace.is_enabled(name)
 
 
 def has_hooks(name: str) -> bool:
@@ -37,40 +46,46 @@ def has_hooks(name: str) -> bool:
         return False
 
 
-def plan_install(home: Path, names: Sequence[str]) -> Plan:
-    """Claude Code has the plug-in only where that is the way to the model."""
-    settings = settings_of(home)
-    plan = _plan(names, Launcher.here())
-    if "claude" in plan and settings.review and settings.is_relayed:
-        plan["claude"] += _plugin(Launcher.here())
+def plan_install(home: Path, names: Sequence[str], *, plugin: bool) -> Plan:
+    """Claude Code gets one route, and loses the other. It has the reader only where that is the way to the model."""
+    settings, launcher = settings_of(home), Launcher.here()
+    plan = _plan(names, launcher)
+    if "claude" not in plan:
+        return plan
+    if plugin:
+        plan["claude"] = _changed(marketplace.copy(launcher)) + _left(home, claude.plan(None))
+    else:
+        plan["claude"] += _left(home, marketplace.copy(None))
+    if settings.review and settings.is_relayed:
+        plan["claude"] += _changed(claude.reader(launcher))
     return plan
 
 
-def plan_plugin() -> Plan:
-    return {"claude": _plugin(Launcher.here())}
+def plan_reader() -> Plan:
+    return {"claude": _changed(claude.reader(Launcher.here()))}
 
 
-def remove_plugin(home: Path) -> None:
-    if files := _plugin(None):
+def remove_reader(home: Path) -> None:
+    if files := _left(home, claude.reader(None)):
         uninstall(home, {"claude": files})
 
 
 def plan_uninstall(home: Path, names: Sequence[str]) -> Plan:
-    plan, skeletons = _plan(names, None), _skeletons(home)
+    plan = _plan(names, None)
     if "claude" in plan:
-        plan["claude"] += _plugin(None)
-    for file in _files(plan):
-        file.tidy(skeletons.get(str(file.path), []))
-    return plan
+        plan["claude"] += marketplace.copy(None) + claude.reader(None)
+    return {name: _left(home, files) for name, files in plan.items()}
 
 
 def install(home: Path, plan: Plan) -> None:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    fresh = {str(file.path): file.skeleton() for file in _files(plan)}
+    kept = [file for file in _files(plan) if not file.is_left]
+    fresh = {str(file.path): file.skeleton() for file in kept}
     fresh |= {str(folder): _NEW_FOLDER for folder in _folders(plan) if not folder.exists()}
     write_whole(_receipt(home), json.dumps(fresh | _skeletons(home)))
-    for file in _files(plan):
+    for file in kept:
         file.save()
+    uninstall(home, {name: [file for file in files if file.is_left] for name, files in plan.items()})
 
 
 def name_the_database(home: Path) -> None:
@@ -98,11 +113,19 @@ def _plan(names: Sequence[str], launcher: Launcher | None) -> Plan:
             f"There are no hooks for {unknown[0]}, only for {', '.join(WITH_HOOKS)}. "
             "Other agents can read the brief from `carry export --agents-md`."
         )
-    return {name: [file for file in WITH_HOOKS[name].plan(launcher) if file.changed] for name in names}
+    return {name: _changed(WITH_HOOKS[name].plan(launcher)) for name in names}
 
 
-def _plugin(launcher: Launcher | None) -> list[SettingsFile]:
-    return [file for file in claude.plugin(launcher) if file.changed]
+def _changed(files: list[SettingsFile]) -> list[SettingsFile]:
+    return [file for file in files if file.changed]
+
+
+def _left(home: Path, files: list[SettingsFile]) -> list[SettingsFile]:
+    """Those that we go out of, with nothing left behind."""
+    skeletons, files = _skeletons(home), _changed(files)
+    for file in files:
+        file.tidy(skeletons.get(str(file.path), []))
+    return files
 
 
 def _folders(plan: Plan) -> list[Path]:

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from contextlib import ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,10 +15,24 @@ if TYPE_CHECKING:
 
 def command(project: ProjectOption = None) -> None:
     """Serve this project's memory to an agent, over MCP on standard input and output."""
-    from carryforward.mcp.server import build
+    from carryforward.mcp.server import build, build_empty
+
+    if "CLAUDE_PLUGIN_ROOT" in os.environ:  # which Copilot sets too
+        from carryforward.agents import marketplace
+
+        if marketplace.server_is_a_second():
+            build_empty().run()
+            return
+
+    def open_project() -> AbstractContextManager["Workspace"]:
+        if "COPILOT_PLUGIN_ROOT" in os.environ and not project:
+            from carryforward.agents import marketplace
+
+            os.chdir(marketplace.copilots_folder())
+        return workspace(project)
 
     with ExitStack() as closing:
-        opened, lock = cache(lambda: closing.enter_context(workspace(project))), threading.Lock()
+        opened, lock = cache(lambda: closing.enter_context(open_project())), threading.Lock()
 
         def open_once() -> "Workspace":
             with lock:  # an agent may make its first calls side by side
