@@ -108,7 +108,7 @@ def test_a_forget_reaches_the_file_that_a_migration_left(carry, home, monkeypatc
 
 
 @pytest.mark.postgres
-@pytest.mark.parametrize("first_use", [("list",), ("install", "claude", "--yes")])
+@pytest.mark.parametrize("first_use", [("list",), ("install", "claude", "--no-plugin")])
 def test_the_home_remembers_where_its_rows_are(carry, home, monkeypatch, first_use):
     carry(*first_use)
     monkeypatch.delenv("CARRY_DATABASE_URL")

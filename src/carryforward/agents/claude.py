@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -64,9 +65,17 @@ def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:
 def plan(launcher: Launcher | None) -> list[SettingsFile]:
     settings = JsonFile(home() / "settings.json")
     settings.set_hooks(launcher.hook("claude") if launcher else None, _TIMEOUTS, _MATCHERS)
+    for event, group, number in settings.hooks():
+        for key, value in shell().items():
+            settings.set(("hooks", event, group, "hooks", number, key), value)
     state = JsonFile(state_file())
     state.set(("mcpServers", SERVER), launcher and server(launcher))
     return [settings, state]
+
+
+def shell() -> dict[str, str]:
+    """On Windows our command is for PowerShell, and Claude Code would give it to Git's bash."""
+    return {"shell": "powershell"} if sys.platform == "win32" else {}
 
 
 def server(launcher: Launcher) -> dict[str, object]:

@@ -6,9 +6,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from carryforward.agents import claude, codex
+from carryforward.agents import claude, codex, copilot
 from carryforward.agents.launcher import OUR_HOOK, SERVER, Launcher
-from carryforward.agents.places import files, folder_from, text_in
+from carryforward.agents.places import files, text_in
 from carryforward.agents.settings import JsonFile, SettingsFile, value_at
 from carryforward.errors import CarryError
 from carryforward.hook import disk
@@ -24,7 +24,7 @@ def is_enabled(client: str) -> bool:
     """Whether the person has installed it from the marketplace, for all their projects."""
     if client == "codex":
         return codex.has_plugin(PLUGIN)
-    home = {"claude": claude.home(), "copilot": _copilot_home()}.get(client)
+    home = {"claude": claude.home(), "copilot": copilot.home()}.get(client)
     return bool(home and JsonFile(home / "settings.json").get("enabledPlugins", PLUGIN))
 
 
@@ -86,7 +86,7 @@ def copilots_folder() -> Path:
 
     session = disk.file_name(os.environ.get("COPILOT_AGENT_SESSION_ID", ""))
     try:
-        record = YAML(typ="safe").load(text_in(_copilot_home() / "session-state" / session / "workspace.yaml"))
+        record = YAML(typ="safe").load(text_in(copilot.home() / "session-state" / session / "workspace.yaml"))
     except YAMLError:
         record = None
     if not isinstance(folder := value_at(record, ("cwd",)), str):
@@ -99,14 +99,10 @@ def _hooks(text: str, command: str) -> str:
     lines = []
     for event, groups in json.loads(text)["hooks"].items():
         (group,) = [group for group in groups if OUR_HOOK.search(group["hooks"][0]["command"])]
-        group["hooks"][0]["command"] = command
+        group["hooks"][0] |= {"command": command, **claude.shell()}
         lines.append(f'  "{event}": {json.dumps([group])}')
     return '{"hooks": {\n' + ",\n".join(lines) + "\n}}\n"
 
 
 def _is_ours(folder: Path) -> bool:
     return bool(value_at(disk.load(str(folder / _MANIFEST)), ("author", "name")) == "carryforward")
-
-
-def _copilot_home() -> Path:
-    return folder_from("COPILOT_HOME", ".copilot")
