@@ -128,7 +128,10 @@ class Machine:
                 answer = next(line for line in map(json.loads, server.stdout) if line.get("id") == number)
         with (self.home / ".codex/config.toml").open("a", encoding="utf-8") as config:
             for hook in answer["result"]["data"][0]["hooks"]:
-                config.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+                if hook["trustStatus"] != "trusted":
+                    own, _, of_files = hook["currentHash"].partition("/")  # a plug-in's hook has both
+                    config.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{own}"\n')
+                    config.write(f'trusted_content_hash = "{of_files}"\n' if of_files else "")
 
 
 def recalled(request: str) -> str:
@@ -136,7 +139,9 @@ def recalled(request: str) -> str:
 
 
 def install(machine: Machine, *clients: str) -> None:
-    machine.run("carry", "install", *(client.removesuffix("2") for client in clients))
+    """Claude Code gets the plug-in, which it would not if `carry` could not find it."""
+    path = f"{Path(machine.commands['claude'][0]).parent}{os.pathsep}{machine.env['PATH']}"
+    machine.run("carry", "install", *(client.removesuffix("2") for client in clients), PATH=path)
     if "codex" in clients:
         machine.trust_codex_hooks()
     machine.run("carry", "doctor")
