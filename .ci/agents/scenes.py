@@ -33,7 +33,7 @@ def two_sessions(client: str, machine: Machine) -> None:
     requests = machine.session(client, ERRAND, *wait)  # at once: the worker may still be at it
     request = requests[0]
     assert recalled(request).count("with pnpm") == 1, recalled(request)
-    assert re.search(r"mcp_+carry|carry[_-]search|tools\.carry", requests[len(wait)]), (
+    assert re.search(r"mcp_+(plugin_)?carry|carry[_-]search|tools\.carry", requests[len(wait)]), (
         "the MCP server's tools were not offered"
     )
 
