@@ -8,8 +8,9 @@ from carryforward.kinds import Kind
 
 
 class Scope(StrEnum):
+    PRIVATE = "private"  # this person, in this project
     PROJECT = "project"
-    USER = "user"
+    USER = "user"  # this person, in all their projects
 
 
 class On(StrEnum):

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from carryforward.claims.claim import Claim, Expiry
+from carryforward.claims.claim import Claim, Expiry, Scope
 from carryforward.entries.digest import Form, Statement
 from carryforward.entries.entry import Author, Guard, Span
 from carryforward.entries.history import UNDATED, Moment
@@ -43,13 +43,13 @@ class _Step(Struct, kw_only=True, frozen=True, omit_defaults=True, tag_field="st
 
 class _Saying(_Step, kw_only=True, frozen=True):
     key: str = ""  # empty: whatever its words say
+    scope: Scope | None = None  # whose the words are, where their author or a model has said
     # From a model:
     quote: Quote | None = None
     importance: int = 0  # 3 to 5
     triggers: tuple[str, ...] = ()
     until: Expiry | None = None
     guard: Guard | None = None  # it only proposes one
-    team: bool = False  # it judged the words to be about the project alone
 
 
 class Add(_Saying, kw_only=True, frozen=True):

@@ -41,9 +41,11 @@ def failures(session: Session, transcript: Transcript) -> list[Failure]:
 
 def _mend(work: Work, first: Call, later: Sequence[checks.Run]) -> tuple[str, Event] | None:
     """An edit or a new wording counts only where the error points to it. Much else happens between two runs."""
-    (line, key), steps = cause(first.output), list[str]()
+    (line, key), steps, is_edited = cause(first.output), list[str](), False
     for event, call in later:
         if call.edits and not call.failed:
+            # Once files have changed, a command in between is as likely to be a formatter as the cure.
+            steps, is_edited = steps if is_edited else [], True
             steps += (_change(work, edit) for edit in call.edits if _is_pointed_to(edit, line))
         elif call.shell and _is_a_retry(first, call):
             if cause(call.output)[1] == key:
@@ -53,7 +55,7 @@ def _mend(work: Work, first: Call, later: Sequence[checks.Run]) -> tuple[str, Ev
                     [*dict.fromkeys(steps)] if _words(first) == _words(call) else _rewording(work, first, call, line)
                 )
                 return (f"{'; '.join(steps)}", event) if 0 < len(steps) <= _MOST_STEPS else None
-        elif call.shell and checks.does_something(call) and not checks.failed(call) and not checks.is_a_check(call):
+        elif not is_edited and checks.does_something(call) and not checks.failed(call) and not checks.is_a_check(call):
             steps.append(f"running `{work.command(call)}`")
     return None
 

@@ -48,7 +48,7 @@ class Item(_Form):
     setting: Text = ""
     guard: Ban | None = None
     personal: bool = False
-    team: bool = False
+    team: bool | None = None
     replaces: list[Text] = []
     merges: list[Text] = []
     closed: bool = False

@@ -20,10 +20,11 @@ it would serve as one. Read the agent's words for causes, limits and loose ends.
 permissions, routine fixes, cosmetic tweaks, progress, ideas only floated, anything pasted, and the agent repeating \
 an entry.
 
-A session opens with only twelve entries, so an entry is one subject, tersely put: the habits of committing and \
-reviewing, or one subsystem's choices, or its traps, belong together. Extend the held entry on a subject rather than \
-add another. Keep apart only what the agent alone said from what the person stands behind, what is about a person \
-from what is about the project, and open work from what is settled.
+A session opens with only twelve entries, so one of value 5 is a whole subject, tersely put: the habits of committing \
+and reviewing belong together, and you extend the held entry on them rather than add another. Any other entry is \
+fetched when a task touches it, so it makes one point: each choice, trap or detail of a feature gets its own. Always \
+keep apart what the agent alone said from what the person stands behind, what is about a person from what is about \
+the project, and open work from what is settled.
 
 # Answer
 `sessions`: for each, its `id`. `thesis`: in the past tense and under 300 characters, what it worked on, above all \
@@ -41,9 +42,9 @@ more than the dialogue does.
 - `value`: 5 if a session would probably go wrong or be told again without it (standing rules, corrections, founding \
 choices, traps that cost a long hunt, the main unfinished work); 4 if it governs an area; else 3.
 - `evidence`: [{"turn", "quote"}], each quote a short clause copied exactly from one sentence; one for each point, \
-and no point without one. The first decides whose word the item is: the person's wherever they stated, chose, asked \
-for or corrected it. If they only agreed to the agent's sentence, quote that and add "assent": their agreeing words. \
-An approved plan needs none.
+and no point without one. The first is for its main point, and decides whose word the item is: the person's wherever \
+they stated, chose, asked for or corrected it. If they only agreed to the agent's sentence, quote that and add \
+"assent": their agreeing words. An approved plan needs none.
 - `replaces`: ids that it makes untrue. People reverse themselves without saying so, and the agent may report it: \
 check every held entry and earlier item against what comes later. If part of an entry still holds, reword it instead; \
 on the agent's word alone, reword the person's entry only where it has become untrue.
@@ -58,9 +59,9 @@ text lacks; and the files or globs that it governs.
 exceptions.
 - `key` and `setting`, only for what has one value at a time: "api.port", "8080".
 - `personal`: true only if it is about the person, and holds in all their projects.
-- `team`: true if its text and each quote's whole sentence are about the project alone, so that colleagues may read \
-them. Never where one tells of a person: health, family, whereabouts, hours, pay, plans, tastes, how they like to be \
-answered, what is thought of somebody.
+- `team`, on every item: true if its text and each quote's whole sentence are about the project alone, so that \
+colleagues may read them. False where one tells of a person: health, family, whereabouts, hours, pay, plans, tastes, \
+how they like to be answered, what is thought of somebody.
 """
 
 REORDER = """\

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from carryforward.claims.claim import Expiry, On
+from carryforward.claims.claim import Expiry, On, Scope
 from carryforward.distill.model import answers, prompts, quotes
 from carryforward.distill.model.answered import ModelStep, Reading, Reopening, thesis_of
 from carryforward.distill.model.answers import Citation, FaultError, Item
@@ -35,6 +35,7 @@ _SHORTEST_QUOTE = 4  # letters
 _NEVER_EMPTY = 12_000  # tokens
 _LEAST_IMPORTANCE = 3
 _REPORTED = "the agent reported that it is finished or over"
+_SCOPES = {True: Scope.PROJECT, False: Scope.PRIVATE, None: None}
 _KEY = re.compile(r"[\w-]{1,40}(?:\.[\w-]{1,40}){1,3}")
 _CODE = re.compile(r"`([^`]{1,200})`")
 _HELD_ID = re.compile(r"e\d+")
@@ -191,10 +192,10 @@ class _Check:
         weight = item.value or (importance(held) if held else _LEAST_IMPORTANCE)
         is_new = not held or self._is_corrected_by_the_agent(item, quoted)
         first = added if is_new else Support(target=name, rewords=bool(held and text != held.text and not item.closed))
-        until = _end(item.until, quoted[0])
-        first = replace(first, guard=_guard(item) if is_persons else None, team=item.team)
+        until, scope = _end(item.until, quoted[0]), _SCOPES[item.team]
+        first = replace(first, guard=_guard(item) if is_persons else None, scope=scope)
         yield replace(first, quote=quoted[0], importance=weight, key=key, triggers=triggers, until=until)
-        yield from (Support(target=name, quote=quote, team=item.team and not quote.again) for quote in quoted[1:])
+        yield from (Support(target=name, quote=quote, scope=None if quote.again else scope) for quote in quoted[1:])
         if held and is_new:
             yield Replace(target=journal_name(held), by=name)
         elif held:  # even with the same words, since the person's quote may now stand behind them
