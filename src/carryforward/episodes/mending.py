@@ -47,17 +47,21 @@ def _mend(work: Work, first: Call, later: Sequence[checks.Run]) -> tuple[str, Ev
             # Once files have changed, a command in between is as likely to be a formatter as the cure.
             steps, is_edited = steps if is_edited else [], True
             steps += (_change(work, edit) for edit in call.edits if _is_pointed_to(edit, line))
-        elif call.shell and _is_a_retry(first, call):
-            if cause(call.output)[1] == key:
-                steps = []  # those did not help
-            elif _passed(call):
-                steps = (
-                    [*dict.fromkeys(steps)] if _words(first) == _words(call) else _rewording(work, first, call, line)
-                )
-                return (f"{'; '.join(steps)}", event) if 0 < len(steps) <= _MOST_STEPS else None
-        elif not is_edited and checks.does_something(call) and not checks.failed(call) and not checks.is_a_check(call):
-            steps.append(f"running `{work.command(call)}`")
+        elif call.shell and _is_a_retry(first, call) and cause(call.output)[1] == key:
+            steps = []  # those did not help
+        elif call.shell and _passed(call):
+            if _words(first) == _words(call):
+                return ("; ".join(dict.fromkeys(steps)), event) if 0 < len({*steps}) <= _MOST_STEPS else None
+            if _is_a_retry(first, call) and (reworded := _rewording(work, first, call, line)):
+                return reworded, event
+            if not is_edited and _prepares(call):
+                steps.append(f"running `{work.command(call)}`")
     return None
+
+
+def _prepares(call: Call) -> bool:
+    makes_files = any(one.program in ("mkdir", "cp", "rm", "mv", "touch") for one in commands(call.command))
+    return makes_files or (checks.does_something(call) and not checks.is_a_check(call))
 
 
 def _is_pointed_to(edit: Edit, line: str) -> bool:
@@ -65,7 +69,7 @@ def _is_pointed_to(edit: Edit, line: str) -> bool:
     return bool(named) or bool(edit.old and file_name(edit.file) in line)
 
 
-def _rewording(work: Work, first: Call, call: Call, line: str) -> list[str]:
+def _rewording(work: Work, first: Call, call: Call, line: str) -> str:
     """A command that only has something put before it, or that differs in a word which the error names."""
     before, now = work.local(first.command).split(), work.local(call.command).split()
     named = set(_WORD.findall(line))
@@ -74,9 +78,9 @@ def _rewording(work: Work, first: Call, call: Call, line: str) -> list[str]:
         is_set_up = b == 0 and _words(first) <= _words(call)
         if is_set_up or not named.isdisjoint({*_WORD.findall(old)} ^ {*_WORD.findall(new)}):
             if len(work.command(call)) <= _LONGEST_CHANGE:
-                return [f"running `{work.command(call)}` instead"]
-            return [f"writing `{new}` in place of `{old}`"] if old and new and len(old + new) <= _LONGEST_CHANGE else []
-    return []
+                return f"running `{work.command(call)}` instead"
+            return f"writing `{new}` in place of `{old}`" if old and new and len(old + new) <= _LONGEST_CHANGE else ""
+    return ""
 
 
 def _words(call: Call) -> set[str]:
