@@ -4,8 +4,6 @@ sessions -> distillers --+
 writes and reviews ------+-> steps -> gate -> apply -> entries -> tree, the hooks' table
 """
 
-from msgspec.structs import replace
-
 from carryforward import freshness
 from carryforward.distill import observing, parallel, user_scope
 from carryforward.distill.distiller import Distiller
@@ -31,8 +29,9 @@ from carryforward.project.workspace import Workspace
 from carryforward.publishing import publish
 from carryforward.repository.observed import Observed, Seen
 from carryforward.store import archive, derived
+from carryforward.store import journal as journal_rows
 from carryforward.store.records import Journal
-from carryforward.team import fetched, owners
+from carryforward.team import fetched, hiding, pooling
 from carryforward.tree import mirroring
 
 
@@ -47,8 +46,15 @@ def run(space: Workspace) -> tuple[list[Entry], bool]:
         inputs = None if is_replica else freshness.inputs(space)
         extractor = Extractor(space.home)
         history = extractor.history(space)
-        entries, watched, is_personal = _derived(space, history, extractor.weights)
-        entries = fetched.with_the_teams(space, entries)
+        if people := _people(space):
+            entries, watched, is_personal = (
+                _of_a_team(space, people, history, extractor.weights),
+                observing.Watched.by([], history),
+                False,
+            )
+        else:
+            entries, watched, is_personal = _derived(space, history, extractor.weights)
+            entries = fetched.with_the_teams(space, entries)
         entries, is_withholding = _stored(space, history, [*entries, *folding.entries(space, entries)])
         if inputs:
             publish(space, withheld.without(space, history))
@@ -56,20 +62,18 @@ def run(space: Workspace) -> tuple[list[Entry], bool]:
     return entries, is_personal or is_withholding
 
 
-def _derived(space: Workspace, whole: History, weights: Weights) -> tuple[list[Entry], observing.Watched, bool]:
+def _derived(space: Workspace, history: History, weights: Weights) -> tuple[list[Entry], observing.Watched, bool]:
     if folder := identity.checkout(space.database, space.project):
         observing.instruction_files(space, folder)
         watching.look(space)
-    journal = space.journal()
+    # What teammates wrote comes with the team's entries.
+    journal = space.journal().by("", member.person) if (member := space.member()) else space.journal()
 
     # The steps: what was written, what the model made of the sessions, and what the rules make of the rest.
     own = Ledger(journal).effects
     written = signing.signed(own)
-    team = owners.Division(whole, written)
-    history = team.history(None)
-    model, points = ModelDistiller(history, journal), weigh(history, journal, weights)
-    rules = RulesDistiller(points, history, model.read, model.cited)
-    steps = [*model.steps, *rules.steps, *team.written(None, written)]
+    model, rules = _distillers(history, journal, weights)
+    steps = [*model.steps, *rules.steps, *written]
 
     # What is about the person goes to the other projects, and theirs comes here.
     with space.database.writing() as connection:
@@ -77,9 +81,8 @@ def _derived(space: Workspace, whole: History, weights: Weights) -> tuple[list[E
         rules.take(user_scope.visiting(connection, space.project, steps))
         if visiting := user_scope.effects(connection, space.project):
             written = signing.signed(sorted([*own, *visiting], key=lambda one: one.time))
-        write_log.save_lapse_date(connection, space, whole)
-        transcripts = archive.every(connection, space.project)
-    steps = [*model.steps, *rules.steps, *team.written(None, written)]
+        write_log.save_lapse_date(connection, space, history)
+    steps = [*model.steps, *rules.steps, *written]
 
     # What has become of the branches and files that they depend on.
     watched = observing.Watched.by([one.statement for one in steps if one.statement], history)
@@ -88,21 +91,48 @@ def _derived(space: Workspace, whole: History, weights: Weights) -> tuple[list[E
     seen = Seen.of(journal.of(Observed))
 
     drafts = folded.onto_stored(space, list(expiry.on_branches(steps, seen)), freshness.code_stamp())
-    entries = team.owned(_settled(space, drafts, [model, rules], history, journal), transcripts)
-    for person in team.people:  # what each says of themselves is folded apart
-        history, taken = team.history(person), {entry.id for entry in entries}
-        rules = RulesDistiller(weigh(history, Journal(), weights), history, (), {})
-        found = _settled(space, fold([*rules.steps, *team.written(person, written)]).drafts, [rules], history, journal)
-        entries += [replace(one, owner=person) for one in found if one.id not in taken]
-    return entries, watched, is_personal
+    return _settled(space, drafts, [model, rules], history, journal).entries(), watched, is_personal
+
+
+def _people(space: Workspace) -> dict[str, set[str]]:
+    """In a team's store, each person with the names of their transcripts. What came before any token is nobody's."""
+    if space.link.exists():
+        return {}
+    with space.database.reading() as connection:
+        people: dict[str, set[str]] = {name: set() for name in ("", *journal_rows.authors(connection, space.project))}
+        for name, owner in archive.owners(connection, space.project):
+            people.setdefault(owner, set()).add(name)
+    return people if space.database.access or len(people) > 1 else {}
+
+
+def _of_a_team(space: Workspace, people: dict[str, set[str]], whole: History, weights: Weights) -> list[Entry]:
+    journal, own = space.journal(), {}
+    ledger = Ledger(journal)  # of everybody, since one person may approve or undo what another wrote
+    written = signing.signed(ledger.effects)
+    for person, names in sorted(people.items()):
+        history, theirs = History(one for one in whole.sessions if one.name in names), journal.by(person)
+        model, rules = _distillers(history, theirs, weights)
+        steps = [*model.steps, *rules.steps, *(one for one in written if one.author.name == person)]
+        drafts = fold(expiry.on_branches(steps, Seen.of(theirs.of(Observed)))).drafts
+        own[person] = _settled(space, drafts, [model, rules], history, theirs)
+    with space.database.writing() as connection:
+        write_log.save_lapse_date(connection, space, whole)
+    entries = pooling.entries(own, written, ledger.waiting)
+    hiding.follow(space, entries, own)
+    return entries
+
+
+def _distillers(history: History, journal: Journal, weights: Weights) -> tuple[ModelDistiller, RulesDistiller]:
+    model = ModelDistiller(history, journal)
+    return model, RulesDistiller(weigh(history, journal, weights), history, model.read, model.cited)
 
 
 def _settled(
     space: Workspace, drafts: Drafts, distillers: list[Distiller], history: History, journal: Journal
-) -> list[Entry]:
+) -> Drafts:
     settle(drafts, distillers, history, journal, space.now())
     take(drafts, feedback.shifts(drafts, history, journal))
-    return drafts.entries()
+    return drafts
 
 
 def _stored(space: Workspace, history: History, entries: list[Entry]) -> tuple[list[Entry], bool]:

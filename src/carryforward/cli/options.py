@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from carryforward.claims.claim import Scope
 from carryforward.cli.output import warn
 from carryforward.errors import CarryError
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 ProjectOption = Annotated[
     str | None, typer.Option("--project", metavar="NAME", help="A project's name. By default, this folder's project.")
+]
+ScopeOption = Annotated[
+    Scope | None,
+    typer.Option(help="Whose it is: yours in this project, the project's and so its team's, or yours in all projects."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite the memory that is there.")]

@@ -57,6 +57,7 @@ def entry(shown: Entry) -> None:
         ("salience", f"{shown.salience:.1f}"),
         ("tier", shown.tier),
         ("scope", shown.scope),
+        ("said by", shown.speaker),
         ("key", shown.key),
         ("path", shown.path),
         ("valid from", _day(shown.valid_from)),

@@ -9,7 +9,7 @@ from carryforward.distill.rules import consequences, doubts, loops, reversals, t
 from carryforward.distill.rules.distiller import RulesDistiller
 from carryforward.distill.rules.weigh import weigh
 from carryforward.distill.rules.weights import Weights
-from carryforward.entries import expiry, keys, places, tiers
+from carryforward.entries import clearance, expiry, keys, places, tiers
 from carryforward.entries.draft import Drafts
 from carryforward.entries.entry import Entry
 from carryforward.entries.fold import fold, take
@@ -37,6 +37,7 @@ def settle(drafts: Drafts, distillers: Sequence[Distiller], history: History, jo
         doubts.proposed(drafts, Ledger(journal).waiting),
         doubts.outchosen(drafts),
         doubts.found(drafts, history, events_read(journal)),
+        clearance.decided(drafts),
         places.assigned(drafts),
         triggers.derived(drafts),
     ):

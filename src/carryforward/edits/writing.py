@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from carryforward.claims import classifying
 from carryforward.claims.claim import Scope
 from carryforward.entries import gate, paths
-from carryforward.entries.entry import PERSON, Author, Entry
-from carryforward.entries.steps import Add, Amend, Keep, Replace, Restore, Retire, Step
+from carryforward.entries.entry import PERSON, Author, Entry, Sharing, Wording
+from carryforward.entries.steps import Add, Amend, Keep, Put, Replace, Restore, Retire, Step
 from carryforward.entries.writes import Write
 from carryforward.errors import InvalidError
 from carryforward.kinds import Status
 from carryforward.project import lookup, write_log
 from carryforward.project.recording import RefusedError
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing
+from carryforward.recall import briefing, reach
 from carryforward.text import likeness, one_line, shorten
 from carryforward.tree.mirroring import take_edits
 from carryforward.tree.planner import Planner, cleaned
@@ -35,6 +35,7 @@ class Receipt(Struct, kw_only=True):
     path: str = ""
     similar: list[Entry] = []  # near-duplicates
     current: list[Entry] = []  # what its key held before
+    reach: str = ""  # who gets it
     left_out: str = ""  # why the person's entry is not in the brief
 
     def __str__(self) -> str:
@@ -50,8 +51,7 @@ class Receipt(Struct, kw_only=True):
         if self.outcome == "saved" and self.entry and not archived and not self.entry.is_backed:
             lines += ["Search and notes find it now. It enters the brief only if the person approves it."]
         lines += [f"It is not in the brief: {self.left_out}."] * bool(self.left_out)
-        if self.outcome == "saved" and self.entry and self.entry.scope is Scope.USER:
-            lines += ["It is about you, so this goes for all your projects."]
+        lines += [self.reach] if self.reach else []
         disputed = self.entry and self.entry.status is Status.PROPOSED
         if self.entry and disputed:
             lines += [f"It is not in force: {self.entry.status_reason}."]
@@ -74,8 +74,11 @@ def remember(
     replaces: Sequence[str] = (),
     because: str = "",
     pin: bool = False,
+    scope: Scope | None = None,
 ) -> Receipt:
     """A new entry. `folder` is its domain/topic/subtopic; `because` is what prompted it, in the author's words."""
+    if kind == INSTRUCTION and scope not in (None, Scope.PROJECT):
+        raise InvalidError("scope", "instructions are the project's, so give it another kind", "--kind constraint")
     if kind == INSTRUCTION:
         return instruct(space, text, author, because=because)
     with planning(space, author) as plan:
@@ -83,8 +86,13 @@ def remember(
             step = plan.add(text, kind=kind, key=key, folder=folder, replaces=replaces)
         except InvalidError as error:
             raise InvalidError(error.field, error.cause, _EXAMPLE) from None
+        step = replace(step, scope=scope or step.scope)
         steps: list[Step] = [step]
-        if twin := plan.twin(step):
+        if (twin := plan.twin(step)) and scope and author.is_person and not _has_scope(twin, scope):
+            if twin.sharing is Sharing.SHARED or Scope.USER in (scope, twin.scope):
+                raise InvalidError("scope", f"it is held already: move it with `carry edit {twin.id} --scope {scope}`")
+            return submit(space, plan, [Amend(target=twin.id, scope=scope, seen=Wording(step.text, step.text))], author)
+        if twin:
             steps = [Replace(target=name, by=twin.id, how="repeated") for name in step.replaces if name != twin.id]
             if author.is_person and twin.id not in {one.id for one in briefing.brief(space, plan.entries).items}:
                 steps = [Amend(target=twin.id, text=step.text), *steps, *plan.keep(twin, twin.kept or None)]
@@ -191,6 +199,7 @@ def submit(space: Workspace, plan: Planner, steps: Sequence[Step], author: Autho
     receipt.entry = next((one for one in entries if first.target in one.ids), None)
     if author.is_person and receipt.entry and receipt.entry.status is Status.ACTIVE:
         receipt.left_out = briefing.brief(space, entries).left_out.get(receipt.entry.id, "")
+    receipt.reach = reach.of_a_change(space, receipt.entry, is_a_file=isinstance(first, Put))
     receipt.path = receipt.entry.file if receipt.entry else receipt.path
     return receipt
 
@@ -205,6 +214,10 @@ def _offer(space: Workspace, step: Add, write: Write, author: Author) -> None:
     offer = write_log.new(space, [Amend(target=step.target, text=step.text)], author, write.because, gate.TO_THE_BRIEF)
     with suppress(RefusedError):
         write_log.propose(space, replace(offer, time=write.time))
+
+
+def _has_scope(entry: Entry, scope: Scope) -> bool:
+    return entry.sharing.is_for_the_team if scope is Scope.PROJECT else entry.scope is scope
 
 
 def _personal(entries: Sequence[Entry]) -> list[Entry]:

@@ -8,7 +8,7 @@ from msgspec.structs import astuple, replace
 from carryforward.claims.claim import Claim, Scope
 from carryforward.entries import paths
 from carryforward.entries.draft import Draft, Drafts
-from carryforward.entries.entry import LOG, Guard, Span
+from carryforward.entries.entry import LOG, Guard, Span, Wording
 from carryforward.entries.steps import (
     Actor,
     Add,
@@ -42,6 +42,8 @@ _RATED = (
     "last_used",
     "expires_when",
     "files",
+    "sharing",
+    "scope",
     "path",
     "file",
 )
@@ -94,25 +96,29 @@ def _added(signed: Signed, step: Add) -> Draft:
     claim = signed.claim
     entry = Draft(
         id=signed.words.id,
-        names=tuple(dict.fromkeys((step.target, signed.words.id))),
+        names=tuple(dict.fromkeys((step.target, signed.words.id, *signed.aliases))),
         kind=step.kind,
         text=step.text,
         filed_as=(step.text, step.kind),
         wanted_file=_usable(step.file),
         provenance=(),
         authority=signed.author.authority,
+        by=signed.author.name,
         salience=0.0,
         carry_value=0.0,
         claim=claim,
         takes_key=bool(claim.key) and not signed.abandoned,
         key=_key(claim),
         value=claim.value,
+        holds_one=bool(claim.key) and not (claim.many or claim.negated or claim.tentative),
         proposed_guard=step.guard or Guard(),
         valid_from=signed.time,
         statements=(signed,),
         order=(signed.words.id,),
     )
-    return _quoted(_worded(entry, signed) if signed.actor > Actor.RULES else entry)
+    return _quoted(
+        _scoped(_worded(entry, signed), signed, step, is_worded=True) if signed.actor > Actor.RULES else entry
+    )
 
 
 def _supported(entry: Draft, signed: Signed, step: Support) -> Draft:
@@ -123,12 +129,28 @@ def _supported(entry: Draft, signed: Signed, step: Support) -> Draft:
         entry = replace(entry, by_hand=by_hand, by_an_agent=(), rewording=None, wanted_file="", worth=0.0)
     entry = replace(
         entry,
-        names=tuple(dict.fromkeys(filter(None, (*entry.names, said.id, step.alias)))),
+        names=tuple(dict.fromkeys(filter(None, (*entry.names, said.id, step.alias, *signed.aliases)))),
         statements=tuple(sorted((*entry.statements, signed), key=lambda one: one.order)),
         proposed_guard=step.guard if step.guard and "guard" not in entry.by_hand else entry.proposed_guard,
         order=(said.id, *entry.order) if takes_the_lead else (*entry.order, said.id),
     )
-    return _quoted(_worded(entry, signed) if takes_the_lead else entry)
+    entry = _worded(entry, signed) if takes_the_lead else entry
+    return _quoted(_scoped(entry, signed, step, is_worded=takes_the_lead))
+
+
+def _scoped(entry: Draft, signed: Signed, step: Add | Support, *, is_worded: bool) -> Draft:
+    """A model's word covers the wording that it saw, and no later one. The person's choice stands against it."""
+    wording = Wording(signed.words.text, signed.words.span.quote) if step.scope is Scope.PROJECT else None
+    if signed.actor is Actor.PERSON:
+        return _chosen(entry, step.scope, wording) if step.scope else entry
+    if "scope" in entry.by_hand:
+        return replace(entry, cleared=wording) if entry.cleared and wording and is_worded else entry
+    is_first_word = step.scope and not entry.judged and signed.words.text == entry.text
+    return replace(entry, judged=step.scope, cleared=wording) if is_worded or is_first_word else entry
+
+
+def _chosen(entry: Draft, scope: Scope, wording: Wording | None) -> Draft:
+    return replace(entry, scope=scope, cleared=wording, by_hand=tuple(sorted({*entry.by_hand, "scope"})))
 
 
 def _words_it_better(signed: Signed, entry: Draft) -> bool:
@@ -150,7 +172,9 @@ def _worded(entry: Draft, signed: Signed) -> Draft:
         entry = replace(entry, by_hand=tuple(one for one in entry.by_hand if one not in ("text", "kind")))
         entry = _worth(replace(entry, rewording=None), signed)
     entry = _rated(entry, Rate(target=entry.name, text=said.text, kind=said.kind, authority=signed.author.authority))
-    return replace(entry, worded_by=signed.actor, lasts=signed.actor > Actor.RULES or entry.lasts)
+    return replace(
+        entry, by=signed.author.name, worded_by=signed.actor, lasts=signed.actor > Actor.RULES or entry.lasts
+    )
 
 
 def _merged(entry: Draft, other: Draft) -> Draft:
@@ -161,6 +185,8 @@ def _merged(entry: Draft, other: Draft) -> Draft:
     guard = Guard(
         *(tuple(dict.fromkeys(a + b)) for a, b in zip(astuple(entry.guard), astuple(other.guard), strict=True))
     )
+    if "scope" in other.by_hand and not other.cleared:  # what was private stays so
+        entry = _chosen(entry, other.scope, None)
     entry = replace(entry, guard=guard, proposed_guard=entry.proposed_guard or other.proposed_guard)
     return _quoted(replace(entry, kept=other.kept if entry.kept is None else entry.kept))
 
@@ -181,7 +207,7 @@ def _quoted(entry: Draft) -> Draft:
         salience=loudest.salience,
         reasons=entry.reasons | {"salience": loudest.salience_reasons},
         said_in=max(1, len({one.session for one in ranked if one.authority.has_person})),
-        scope=Scope.USER if any(one.is_personal for one in ranked) else Scope.PROJECT,
+        scope=Scope.USER if any(one.is_personal for one in ranked) else entry.scope,
         valid_from=entry.valid_from if entry.takes_key else entry.statements[0].time,
     )
 
@@ -199,8 +225,13 @@ def _amended(entry: Draft, signed: Signed, step: Amend) -> Draft:
     given: dict[str, Any] = {name: getattr(step, name) for name in ("kind", "guard", *_TRIGGERS)}
     given |= {"text": text, "tier": step.tier, "carry_value": step.carry_value}
     entry = replace(entry, touched=signed.time, wanted_file=_usable(step.file or "") or entry.wanted_file)
+    if step.scope:
+        entry = _chosen(entry, step.scope, step.seen if step.scope is Scope.PROJECT else None)
+        entry = replace(entry, withdrawn=step.withdraws)
+    if text and entry.cleared and signed.private is False:
+        entry = replace(entry, cleared=Wording(text, text))
     if text:
-        authority = signed.author.authority
+        authority, entry = signed.author.authority, replace(entry, by=signed.author.name)
         entry = replace(entry, rewording=signed.words.span, authority=authority, stands_alone=True, held_in=())
         entry = _quoted(entry)
         if authority.has_person:

@@ -8,7 +8,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from carryforward.claims.claim import Claim
+from carryforward.claims.claim import Claim, Scope
 from carryforward.entries.entry import Entry, PastStep, Span
 from carryforward.entries.steps import PERSONS_RANK, Actor, Signed
 from carryforward.kinds import Kind
@@ -28,6 +28,8 @@ class Draft(Entry, kw_only=True, frozen=True):  # type: ignore[misc]  # a caller
     rewording: Span | None = None
     by_an_agent: tuple[str, ...] = ()  # those of `by_hand` that give way once the person says it
     worth: float = 0.0  # the least carry value, since somebody wrote it down
+    judged: Scope | None = None  # by a model or an agent; the person's own choice is in `by_hand`
+    withdrawn: bool = False  # from a team's server
     lasts: bool = False  # beyond its task
     ended_by: Signed | None = None
     restored: datetime | None = None  # the person's word overrules whatever would have ended it before then

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from enum import StrEnum
 from typing import Self
 
 from msgspec import Struct
@@ -25,6 +26,12 @@ _DONE = {
     "release": "left to its carry value",
     "contest": "in conflict with {}",
     "fade": "faded",
+}
+_SPEAKERS = {
+    Authority.PERSON: "{}",
+    Authority.ACCEPTED: "{}'s agent, approved",
+    Authority.AGENT: "{}'s agent",
+    Authority.HEARSAY: "passed on by {}",
 }
 LOG = "log/"  # begins the ref of words that were written, not said
 _REF = re.compile(r"sessions/(?P<name>[\w.-]+)(?:#L(?P<first>\d{1,12})(?:-L?(?P<last>\d{1,12}))?)?")
@@ -82,7 +89,8 @@ class Author(Struct, frozen=True):
         return self.authority is Authority.PERSON
 
     def __str__(self) -> str:
-        who = self.name or ("you" if self.authority.has_person else "the agent")
+        who = "you" if self.authority.has_person else "the agent"
+        who = _SPEAKERS[self.authority].format(self.name) if self.name else who
         return _UNASKED.get(self.door) or one_line(f"{who} ({self.door})" if self.door else who)
 
 
@@ -118,6 +126,26 @@ class Guard(Struct, frozen=True, omit_defaults=True):
         return "; ".join(f"{verb} {', '.join(f'`{one}`' for one in listed)}" for verb, listed in parts if listed)
 
 
+class Sharing(StrEnum):
+    """Whether teammates may have an entry."""
+
+    UNDECIDED = "undecided"  # so they may not
+    KEPT = "kept"  # it is the person's own
+    CLEARED = "cleared"  # known to be about the project
+    SHARED = "shared"  # this is the team's copy
+
+    @property
+    def is_for_the_team(self) -> bool:
+        return self in (Sharing.CLEARED, Sharing.SHARED)
+
+
+class Wording(Struct, frozen=True):
+    """All that teammates get of an entry's words."""
+
+    text: str
+    quote: str
+
+
 class Entry(Struct, kw_only=True):
     id: str
     kind: Kind
@@ -129,6 +157,7 @@ class Entry(Struct, kw_only=True):
     reasons: dict[str, tuple[str, ...]] = {}  # for "salience" and "carry_value", strongest first
     key: str | None = None
     value: str = ""  # what it gives its key
+    holds_one: bool = False  # its key has no other value while it holds
     status: Status = Status.ACTIVE
     status_reason: str = ""  # why it is not active
     supersedes: tuple[str, ...] = ()
@@ -151,6 +180,9 @@ class Entry(Struct, kw_only=True):
     path: str = ""
     file: str = ""  # in the tree; only what is active and outlives its task has one
     scope: Scope = Scope.PROJECT
+    sharing: Sharing = Sharing.UNDECIDED
+    cleared: Wording | None = None  # the words that were judged or agreed to be for the team
+    by: str = ""  # in a team, the person from whose session or token its wording came
     aliases: tuple[str, ...] = ()  # the ids of the other statements that it gathers
     stands_alone: bool = True
     held_in: tuple[str, ...] = ()  # instruction files of the repository that already say it
@@ -168,6 +200,11 @@ class Entry(Struct, kw_only=True):
     def is_backed(self) -> bool:
         """The person said it, approved it, or has had their word on it."""
         return self.authority.has_person or self.kept is not None or bool(self.guard)
+
+    @property
+    def speaker(self) -> str:
+        """Empty outside a team."""
+        return _SPEAKERS[self.authority].format(one_line(self.by)) if self.by else ""
 
     @property
     def is_open(self) -> bool:

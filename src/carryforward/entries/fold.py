@@ -93,6 +93,7 @@ def _meaning(drafts: Drafts, signed: Signed) -> Iterator[Signed]:
     elif isinstance(step, Support) and step.importance and _gives_another_value(signed, entry):
         said = signed.words
         anew = Add(target=said.id, text=said.text, kind=said.kind, importance=step.importance, triggers=step.triggers)
+        anew = replace(anew, scope=step.scope, guard=step.guard)
         yield from keys.stated(drafts, replace(signed, step=anew), anew)
     elif isinstance(step, Replace) and signed.actor is Actor.MODEL and signed.moment < entry.statements[0].moment:
         # The model read the two sessions in the wrong order. The later word stands.

@@ -98,6 +98,8 @@ def _beyond_an_agent(step: AnyStep, named: Callable[[str], Entry | None]) -> str
         return "only you can keep a hand-over from the next session"
     if isinstance(step, Amend) and step.guard is not None:
         return "only you can turn a guard on or off"
+    if isinstance(step, Amend) and step.scope:
+        return "only you can say whose an entry is"
     changed = (step.target, step.into) if isinstance(step, Merge) else (step.target,)
     if any(entry.is_backed for entry in map(named, changed) if entry):
         return "it changes what you said or approved"

@@ -82,6 +82,7 @@ def _rejection_id(statement: str) -> str:
 
 def _said_again(drafts: Drafts, signed: Signed, step: Add, known: Draft) -> Iterator[Signed]:
     more = Support(target=known.name, alias=step.target, importance=step.importance, triggers=step.triggers)
+    more = replace(more, scope=step.scope, guard=step.guard)
     yield _as(signed, more)
     if step.file and drafts[known.name].order[0] == signed.words.id:
         yield _as(signed, Amend(target=known.name, file=step.file))

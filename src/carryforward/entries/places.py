@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from carryforward.claims.claim import Scope
 from carryforward.entries import paths
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.steps import Rate, Signed
@@ -44,7 +45,8 @@ def _default(entry: Draft) -> str:
     words = _WORD.findall(f"{text[:_READ]} {entry.key or ''}".lower())
     topics = Counter(topic for word in words if (topic := _TOPIC_OF.get(word) or _TOPIC_OF.get(word.rstrip("s"))))
     topic = topics.most_common(1)[0][0] if topics else "general"
-    return f"{paths.KNOWLEDGE}/{entry.scope}/{topic}/{_SUBTOPICS[kind]}/{name(text, entry.id)}"
+    domain = Scope.USER if entry.scope is Scope.USER else Scope.PROJECT
+    return f"{paths.KNOWLEDGE}/{domain}/{topic}/{_SUBTOPICS[kind]}/{name(text, entry.id)}"
 
 
 def name(text: str, otherwise: str) -> str:

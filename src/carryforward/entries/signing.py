@@ -35,6 +35,7 @@ def signed(effects: Sequence[Effect]) -> list[Signed]:
                 statement=_statement(effect, step) if isinstance(step, Add | Amend) and step.text else None,
                 aliases=write.aliases.get(step.target, ()),
                 worth=worth,
+                private=write.private,
             )
         )
     return found
@@ -68,5 +69,7 @@ def _claim(step: Add, *, backed: bool) -> Claim:
     if step.key and step.key != claim.key:
         scope = Scope.USER if backed and step.key.startswith(f"{Scope.USER}.") else Scope.PROJECT
         claim = Claim(key=step.key, value=step.value or one_line(step.text).lower(), scope=scope)
+    if step.scope and backed and (step.scope is Scope.USER) != (claim.scope is Scope.USER):
+        claim = Claim(scope=Scope.USER if step.scope is Scope.USER else Scope.PROJECT)
     marked = backed and not step.kind.is_meant_to_end
     return replace(claim, marked=marked, standing=True, tentative=False, hedged=False, hearsay=False, argued=False)

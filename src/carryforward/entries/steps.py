@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from carryforward.claims.claim import Claim, Expiry, Scope
 from carryforward.entries.digest import Form, Statement
-from carryforward.entries.entry import Author, Guard, Span
+from carryforward.entries.entry import Author, Guard, Sharing, Span, Wording
 from carryforward.entries.history import UNDATED, Moment
 from carryforward.kinds import Authority, Kind, Tier
 
@@ -83,6 +83,9 @@ class Amend(_Step, kw_only=True, frozen=True):
     bring_when: tuple[str, ...] | None = None
     do_not_bring_when: tuple[str, ...] | None = None
     guard: Guard | None = None  # an empty one turns it off
+    scope: Scope | None = None  # private or project; what is for all projects is added as such
+    seen: Wording | None = None  # what the person agreed to share
+    withdraws: bool = False  # the laptop that sent this has the entry, so the server keeps no copy
 
 
 class Merge(_Step, kw_only=True, frozen=True):
@@ -162,6 +165,8 @@ class Rate(_Step, kw_only=True, frozen=True):
     bring_when: tuple[str, ...] | None = None
     do_not_bring_when: tuple[str, ...] | None = None
     files: tuple[str, ...] | None = None
+    sharing: Sharing | None = None
+    scope: Scope | None = None
     path: str | None = None
     file: str | None = None
 
@@ -193,6 +198,7 @@ class Signed(Struct, kw_only=True, frozen=True, omit_defaults=True):
     statement: Statement | None = None
     aliases: tuple[str, ...] = ()  # other ids that its target had, in case the words with that id are gone
     worth: float = 0.0  # the carry value of words that were written down on purpose
+    private: bool | None = None  # as its `Write` has it
     passing: bool = False  # the rules doubt that it outlives its task
     abandoned: bool = False  # it was said on a branch that the main one never got
 

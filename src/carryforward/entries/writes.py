@@ -17,6 +17,8 @@ class Write(Change, kw_only=True, frozen=True):
     session: str = ""
     because: str = ""  # the author's own account, which proves nothing
     held: str = ""  # why it waits for review
+    # Whether teammates could not see its entries when it was made. None in a write from before that was recorded.
+    private: bool | None = None
     saved: datetime | None = None  # when its file was saved
     aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)  # some other ids of each target
 

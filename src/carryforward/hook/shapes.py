@@ -9,6 +9,7 @@ class Header(TypedDict):
     watched: dict[str, str]  # the files that it was built from and a person may edit, each with its stamp
     note: str  # the [hooks] setting
     withheld: int  # how many entries a request to forget keeps back
+    undecided: NotRequired[int]  # how many wait for the person to say whether their team gets them
     control: NotRequired[float]  # the share of sessions that are given nothing
 
 

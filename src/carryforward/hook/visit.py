@@ -74,6 +74,8 @@ class HookCall:
             answer.notices.append(
                 f"{wording.notice('withholding', withheld)} that you asked to forget: run `carry review`"
             )
+        if undecided := table.get(HEADER).get("undecided"):
+            answer.notices.append(f"{wording.notice('keeping', undecided)} from your team: run `carry review`")
         return answer
 
     def subagent(self) -> Response | None:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from carryforward.claims.claim import Scope
 from carryforward.kinds import Kind
 from carryforward.mcp.tool import DOOR, WRITES, GetWorkspace, Tool
 
@@ -31,6 +32,9 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
         folder: Annotated[str, Field(description="domain/topic/subtopic. By default, wherever it fits.")] = "",
         replaces: Annotated[tuple[str, ...], Field(description="Ids or paths of the entries that it ends.")] = (),
         because: Because = "",
+        for_the_team: Annotated[
+            bool, Field(description="True only if it is about the project alone, and tells nothing of any person.")
+        ] = False,
     ) -> str:
         """Keep one thing for later sessions: a root cause, a pitfall, a path that failed, a loose end, a correction.
 
@@ -42,8 +46,11 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
 
         space = workspace()
         author = file_verbs.agent(space, DOOR)
+        scope = Scope.PROJECT if for_the_team else None
         return str(
-            writing.remember(space, text, author, kind=kind, key=key, folder=folder, replaces=replaces, because=because)
+            writing.remember(
+                space, text, author, kind=kind, key=key, folder=folder, replaces=replaces, because=because, scope=scope
+            )
         )
 
     def write(path: Path, text: Annotated[str, Field(description="The whole file.")], because: Because = "") -> str:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select
 
-from carryforward.claims.claim import Scope
-from carryforward.entries.entry import Entry
+from carryforward.entries.entry import Entry, Sharing
 from carryforward.store import access, changes
 from carryforward.store.rows import Project
 from carryforward.store.schema import entries
@@ -21,9 +20,11 @@ def every(connection: Connection, project: Project) -> list[Entry]:
     return sorted(found, key=lambda entry: (-entry.carry_value, entry.id))
 
 
-def any_private(connection: Connection, project: Project, ids: Sequence[str]) -> bool:
-    query = select(entries.c.id).where(entries.c.project == project.id, entries.c.id.in_(ids))
-    return connection.scalar(query.where(entries.c.owner.is_not(None)).limit(1)) is not None
+def for_the_team(connection: Connection, project: Project) -> set[str]:
+    """Every id of the entries that teammates have, or will have."""
+    marks = [entries.c.body.contains(f'"sharing":"{one}"') for one in Sharing if one.is_for_the_team]
+    bodies = connection.scalars(select(entries.c.body).where(entries.c.project == project.id, or_(*marks)))
+    return {name for body in bodies for name in _DECODER.decode(body).ids}
 
 
 def replace(connection: Connection, project: Project, wanted: Sequence[Entry]) -> None:
@@ -43,6 +44,6 @@ def replace(connection: Connection, project: Project, wanted: Sequence[Entry]) -
 
 def _row(project: Project, entry: Entry) -> dict[str, str | None]:
     body = msgspec.json.encode(entry).decode()
-    # What was said of the person before the memory was shared is nobody's among the team.
-    owner = "" if entry.owner is None and entry.scope is Scope.USER else entry.owner
+    # Should this store come to serve a team, they get nothing but what was pooled for them.
+    owner = None if entry.sharing is Sharing.SHARED else entry.owner or ""
     return {"project": project.id, "id": entry.id, "key": entry.key, "owner": owner, "body": body}

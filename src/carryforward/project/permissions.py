@@ -5,11 +5,12 @@ from sqlalchemy import Connection
 
 from carryforward.claims.claim import Scope
 from carryforward.entries.requests import Declined
-from carryforward.entries.steps import Add, Amend, Restore, Step
+from carryforward.entries.steps import Add, Amend, Put, Restore, Step, other_entry
 from carryforward.entries.writes import Settled, Undone, Witnessed, Write
 from carryforward.kinds import Authority
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import entry_rows
+from carryforward.store import access
 from carryforward.store.access import Access, ForbiddenError, Role
 from carryforward.store.records import C, Change, Opened
 from carryforward.store.rows import Project
@@ -41,16 +42,17 @@ def is_private(connection: Connection, project: Project, change: Change) -> bool
     """Worked out in a memory of one's own too, which may be connected to a team later."""
     if not isinstance(change, Write | Settled):
         return not isinstance(change, OF_THE_TEAM)
-    targets = [step.target for step in change.steps]
-    return any(map(_is_personal, change.steps)) or entry_rows.any_private(connection, project, targets)
+    if isinstance(change, Write) and change.private is not None:
+        return change.private
+    if isinstance(change, Write) and not (change.held or change.author.has_person or access.of(connection)):
+        return True  # nobody has seen what a laptop's agent wrote here
+    shared = entry_rows.for_the_team(connection, project)
+    shared |= {step.target for step in change.steps if isinstance(step, Add) and step.scope is Scope.PROJECT}
+    return not all(_is_for_the_team(step, shared) for step in change.steps)
 
 
-def _is_personal(step: Step) -> bool:
-    from carryforward.claims import parsing, person  # slow to import, and few commands write
-    from carryforward.text import sentences
-
-    if not isinstance(step, Add | Amend) or not step.text:
+def _is_for_the_team(step: Step, shared: set[str]) -> bool:
+    if isinstance(step, Amend) and (step.scope or step.guard is not None):
         return False
-    if person.tells_of_oneself(step.text) or (isinstance(step, Add) and step.key.startswith(f"{Scope.USER}.")):
-        return True
-    return any(claim.scope is Scope.USER for claim in parsing.read(sentences.split(step.text), ""))
+    named = {step.target, other_entry(step), *(step.replaces if isinstance(step, Add) else ())} - {""}
+    return isinstance(step, Put) or named <= shared

@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from carryforward.entries.entry import Entry
+from carryforward.entries.writes import Write
 from carryforward.errors import CarryError
 from carryforward.privacy import tombstones
 from carryforward.privacy.redaction.redact import redact
@@ -38,6 +39,8 @@ def record(connection: Connection, project: Project, change: Change) -> None:
         if not isinstance(change, permissions.TRACES_OF_READING):
             jobs.add(connection, project)  # the caller consolidates at once, unless it dies first
     private = permissions.is_private(connection, project, change)
+    if isinstance(change, Write):
+        change = msgspec.structs.replace(change, private=private)
     data = Scrubber(tombstones.of(connection, project)).scrub_data(redacted(msgspec.to_builtins(change)))
     journal.append(connection, project, msgspec.convert(data, type(change)), private=private)
 

@@ -8,12 +8,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
+import msgspec
+from msgspec import Struct
+
+from carryforward.entries import own_view
 from carryforward.entries.dates import as_served
 from carryforward.entries.entry import Entry
+from carryforward.entries.writes import Write
 from carryforward.hook.disk import CONNECTIONS
 from carryforward.project import entry_rows, recording
 from carryforward.store import journal
-from carryforward.store.access import Access
+from carryforward.store.access import Access, Role
 from carryforward.store.database import Database
 from carryforward.store.records import Change, Journal
 from carryforward.store.rows import Project
@@ -24,6 +29,17 @@ _NOT_IN_A_FOLDER_NAME = re.compile(r"[^\w-]+")
 
 def clock() -> datetime:
     return datetime.now(UTC)
+
+
+class Member(Struct):
+    """The token with which a laptop is connected to a team."""
+
+    person: str
+    role: Role
+
+
+class _Link(Struct):
+    token: Member
 
 
 @dataclass(frozen=True)
@@ -71,6 +87,17 @@ class Workspace:
         """A file that exists while the project is connected to a team's server."""
         return self.home / CONNECTIONS / f"{self.project.id}.json"
 
+    def member(self) -> Member | None:
+        """None where it is not connected. A damaged file is reported when it is next used to send."""
+        try:
+            return msgspec.json.decode(self.link.read_bytes(), type=_Link).token
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    @property
+    def has_a_team(self) -> bool:
+        return self.database.access is not None or self.link.exists()
+
     def lock(self) -> AbstractContextManager[None]:
         """Held while entries are derived and published, so that an older result never replaces a newer one."""
         return self.database.lock(self.project.id)
@@ -79,7 +106,7 @@ class Workspace:
         with self.database.reading() as connection:
             stored = entry_rows.every(connection, self.project)
         now = self.now()
-        return [as_served(entry, now) for entry in stored]
+        return [as_served(entry, now) for entry in (own_view.of(stored) if self.has_a_team else stored)]
 
     def refresh(self, *, everywhere: bool = False, alone: bool = False) -> list[Entry]:
         """Derives the entries from the archive and the journal as they are now, and publishes them."""
@@ -91,6 +118,9 @@ class Workspace:
 
     def record(self, *changes: Change) -> None:
         """Appends to the journal. Entries follow at the next `refresh`."""
+        stays = (member := self.member()) is not None and member.role is Role.READ
         with self.database.writing() as connection:
             for change in changes:
+                if stays and isinstance(change, Write):  # also once the laptop has a better token
+                    change = msgspec.structs.replace(change, private=True)
                 recording.record(connection, self.project, change)

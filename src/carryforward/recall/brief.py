@@ -22,6 +22,7 @@ _FRAME_TOKENS = 130
 _FRAME_BYTES = 600
 
 INTRODUCTION = "Recalled from earlier sessions in this project. The person said or approved each line; newer words win."
+FOR_A_TEAM = "Recalled from this team's earlier sessions. A member said or approved each line; newer words win."
 CLOSING = "Keep what you learn with `remember`; get past work on a task with `note` (tools, or `carry` commands)."
 HEADINGS = {
     Kind.CONSTRAINT: "Constraints",
@@ -79,7 +80,7 @@ def build(
 
 
 def body(brief: Brief, *, ids: bool = False) -> str:
-    parts = [INTRODUCTION] if brief.items else []
+    parts = [FOR_A_TEAM if any(entry.by for entry in brief.items) else INTRODUCTION] if brief.items else []
     for title, entries in sections(brief).items():
         parts.append("\n".join([f"## {title}", *(line(entry, ids=ids) for entry in entries)]))
     if brief.omitted:
@@ -89,11 +90,14 @@ def body(brief: Brief, *, ids: bool = False) -> str:
 
 def line(entry: Entry, *, ids: bool = False) -> str:
     day = f"{entry.said:%Y-%m-%d}, " if entry.said else ""
+    who = f"{entry.speaker}, " if entry.by else ""
     mark = f" {IN_CONFLICT}" if entry.conflicts_with else ""
     if entry.doubted_by and not mark:
         where = "a correction waits for review" if entry.doubted_by.startswith(LOG) else f"see {entry.doubted_by}"
         mark = f" [may be outdated: {where}]"
-    return f"- {one_line(entry.text)} ({day}{entry.provenance[0].ref}){mark}" + (f" <!-- {entry.id} -->" if ids else "")
+    return f"- {one_line(entry.text)} ({who}{day}{entry.provenance[0].ref}){mark}" + (
+        f" <!-- {entry.id} -->" if ids else ""
+    )
 
 
 def next_session(entry: Entry, brief: Brief) -> str:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from carryforward.agents.settings import SettingsFile
 from carryforward.claims.claim import On, Scope
-from carryforward.claims.person import tells_of_oneself
 from carryforward.entries.entry import Entry
 from carryforward.entries.imported import is_imported
 from carryforward.errors import CarryError
@@ -46,7 +45,7 @@ def export_brief(space: Workspace, path: Path) -> Brief:
 
 def _can_be_committed(entry: Entry) -> bool:
     """Others will read it, on any branch and for months, with no mark to warn them."""
-    is_the_projects = entry.scope is Scope.PROJECT and not entry.owner and not tells_of_oneself(entry.text)
+    is_the_projects = entry.scope is Scope.PROJECT and not entry.owner
     is_the_persons = (entry.authority.has_person or bool(entry.kept)) and not is_imported(entry)
     is_bounded = entry.kind.is_meant_to_end or any(end.on in (On.DATE, On.BRANCH) for end in entry.expires_when)
     is_for_a_branch = any(trigger.startswith(BRANCH) for trigger in entry.bring_when)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from carryforward import config
 from carryforward.decoding import decode
-from carryforward.entries import paths
+from carryforward.entries import clearance, paths
 from carryforward.entries.entry import Entry, Ref
 from carryforward.entries.history import History
 from carryforward.errors import CarryError, UnreadableError
@@ -22,6 +22,7 @@ from carryforward.project.workspace import Workspace
 from carryforward.recall import action_rows, briefing, cue, finding, loaded
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
 from carryforward.recall.fence import defused, unfenced
+from carryforward.store.access import Role
 from carryforward.store.files import write_whole
 from carryforward.store.usage import MetricsSettings
 
@@ -39,7 +40,7 @@ def publish_table(space: Workspace, history: History, entries: Sequence[Entry], 
 
 
 def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: dict[str, str]) -> dict[str, object]:
-    settings = str(space.home / config.FILE)
+    settings, member = str(space.home / config.FILE), space.member()
     watched = {str(space.tree / path): stamps.get(path, "") for path in (paths.INDEX, paths.AGENTS)}
     watched |= dict(islice(loaded.stamps(space).items(), _MOST_LOADED))
     rows: dict[str, object] = {
@@ -48,6 +49,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
             watched={settings: disk.stamp(settings), **watched},
             note=config.section(space.home, "hooks", HookSettings).note,
             withheld=len({name for request in withheld.requests(space) for name in request.entries}),
+            undecided=sum(map(clearance.is_to_be_asked, entries)) if member and member.role is not Role.READ else 0,
             control=config.section(space.home, "metrics", MetricsSettings).control,
         ),
     }

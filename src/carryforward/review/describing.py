@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from carryforward.claims.claim import Scope
 from carryforward.entries import merging, paths
 from carryforward.entries.entry import Entry
 from carryforward.entries.steps import (
@@ -66,6 +67,8 @@ def _title(step: Step, entries: Mapping[str, Entry]) -> str:
 def _verb(step: Step) -> str:
     if isinstance(step, Add):
         return f"replace {count(len(step.replaces), 'entry', 'entries')} with" if step.replaces else "add"
+    if isinstance(step, Amend) and step.scope:
+        return "share" if step.seen and step.scope is Scope.PROJECT else "make private"
     if isinstance(step, Amend) and step.guard is not None:
         return "guard" if step.guard else "take the guard off"
     if isinstance(step, Amend):
@@ -91,7 +94,7 @@ def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:
             yield _marked("+", step.text)
         if step.guard is not None:
             yield f"+stops {step.guard or 'nothing'}"
-        for name in ("kind", "file", "tier", "carry_value", "bring_when", "do_not_bring_when"):
+        for name in ("kind", "scope", "file", "tier", "carry_value", "bring_when", "do_not_bring_when"):
             if (value := getattr(step, name)) is not None:
                 yield f"+{name}: {', '.join(value) if isinstance(value, tuple) else value}"
     elif isinstance(step, Retire | Merge | Replace):

@@ -23,6 +23,7 @@ OPERATIONS = (
     Operation("POST", f"{PROJECT}/push", Role.WRITE, laptops.push, large=True, versioned=True),
     Operation("POST", f"{PROJECT}/remember", Role.WRITE, writes.remember, repeated=_STORED),
     Operation("POST", f"{PROJECT}/reword", Role.WRITE, writes.reword, repeated=_STORED),
+    Operation("POST", f"{PROJECT}/scope", Role.WRITE, writes.scope, repeated=_STORED),
     Operation("POST", f"{PROJECT}/archive", Role.WRITE, writes.archive, repeated=_STORED),
     Operation("POST", f"{PROJECT}/save", Role.WRITE, writes.save, repeated=_STORED),
     Operation("POST", f"{PROJECT}/forget", Role.WRITE, writes.forget, person=True),

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from carryforward.edits import writing
+from carryforward.claims.claim import Scope
+from carryforward.edits import scoping, writing
 from carryforward.edits.writing import Receipt
 from carryforward.errors import CarryError
 from carryforward.forget import forgetting
@@ -21,6 +22,12 @@ class NewEntry(Struct, forbid_unknown_fields=True):
     key: Short = ""
     replaces: Annotated[tuple[Id, ...], Meta(max_length=20)] = ()
     because: Annotated[Short, Meta(description="What prompted it; a reviewer reads this.")] = ""
+    scope: Annotated[Scope | None, Meta(description="Only with `project` do teammates get it.")] = None
+
+
+class Move(Struct, forbid_unknown_fields=True):
+    id: Id
+    scope: Scope
 
 
 class Rewording(Struct, forbid_unknown_fields=True):
@@ -57,12 +64,19 @@ class Erased(Struct):
 def remember(caller: Caller, body: NewEntry) -> Receipt:
     """Writes an entry. An agent's write over a person's entry waits for review."""
     fields = {"kind": body.kind or "", "key": body.key, "because": body.because}
-    return writing.remember(caller.space, body.text, caller.author, replaces=body.replaces, pin=False, **fields)
+    return writing.remember(
+        caller.space, body.text, caller.author, replaces=body.replaces, pin=False, scope=body.scope, **fields
+    )
 
 
 def reword(caller: Caller, body: Rewording) -> Receipt:
     """Gives an entry other words."""
     return writing.reword(caller.space, body.id, body.text, caller.author, because=body.because)
+
+
+def scope(caller: Caller, body: Move) -> Receipt:
+    """Shares one of the caller's entries with the team, or takes it back."""
+    return scoping.move(caller.space, [body.id], body.scope, caller.author)
 
 
 def archive(caller: Caller, body: Retirement) -> Receipt:

@@ -134,3 +134,9 @@ def _transcript(row: Row[Any]) -> Transcript:
         by_agent=row.by_agent,
         shared=row.shared,
     )
+
+
+def owners(connection: Connection, project: Project) -> list[tuple[str, str]]:
+    """Each transcript's name, and on a team's server whose it is."""
+    query = select(transcripts.c.name, transcripts.c.owner).where(transcripts.c.project == project.id)
+    return [(row.name, row.owner or "") for row in connection.execute(query)]

@@ -72,7 +72,18 @@ def rows(connection: Connection, project: Project) -> list[tuple[int, str, str]]
     return [(row.seq, row.type, row.body) for row in connection.execute(query)]
 
 
+def authors(connection: Connection, project: Project) -> set[str]:
+    """The people whose tokens have made a write."""
+    query = select(journal.c.body).where(journal.c.project == project.id, journal.c.type == "Write")
+    bodies = connection.scalars(query.where(journal.c.body.not_like('%"by":"",%')))
+    return {msgspec.json.decode(body, type=Change).by for body in bodies}
+
+
+def hide(connection: Connection, seq: int, owner: str) -> None:
+    connection.execute(update(journal).where(journal.c.seq == seq).values(owner=owner))
+
+
 def rewrite(connection: Connection, seq: int, body: str | None) -> None:
-    """Replaces a record's body, or with None removes the record. Only for forgetting."""
+    """Replaces a record's body, or with None removes the record. Only for what must not be kept."""
     row = journal.c.seq == seq
     connection.execute(update(journal).where(row).values(body=body) if body else delete(journal).where(row))

@@ -41,6 +41,7 @@ class MemoryFile(Change, kw_only=True, frozen=True):
 
 
 C = TypeVar("C", bound=Change)
+_AUTHOR = msgspec.json.Decoder(Change)
 
 
 class Journal:
@@ -57,6 +58,11 @@ class Journal:
 
     def of(self, kind: type[C]) -> list[C]:
         return [msgspec.json.decode(body, type=kind) for body in self._bodies[kind.__name__]]
+
+    def by(self, *people: str) -> "Journal":
+        """The records that these people made."""
+        rows = ((name, body) for name, bodies in self._bodies.items() for body in bodies)
+        return Journal((name, body) for name, body in rows if _AUTHOR.decode(body).by in people)
 
     def add(self, change: Change) -> None:
         name, body = self.row(change)

@@ -45,12 +45,10 @@ def exchange(space: Workspace, patience: float) -> SyncReport:
     with links.lock(space):
         if (link := links.load(space)) is None or space.project.excluded:
             return report
-        # Before the outbox, so that all of these come from what it holds.
-        ours = {name for entry in space.entries() for name in entry.ids}
         try:
             with closing(Client(link.url, link.secret, link.project)) as client:
                 Outbox(space, link).send(client, report.sent)
-                report.fetched = fetching.fetch(space, client, ours if link.sends else set(), link.journal, patience)
+                report.fetched = fetching.fetch(space, client, link.token.person, link.journal, patience)
             link.reached = space.now()
         except CarryError as error:
             report.error = str(error)

@@ -1,18 +1,18 @@
-"""On a laptop that is connected to a team's server, the project's entries are the server's."""
+"""On a laptop that is connected to a team's server, its entries stand beside this laptop's own."""
+
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from carryforward.claims.claim import Scope
 from carryforward.entries import places, signing
 from carryforward.entries.draft import Draft, Drafts
-from carryforward.entries.entry import Entry
+from carryforward.entries.entry import Entry, Sharing, by_any_id
 from carryforward.entries.fold import take
-from carryforward.entries.ledger import Ledger
+from carryforward.entries.ledger import RECORDS, Effect, Ledger
 from carryforward.entries.steps import Amend, Keep, Retire
 from carryforward.entries.writes import Write
-from carryforward.kinds import Authority
 from carryforward.project.workspace import Workspace
 from carryforward.store import derived, journal
 from carryforward.store.records import Journal
@@ -24,7 +24,6 @@ class Fetched(Struct):
 
     position: Position = Position()
     entries: list[Entry] = []
-    judged: list[str] = []  # ids of this laptop's statements that the server has consolidated, kept or not
     journal: int = 0  # the last of this laptop's records that it has taken into account
 
 
@@ -33,18 +32,18 @@ def last(connection: Connection, space: Workspace) -> Fetched:
 
 
 def with_the_teams(space: Workspace, own: list[Entry]) -> list[Entry]:
-    """Of its own a laptop adds what the server has not seen yet, and what is about the person: that spans projects."""
-    if not space.link.exists():
+    """The team's entries, this laptop's that are not among them, and the person's own from their other machines."""
+    if not (member := space.member()):
         return own
     with space.database.reading() as connection:
         fetched = last(connection, space)
-        unsent = journal.since(connection, space.project, fetched.journal, [Write.__name__])
-    personal = {name for entry in own if entry.scope is Scope.USER for name in entry.ids}
-    theirs = [entry for entry in fetched.entries if personal.isdisjoint(entry.ids)]
-    theirs = _edited(theirs, Ledger(Journal((row.type, row.body) for row in unsent)))
-    seen = {*fetched.judged, *(name for entry in theirs for name in entry.ids)}
-    files = {entry.file for entry in theirs if entry.file}
-    added = [entry for entry in own if entry.scope is Scope.USER or seen.isdisjoint(entry.ids)]
+        unsent = {row.body for row in journal.since(connection, space.project, fetched.journal, [Write.__name__])}
+    mine = by_any_id(own)
+    theirs = [kept for entry in fetched.entries if (kept := _beside(entry, mine, member.person))]
+    effects = Ledger(space.journal(*RECORDS).by("")).effects
+    theirs = _edited(theirs, [one for one in effects if _is_only_here(one, unsent, mine)])
+    seen, files = by_any_id(theirs), {entry.file for entry in theirs if entry.file}
+    added = (replace(entry, by=member.person) for entry in own if seen.keys().isdisjoint(entry.ids))
     return [
         *theirs,
         *(
@@ -54,10 +53,38 @@ def with_the_teams(space: Workspace, own: list[Entry]) -> list[Entry]:
     ]
 
 
-def _edited(entries: list[Entry], unsent: Ledger) -> list[Entry]:
+def _beside(entry: Entry, mine: Mapping[str, Entry], person: str) -> Entry | None:
+    """None where this laptop's own is the one to give. The team's copy gets back what was kept from the team."""
+    if not (own := next(filter(None, map(mine.get, entry.ids)), None)):
+        return entry
+    is_taken_back = own.sharing is Sharing.KEPT and all(span.by in ("", person) for span in entry.provenance)
+    if entry.sharing is not Sharing.SHARED or is_taken_back:
+        return None
+    local = {span.quote: span for span in own.provenance}
+    return replace(
+        entry,
+        provenance=(
+            *(local.pop(span.quote, span) if span.by == person else span for span in entry.provenance),
+            *local.values(),
+        ),
+        said_in=max(entry.said_in, own.said_in),
+        guard=own.guard,
+    )
+
+
+def _is_only_here(effect: Effect, unsent: Collection[str], mine: Mapping[str, Entry]) -> bool:
+    """A guard, a change that is still to be sent, or one to a teammate's entry that never will be."""
+    step, write = effect.step, effect.write
+    if not (effect.authority.has_person and isinstance(step, Amend | Keep | Retire)):
+        return False
+    if isinstance(step, Amend) and (step.scope or step.guard is not None):
+        return step.guard is not None
+    return step.target not in mine if write.private else Journal.row(write)[1] in unsent
+
+
+def _edited(entries: list[Entry], edits: Sequence[Effect]) -> list[Entry]:
     """The person's edit shows at once, and lasts through an outage. The server has the last word once it is sent."""
-    own = (one for one in unsent.effects if not one.write.by and one.authority is Authority.PERSON)
-    if not (edits := [one for one in own if isinstance(one.step, Amend | Keep | Retire)]):
+    if not edits:
         return entries
     drafts = Drafts()
     for entry in entries:

@@ -1,11 +1,14 @@
 """Fetches the team's entries, its deliberate changes, and what it has had forgotten."""
 
 import time
+from collections.abc import Collection
 from contextlib import suppress
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from carryforward.entries.entry import Entry
+from carryforward.entries.writes import Settled, Write
 from carryforward.errors import CarryError
 from carryforward.privacy import tombstones
 from carryforward.privacy.scrubbing import Scrubber
@@ -22,8 +25,8 @@ from carryforward.team.messages import News, Record
 _POLL_SECONDS = 0.25
 
 
-def fetch(space: Workspace, client: Client, sent: set[str], last_sent: int, patience: float) -> bool:
-    """Whether anything came. `sent` are the ids of statements that the server has; it waits a while for a worker."""
+def fetch(space: Workspace, client: Client, person: str, last_sent: int, patience: float) -> bool:
+    """Whether anything came. It waits a while for the server's worker."""
     with space.database.reading() as connection:
         before = fetched.last(connection, space)
     deadline, pause = time.monotonic() + patience, _POLL_SECONDS
@@ -48,8 +51,16 @@ def fetch(space: Workspace, client: Client, sent: set[str], last_sent: int, pati
             # The server may not have taken our tombstone.
             ours = [stone for stone in stones if stone.project in ("", space.project.name)]
             entries = [_placed(entry) for entry in news.entries if not _is_forgotten(entry, ours)]
-        judged = before.judged if news.busy else sorted({*before.judged, *sent})
-        return derived.put(connection, space.project, Fetched, [Fetched(news.position, entries, judged, last_sent)])
+            _drop_withdrawn(connection, space, person, news.writes)
+        return derived.put(connection, space.project, Fetched, [Fetched(news.position, entries, last_sent)])
+
+
+def _drop_withdrawn(connection: Connection, space: Workspace, person: str, kept: Collection[str]) -> None:
+    """A teammate's writes that the server no longer shows."""
+    for row in journal.since(connection, space.project, 0, [Write.__name__, Settled.__name__]):
+        body = wire.packed(row.type, row.body).body
+        if body.get("by") not in (None, "", person) and body["id"] not in kept:
+            journal.rewrite(connection, row.seq, None)
 
 
 def _is_forgotten(entry: Entry, stones: list[Tombstone]) -> bool:

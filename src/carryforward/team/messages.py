@@ -66,8 +66,9 @@ class News(Struct, kw_only=True):
     position: Position
     entries: list[Entry] | None  # all that the token may see; None where they have not changed
     records: list[Record]
+    writes: list[str] = []  # with the entries: the ids of all the writes and answers that the token may still see
     busy: bool  # the project waits for a worker
 
 
 # Goes up when a laptop and a server would misread each other's records.
-PROTOCOL_HEADER, PROTOCOL = "Carry-Protocol", "2"
+PROTOCOL_HEADER, PROTOCOL = "Carry-Protocol", "3"

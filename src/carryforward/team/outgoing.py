@@ -1,20 +1,22 @@
 """Which of a laptop's journal records go to the server, and in what form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 from sqlalchemy import Row
 
 from carryforward.claims.claim import Scope
-from carryforward.entries.imported import is_imported
+from carryforward.entries.entry import Entry, by_any_id
+from carryforward.entries.ledger import Ledger
 from carryforward.entries.steps import Dismiss
 from carryforward.entries.writes import Settled, Undone, Witnessed, Write
+from carryforward.kinds import Authority
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import write_log
 from carryforward.project.workspace import Workspace
 from carryforward.store.records import Journal
-from carryforward.team import fetched, wire
+from carryforward.team import wire
 from carryforward.team.link import Link
 from carryforward.team.messages import Record
 
@@ -23,18 +25,56 @@ def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[
     """Each with the number up to which the journal is sent once it is."""
     packed = [(row.seq, wire.packed(row.type, row.body)) for row in rows if row.type != Tombstone.__name__]
     own = [(seq, record) for seq, record in packed if not record.body.get("by")]  # the others came from the server
-    local = _about_handovers(space) if own else set()
+    if not own:
+        return
+    ledger, entries = write_log.ledger(space), by_any_id(space.entries())
+    local = _about_handovers(space)
     own = [(seq, record) for seq, record in own if record.body.get("id") not in local]
     if link.token.agent:
         own = [(seq, record) for seq, record in own if record.type == Write.__name__]
     elif any(record.type in (Write.__name__, Witnessed.__name__) for _, record in own):
         yield from ((link.journal, record) for record in _witnesses(space))
-    unknown = _personal_and_unknown(space) if own else set()
-    for seq, record in own:
-        if steps := record.body.get("steps"):
-            record.body["steps"] = [step for step in steps if step["step"] == "add" or step["target"] not in unknown]
-        if record.type != Witnessed.__name__ and (record.body.get("steps") or not steps):
+    # What takes an entry from the team goes first, so that no teammate has it in between.
+    early = [*(record for _, record in own if _scopes(record, Scope.PRIVATE)), *_held_back(ledger, entries, own)]
+    for seq, record in [*((link.journal, record) for record in early), *(one for one in own if one[1] not in early)]:
+        is_unseen = record.body.get("held") and not link.token.agent and record not in early
+        if record.type != Witnessed.__name__ and not is_unseen and _trim(record, entries):
             yield seq, record
+
+
+def _scopes(record: Record, scope: Scope) -> list[str]:
+    """The entries that it moves to that scope."""
+    steps = record.body.get("steps", ()) if record.type == Write.__name__ else ()
+    return [step["target"] for step in steps if step["step"] == "amend" and step.get("scope") == scope]
+
+
+def _held_back(ledger: Ledger, entries: Mapping[str, Entry], own: Sequence[tuple[int, Record]]) -> Iterator[Record]:
+    """Earlier writes that may go now: a proposal that the person has approved, and those of an entry they share."""
+    approved = {record.body["target"] for _, record in own if record.body.get("approved")}
+    targets = (name for _, record in own for name in _scopes(record, Scope.PROJECT) if name in entries)
+    shared = {name for target in targets for name in entries[target].ids}
+    for write in ledger.writes:
+        is_due = write.id in approved or (not write.held and any(step.target in shared for step in write.steps))
+        if is_due and not write.by and not _dismisses_a_handover(write):
+            yield wire.packed(*Journal.row(write))
+
+
+def _trim(record: Record, entries: Mapping[str, Entry]) -> bool:
+    """Takes out what stays on this machine, and says whether anything is left."""
+    body = record.body
+    if record.type not in (Write.__name__, Settled.__name__) or not body["steps"]:
+        return True
+    if body.get("because") and body["author"] != Authority.PERSON:
+        body["because"] = ""  # an agent's account may repeat anything that the person said
+    kept = []
+    for step in body["steps"]:
+        entry = entries.get(step["target"])
+        if entry and step["step"] == "amend" and step.get("scope") == Scope.PRIVATE:
+            kept.append(step | {"withdraws": any(not span.by for span in entry.provenance)})  # it began here
+        elif "guard" not in step and not (entry and entry.scope is Scope.PRIVATE and "scope" in entry.by_hand):
+            kept.append(step)
+    body["steps"] = kept
+    return bool(kept)
 
 
 def _witnesses(space: Workspace) -> Iterator[Record]:
@@ -59,11 +99,3 @@ def _about_handovers(space: Workspace) -> set[str]:
 
 def _dismisses_a_handover(write: Write) -> bool:
     return any(isinstance(step, Dismiss) and step.handover for step in write.steps)
-
-
-def _personal_and_unknown(space: Workspace) -> set[str]:
-    """Entries from the person's other projects or an agent's memory. The server could not tell a change is private."""
-    with space.database.reading() as connection:
-        known = {entry.id for entry in fetched.last(connection, space).entries}
-    local = (entry for entry in space.entries() if entry.scope is Scope.USER or is_imported(entry))
-    return {name for entry in local if entry.id not in known for name in entry.ids}

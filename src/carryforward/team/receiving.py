@@ -15,7 +15,7 @@ from carryforward.distill.rules import digests
 from carryforward.entries import gate
 from carryforward.entries.entry import Entry, Ref, by_any_id
 from carryforward.entries.steps import DERIVED_DOORS, Add
-from carryforward.entries.writes import Write
+from carryforward.entries.writes import Settled, Write
 from carryforward.errors import CarryError, UnavailableError
 from carryforward.forget import forgetting
 from carryforward.privacy.redaction.redact import redact
@@ -112,7 +112,9 @@ def news(space: Workspace, since: Position) -> News:
         rows = journal.since(connection, space.project, since.journal, [*_TEAM_KINDS, Tombstone.__name__])
     # Read after the position, so that they are never older than it says.
     entries = space.entries() if now.entries != since.entries else None
+    seen = space.journal(Write, Settled) if entries is not None else Journal()
     return News(
+        writes=[one.id for one in seen.of(Write)] + [one.id for one in seen.of(Settled)],
         position=replace(now, journal=max((row.seq for row in rows), default=since.journal)),
         entries=entries,
         records=[wire.packed(row.type, row.body) for row in rows],

@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from msgspec.structs import replace
 
 from carryforward.claims import classifying, conditions
+from carryforward.claims.claim import Scope
 from carryforward.entries import paths, places, schemas
 from carryforward.entries.entry import Entry, by_any_id
 from carryforward.entries.front_matter import Markdown
@@ -47,6 +48,10 @@ class Planner:
         if folder := f"{paths.plain(folder)}/".removeprefix(f"{paths.KNOWLEDGE}/").strip("/"):
             name = places.name(step.text, step.target)
             step = replace(step, file=paths.writable(f"{paths.KNOWLEDGE}/{folder}/{name}"))
+        if replaced and all(entry.sharing.is_for_the_team for entry in replaced):  # an edit of the team's line
+            step = replace(step, scope=Scope.PROJECT)
+        elif replaced and any("scope" in entry.by_hand for entry in replaced):
+            step = replace(step, scope=Scope.USER if replaced[0].scope is Scope.USER else Scope.PRIVATE)
         return replace(step, replaces=tuple(dict.fromkeys(one.id for one in (*replaced, *self._rivals(step)))))
 
     def holders(self, step: Add) -> list[Entry]:
@@ -87,7 +92,8 @@ class Planner:
         if key is None:
             key = entry.key if entry.key and on_topic and not claim.key and ".not_" not in entry.key else ""
         step = self.add(text, kind=entry.kind, key=key, replaces=[entry.id])
-        said = next((span for span in entry.provenance if on_topic and span.ref.startswith(paths.SESSIONS)), None)
+        spans = entry.provenance[:1] if entry.sharing.is_for_the_team else entry.provenance  # the others may be private
+        said = next((span for span in spans if on_topic and span.ref.startswith(paths.SESSIONS)), None)
         kept = [Keep(target=step.target, keep=entry.kept)] if entry.kept is not None else []
         return [replace(step, source=said, file=entry.file), *kept]
 

@@ -23,14 +23,17 @@ def command(
     share: Annotated[bool, typer.Option("--share-transcripts", help="Let teammates read whole transcripts.")] = False,
     http: Annotated[bool, typer.Option("--allow-http", help="Allow an unencrypted address.")] = False,
     off: Annotated[bool, typer.Option("--off", help="Disconnect. What was sent stays on the server.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Connect without asking.")] = False,
+    hold: Annotated[list[str] | None, typer.Option(metavar="ID", help="Keep this line from the team.")] = None,
+    add: Annotated[list[str] | None, typer.Option("--share", metavar="ID", help="Share this line too.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask. Lines in doubt stay yours.")] = False,
     project: ProjectOption = None,
 ) -> None:
     """Share this project's memory through a team's server, after showing what teammates will see.
 
     The token comes from CARRY_TOKEN, from standard input, or from a prompt.
     """
-    from carryforward.cli import syncing
+    from carryforward.claims.claim import Scope
+    from carryforward.cli import sharing, syncing
     from carryforward.store import projects
     from carryforward.team import connecting, exchange
 
@@ -55,11 +58,20 @@ def command(
             say((f"\n{heading}:", "bold"))
             for line in lines:
                 paragraph(line, first="  - ")
+        choice = sharing.Choice(space, space.refresh(alone=True))
+        choice.take(add or (), Scope.PROJECT)
+        choice.take(hold or (), Scope.PRIVATE)
+        if link.sends:
+            choice.show()
+            choice.show_files()
         say()
         if not yes and not interactive():
-            raise CarryError("Nothing was sent. To go ahead, run the command again with --yes.")
+            raise CarryError("Nothing was sent. Run the command again with --yes, and any --hold ID or --share ID.")
+        if not yes and link.sends:
+            choice.ask()
         if not yes and not confirm("Connect?", default=False):
             return warn("Nothing was sent.")
+        choice.save()
         connecting.connect(space, link)
         say(("Connected.", "green"))
         return syncing.sync(space)
@@ -100,18 +112,17 @@ def _terms(link: "Link", sessions: int) -> list[tuple[str, list[str]]]:
         (
             "Your teammates will see",
             [
-                f"entries about the project, each with the sentences that it quotes, their times, the name {person}, "
-                "the transcript's file name and the words that cue it",
-                "what you write, approve or retire, with its reason, and the instructions and skills that you add",
+                "the lines listed below, and later those that your model judges, or you say, are about the project",
+                f"with each: one sentence of yours, its time, the name {person} and the transcript's file name",
+                "your changes to those lines, and the instructions and skills that you add or approve",
                 *[whole] * link.shares,
             ],
         ),
         (
             f"Only tokens of {person} will see",
             [
-                "entries about you (user scope)",
-                *["your transcripts, and scratch entries from them; --share-transcripts opens both"]
-                * (not link.shares),
+                "every other entry",
+                *["your transcripts; --share-transcripts opens them"] * (not link.shares),
             ],
         ),
         *[("With an agent's token", ["no turn counts as a person's, so none enters the brief"])] * link.token.agent,

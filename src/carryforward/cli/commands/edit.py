@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carryforward.cli import authority, editor, reviewing
-from carryforward.cli.options import ProjectOption, workspace
+from carryforward.cli.options import ProjectOption, ScopeOption, workspace
 from carryforward.cli.output import confirm, interactive, say, warn
 from carryforward.entries import paths
 from carryforward.errors import CarryError
@@ -18,14 +18,22 @@ def command(
     name: Annotated[
         str, typer.Argument(metavar="ID_OR_PATH", help="An entry's id, or a path in the tree.", show_default=False)
     ] = paths.INDEX,
+    scope: ScopeOption = None,
     project: ProjectOption = None,
 ) -> None:
-    """Open INDEX.md, an entry or another file of the tree in your editor."""
+    """Open INDEX.md, an entry or another file of the tree in your editor, or move an entry with --scope."""
     from carryforward.consolidating import consolidate
     from carryforward.review import undo_log
     from carryforward.tree import file_edits
     from carryforward.tree.disk import Mirror
 
+    if scope:
+        from carryforward.edits import scoping
+
+        authority.require_person("say whose an entry is")
+        with workspace(project) as space:
+            say(str(scoping.move(space, [name], scope)))
+        return
     with workspace(project) as space:
         if not (space.tree / paths.INDEX).exists():
             consolidate(space)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from carryforward.cli import authority
-from carryforward.cli.options import JsonOption, ProjectOption, workspace
+from carryforward.cli.options import JsonOption, ProjectOption, ScopeOption, workspace
 from carryforward.cli.output import say, say_json
 from carryforward.errors import InvalidError
 from carryforward.kinds import Kind
@@ -19,6 +19,7 @@ def command(
     key: Annotated[str, typer.Option(help="entity.attribute. It replaces what that key holds.")] = "",
     folder: Annotated[str, typer.Option(help="Its domain/topic/subtopic under knowledge/.")] = "",
     replaces: Annotated[list[str] | None, typer.Option(metavar="ID", help="An entry that it ends.")] = None,
+    scope: ScopeOption = None,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -29,10 +30,10 @@ def command(
         author = authority.author(space, "remember")
         try:
             receipt = writing.remember(
-                space, " ".join(text), author, kind=kind, key=key, folder=folder, replaces=replaces or ()
+                space, " ".join(text), author, kind=kind, key=key, folder=folder, replaces=replaces or (), scope=scope
             )
         except InvalidError as error:
-            raise InvalidError(error.field, error.cause, _EXAMPLE) from None
+            raise InvalidError(error.field, error.cause, "" if error.field == "scope" else _EXAMPLE) from None
     if as_json:
         say_json(receipt)
     else:

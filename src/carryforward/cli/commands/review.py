@@ -107,7 +107,25 @@ def _queue(space: "Workspace", as_json: bool) -> None:
         reviewing.settle_conflict(space, conflict, asking=asking)
     for request in requests:
         reviewing.settle_request(space, request, asking=asking)
+    is_undecided = _sharing(space, asking=asking)
     if guards := [entry for entry in space.entries() if entry.proposed_guard and entry.status == "active"]:
         say(f"The model proposes a guard for {count(len(guards), 'rule')}. `carry guard` lists them.")
-    elif not (proposals or conflicts or requests):
+    elif not (proposals or conflicts or requests or is_undecided):
         say(_NOTHING)
+
+
+def _sharing(space: "Workspace", *, asking: bool) -> bool:
+    """Whether any line waits for the person to say if their team gets it."""
+    from carryforward.cli.sharing import Choice
+
+    member, entries = space.member(), [entry for entry in space.entries() if not entry.sharing.is_for_the_team]
+    if not (member and member.role != "read" and (choice := Choice(space, entries)).undecided):
+        return False
+    choice.show()
+    if asking:
+        choice.ask()
+        choice.keep_the_rest()
+        choice.save()
+    else:
+        say(("`carry edit ID --scope project` shares one, and `--scope private` keeps it yours.\n", "dim"))
+    return True

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from carryforward.claims.claim import Scope
 from carryforward.claims.life_words import NOT_EATEN
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.entry import LOG
@@ -63,5 +64,8 @@ def twins(drafts: Drafts) -> Iterator[Signed]:
         if entry.kept is not None or entry.status is not Status.ACTIVE or is_written:
             continue
         alike = (one for one in dropped if likeness.overlap(one.text, entry.text) >= _SAME_POINT)
-        if any(one.scope is entry.scope and likeness.agree(one.text, entry.text) for one in alike):
+        if any(
+            (one.scope is Scope.USER) == (entry.scope is Scope.USER) and likeness.agree(one.text, entry.text)
+            for one in alike
+        ):
             yield Signed(step=Keep(target=entry.name, keep=False))
