@@ -82,6 +82,8 @@ def _added(person: str, draft: Draft) -> Iterator[Signed]:
         file=next((one.file for one in judged if isinstance(one, Add)), ""),
     )
     author = Author(draft.authority, person, lead.author.door)
+    # When it was first said, or saying it again would put it behind a teammate's rival.
+    lead = replace(lead, time=draft.statements[0].time, place=draft.statements[0].place)
     yield replace(lead, step=step, statement=words, author=author, ref=span.ref, aliases=draft.names, passing=False)
     if draft.kept:
         yield Signed(

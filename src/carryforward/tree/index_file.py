@@ -18,7 +18,7 @@ _REVISION = re.compile(r"<!--.{0,200}\bRevision (\w{1,64})\s{0,20}-->")
 _ITEM = re.compile(r"\s*+(?:[-*+•–]|\d{1,3}[.)])(?:\s++(.*)|$)")
 _HEADING = re.compile(r" {0,3}#{1,6}+\s*+(.*)")
 _ID = re.compile(r"<!--\s*([0-9a-f]{8,16})\s*-->")
-_CITATION = re.compile(r"(.*)\((?:\d{4}-\d\d-\d\d, )?(?:sessions|log)/[\w.#-]+\)(?::.*|(.*))")
+_CITATION = re.compile(r"(.*)\((?:[^(),]{1,99}, ){0,3}(?:sessions|log)/[\w.#-]+\)(?::.*|(.*))")  # who, when, where
 _QUOTED = re.compile(r"\s*+>")
 _IGNORED = re.compile(r"\s*+(?:<!--.*-->|[-*_]{3,})?\s*+")
 
