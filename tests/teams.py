@@ -81,6 +81,10 @@ class Member:
         (found,) = (entry for entry in self("entries") if word in entry["text"])
         return found
 
+    def share(self, *words):
+        for word in words:
+            self("scope", {"id": self.entry(word)["id"], "scope": "project"})
+
 
 @contextmanager
 def running(home, url):
@@ -110,7 +114,17 @@ def laptop(server, carry, tmp_path, monkeypatch):
             monkeypatch.setenv("CARRY_HOME", str(run.home))
             return carry(*arguments)
 
-        run.home = tmp_path / person
+        def entry(word):
+            (found,) = (entry for entry in run("list", "--json").json if word in entry["text"])
+            return found
+
+        def move(word, scope):
+            moved = run("edit", entry(word)["id"], "--scope", scope)
+            assert (moved.status, "refused" in moved.err) == (0, False), moved.err
+            return moved
+
+        run.home, run.entry, run.move = tmp_path / person, entry, move
+        run.share = lambda *words: [move(word, "project") for word in words]
         monkeypatch.setenv("CARRY_TOKEN", server.token(person, role))
         assert run("connect", server.url, "--yes", *flags).status == 0
         return run

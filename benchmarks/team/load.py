@@ -72,6 +72,7 @@ class Client:
             body = sessions.session(mark, len(self.acknowledged)) | {"shared": True}
         elif route == "remember":
             body = {"text": f"The {self.chance.choice(sessions.THINGS)} ticket is {mark}.", "kind": "fact"}
+            body["scope"] = "project"
         else:
             body = {"cue": {"prompt": words}, "note": {"task": words}, "search": {"query": words}}.get(route)
         began = time.perf_counter()

@@ -140,7 +140,7 @@ def test_health_needs_no_token_and_the_log_has_no_memory_text(server, caplog, mo
 @pytest.mark.both_engines
 def test_every_address_of_the_page(server, bad_tokens):
     ada = server.member("ada", "review")
-    entry = ada("remember", {"text": LINT})["entry"]["id"]
+    entry = ada("remember", {"text": LINT, "scope": "project"})["entry"]["id"]
     proposal = server.member("bot", agent=True)("archive", {"id": entry})["id"]
     reader, writer, before = server.token("bob", "read"), server.token("bob"), ada("log")
     for method, paths in (("GET", web._READS), ("POST", web._WRITES)):

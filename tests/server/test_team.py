@@ -17,6 +17,7 @@ from tests.teams import Member, holding
 
 PNPM, BUN = "From now on, always use pnpm in this repo.", "From now on, always use bun in this repo."
 VEGETARIAN = "Remember that I am vegetarian."
+TEAM = {"scope": "project"}
 ASIDE = "The quokka benchmark printed seventeen warnings."
 
 
@@ -41,6 +42,7 @@ def test_transcripts_and_personal_entries_are_their_owners_alone(server):
     session = chat(1, LINT, agent(ASIDE), VEGETARIAN)
     (ref,) = ada.ingest(session)["added"]
     ada("remember", {"text": "I am allergic to peanuts."})
+    ada.share("linter")
     for word in ("vegetarian", "peanuts", "quokka", "linter"):
         assert word in everything(ada)
         assert word in everything(server.member("ada", "read", agent=True))
@@ -69,17 +71,19 @@ def test_two_people_keep_their_own_value_of_a_personal_key(server):
 def test_two_people_who_disagree_get_a_conflict(server):
     ada, bob = server.member("ada", "review"), server.member("bob")
     ada.ingest(chat(1, PNPM))
+    ada.share("pnpm")
     bob.ingest(chat(2, BUN))
+    bob.share("bun")
     ada.ingest(chat(3, PNPM))  # saying it again settles nothing
     (conflict,) = bob("review")["conflicts"]
     assert (conflict["challenger"]["text"], conflict["held"][0]["text"]) == (BUN, PNPM)
     assert [entry["text"] for entry in bob("brief")["items"]] == [PNPM]
     assert ada("review", {"id": conflict["challenger"]["id"], "answer": "approve"})["conflicts"] == []
     assert [entry["text"] for entry in bob("brief")["items"]] == [BUN]
-    assert [line["author"]["name"] for line in bob("log")] == ["ada"]
+    assert [line["author"]["name"] for line in bob("log")] == ["ada", "bob"]  # her answer, and his sharing
 
-    assert ada("remember", {"text": "Always use yarn in this repo."})["entry"]["status"] == "proposed"
-    assert bob("remember", {"text": "Always use npm in this repo."})["entry"]["status"] == "active"
+    assert ada("remember", {"text": "Always use yarn in this repo.", **TEAM})["entry"]["status"] == "proposed"
+    assert bob("remember", {"text": "Always use npm in this repo.", **TEAM})["entry"]["status"] == "active"
 
 
 @pytest.mark.both_engines
@@ -184,6 +188,7 @@ def test_a_forget_reaches_every_replica(server):
     ada, bob, other = server.member("ada"), server.member("bob"), server.replica()
     ada.ingest(chat(1, "Never deploy from the Zurich laptop, because it is shared."))
     bob.ingest(chat(2, LINT, agent("It fails on the Zurich laptop only.")))
+    ada.share("Zurich")
     elsewhere = Member(other, bob.token)
     assert "Zurich" in json.dumps([elsewhere("search", {"query": "laptop"}), elsewhere("cue", {"prompt": "deploy"})])
     assert holding(other.home, "Zurich")
@@ -196,7 +201,8 @@ def test_a_forget_reaches_every_replica(server):
 
 @pytest.mark.postgres
 def test_the_sdks_client_searches_over_http(server):
-    server.member("ada").ingest(chat(1, LINT, agent(ASIDE)))
+    (ada := server.member("ada")).ingest(chat(1, LINT, agent(ASIDE)))
+    ada.share("linter")
 
     async def search(person):
         headers = {"Authorization": f"Bearer {server.token(person, 'read', agent=True)}"}
@@ -214,6 +220,7 @@ def test_the_sdks_client_searches_over_http(server):
 def test_what_a_person_tells_of_themselves_stays_theirs_though_no_key_fits(server, said):
     ada, bob, eve = (server.member(name) for name in ("ada", "bob", "eve"))
     ada.ingest(chat(1, f"Remember this for the future: {said}", f"{said} Keep that in mind.", LINT))
+    ada.share("linter")
     bob("remember", {"text": said})
     assert said in str(ada("entries")) and said in str(bob("entries"))
     assert [entry["text"] for entry in eve("entries")] == [LINT]

@@ -62,10 +62,10 @@ def test_changes_wait_for_the_upgrade(server, carry, monkeypatch, module, protoc
     monkeypatch.setattr(exchange, "PATIENCE", 0)
     monkeypatch.setenv("CARRY_TOKEN", server.token("ada"))
     assert carry("connect", server.url, "--yes").status == 0
-    bob("remember", {"text": MONEY})
+    bob("remember", {"text": MONEY, "scope": "project"})
     with monkeypatch.context() as differing:
         differing.setattr(module, "PROTOCOL", protocol)
-        assert side in " ".join(carry("remember", LINT).err.split())
+        assert side in " ".join(carry("remember", LINT, "--scope", "project").err.split())
         refused = carry("sync")
         assert (refused.status, side in " ".join(refused.err.split())) == (1, True)
         assert side in " ".join(carry("doctor").out.split())

@@ -33,7 +33,7 @@ def test_no_export_holds_it(carry, tmp_path, form):
 def test_a_server_gives_it_to_nobody(server, laptop):
     ada = laptop("ada")
     ada("ingest", chat(0, MONEY), login_session())
-    ada("sync")
+    ada.share("integer cents")
     assert signs_in(ada("brief").out) == list(SIGNS)
     for member in (server.member("ada"), server.member("ada", agent=True), server.member("bob")):
         page = server.http.get(f"{server.url}/projects/shop/", headers={"Authorization": f"Bearer {member.token}"})

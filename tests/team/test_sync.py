@@ -42,6 +42,7 @@ def test_connect_says_what_teammates_will_see_and_sends_nothing_unasked(server, 
 def test_a_second_laptop_picks_the_project_up(server, laptop):
     ada = laptop("ada", "review")
     ada("ingest", chat(1, LINT, "Remember that I am vegetarian."))
+    ada.share("linter")
     bob = laptop("bob")
     assert brief(bob) == {LINT}
     assert not holding(bob.home, "vegetarian")
@@ -65,7 +66,8 @@ def test_a_second_laptop_picks_the_project_up(server, laptop):
 
 @pytest.mark.both_engines
 def test_an_outage_costs_no_prompt_and_work_is_sent_once(server, laptop, monkeypatch):
-    server.member("bob").ingest(chat(1, LINT))
+    (bob := server.member("bob")).ingest(chat(1, LINT))
+    bob.share("linter")
     ada = laptop("ada")
     server.stop()
     assert "Not sent to the team yet" in ada("ingest", chat(2, MONEY), chat(3, LOGGING)).err
@@ -112,7 +114,7 @@ def test_only_the_new_end_of_a_session_is_sent(server, laptop, monkeypatch):
     monkeypatch.setattr(Client, "post", lambda *given: (sent.append(repr(given[2])), post(*given))[1])
     ada("ingest", chat(1, LINT, agent("Done."), MONEY))
     assert ("linter" in str(sent), "integer cents" in str(sent)) == (False, True)
-    assert len(server.member("bob")("brief")["items"]) == 2
+    assert {entry["text"] for entry in server.member("ada")("brief")["items"]} == {LINT, MONEY}
 
 
 @pytest.mark.postgres
@@ -120,6 +122,8 @@ def test_a_forget_reaches_the_server_and_every_laptop(server, laptop):
     ada, bob = laptop("ada"), laptop("bob")
     ada("ingest", chat(1, "Never deploy from the Zurich laptop, because it is shared."))
     bob("ingest", chat(2, LINT, agent("It fails on the Zurich laptop only.")))
+    ada.share("Zurich")
+    bob.share("linter")
     assert "Zurich" in bob("brief").out and "Zurich" in bob("search", "laptop").out
     assert "teammates' sessions" in ada("forget", "Zurich laptop", "--yes").err
     sync.run(bob.home)
@@ -148,6 +152,7 @@ def test_an_agents_edit_of_the_tree_waits_for_the_team_too_and_its_call_stays_pr
 def test_a_teammates_entry_is_forgotten_by_its_id(server, laptop):
     ada, bob = laptop("ada"), laptop("bob")
     bob("ingest", chat(1, "Never deploy from the Zurich laptop, because it is shared."))
+    bob.share("Zurich")
     ada("sync")
     (entry,) = json.loads(ada("list", "--json").out)
     assert ada("forget", entry["id"], "--yes").status == 0
