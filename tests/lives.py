@@ -5,9 +5,8 @@ from functools import cache
 
 from carryforward.distill.rules.distiller import RulesDistiller
 from carryforward.distill.rules.extract import extract
-from carryforward.distill.rules.extractor import SHIPPED_WEIGHTS
 from carryforward.distill.rules.weigh import weigh
-from carryforward.distill.rules.weights import Weights
+from carryforward.distill.rules.weights import SHIPPED_WEIGHTS, Weights
 from carryforward.distill.settling import settle
 from carryforward.entries import signing
 from carryforward.entries.fold import fold

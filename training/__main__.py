@@ -5,8 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from carryforward.distill.rules.extractor import SHIPPED_WEIGHTS
-from carryforward.distill.rules.weights import Weights
+from carryforward.distill.rules.weights import SHIPPED_WEIGHTS, Weights
 from training import corpus
 from training.fit import Trainer, folds_of
 

@@ -23,10 +23,12 @@ from carryforward.entries.history import History
 from carryforward.entries.ledger import Ledger
 from carryforward.entries.requests import Declined, Request
 from carryforward.forget import requests
+from carryforward.hook import disk
 from carryforward.metrics import feedback
 from carryforward.project import folded, identity, recording, withheld, write_log
 from carryforward.project.workspace import Workspace
 from carryforward.publishing import publish
+from carryforward.recall import deliveries
 from carryforward.repository.observed import Observed, Seen
 from carryforward.store import archive, derived
 from carryforward.store import journal as journal_rows
@@ -41,6 +43,9 @@ def run(space: Workspace) -> tuple[list[Entry], bool]:
     with space.lock(), parallel.without_collector():
         if not is_replica:
             mirroring.absorb(space)
+            deliveries.record_deferred(space)
+        behind = disk.behind_file(str(space.home), space.project.id)
+        turns = disk.read(behind)
         if space.exchange:
             space.exchange(space)
         inputs = None if is_replica else freshness.inputs(space)
@@ -59,6 +64,8 @@ def run(space: Workspace) -> tuple[list[Entry], bool]:
         if inputs:
             publish(space, withheld.without(space, history))
             freshness.note(space, inputs, watched, entries)
+            if disk.read(behind) == turns:
+                disk.remove(behind)
     return entries, is_personal or is_withholding
 
 

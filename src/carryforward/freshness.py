@@ -85,6 +85,8 @@ def is_behind(space: Workspace) -> bool:
 def is_fresh(space: Workspace) -> bool:
     if space.database.shared or space.database.access or space.exchange:  # other machines have a say
         return False
+    if space.is_behind:
+        return False
     with space.lock():
         record = _last(space)
         if not record or (record.until and record.until <= space.now()) or record.inputs != inputs(space):

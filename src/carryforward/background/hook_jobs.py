@@ -38,9 +38,15 @@ def capture(home: Path, folder: Path, jobs: Sequence[Job]) -> dict[str, str]:
         with suppress(CarryError):
             for job in sorted(wanted, key=lambda job: job.get("ended", False)):
                 reading.schedule(home, space.project.id, job)
+        queue = Queue(str(home), space.project.id)
+        for job in jobs:  # before the log is read: a turn that is deferred meanwhile stays so
+            if job["transcript"]:
+                queue.drop_deferred(job["session"])
         try:
             files = {path: job for job in wanted for path in _files(job, exports)}
-            report = ingest(space, [*files, *_missed(space)])
+            report = ingest(
+                space, [*files, *_missed(space)], growing=[path for path, job in files.items() if not job.get("ended")]
+            )
         finally:
             for job in wanted:
                 _export_of(job, exports).unlink(missing_ok=True)
@@ -65,7 +71,7 @@ def follow_up(home: Path, folder: Path, *, ended: bool) -> str | None:
         if space.project.excluded:
             return None
         whole = config.section(home, "hooks", HookSettings).note == "whole"
-        if ended or whole or indexing.folder(space).exists():
+        if ended or whole:
             # Here nobody waits for it, as they would in a search or a first prompt's note.
             indexing.with_index(space, lambda _: None)
     # A model's failure stands until it has answered again.

@@ -1,5 +1,6 @@
 """Drains the queue and exits. Hooks start it as `python -m carryforward.background.worker HOME`."""
 
+import gc
 import sys
 import time
 import traceback
@@ -8,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from filelock import Timeout
 
+from carryforward.background import turns
+from carryforward.capture import bookmarks
 from carryforward.errors import CarryError
 from carryforward.hook import disk, later, log
-from carryforward.hook.jobs import FAILED, TAKEN, WAITING, Queue
+from carryforward.hook.jobs import FAILED, OPEN, TAKEN, TURN, WAITING, Queue
 from carryforward.hook.shapes import Job, LastCapture
-from carryforward.store.files import file_lock, write_whole
 
 TRACEBACK = Path("cache", "worker-error.txt")
 # As long as the agents themselves keep a session that could be resumed.
@@ -23,8 +24,10 @@ _LOG_SECONDS = 30 * 24 * 3600
 
 def drain(home: Path) -> None:
     """Returns at once if another worker is at it."""
+    for job in turns.take_waiting(home):
+        note(home, job["client"], "")
     # With the lock released, so that no capture waits for a model.
-    if done := _emptied(home):
+    if done := _emptied(home) if Queue(str(home)).files() else {}:
         Queue(str(home)).start_sync()
     for folder, ended in done.items():
         _follow_up(home, Path(folder), ended=ended)
@@ -36,9 +39,13 @@ def drain(home: Path) -> None:
 
 def _emptied(home: Path) -> dict[str, bool]:
     """The folders whose work was done, and whether a session ended in each."""
+    from filelock import Timeout  # slow to import, and most turns do not come this far
+
+    from carryforward.store.files import file_lock
+
     queue, done = Queue(str(home)), dict[str, bool]()
     # At first also what a worker that failed or was killed left behind.
-    endings: tuple[str, ...] = (WAITING, TAKEN, FAILED)
+    endings: tuple[str, ...] = (WAITING, TAKEN, TURN, FAILED)
     # The queue is looked at with the lock released: a worker that was started meanwhile has found it held, and left.
     while any(path.endswith(endings) for path in queue.files()):
         try:
@@ -57,7 +64,11 @@ def _take(paths: list[Path]) -> dict[str, dict[Path, Job]]:
     """By folder. A job that is taken is renamed, so that a hook can queue the same session again."""
     found: dict[str, dict[Path, Job]] = defaultdict(dict)
     for path in paths:
-        taken = path.replace(path.with_suffix(TAKEN)) if path.exists() else path
+        taken = path.with_suffix(TAKEN)
+        try:
+            path.replace(taken)
+        except FileNotFoundError:  # a worker that only archives turns has it
+            continue
         try:
             job = msgspec.json.decode(taken.read_bytes(), type=Job)
         except (msgspec.DecodeError, FileNotFoundError):
@@ -116,6 +127,8 @@ def _read(home: Path, project: str) -> bool:
 
 
 def cause(home: Path, error: Exception) -> str:
+    from carryforward.store.files import write_whole
+
     with suppress(OSError):
         write_whole(home / TRACEBACK, "".join(traceback.format_exception(error)))
     return str(error) if isinstance(error, CarryError | OSError) else f"a bug; see {home / TRACEBACK}"
@@ -130,11 +143,18 @@ def note(home: Path, client: str, error: str, *, unread: bool = False) -> None:
 
 def _remove_old_logs(home: Path) -> None:
     for path in map(
-        Path, (one for name in (log.FOLDER, disk.LIFTED) for one in disk.listed(disk.live(str(home), name)))
+        Path,
+        (
+            one
+            for name in (log.FOLDER, disk.LIFTED, OPEN, bookmarks.FOLDER)
+            for one in disk.listed(disk.live(str(home), name))
+        ),
     ):
         if time.time() - path.stat().st_mtime > _LOG_SECONDS:
             path.unlink()
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # importing makes a great many objects, and no rubbish
     drain(Path(sys.argv[1]))
+    gc.freeze()

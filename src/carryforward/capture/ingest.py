@@ -1,6 +1,6 @@
 """Takes transcripts in. A bad file is reported and costs nothing but itself."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from carryforward import freshness
 from carryforward.agents.walking import files_under
+from carryforward.capture import marking
 from carryforward.capture.filing import Filing, Mine, divided
 from carryforward.capture.known_files import KnownFiles, stamp_of
 from carryforward.capture.preparing import Facts, Prepared, is_personal, prepare
@@ -39,9 +40,15 @@ _FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process wo
 
 
 def ingest(
-    space: Workspace, paths: Iterable[str | Path], progress: Progress | None = None, *, mine: Mine = Mine.NOTHING
+    space: Workspace,
+    paths: Iterable[str | Path],
+    progress: Progress | None = None,
+    *,
+    mine: Mine = Mine.NOTHING,
+    growing: Collection[Path] = (),
 ) -> IngestReport:
-    run = _Run(space, mine=mine)
+    """`growing` are the logs of sessions that go on. Each gets a bookmark."""
+    run = _Run(space, mine=mine, growing=growing)
     # Stamped before any is read, so that one which grows meanwhile is read again next time.
     files = {path: stamp_of(path) for path in files_under(paths)}
     # A known file mostly holds what the archive has already, and only the archive can tell how much.
@@ -64,8 +71,8 @@ def ingest(
 
 
 class _Run:
-    def __init__(self, space: Workspace, *, mine: Mine) -> None:
-        self.space, self.mine = space, mine
+    def __init__(self, space: Workspace, *, mine: Mine, growing: Collection[Path]) -> None:
+        self.space, self.mine, self.growing = space, mine, growing
         self.filing, self.private = Filing(space, mine=mine), PrivateSessions(space.home)
         self.report = IngestReport()
         self.extractor = Extractor(space.home)
@@ -104,7 +111,8 @@ class _Run:
             for facts, whole in sessions:
                 for project, session in self._parts(path, facts, whole):
                     if not project.excluded:
-                        kept += self._keep(project, source, facts, session)
+                        is_whole = session is whole and path in self.growing
+                        kept += self._keep(project, source, facts, session, path if is_whole else None)
                         heard = heard or facts.heard
                 problems += [replace(problem, source=source) for problem in facts.problems]
             if project.excluded:
@@ -142,14 +150,16 @@ class _Run:
         # An excluded one goes last, so that the file is read again once its project is included.
         return sorted(divided(document, first, moves), key=lambda part: part[0].excluded)
 
-    def _keep(self, project: Project, source: str, facts: Facts, session: Document | Prepared) -> bool:
-        """Whether the archive has it now."""
+    def _keep(
+        self, project: Project, source: str, facts: Facts, session: Document | Prepared, log: Path | None
+    ) -> bool:
+        """Whether the archive has it now. `log` is its file, where that is to get a bookmark."""
         space = self.space.on(project)
         if self._is_private(project, facts):
             self.report.notices.append(Problem("skipped: a private session", source=source))
             return False
         if isinstance(session, Prepared):
-            if not witnessing.may_show(space, session.actions) and self._keep_new(project, session):
+            if not log and not witnessing.may_show(space, session.actions) and self._keep_new(project, session):
                 self._count(project, Outcome.ADDED, session.personal)
                 return True
             session = session.document()
@@ -158,6 +168,10 @@ class _Run:
                 self.report.notices.append(Problem("skipped: you had this session forgotten", source=source))
                 return False
             transcript, outcome = archiving.keep(connection, project, session)
+            if log:
+                marking.mark(connection, space, log, transcript, session)
+            if outcome is Outcome.UNCHANGED and transcript.live and not digests.has(connection, transcript):
+                outcome = Outcome.UPDATED if archive.has_all(connection, transcript, session.data) else outcome
             if outcome is Outcome.UNCHANGED:
                 self.report.unchanged += 1
                 self.passed_over.add(project.id)

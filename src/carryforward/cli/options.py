@@ -61,7 +61,7 @@ def store() -> Iterator[tuple[Path, "Database"]]:
 def _take_edits(space: "Workspace") -> None:
     from carryforward.tree.disk import Mirror
 
-    if (mirror := Mirror(space.tree)).behind():
+    if (mirror := Mirror(space.tree)).behind() or space.is_behind:
         from carryforward.consolidating import consolidate
 
         consolidate(space)

@@ -72,6 +72,11 @@ def lifted_file(home: str, session: str, entry: str) -> str:
     return live(home, LIFTED, f"{file_name(session)}.{entry}")
 
 
+def behind_file(home: str, project: str) -> str:
+    """It marks that the archive has turns from which the project's entries have not been derived yet."""
+    return live(home, "behind", project)
+
+
 def is_asked_for_privacy() -> bool:
     return os.environ.get(PRIVATE_VARIABLE, "").lower() not in ("", "0", "false", "no")
 

@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from carryforward.hook.shapes import Job
 
-WAITING, TAKEN, FAILED = ".waiting", ".taken", ".failed"
+WAITING, TAKEN, TURN, FAILED = ".waiting", ".taken", ".turn", ".failed"
+DEFERRED, OPEN = "deferred", "open"
 TURNS, ENDED_TURNS = "turns", "ended-turns"
 _WORKER = "carryforward.background.worker"
 _SYNC = "carryforward.background.sync"
@@ -22,6 +23,7 @@ _POLL = 0.02
 # A job older than this is held up by something, so waiting for it would only delay the person.
 _FRESH_SECONDS = 60
 _STUCK_SECONDS = 600
+_OPEN_SECONDS = 12 * 3600  # a session that was killed never says that it has ended
 _ABANDONED_SECONDS = 7 * 24 * 3600
 _SHELLS = ("sh", "ash", "dash", "bash", "zsh", "ksh", "fish", "pwsh")
 # What Claude Code and Codex log when a turn fails or is interrupted. Neither then runs the hook for a turn's end.
@@ -50,6 +52,36 @@ class Queue:
         if not is_queued and job["transcript"]:
             disk.touch(disk.live(self.home, disk.MISSED, self._prefix + name))
         return is_queued
+
+    def defer(self, job: Job) -> bool:
+        """Its turn is in the archive. The rest is done when the session ends, or when another opens."""
+        return disk.save(self._mark(DEFERRED, job["session"]), {**job, "turn": False})
+
+    def deferred(self) -> list[str]:
+        return self._marks(DEFERRED)
+
+    def drop_deferred(self, session: str) -> None:
+        disk.remove(self._mark(DEFERRED, session))
+
+    def take_up_deferred(self) -> None:
+        for job in filter(None, map(disk.load, self.deferred())):
+            if not os.path.exists(self._mark("queue", job["session"]) + WAITING):
+                self.add(job)
+
+    def is_behind(self) -> bool:
+        """Whether the hand-over that is published lacks turns which a worker is taking in."""
+        return os.path.exists(disk.behind_file(self.home, self._prefix[:-1])) and self.busy()
+
+    def note_open(self, session: str) -> None:
+        disk.save(self._mark(OPEN, session), "")
+
+    def note_closed(self, session: str) -> None:
+        disk.remove(self._mark(OPEN, session))
+        disk.remove(Queue(self.home)._mark(OPEN, session))  # its project was not known yet when it opened
+
+    def has_others_open(self, session: str) -> bool:
+        marks = (*self._marks(OPEN), *Queue(self.home)._marks(OPEN))
+        return any(not mark.endswith(f".{disk.file_name(session)}") and _age(mark) < _OPEN_SECONDS for mark in marks)
 
     def missed(self) -> list[str]:
         """The marks of this project's sessions that could not be queued, and have not been captured since."""
@@ -135,6 +167,16 @@ class Queue:
         prefixes = (self._prefix, f"{_UNKNOWN_PROJECT}.")
         unfinished = (path for path in self.files() if not path.endswith(FAILED))
         return [path for path in unfinished if os.path.basename(path).startswith(prefixes)]
+
+    def _mark(self, folder: str, session: str) -> str:
+        return disk.live(self.home, folder, self._prefix + disk.file_name(session))
+
+    def _marks(self, folder: str) -> list[str]:
+        return [
+            path
+            for path in disk.listed(disk.live(self.home, folder))
+            if os.path.basename(path).startswith(self._prefix)
+        ]
 
     def _turn(self, job: Job, folder: str = TURNS) -> str:
         return disk.live(self.home, folder, disk.file_name(job["session"]))

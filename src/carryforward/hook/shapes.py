@@ -75,6 +75,7 @@ class Job(TypedDict):
     project: str  # its id, where the hook could tell
     transcript: str  # empty where there is nothing to capture, and the prebuilt files are all that is wanted
     ended: NotRequired[bool]  # the session is over
+    turn: NotRequired[bool]  # no more than a turn of it is
     began: NotRequired[float]  # the times of a turn
     until: NotRequired[float]
     process: NotRequired[int]  # the agent's

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import mmap
 
+from carryforward.hook import disk
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -47,3 +49,11 @@ class Table:
                 return json.loads(data[start + len(wanted) : end].decode())
             low, high = (end, high) if here < wanted else (low, start)
         return None
+
+
+def is_outdated(table: Table, *, whole_tree: bool) -> bool:
+    """Whether the settings, or a file of the tree, have been edited since it was built."""
+    watched = table.get(HEADER)["watched"]
+    if whole_tree and (tree := table.get(TREE)):
+        watched |= {f"{tree[0]}/{path.rstrip('/')}": stamp for path, stamp in tree[1].items()}
+    return any(disk.stamp(path) != stamp for path, stamp in watched.items())

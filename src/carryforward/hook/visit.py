@@ -12,7 +12,7 @@ from carryforward.hook.conditions import Situation
 from carryforward.hook.jobs import Queue
 from carryforward.hook.place import Place
 from carryforward.hook.serving import Response
-from carryforward.hook.table import HEADER, TREE, Table
+from carryforward.hook.table import HEADER, Table, is_outdated
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class HookCall:
 
     def start(self, source: str, *, deferred: bool) -> Response | None:
         """A brief that is deferred comes with the first prompt."""
+        self.queue.note_open(self.session)
+        self.queue.take_up_deferred()
         self.queue.pick_up_turns()
         if self.queue.missed():  # the worker looks for them in the agents' histories
             self.queue.add({**self.job, "transcript": ""})
@@ -68,7 +70,7 @@ class HookCall:
             answer.brief(behind=syncing or self.queue.busy())
         if source == "compact":
             answer.handover(handover.own(handover.pieces(self.home, self.project), self.session), self.session)
-        elif source != "resume":
+        elif source != "resume" and not self.queue.is_behind():  # else it comes with the first prompt
             self._hand_over(answer)
         if withheld := table.get(HEADER)["withheld"]:
             answer.notices.append(
@@ -86,6 +88,7 @@ class HookCall:
         return answer
 
     def begin_turn(self) -> None:
+        self.queue.note_open(self.session)
         if self.job["transcript"]:
             self.queue.begin_turn(self.job)
 
@@ -119,6 +122,10 @@ class HookCall:
         return answer
 
     def capture(self, *, turn_is_over: bool) -> None:
+        if self.job.get("ended"):
+            self.queue.note_closed(self.session)
+        elif turn_is_over:
+            self.job["turn"] = True
         if self.job["transcript"] or self.log.lines:
             self.failing = not self.queue.add(self.job)
             if turn_is_over and not self.failing:
@@ -136,10 +143,7 @@ class HookCall:
         """The last good one. Where it is missing, or older than the settings or an edit, a new one is asked for."""
         self.project = self.project or self.place.project(self.home)
         table = Table.open(os.path.join(self.home, "cache", self.project, disk.TABLE))
-        watched = table.get(HEADER)["watched"] if table else {}
-        if whole_tree and table and (tree := table.get(TREE)):
-            watched |= {f"{tree[0]}/{path.rstrip('/')}": stamp for path, stamp in tree[1].items()}
-        if refresh and (not table or any(disk.stamp(path) != stamp for path, stamp in watched.items())):
+        if refresh and (not table or is_outdated(table, whole_tree=whole_tree)):
             self.queue.add({**self.job, "transcript": ""})
         return table
 

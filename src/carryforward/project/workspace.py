@@ -15,7 +15,7 @@ from carryforward.entries import own_view
 from carryforward.entries.dates import as_served
 from carryforward.entries.entry import Entry
 from carryforward.entries.writes import Write
-from carryforward.hook.disk import CONNECTIONS
+from carryforward.hook.disk import CONNECTIONS, behind_file
 from carryforward.project import entry_rows, recording
 from carryforward.store import journal
 from carryforward.store.access import Access, Role
@@ -93,6 +93,11 @@ class Workspace:
             return msgspec.json.decode(self.link.read_bytes(), type=_Link).token
         except (FileNotFoundError, msgspec.DecodeError):
             return None
+
+    @property
+    def is_behind(self) -> bool:
+        """The archive has turns from which nothing has been derived yet."""
+        return Path(behind_file(str(self.home), self.project.id)).exists()
 
     @property
     def has_a_team(self) -> bool:

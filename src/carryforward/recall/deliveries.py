@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from carryforward.entries.entry import Entry
 from carryforward.entries.steps import RULES, Retire
 from carryforward.entries.writes import Write
-from carryforward.hook import log
+from carryforward.hook import disk, log
+from carryforward.hook.jobs import Queue
 from carryforward.hook.shapes import LogLine
 from carryforward.kinds import Authority
 from carryforward.project import lookup, write_log
@@ -51,6 +52,11 @@ def record(space: Workspace, client: str, session: str) -> None:
     if fresh:
         space.record(*fresh)
         session_log.put({"read": log.JOURNALED, "time": space.now().timestamp(), "lines": len(session_log.lines)})
+
+
+def record_deferred(space: Workspace) -> None:
+    for job in filter(None, map(disk.load, Queue(str(space.home), space.project.id).deferred())):
+        record(space, job["client"], job["session"])
 
 
 def _change(given: LogLine, client: str, session: str) -> Change | None:

@@ -48,6 +48,11 @@ def disputed(said: str, before: str, given: Sequence[Entry]) -> list[Entry]:
     return list(found.values())
 
 
+def may_hold_one(said: str) -> bool:
+    text = folded(said)
+    return any(phrases.search(text) for phrases in (_ENDED, _UNTRUE, _WRONG)) or bool(_RECALLED.search(text))
+
+
 def _target(sentence: str, before: str, given: Sequence[Entry]) -> Entry | None:
     text = folded(sentence)
     untrue, recalled = _ENDED.search(text) or _UNTRUE.search(text), _RECALLED.search(text)

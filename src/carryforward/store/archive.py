@@ -59,6 +59,17 @@ def chunks_of(connection: Connection, transcript: Transcript) -> packing.Chunks:
     return {row.first_line: row.data for row in connection.execute(query)}
 
 
+def last_chunk(connection: Connection, transcript: Transcript) -> packing.Chunks:
+    query = select(chunks).where(chunks.c.transcript == transcript.id).order_by(chunks.c.first_line.desc()).limit(1)
+    return {row.first_line: row.data for row in connection.execute(query)}
+
+
+def has_all(connection: Connection, transcript: Transcript, data: bytes) -> bool:
+    """For a text with which it is known to begin: whether it has no more than that."""
+    ((line, last),) = last_chunk(connection, transcript).items()
+    return line - 1 + packing.unpack([last]).count(b"\n") == data.count(b"\n")
+
+
 def sizes(connection: Connection, project: Project) -> dict[int, int]:
     """The compressed bytes of each transcript, by its id."""
     query = select(chunks.c.transcript, func.sum(func.length(chunks.c.data))).join(transcripts)

@@ -36,6 +36,7 @@ class Document:
     data: bytes  # UTF-8; as a string, one emoji would make it four times as large
     session: Session
     voice: Voice = Voice.LOG
+    size: int = 0  # the bytes of its file that it stands for, where that is a plain log of this one session
     private: bool = False  # the log itself shows that all of the session is to be kept out
 
     @property
@@ -103,13 +104,14 @@ def documents(path: Path) -> Iterator[Document]:
         yield from documents_in(redact(opencode_storage.export(path)).encode(), source, path.name)
         return
     limits.check_file(state.st_size)
-    data, problems = _redacted(path)
+    data, problems, size = _redacted(path)
     for document in documents_in(data, source, packed.plain_name(path.name)):
         document.session.problems, problems = [*problems, *document.session.problems], []
+        document.size = size
         yield document
 
 
-def _redacted(path: Path) -> tuple[bytes, list[Problem]]:
+def _redacted(path: Path) -> tuple[bytes, list[Problem], int]:
     """In UTF-8, which most files are already. A large one is never held more often than it must be."""
     with path.open("rb") as file:
         start = file.read(SAMPLE)
@@ -118,10 +120,11 @@ def _redacted(path: Path) -> tuple[bytes, list[Problem]]:
     else:
         refuse_binary(start)
         data = path.read_bytes()
+    size = 0 if packed.is_packed(start) else len(data)
     if not is_plain(data):
-        data = decode(data, may_be_cut=True).encode("utf-8", "replace")
+        data, size = decode(data, may_be_cut=True).encode("utf-8", "replace"), 0
     data, problems = limits.without_long_lines(data)
-    return redact_bytes(data), problems
+    return redact_bytes(data), problems, size
 
 
 def documents_in(whole: bytes, source: str, name: str) -> Iterator[Document]:

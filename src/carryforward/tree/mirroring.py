@@ -59,6 +59,6 @@ def clear(space: Workspace) -> None:
 
 
 def take_edits(space: Workspace) -> None:
-    """Before a read, so that it shows what the person has changed in the tree's files."""
-    if not space.database.access and Mirror(space.tree).behind():
+    """Before a read, so that it shows what the person has changed in the tree, or said in an open session."""
+    if not space.database.access and (space.is_behind or Mirror(space.tree).behind()):
         space.refresh()

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from carryforward import Memory
-from carryforward.distill.rules.extractor import SHIPPED_WEIGHTS
+from carryforward.distill.rules.weights import SHIPPED_WEIGHTS
 from carryforward.errors import CarryError
 from carryforward.records.session import Act, Call, Edit, Event, Speaker
 from carryforward.transcripts.salience import score

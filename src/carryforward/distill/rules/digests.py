@@ -28,6 +28,10 @@ def drop(connection: Connection, transcript: Transcript) -> None:
     connection.execute(delete(digests).where(digests.c.transcript == transcript.id))
 
 
+def has(connection: Connection, transcript: Transcript) -> bool:
+    return connection.scalar(select(digests.c.version).where(digests.c.transcript == transcript.id)) is not None
+
+
 def current(connection: Connection, project: Project, version: str) -> dict[int, Digest]:
     """Those of live transcripts that this version of the extractor made, by transcript id."""
     query = select(digests.c.transcript, digests.c.data).join(transcripts).where(access.visible_transcripts(connection))

@@ -45,6 +45,12 @@ def extract(session: Session, transcript: Transcript, weights: Weights) -> Diges
     return digest
 
 
+def persons_statements(session: Session, weights: Weights) -> list[Statement]:
+    """Of a few turns by themselves, to tell whether they are worth more work."""
+    drafts = Extraction(session, Transcript(name="", session_id="", source="", format="", started=None)).drafts
+    return [found for draft in drafts if draft.authority.has_person and (found := draft.scored(weights))]
+
+
 class Extraction:
     """All that can be done before weights are known. Training tries many on one of these."""
 

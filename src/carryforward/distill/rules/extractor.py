@@ -13,7 +13,7 @@ from carryforward.distill import parallel
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.digests import pack_digest, unpack_digest
 from carryforward.distill.rules.extract import extract
-from carryforward.distill.rules.weights import Weights
+from carryforward.distill.rules.weights import SHIPPED_WEIGHTS, Weights
 from carryforward.entries.digest import Digest
 from carryforward.entries.history import History
 from carryforward.errors import CarryError, UnreadableError
@@ -26,7 +26,6 @@ from carryforward.text import fingerprint
 from carryforward.transcripts import reading
 
 _PACKAGE = Path(carryforward.__file__).parent
-SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 # A change to any of these can change what is extracted.
 _EXTRACTING_CODE = (
     *("transcripts/**/*.py", "distill/rules/*.py", "episodes/*.py", "claims/*.py", "text/*.py"),

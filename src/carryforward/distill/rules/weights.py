@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from itertools import repeat
 from operator import mul
+from pathlib import Path
 from typing import Self
 
 import msgspec
@@ -35,3 +36,10 @@ def chance(log_odds: float) -> float:
 def log_odds(probability: float) -> float:
     bounded = max(0.001, min(0.999, probability))
     return math.log(bounded / (1 - bounded))
+
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
+
+
+def shipped() -> Weights:
+    return Weights.parse(SHIPPED_WEIGHTS.read_text(encoding="utf-8"))
