@@ -12,7 +12,7 @@ from carryforward.hook import disk
 from carryforward.store.appending import End
 
 # The logs whose new lines can be read without the earlier ones, each with its reader's module.
-READERS = {"claude-code": "claude_code", "codex": "codex", "copilot-cli": "copilot_cli", "gemini": "gemini"}
+READERS = {"claude-code": "claude_code", "codex": "codex", "copilot-cli": "copilot_cli"}
 FOLDER = "bookmarks"
 _SAMPLE = 4096  # bytes
 

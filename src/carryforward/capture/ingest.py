@@ -1,6 +1,7 @@
 """Takes transcripts in. A bad file is reported and costs nothing but itself."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -17,14 +18,17 @@ from carryforward.consolidating import consolidate_all
 from carryforward.distill import parallel
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extractor import Extractor
-from carryforward.errors import UnreadableError
+from carryforward.errors import CarryError, UnreadableError
 from carryforward.forget import erasure
 from carryforward.hook import disk
 from carryforward.hook.jobs import Queue
 from carryforward.privacy import tombstones
 from carryforward.project.workspace import Workspace
+from carryforward.recall.index import indexing, read_only
+from carryforward.recall.index.spool import Spool, packed
 from carryforward.records.session import Problem
 from carryforward.store import archive, projects
+from carryforward.store.appending import End
 from carryforward.store.rows import IngestReport, Project, Voice
 from carryforward.store.sources import Read
 from carryforward.tending import tending
@@ -36,6 +40,7 @@ from carryforward.tree import witnessing
 Progress = Callable[[int, int], None]  # files done, files in all
 NO_HUMAN_TURN = "no human turn found"
 _TOO_LARGE = "there is not enough memory to read it; split it, or close other programs"
+_WORTH_INDEXING = 1_000_000  # bytes; a search indexes less in no time
 _FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process worth its start
 
 
@@ -48,11 +53,17 @@ def ingest(
     growing: Collection[Path] = (),
 ) -> IngestReport:
     """`growing` are the logs of sessions that go on. Each gets a bookmark."""
-    run = _Run(space, mine=mine, growing=growing)
+    with Spool(space.home) as spool:
+        return _ingest(_Run(space, spool, mine=mine, growing=growing), paths, progress)
+
+
+def _ingest(run: "_Run", paths: Iterable[str | Path], progress: Progress | None) -> IngestReport:
+    space = run.space
     # Stamped before any is read, so that one which grows meanwhile is read again next time.
     files = {path: stamp_of(path) for path in files_under(paths)}
     # A known file mostly holds what the archive has already, and only the archive can tell how much.
     new = {path: stamp.size for path, stamp in files.items() if not run.known.knows(reading.source_of(path))}
+    run.indexes = not run.growing and sum(stamp.size for stamp in files.values()) >= _WORTH_INDEXING
     with parallel.WorkerPool(parallel.workers_for(sum(new.values()), _FOR_A_WORKER) if len(new) > 1 else 0) as pool:
         prepared = pool.attempts(partial(prepare, run.extractor.source), new)
         for done, (path, stamp) in enumerate(files.items(), 1):
@@ -67,12 +78,16 @@ def ingest(
         consolidate_all(space, stale, run.personal, pool)
     for project in {space.project.id: space.project, **{one.id: one for one in stale}}.values():
         tending.after_ingest(space.on(project))
+    for project in run.touched.values() if run.indexes else ():
+        with suppress(CarryError):  # the first search says what is wrong
+            run.index(space.on(project))
     return run.report
 
 
 class _Run:
-    def __init__(self, space: Workspace, *, mine: Mine, growing: Collection[Path]) -> None:
+    def __init__(self, space: Workspace, spool: Spool, *, mine: Mine, growing: Collection[Path]) -> None:
         self.space, self.mine, self.growing = space, mine, growing
+        self.spool, self.indexes, self._erasures = spool, False, read_only.mark(space.home, "")
         self.filing, self.private = Filing(space, mine=mine), PrivateSessions(space.home)
         self.report = IngestReport()
         self.extractor = Extractor(space.home)
@@ -89,6 +104,11 @@ class _Run:
             others = [one for one in projects.every(connection) if one.id in self.passed_over and one.id not in found]
         behind = [one for one in others if not one.excluded and freshness.is_behind(self.space.on(one))]
         return [*found.values(), *behind]
+
+    def index(self, space: Workspace) -> None:
+        """Now, so that the first search does not wait. What was made before a forgetting may hold its words."""
+        is_sound = read_only.mark(space.home, "") == self._erasures
+        indexing.with_index(space, lambda _: None, self.spool if is_sound else None)
 
     def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
         source = reading.source_of(path)
@@ -179,6 +199,9 @@ class _Run:
             digest = self.extractor.digest(transcript, session.session)
             digests.put(connection, transcript, self.extractor.version, digest)
             witnessing.note_calls(connection, space, transcript.name, session)
+            end = End.of(archive.last_chunk(connection, transcript))
+        if self.indexes:
+            self.spool.put(transcript, end, packed(session.session, transcript, digest.cards))
         self._count(project, outcome, is_personal(digest))
         return True
 
@@ -199,6 +222,7 @@ class _Run:
         with self.space.database.writing() as connection:
             if is_kept := archiving.keep_if_new(connection, project, prepared.transcript, prepared.chunks):
                 digests.add(connection, prepared.transcript, self.extractor.version, prepared.digest)
+                self.spool.put(prepared.transcript, End.of(prepared.chunks), prepared.described)
         return is_kept
 
     def _count(self, project: Project, outcome: Outcome, personal: bool) -> None:

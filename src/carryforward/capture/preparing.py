@@ -9,6 +9,7 @@ from carryforward.distill.rules.extract import extract
 from carryforward.distill.rules.extractor import parsed_weights
 from carryforward.distill.rules.weights import Weights
 from carryforward.entries.digest import Digest
+from carryforward.recall.index import spool
 from carryforward.records.session import Problem
 from carryforward.store import packing
 from carryforward.store.rows import Transcript
@@ -57,6 +58,7 @@ class Prepared(Struct):
     transcript: Transcript
     chunks: packing.Chunks
     digest: bytes
+    described: bytes  # for the index
     personal: bool
     actions: bytes  # the commands that it ran and the files that it changed
 
@@ -83,6 +85,7 @@ def _prepared(document: Document, weights: Weights) -> Prepared:
         transcript=transcript,
         chunks=packing.pack(document.data),
         digest=pack_digest(digest),
+        described=spool.packed(session, transcript, digest.cards),
         personal=is_personal(digest),
         actions="\n".join(part for call in calls for part in (call.command * call.shell, *call.changed)).encode(
             "utf-8", "replace"

@@ -29,6 +29,7 @@ _ERROR = re.compile(
     r"|command not found|No module named",
     re.MULTILINE,
 )
+_SIGNS = ("fail", "err", "exception: ", "not ok", "not found", "fatal:", "panic:", "no module")
 _PASS = re.compile(r"\b(?:pass(?:ed|es|ing)?|ok|succe\w+|built|compiled|0 (?:errors|issues))\b|[✓✔]", re.IGNORECASE)
 _NOT_RUN = re.compile(r"running in (?:the )?background|session ID|doesn't want to proceed|timed out|interrupted", re.I)
 _OPENING = 160  # characters of output
@@ -50,7 +51,9 @@ def was_not_run(call: Call) -> bool:
 
 
 def names_an_error(output: str) -> bool:
-    return bool(_ERROR.search(output) or _TALLY.search(output))
+    # Most output has none of these, and the patterns are slow.
+    low = output.lower()
+    return any(sign in low for sign in _SIGNS) and bool(_ERROR.search(output) or _TALLY.search(output))
 
 
 def failed(call: Call) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 import msgspec
+from msgspec import Struct
 
 from carryforward.claims.person import everyday_words
+from carryforward.entries.card import Card
 from carryforward.entries.entry import Entry, Ref
 from carryforward.episodes import cards, splitting, work
 from carryforward.episodes.episode import Ending, Episode, Passage, Source, voice_of
@@ -28,18 +30,33 @@ _MOST_TERMS = 400
 _LONGEST_EDIT = 600
 
 
-def of_session(
-    session: Session, transcript: Transcript, repeated: Collection[str], reward: float | None
-) -> tuple[list[Document], list[Document], list[Document]]:
-    """The documents of its dialogue, of its tool calls and machine text, and of its episodes.
+class Described(Struct):
+    """A session's documents."""
 
-    Events whose ids are in `repeated` are in the index already, from the session that this one was forked off.
+    events: list[int]  # the numbers of all its events
+    said: list[Document]
+    output: list[Document]  # its tool calls and machine text
+    tasks: list[Document]
+
+
+def of_session(
+    session: Session,
+    transcript: Transcript,
+    repeated: Collection[int] = (),
+    reward: float | None = None,
+    made: Sequence[Card] | None = None,
+) -> Described:
+    """Events whose numbers are in `repeated` are in the index already, from the session that this one was forked off.
+
+    `made` are its cards, where the caller has them.
     """
-    events = [event for event in session.events if event.id not in repeated]
+    numbers = [number_of(event.id) for event in session.events]
+    events = [event for event, number in zip(session.events, numbers, strict=True) if number not in repeated]
     said: list[Document] = []
     output: list[Document] = []
     tasks: list[Document] = []
-    position, worked = 0, [(Ref.parse(card.ref), card) for card in cards.of(session, transcript.name)]
+    made = cards.of(session, transcript.name) if made is None else made
+    position, worked = 0, [(Ref.parse(card.ref), card) for card in made]
     for held in splitting.split(events):
         episode = work.describe(held, transcript, session.cwd)
         episode.card = next((card for ref, card in worked if ref and ref.first <= held[-1].line <= ref.last), None)
@@ -54,7 +71,7 @@ def of_session(
         rest = (one for one in found if one.voice in (Source.TOOL, Source.MACHINE))
         output += [_document(one, one.position, transcript) for one in rest]
         tasks.append(_episode_document(episode, len(tasks), held, talk))
-    return said, output, tasks
+    return Described(numbers, said, output, tasks)
 
 
 def of_entry(entry: Entry, agents: dict[str, str]) -> Document:

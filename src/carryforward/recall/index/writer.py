@@ -1,7 +1,7 @@
 """A project's index as it is written."""
 
 import shutil
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +12,12 @@ from msgspec import Struct
 from carryforward.entries.entry import Entry
 from carryforward.recall.index import documents
 from carryforward.recall.index.reader import STATE, VERSION, IndexReader, State, saved_state
-from carryforward.recall.index.text_index import any_of, number_of
-from carryforward.records.session import Session
-from carryforward.store.rows import Transcript
+from carryforward.recall.index.text_index import any_of
 from carryforward.text import fingerprint
 
 _CONTENTS = "contents.json"
+# Gives a session's documents, less those of the events with these numbers.
+Describe = Callable[[Collection[int]], documents.Described]
 
 
 class Indexed(Struct):
@@ -50,9 +50,7 @@ class IndexWriter(IndexReader):
         self._save(_CONTENTS, self.contents)
         self._save(STATE, self.state)
 
-    def replace_sessions(
-        self, names: set[str], sessions: Iterator[tuple[Transcript, Session]], rewards: Mapping[str, float]
-    ) -> None:
+    def replace_sessions(self, names: set[str], sessions: Iterator[tuple[str, Describe]]) -> None:
         """Drops what is indexed under these names, and adds the sessions, which come oldest first."""
         added: set[int] = set()
         self.contents.forks -= names
@@ -61,15 +59,13 @@ class IndexWriter(IndexReader):
             for writer in writers.values():
                 for name in names:
                     writer.delete_documents_by_term("owner", name)
-            for transcript, session in sessions:
-                numbers = {number_of(event.id): event.id for event in session.events}
-                if repeated := added.intersection(numbers) | self._held_elsewhere(numbers, names):
-                    self.contents.forks.add(transcript.name)
-                added.update(numbers)
-                made = documents.of_session(
-                    session, transcript, {numbers[number] for number in repeated}, rewards.get(transcript.name)
-                )
-                for index, described in zip(writers, made, strict=True):
+            for name, describe in sessions:
+                made = describe(())
+                if repeated := added.intersection(made.events) | self._held_elsewhere(made.events, names):
+                    self.contents.forks.add(name)
+                    made = describe(repeated)
+                added.update(made.events)
+                for index, described in zip(writers, (made.said, made.output, made.tasks), strict=True):
                     for one in described:
                         writers[index].add_document(index.document(one))
 
