@@ -9,9 +9,7 @@ from carryforward.metrics.report import Cohort, Recovery, SessionFigures
 def session(tokens, group=Cohort.BRIEFED, drawn=True):
     counted = {name: [] for name in ("restated", "relitigation", "missed", "false", "edits")}
     cost = Recovery(tokens=tokens, minutes=None, corrections=0, stood=True)
-    return SessionFigures(
-        ref="", started=None, group=group, drawn=drawn, tokens=0, recovery=cost, given=0, injected=0, **counted
-    )
+    return SessionFigures(ref="", started=None, group=group, drawn=drawn, recovery=cost, given=0, injected=0, **counted)
 
 
 def sessions(costs, **how):
@@ -49,3 +47,15 @@ def test_only_sessions_that_drew_are_compared():
     assert compare.control(sessions(range(20), drawn=False)) is None
     mixed = [*sessions(range(8), group=Cohort.CONTROL), *sessions(range(9)), *sessions(range(5), drawn=False)]
     assert compare.control(mixed).differences[0].sizes == (8, 9)
+
+
+def test_the_opening_verdict_credits_the_brief_only_with_a_control():
+    slow, quick = range(1000, 1080, 10), range(500, 580, 10)
+    assert compare.verdict([*sessions(slow, group=Cohort.CONTROL), *sessions(quick)]) == (
+        "Recovery took fewer tokens with the brief."
+    )
+    assert "faster than earlier ones, but only a control" in compare.verdict(sessions([*slow, *quick], drawn=False))
+    assert "about as fast" in compare.verdict(sessions([*slow, *slow], drawn=False))
+    assert "takes 16 sessions that changed a file, and you have 8" in compare.verdict(sessions(slow))
+    unserved = sessions([*slow, *quick], group=Cohort.UNBRIEFED, drawn=False)
+    assert "no session has been given a brief" in compare.verdict(unserved)

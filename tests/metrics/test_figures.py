@@ -134,12 +134,11 @@ def test_the_bill(space, monkeypatch):
         *(Injected(time=FIRST_DAY, session=session_id(space, day), tokens=100) for day in (10, 30)),
         ModelUsed(time=FIRST_DAY, input_tokens=4000, output_tokens=400),
     )
-    monkeypatch.setenv("CARRY_METRICS_WINDOW", "2500")
+    monkeypatch.setenv("CARRY_METRICS_WINDOW", "2500")  # of an earlier release, and ignored
     monkeypatch.setenv("CARRY_METRICS_OUTPUT_PRICE", "50")
     bill = measuring.report(space, price=10).bill
-    assert (bill.injected, bill.raw, bill.raw_next, bill.sessions_a_month) == (200, 1000 + 2500, 2500, 3)
-    assert (bill.monthly_tokens, bill.monthly_raw_tokens) == (3 * (100 + 1000 + 100), 3 * 2500)
-    assert (bill.monthly_cost, bill.monthly_raw_cost) == (0.048, 0.075)
+    assert (bill.injected, bill.sessions, bill.sessions_a_month) == (200, 2, 3)
+    assert (bill.monthly_tokens, bill.monthly_cost) == (3 * (100 + 1000 + 100), 0.048)
     assert measuring.report(space).bill.monthly_cost is None
 
 

@@ -32,6 +32,8 @@ _COLUMNS = (
 def report(shown: Report) -> None:
     if not shown.sessions:
         return paragraph(captions.NO_SESSIONS)
+    paragraph(shown.verdict, "bold")
+    say()
     for name in TITLES:
         _heading(shown, name)
     _comparison("Trend", shown.trend)
@@ -46,8 +48,8 @@ def report(shown: Report) -> None:
 def figure(shown: Report, name: str) -> None:
     _heading(shown, name)
     if name == "bill":
-        rows = [(one.ref, f"{one.injected:,}", f"{one.tokens:,}") for one in shown.sessions]
-        return _table([("Session", "Injected", "Transcript"), *rows], left=1)
+        rows = [(one.ref, f"{one.injected:,}") for one in shown.sessions]
+        return _table([("Session", "Injected"), *rows], left=1)
     for session in shown.sessions:
         if evidence := session.evidence(name):
             cost = f"  {captions.cost(session.recovery)}" if name == "recovery" and session.recovery else ""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import accumulate
 
 from carryforward.metrics.report import Bill, SessionFigures
 from carryforward.store.usage import MetricsSettings, ModelUsed
@@ -14,28 +13,24 @@ _SHORTEST_SPAN = timedelta(days=7)  # a busy afternoon says nothing of a month
 
 def bill(sessions: Sequence[SessionFigures], used: Sequence[ModelUsed], brief: int, settings: MetricsSettings) -> Bill:
     """`brief` is the size of the one that the next session will get."""
-    before = [min(total, settings.window) for total in accumulate((one.tokens for one in sessions), initial=0)]
-    served = [number for number, one in enumerate(sessions) if one.injected]
+    served = sum(bool(one.injected) for one in sessions)
     result = Bill(
         injected=sum(one.injected for one in sessions),
         model_input=sum(call.input_tokens for call in used),
         model_output=sum(call.output_tokens for call in used),
         model_calls=len(used),
-        sessions=len(served),
-        raw=sum(before[number] for number in served),
-        raw_next=before[-1],
+        sessions=served,
         brief_next=brief,
         sessions_a_month=_volume(sessions),
     )
     if volume := result.sessions_a_month:
-        injected = result.injected / len(served) if served else brief
+        injected = result.injected / served if served else brief
         taken = volume * (injected + result.model_input / len(sessions))
         written = volume * result.model_output / len(sessions)
-        result.monthly_tokens, result.monthly_raw_tokens = round(taken + written), round(volume * result.raw_next)
+        result.monthly_tokens = round(taken + written)
         if (price := settings.input_price) is not None:
             output_price = price if settings.output_price is None else settings.output_price
             result.monthly_cost = round((taken * price + written * output_price) / _MILLION, 4)
-            result.monthly_raw_cost = round(result.monthly_raw_tokens * price / _MILLION, 4)
     return result
 
 

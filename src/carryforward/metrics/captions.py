@@ -35,18 +35,18 @@ def headline(report: Report, figure: str) -> tuple[str, str]:
 
 
 def bill_lines(bill: Bill) -> list[str]:
-    lines = [f"The next session: {count(bill.brief_next, 'token')} of brief, against {bill.raw_next:,} of raw history."]
+    lines = [f"The next session opens with {count(bill.brief_next, 'token')}."]
     if bill.sessions:
-        lines.append(f"So far: {count(bill.injected, 'token')} injected, against {bill.raw:,} of raw history.")
+        lines.append(f"So far: {count(bill.injected, 'token')} injected.")
     if bill.model_calls:
         lines.append(f"Models: {count(bill.model_input, 'token')} read and {bill.model_output:,} written.")
     if bill.monthly_tokens is None or bill.sessions_a_month is None:
         return [*lines, "A monthly figure takes a week of dated sessions."]
     month = f"At your {number(bill.sessions_a_month)} sessions a month"
-    lines.append(f"{month}: {count(bill.monthly_tokens, 'token')}, against {bill.monthly_raw_tokens:,}.")
+    lines.append(f"{month}: {count(bill.monthly_tokens, 'token')}.")
     if bill.monthly_cost is None:
         return [*lines, "To price it, set `input_price` under [metrics] to what you pay for a million tokens."]
-    return [*lines, f"At your price: {bill.monthly_cost:,.2f} a month, against {bill.monthly_raw_cost:,.2f}."]
+    return [*lines, f"At your price: {bill.monthly_cost:,.2f} a month."]
 
 
 def interval(difference: Difference) -> str:

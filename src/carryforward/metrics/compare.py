@@ -17,6 +17,24 @@ FIGURES: dict[str, Callable[[SessionFigures], float | None]] = {
 }
 
 
+def verdict(sessions: Sequence[SessionFigures]) -> str:
+    """Only the control can credit the brief. A trend is told as one."""
+    if (drawn := control(sessions)) and drawn.differences:
+        return drawn.verdict
+    if not any(one.group is Cohort.BRIEFED for one in sessions):
+        return "It is too early to say whether carrying helps: no session has been given a brief yet."
+    if not (differences := trend(sessions).differences):
+        measured = sum(one.recovery is not None for one in sessions)
+        return (
+            f"It is too early to say whether carrying helps: that takes {2 * FEWEST} sessions that changed a file, "
+            f"and you have {measured}."
+        )
+    if (main := differences[0]).low <= 0 <= main.high:
+        return "Nothing shows yet that carrying helps: later sessions catch up about as fast as earlier ones."
+    pace = "faster" if main.high < 0 else "more slowly"
+    return f"Later sessions catch up {pace} than earlier ones, but only a control can show that carrying is the cause."
+
+
 def trend(sessions: Sequence[SessionFigures]) -> Comparison:
     measured = [number for number, one in enumerate(sessions) if one.recovery]
     middle = measured[len(measured) // 2] if measured else 0

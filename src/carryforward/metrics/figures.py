@@ -52,6 +52,7 @@ def report(
     sessions = [measuring.session(digest, efforts[digest.name]) for digest in worked]
     _add_hand_edits(sessions, journal, measuring.carried, {entry.id for entry in brief.items})
     return Report(
+        verdict=compare.verdict(sessions),
         recovery=_typical(sessions),
         rates={name: _rate(name, sessions) for name in RATES},
         bill=bill(sessions, journal.of(ModelUsed), tokens(brief.text), settings),
@@ -99,7 +100,6 @@ class _Measuring:
             started=digest.started,
             group=Cohort.CONTROL if self.withheld.get(digest.session_id) else served,
             drawn=digest.session_id in self.withheld,
-            tokens=sum(step.tokens for step in steps),
             recovery=recovery(steps, effort.timed, {one.again.event for one in restated}),
             restated=[Evidence("you said it again", one.again.span, one.earlier.span) for one in restated],
             relitigation=[*reopened.values(), *(one for one in by_wording if one.entry not in reopened)],

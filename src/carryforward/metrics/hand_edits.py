@@ -21,7 +21,8 @@ class HandEdit(Struct, frozen=True):
 def hand_edits(journal: Journal, by_id: Mapping[str, Entry], briefed: Collection[str]) -> list[HandEdit]:
     """Oldest first, without what was undone. A pin or a drop always counts; other changes only to `briefed` entries."""
     found: dict[tuple[datetime, str], HandEdit] = {}
-    for time, step in ((one.time, one.step) for one in Ledger(journal).effects if one.authority is Authority.PERSON):
+    own = (one for one in Ledger(journal).effects if not one.write.by)  # the others came from a team's server
+    for time, step in ((one.time, one.step) for one in own if one.authority is Authority.PERSON):
         if not (entry := by_id.get(step.target)) or not (what := _verb(step)):
             continue
         replaced = [by_id[name].id for name in step.replaces if name in by_id] if isinstance(step, Add) else []

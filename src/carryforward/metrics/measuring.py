@@ -11,6 +11,7 @@ import msgspec
 from carryforward import config, metrics
 from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.digest import Digest
+from carryforward.errors import CarryError
 from carryforward.metrics import figures
 from carryforward.metrics.effort import Effort, effort
 from carryforward.metrics.replay import Replay, replay
@@ -19,6 +20,7 @@ from carryforward.project import lookup, withheld
 from carryforward.project.workspace import Workspace
 from carryforward.recall import briefing
 from carryforward.recall.brief import BriefSettings
+from carryforward.store import archive
 from carryforward.store.files import write_whole
 from carryforward.store.usage import MetricsSettings
 from carryforward.text import fingerprint
@@ -29,20 +31,31 @@ T = TypeVar("T")
 
 def report(space: Workspace, price: float | None = None) -> Report:
     """`price` stands in for the setting `input_price`."""
+    _require_one_person(space)
     settings, extractor = config.section(space.home, "metrics", MetricsSettings), Extractor(space.home)
     settings.input_price = settings.input_price if price is None else price
     history, entries = withheld.without(space, extractor.history(space)), space.entries()
     version = _version(space, extractor)
     efforts = {digest.name: _effort(space, digest, version) for digest in history.sessions if digest.worked}
-    return figures.report(history, efforts, entries, space.journal(), briefing.brief(space, entries), settings)
+    return figures.report(history, efforts, entries, space.journal(), briefing.opening(space, entries), settings)
 
 
 def replayed(space: Workspace, progress: Callable[[int, int], None] = lambda done, total: None) -> Replay:
+    _require_one_person(space)
     extractor, brief = Extractor(space.home), config.section(space.home, "brief", BriefSettings)
     history = withheld.without(space, extractor.history(space))
     inputs = _version(space, extractor), brief, history.sessions
     make = partial(replay, history, extractor.weights, brief, space.now(), progress)
     return _cached(space, "replay", Replay, inputs, make)
+
+
+def _require_one_person(space: Workspace) -> None:
+    """A server is never told what the hooks delivered, so each of its figures would be wrong."""
+    with space.database.reading() as connection:
+        if space.database.access or any(one.owner for one in archive.every(connection, space.project)):
+            raise CarryError(
+                "A team's server has no metrics. Run `carry metrics` on your laptop, for your own sessions."
+            )
 
 
 def _effort(space: Workspace, digest: Digest, version: str) -> Effort:

@@ -16,8 +16,7 @@ DEFINITIONS = {
     "edits": "Times that you added, pinned, dropped, reworded or archived a line of the brief, per session.",
     "stops": "Tool calls that a guard stopped, per session.",
     "errors": "Errors that an earlier session had mended, and that a command gave again, per session.",
-    "bill": "Tokens that the hooks injected and that models used, against opening each session with the earlier "
-    "transcripts, as far as a context window holds them.",
+    "bill": "What carrying cost: the tokens that the hooks injected and that models used.",
 }
 TITLES = {
     "recovery": "Recovery cost",
@@ -62,7 +61,6 @@ class SessionFigures(Struct, kw_only=True):
     started: datetime | None
     group: Cohort
     drawn: bool  # it took part in the control's draw, on either side
-    tokens: int  # of its whole transcript
     recovery: Recovery | None
     restated: list[Evidence]
     relitigation: list[Evidence]
@@ -121,18 +119,15 @@ class Bill(Struct, kw_only=True):
     model_output: int
     model_calls: int
     sessions: int  # that were given anything
-    raw: int  # what opening those sessions with the earlier transcripts would have injected
-    raw_next: int  # ... and the next session
-    brief_next: int
+    brief_next: int  # what the next session opens with
     sessions_a_month: float | None
     monthly_tokens: int | None = None
-    monthly_raw_tokens: int | None = None
     monthly_cost: float | None = None  # in the currency of the price
-    monthly_raw_cost: float | None = None
     estimate: bool = True
 
 
 class Report(Struct, kw_only=True):
+    verdict: str  # whether it helps, in one sentence
     recovery: Typical
     rates: dict[str, Rate]
     bill: Bill

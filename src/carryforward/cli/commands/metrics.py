@@ -17,6 +17,8 @@ class Figure(StrEnum):
     MISSED = "missed"
     FALSE = "false"
     EDITS = "edits"
+    STOPS = "stops"
+    ERRORS = "errors"
     BILL = "bill"
 
 
