@@ -23,10 +23,16 @@ def of_name(database: Database, name: str) -> Project:
     if name != printable(name) or "\n" in name:
         raise CarryError(f"A project's name must be printable text on one line, and {name!a} is not.")
     with database.reading() as connection:
-        if project := projects.named(connection, name):
+        if project := _in_any_case(connection, name):
             return project
     with database.writing() as connection:
-        return projects.named(connection, name) or projects.create(connection, name)
+        return _in_any_case(connection, name) or projects.create(connection, name)
+
+
+def _in_any_case(connection: Connection, name: str) -> Project | None:
+    if project := projects.named(connection, name):
+        return project
+    return next((one for one in projects.every(connection) if one.name.casefold() == name.casefold()), None)
 
 
 def of_folder(database: Database, folder: str, remote: str = "") -> Project:

@@ -69,8 +69,8 @@ def admit(home: Path, database: Database, secret: str, project: str | None) -> t
         token = tokens.find(connection, secret)
         if token is None or token.revoked:
             raise UnknownTokenError("This token has been revoked." if token else "This token is not known here.")
-        name = token.projects[0] if project is None else project
-        found = projects.named(connection, name) if name in token.projects else None
+        name = token.projects[0] if project is None else token.project(project)
+        found = projects.named(connection, name) if name else None
     if found is None:
         raise ForbiddenError(f"This token is not for that project. It is for: {', '.join(token.projects)}.")
     return token, workspace(home, database.at(Access(found.id, token.person, token.agent, token.role)), found)

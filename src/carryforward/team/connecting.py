@@ -23,8 +23,8 @@ def offered(space: Workspace, url: str, secret: str, project: str | None, *, sha
         raise CarryError("That is not a token. One is a single word that begins with carry_.")
     with closing(Client(url, secret)) as client:
         token = client.get("/v1/me", Token)
-    name = project or (token.projects[0] if len(token.projects) == 1 else space.project.name)
-    if name not in token.projects:
+    name = token.project(project or (token.projects[0] if len(token.projects) == 1 else space.project.name))
+    if not name:
         raise CarryError(f"The token is for {', '.join(token.projects)}. Name the server's project with --to.")
     return Link(url=url, secret=secret, token=token, project=name, shares=shares, since=space.now())
 

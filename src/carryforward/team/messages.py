@@ -21,6 +21,11 @@ class Token(Struct, kw_only=True, frozen=True):
     created: datetime
     revoked: bool = False
 
+    def project(self, name: str) -> str | None:
+        """The one of its projects that has this name, in any case."""
+        alike = (one for one in self.projects if one.casefold() == name.casefold())
+        return name if name in self.projects else next(alike, None)
+
 
 class Prefix(Struct, frozen=True, forbid_unknown_fields=True):
     """The start of a transcript, which the server has already."""
