@@ -16,6 +16,7 @@ from carryforward.kinds import Authority
 from carryforward.opening import open_project
 from tests.chats import agent, chat
 from tests.pages import Carry, chromium
+from tests.web.test_app import plain
 from tests.work import edit, run
 
 CENTS = "Always store money amounts as integer cents, never as floats."
@@ -138,8 +139,9 @@ def test_the_keyboard_alone_drops_undoes_and_searches(page, carry):
 
 
 def test_the_hand_over_is_shown_as_a_session_gets_it_and_dismissed(page, carry):
-    card, given = page.locator("#handover"), json.loads(carry("brief", "--json"))["handover"]
-    assert card.locator("pre").inner_text() == given
+    card, printed = page.locator("#handover"), json.loads(carry("brief", "--json"))
+    given, shown = printed["handover"], page.locator("#brief .given").all_text_contents()
+    assert [plain(" ".join(text.split()))[0] for text in shown] == plain(printed["text"])
     card.get_by_role("button", name="Dismiss").click()
     expect(page.get_by_role("status")).to_contain_text("The next session gets the brief and no hand-over.")
     expect(card).to_have_count(0)
@@ -147,6 +149,43 @@ def test_the_hand_over_is_shown_as_a_session_gets_it_and_dismissed(page, carry):
     page.get_by_role("button", name="Undo").click()
     expect(card).to_be_visible()
     assert given in carry("brief")
+
+
+def test_both_sides_of_a_conflict_are_kept_from_its_mark(page, carry, folder):
+    said = ("We use Postgres.", "We also use MongoDB.")
+    carry("ingest", *(chat(day, text, folder=folder / "chats") for day, text in enumerate(said, 3)))
+    page.reload()
+    line(page, "Postgres").get_by_role("link", name="in conflict").click()
+    page.get_by_role("button", name="Keep both").click()
+    expect(page.get_by_role("status")).to_contain_text("The next session gets “We also use MongoDB”.")
+    printed = carry("brief")
+    assert ("MongoDB. (" in printed, "Postgres. (" in printed, "in conflict" in printed) == (True, True, False)
+
+
+def test_a_line_is_added_as_private_made_a_guard_and_given_to_the_project(page, address):
+    page.get_by_label("A new line").fill("Never edit the generated client.")
+    page.get_by_label("Who gets it").select_option("private")
+    page.get_by_role("button", name="Add").click()
+    expect(page.get_by_role("status")).to_contain_text("It is private")
+    line(page, "generated client").get_by_role("link", name="Why").click()
+    page.get_by_role("button", name="Make it the project's").click()
+    expect(page.locator("#scope .tag")).to_have_text("This project")
+    page.get_by_label("Stop changes to").fill("gen/")
+    page.get_by_role("button", name="Turn it on").click()
+    expect(page.get_by_role("status")).to_contain_text("Sessions are stopped from changing gen/")
+    page.goto(address + "guards")
+    page.get_by_role("button", name="Turn it off").click()
+    expect(page.get_by_text("No rule is a guard")).to_be_visible()
+
+
+def test_back_from_a_tried_task_shows_it_again(page, address):
+    page.goto(address + "try")
+    page.get_by_label("A prompt").fill("Tidy the receipt and its money amounts.")
+    page.get_by_role("button", name="Show its cue").click()
+    page.locator("pre a").first.click()
+    expect(page.locator(".talk")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Note")).to_be_visible()
 
 
 def test_a_script_in_a_transcript_stays_text(browser, address):

@@ -5,7 +5,7 @@ import pytest
 from carryforward.edits import writing
 from carryforward.forget import forgetting
 from carryforward.recall.brief import IN_CONFLICT
-from carryforward.review import approval, undo_log
+from carryforward.review import conflicts, undo_log
 from carryforward.tree import mirroring
 from carryforward.tree.disk import Mirror
 from tests.chats import chat
@@ -183,6 +183,6 @@ def test_a_line_in_conflict_is_marked_until_review_and_the_mark_is_no_edit(memor
     assert line.endswith(IN_CONFLICT) and IN_CONFLICT in line_with(index, "We use Postgres. (")
     change(index, "We use Postgres. (", "We use Postgres, with care. (")
     assert briefed(memory) == ["We use Postgres, with care."]
-    [conflict] = approval.conflicts(memory.entries())
+    [conflict] = conflicts.every(memory.entries())
     writing.retire(space, conflict.challenger.id)
     assert IN_CONFLICT not in memory.brief().text

@@ -22,7 +22,8 @@ PREFIX = "/team/shop"
 MARKUP = "<script>alert(1)</script>"
 RULE = f"Always store money amounts as integer cents, never as {MARKUP} floats."
 AGENT = Author(Authority.AGENT, door="mcp")
-VIEWS = ("/", "/map", "/tree", "/entries", "/keys", "/sessions", "/review", "/log", "/search", "/try", "/metrics")
+VIEWS = ("/", "/map", "/tree", "/entries", "/keys", "/sessions", "/review", "/guards", "/log")
+VIEWS += ("/search", "/try", "/metrics")
 
 
 def client(space, author=None, **rights):
@@ -32,6 +33,21 @@ def client(space, author=None, **rights):
 
 def links(response):
     return [html.unescape(link) for link in re.findall(r'(?:href|src)="([^"#][^"]*)"', response.text)]
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())
+
+
+def given(page):
+    """The lines that the Brief view shows as the session's."""
+    return [plain(words(line))[0] for _, line in re.findall(r'(?s)<(p|li|h2) class="[^"]*given[^>]*>(.*?)</\1>', page)]
+
+
+def plain(text):
+    """An injected text's lines, without the fence and the markup that the page draws."""
+    lines = (re.sub(r"^(- |## )|`", "", line) for line in text.split("\n"))
+    return [line for line in lines if line and "recalled-memory>" not in line]
 
 
 @pytest.fixture
@@ -60,7 +76,7 @@ def test_every_link_opens_under_the_prefix_and_no_stored_markup_is_live(space, r
             waiting += links(response)
     wanted = {PREFIX + view for view in (*VIEWS, "/keys/project.package_manager", "/metrics/replay", "/metrics/bill")}
     assert wanted - seen == {f"{PREFIX}/search"}
-    assert "<script>" not in web.post("/try", data={"text": f"</textarea>{MARKUP} money amounts"}).text
+    assert "<script>" not in web.get("/try", params={"text": f"</textarea>{MARKUP} money amounts"}).text
 
 
 @pytest.mark.parametrize("view", [view for view in VIEWS if view not in ("/search", "/try")])

@@ -1,6 +1,5 @@
 """The hand-over on the page."""
 
-import html
 import re
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from carryforward.review import approval, undo_log
 from tests.chats import agent, chat
 from tests.rules import MONEY
-from tests.web.test_app import AGENT, MARKUP, client
+from tests.web.test_app import AGENT, MARKUP, client, given, plain
 from tests.work import edit
 
 WORK = [f"Take {MARKUP} out of the `login` form.", *edit("shop/login.py"), agent("Done.")]
@@ -28,7 +27,7 @@ def test_it_is_shown_as_text_exactly_as_a_session_gets_it(memory, space):
     page, brief = client(space).get("/").text, memory.brief()
     assert MARKUP in brief.handover
     assert "<script>" not in page
-    assert [html.unescape(one) for one in re.findall(r"(?s)<pre>(.*?)</pre>", page)] == [brief.handover, brief.text]
+    assert given(page) == plain(brief.text)
 
 
 def test_dismissing_says_what_the_next_session_gets_and_can_be_undone(memory, space):

@@ -63,7 +63,10 @@ def _take_edits(space: "Workspace") -> None:
 
     if (mirror := Mirror(space.tree)).behind() or space.is_behind:
         from carryforward.consolidating import consolidate
+        from carryforward.recall import reach
 
+        if mirror.changed() and reach.only_reads(space):
+            warn(f"carry: {space.tree / next(iter(mirror.changed()))} was edited. {reach.ONLY_READS}")
         consolidate(space)
         mirror = Mirror(space.tree)
         for path in mirror.changed():

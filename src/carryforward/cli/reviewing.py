@@ -12,7 +12,8 @@ from carryforward.entries.requests import Request
 
 if TYPE_CHECKING:
     from carryforward.project.workspace import Workspace
-    from carryforward.review.approval import Conflict, Proposal
+    from carryforward.review.approval import Proposal
+    from carryforward.review.conflicts import Conflict
     from carryforward.review.undo_log import Logged
 
 _COLOURS = {"+": "green", "-": "red", "@": "dim"}
@@ -39,6 +40,16 @@ def diff(text: str) -> None:
 def log_line(change: "Logged") -> None:
     state = "" if change.state == "done" else f" [{change.state}]"
     say((change.id, "cyan"), (f"  {change.time:%Y-%m-%d %H:%M}  {change.author}  ", "dim"), change.title, state)
+    for words in change.was:
+        paragraph(f'was: "{words}"', "dim", " " * 10)
+
+
+def stays_here(space: "Workspace") -> None:
+    """After a change that has no receipt to say so."""
+    from carryforward.recall import reach
+
+    if reach.only_reads(space):
+        warn(reach.ONLY_READS)
 
 
 def go_through(space: "Workspace", waiting: "list[Proposal]") -> bool:
@@ -85,7 +96,7 @@ def edit(space: "Workspace", shown: "Proposal", *, asking: bool) -> None:
 
 
 def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -> None:
-    from carryforward.edits import writing
+    from carryforward.review import conflicts
 
     new = conflict.challenger
     say((f"Conflict over {new.key}" if new.key else "Conflict", "yellow"))
@@ -93,11 +104,17 @@ def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -
         _side("held ", held)
     _side("later", new)
     if not asking:
-        say((f"  `carry restore {new.id}` takes the later one; `carry archive {new.id}` drops it.\n", "dim"))
-    elif (answer := ask("Keep the [h]eld one, take the [l]ater one, or [s]kip?", "hls", "s")) == "l":
-        writing.restore(space, new.id)
-    elif answer == "h":
-        writing.retire(space, new.id)
+        paragraph(
+            f"`carry restore {new.id}` takes the later one; `carry archive {new.id}` drops it; "
+            f"`carry review --keep-both {new.id}` keeps both.",
+            "dim",
+            "  ",
+        )
+        return say()
+    answer = ask("Keep the [h]eld one, take the [l]ater one, keep [b]oth, or [s]kip?", "hlbs", "s")
+    if choice := next((one for one in conflicts.Choice if one[0] == answer), None):
+        conflicts.settle(space, new.id, choice)
+    return None
 
 
 def settle_request(space: "Workspace", request: Request, *, asking: bool) -> None:
@@ -118,4 +135,4 @@ def settle_request(space: "Workspace", request: Request, *, asking: bool) -> Non
 
 def _side(label: str, entry: Entry) -> None:
     paragraph(entry.text, first=f"  {label}  {entry.id}  ")
-    paragraph(f"{entry.authority}, {entry.provenance[0].ref}", "dim", " " * 9)
+    paragraph(f"{entry.said_by}, {entry.provenance[0].ref}", "dim", " " * 9)

@@ -4,7 +4,7 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -49,7 +49,7 @@ def page(text: str) -> None:
             paragraph(line.removeprefix("> ").partition(" <!-- ")[0], "dim")
 
 
-def entry(shown: Entry) -> None:
+def entry(shown: Entry, closed: Mapping[str, str]) -> None:
     _heading(shown)
     _fields(
         ("status", f"{shown.status}: {shown.status_reason}" if shown.status_reason else shown.status),
@@ -57,7 +57,6 @@ def entry(shown: Entry) -> None:
         ("salience", f"{shown.salience:.1f}"),
         ("tier", shown.tier),
         ("scope", shown.scope),
-        ("said by", shown.speaker),
         ("key", shown.key),
         ("path", shown.path),
         ("valid from", _day(shown.valid_from)),
@@ -72,7 +71,7 @@ def entry(shown: Entry) -> None:
         ("guard", str(shown.guard)),
         ("proposed guard", str(shown.proposed_guard)),
     )
-    _quotes(shown.provenance)
+    _quotes(shown.provenance, closed)
 
 
 def explanation(found: "Explanation") -> None:
@@ -82,7 +81,7 @@ def explanation(found: "Explanation") -> None:
         paragraph(f"{verdict}: {found.why}.", style)
         _score("Carry value", shown.carry_value, shown.reasons.get("carry_value", ()), "how much later work needs it")
         _score("Salience", shown.salience, shown.reasons.get("salience", ()), "how loud it was; never ranks")
-        _quotes(shown.provenance[:_MOST_QUOTES])
+        _quotes(shown.provenance[:_MOST_QUOTES], found.unshared)
         if hidden := len(shown.provenance[_MOST_QUOTES:]):
             say((f"... and {hidden:,} more; `carry show {shown.id}` lists all.", "dim"))
         say("\nIts steps:")
@@ -158,7 +157,8 @@ def _wrapped(line: str, first: str = "", rest: str = "") -> list[str]:
 
 
 def _heading(shown: Entry) -> None:
-    say((shown.id, "cyan"), (f"  {shown.kind}, authority: {shown.authority}", "dim"))
+    who = f", said by: {shown.speaker}" if shown.by else ""
+    say((shown.id, "cyan"), (f"  {shown.kind}, authority: {shown.authority}{who}", "dim"))
     paragraph(shown.text, "bold")
     say()
 
@@ -181,10 +181,13 @@ def _score(name: str, value: float, reasons: Iterable[str], meaning: str) -> Non
         paragraph(reason, first="  - ")
 
 
-def _quotes(spans: Iterable[Span]) -> None:
+def _quotes(spans: Iterable[Span], closed: Mapping[str, str]) -> None:
+    """`closed` says, by ref, why a session cannot be opened."""
     for span in spans:
         say(f"\n{span.ref}", (f"  {_day(span.time)}".rstrip(), "dim"))
         paragraph(span.quote, first="  > ", rest="  > ")
+        if span.ref in closed:
+            paragraph(closed[span.ref], "dim", "  ")
 
 
 def _highlight(highlight: Highlight) -> None:

@@ -12,26 +12,40 @@ from carryforward.entries.steps import Amend, Retire, Step
 from carryforward.errors import CarryError
 from carryforward.project import lookup
 from carryforward.project.workspace import Workspace
+from carryforward.text import fingerprint
 from carryforward.tree.planner import Planner
 
 
-def move(space: Workspace, names: Sequence[str], scope: Scope, author: Author = PERSON) -> Receipt:
-    """In one change, whose receipt is of the first entry."""
+def move(space: Workspace, names: Sequence[str], scope: Scope, author: Author = PERSON, *, seen: str = "") -> Receipt:
+    """In one change, whose receipt is of the first entry. `seen` is the `stamp` of the words that were shown."""
     writing.require_person(author)
-    me = member.person if (member := space.member()) else author.name
     with writing.planning(space, author) as plan:
         entries = [lookup.named(space, name) for name in names]
         for entry in entries:
-            if scope is not Scope.PROJECT and me and not {me, ""} & {span.by for span in entry.provenance}:
+            if scope is not Scope.PROJECT and not may_take(space, entry, author):
                 raise CarryError(f"Entry {entry.id} is {entry.by}'s. You can drop or archive it, but not take it away.")
+            if seen and (stamp(entry) != seen or not entry.is_open):
+                raise CarryError("This line has changed or ended since it was shown to you. Look at it again first.")
         return writing.submit(space, plan, [step for entry in entries for step in _steps(plan, entry, scope)], author)
+
+
+def may_take(space: Workspace, entry: Entry, author: Author) -> bool:
+    """Only somebody who said it can take it from the team."""
+    me = member.person if (member := space.member()) else author.name
+    return not me or bool({me, ""} & {span.by for span in entry.provenance})
+
+
+def stamp(entry: Entry) -> str:
+    words = offered(entry)
+    return fingerprint(words.text, words.quote)
 
 
 def offered(entry: Entry) -> Wording:
     """What teammates get of it, or would."""
     if entry.cleared and entry.sharing.is_for_the_team:
         return entry.cleared
-    return Wording(entry.text, entry.text if "text" in entry.by_hand else entry.provenance[0].quote)
+    is_written = "text" in entry.by_hand or entry.scope is Scope.USER  # which moves as a new entry, without its quote
+    return Wording(entry.text, entry.text if is_written else entry.provenance[0].quote)
 
 
 def _steps(plan: Planner, entry: Entry, scope: Scope) -> list[Step]:

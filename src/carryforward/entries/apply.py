@@ -78,7 +78,7 @@ def apply(drafts: Drafts, signed: Signed) -> Draft:
             reason = step.reason or (ARCHIVED_BY_HAND if signed.actor is Actor.PERSON else "the agent retired it")
             return _ended(entry, signed, Status.ARCHIVED, reason)
         case Restore():
-            return _restored(entry, signed)
+            return _restored(entry, signed, step)
         case Keep():
             return replace(entry, kept=step.keep)
         case Contest():
@@ -232,6 +232,7 @@ def _amended(entry: Draft, signed: Signed, step: Amend) -> Draft:
         entry = replace(entry, cleared=Wording(text, text))
     if text:
         authority, entry = signed.author.authority, replace(entry, by=signed.author.name)
+        entry = replace(entry, edited_from=entry.edited_from | {signed.ref: entry.text})
         entry = replace(entry, rewording=signed.words.span, authority=authority, stands_alone=True, held_in=())
         entry = _quoted(entry)
         if authority.has_person:
@@ -279,8 +280,10 @@ def _ended(entry: Draft, signed: Signed, status: Status, reason: str) -> Draft:
     )
 
 
-def _restored(entry: Draft, signed: Signed) -> Draft:
-    if entry.takes_key and entry.status is not Status.ARCHIVED:
+def _restored(entry: Draft, signed: Signed, step: Restore) -> Draft:
+    if step.beside:
+        entry = replace(entry, conflicts_with=(), holds_one=False, is_beside=True)
+    elif entry.takes_key and entry.status is not Status.ARCHIVED:
         entry = replace(entry, valid_from=signed.time)
     if signed.actor is Actor.PERSON and not signed.statement:  # asked for as such, it is their approval
         entry = replace(entry, restored=signed.time)

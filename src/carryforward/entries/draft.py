@@ -33,6 +33,7 @@ class Draft(Entry, kw_only=True, frozen=True):  # type: ignore[misc]  # a caller
     lasts: bool = False  # beyond its task
     ended_by: Signed | None = None
     restored: datetime | None = None  # the person's word overrules whatever would have ended it before then
+    is_beside: bool = False  # the person kept both sides of its conflict
     touched: datetime | None = None  # when it was last edited
 
     @classmethod

@@ -33,6 +33,12 @@ _SPEAKERS = {
     Authority.AGENT: "{}'s agent",
     Authority.HEARSAY: "passed on by {}",
 }
+_ALONE = {
+    Authority.PERSON: "you",
+    Authority.ACCEPTED: "the agent, approved",
+    Authority.AGENT: "the agent",
+    Authority.HEARSAY: "pasted or second-hand",
+}
 LOG = "log/"  # begins the ref of words that were written, not said
 _REF = re.compile(r"sessions/(?P<name>[\w.-]+)(?:#L(?P<first>\d{1,12})(?:-L?(?P<last>\d{1,12}))?)?")
 
@@ -188,6 +194,7 @@ class Entry(Struct, kw_only=True):
     held_in: tuple[str, ...] = ()  # instruction files of the repository that already say it
     kept: bool | None = None  # the person's own word on whether the brief carries it
     by_hand: tuple[str, ...] = ()  # the fields that somebody set, which are no longer worked out
+    edited_from: dict[str, str] = {}  # its text before each edit, by the edit's ref
     steps: tuple[PastStep, ...] = ()  # what made it as it is, oldest first
     owner: str | None = None  # on a team's server, the one person who may see it
 
@@ -205,6 +212,11 @@ class Entry(Struct, kw_only=True):
     def speaker(self) -> str:
         """Empty outside a team."""
         return _SPEAKERS[self.authority].format(one_line(self.by)) if self.by else ""
+
+    @property
+    def said_by(self) -> str:
+        """For the person, in a team or not."""
+        return self.speaker or _ALONE[self.authority]
 
     @property
     def is_open(self) -> bool:

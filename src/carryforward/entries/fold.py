@@ -88,7 +88,7 @@ def _meaning(drafts: Drafts, signed: Signed) -> Iterator[Signed]:
         yield from keys.stated(drafts, signed, step) if takes_key else [signed]
         return
     entry = drafts[step.target]
-    if isinstance(step, Restore) and entry.takes_key:
+    if isinstance(step, Restore) and not step.beside:
         yield from keys.restored(drafts, signed, entry)
     elif isinstance(step, Support) and step.importance and _gives_another_value(signed, entry):
         said = signed.words

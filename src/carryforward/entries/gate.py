@@ -62,6 +62,8 @@ def judge(drafts: Drafts, signed: Signed) -> Verdict:
     if isinstance(step, Add):
         return IN_FORCE
     entry, other = drafts[step.target], drafts.get(other_entry(step))
+    if signed.actor is Actor.RULES and entry.is_beside and other and other.is_beside:
+        return _refused("you kept both")
     if _is_on_its_key(signed, entry) and entry.status is Status.ACTIVE and other:
         return _taking_a_key(signed, entry, other)
     if signed.actor is Actor.PERSON:

@@ -53,9 +53,11 @@ def stated(drafts: Drafts, signed: Signed, step: Add) -> Iterator[Signed]:
 
 
 def restored(drafts: Drafts, signed: Signed, entry: Draft) -> Iterator[Signed]:
-    """It takes its key back from whatever holds it."""
+    """It takes its key back from whatever holds it, or with no key the place of what it disputed."""
     yield signed
-    for rival in _rivals(drafts, entry) if drafts[entry.name].status is Status.ACTIVE else ():
+    disputed = [drafts[name] for name in entry.conflicts_with if entry.status is Status.PROPOSED]
+    rivals = _rivals(drafts, entry) if entry.takes_key else _active(disputed)
+    for rival in rivals if drafts[entry.name].status is Status.ACTIVE else ():
         yield _as(signed, Replace(target=rival.name, by=entry.name, how="chosen"))
 
 

@@ -104,7 +104,7 @@ class Retire(_Step, kw_only=True, frozen=True):
 
 
 class Restore(_Step, kw_only=True, frozen=True):
-    pass
+    beside: bool = False  # it holds beside what it was in conflict with, and does not take its place
 
 
 class Keep(_Step, kw_only=True, frozen=True):

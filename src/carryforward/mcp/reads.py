@@ -64,8 +64,11 @@ def tools(workspace: GetWorkspace) -> list[Tool]:
         Walk down knowledge/ to see what is known of a topic, and read skills/NAME/SKILL.md before using a skill.
         """
         from carryforward.edits.file_verbs import Verbs
-        from carryforward.tree import listing
+        from carryforward.entries.entry import Ref
+        from carryforward.tree import browsing, listing
 
+        if (ref := Ref.parse(path)) and ref.first:  # as a line of the brief cites it
+            path = f"{Ref(ref.name)}/{browsing.TRANSCRIPT}"
         files = Verbs(workspace(), DOOR)
         tree = files.tree()
         return _page(listing.lines(tree.list_folder(path)) if tree.is_folder(path) else files.read(path), line)

@@ -100,6 +100,7 @@ def entries_without(space: Workspace, entries: list[Entry], pending: Sequence[Re
                 replace(span, quote=entry.text) if span.quote in quoted or found(span.quote) else span
                 for span in entry.provenance
             ),
+            edited_from={ref: text for ref, text in entry.edited_from.items() if not (text in quoted or found(text))},
             supersedes=tuple(name for name in entry.supersedes if name not in gone),
             conflicts_with=tuple(name for name in entry.conflicts_with if name not in gone),
             superseded_by=None if entry.superseded_by in gone else entry.superseded_by,

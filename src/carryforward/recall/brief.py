@@ -6,7 +6,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from carryforward.claims.claim import Scope
 from carryforward.entries.digest import Plain
 from carryforward.entries.entry import LOG, Entry
 from carryforward.entries.steps import BY_MODEL, BY_RULES
@@ -89,21 +88,20 @@ def body(brief: Brief, *, ids: bool = False) -> str:
 
 
 def line(entry: Entry, *, ids: bool = False) -> str:
-    day = f"{entry.said:%Y-%m-%d}, " if entry.said else ""
-    who = f"{entry.speaker}, " if entry.by else ""
-    mark = f" {IN_CONFLICT}" if entry.conflicts_with else ""
-    if entry.doubted_by and not mark:
-        where = "a correction waits for review" if entry.doubted_by.startswith(LOG) else f"see {entry.doubted_by}"
-        mark = f" [may be outdated: {where}]"
-    return f"- {one_line(entry.text)} ({who}{day}{entry.provenance[0].ref}){mark}" + (
-        f" <!-- {entry.id} -->" if ids else ""
-    )
+    parts = (one_line(entry.text), citation(entry), mark(entry), f"<!-- {entry.id} -->" if ids else "")
+    return f"- {' '.join(filter(None, parts))}"
 
 
-def next_session(entry: Entry, brief: Brief) -> str:
-    reason = brief.left_out.get(entry.id)
-    given = f"It is not in the brief: {reason}." if reason else "The next session gets it."
-    return f"{given} It is about you, so this goes for all your projects." if entry.scope is Scope.USER else given
+def citation(entry: Entry) -> str:
+    day = f"{entry.said:%Y-%m-%d}" if entry.said else ""
+    return f"({', '.join(filter(None, [entry.speaker, day, entry.provenance[0].ref]))})"
+
+
+def mark(entry: Entry) -> str:
+    if entry.conflicts_with or not entry.doubted_by:
+        return IN_CONFLICT if entry.conflicts_with else ""
+    where = "a correction waits for review" if entry.doubted_by.startswith(LOG) else f"see {entry.doubted_by}"
+    return f"[may be outdated: {where}]"
 
 
 def _barred(entry: Entry, settings: BriefSettings, loaded: Collection[str]) -> str | None:

@@ -10,7 +10,7 @@ from carryforward.hook import disk, matching, wording
 from carryforward.hook.conditions import Situation
 from carryforward.hook.place import Place
 from carryforward.hook.prompts import typed
-from carryforward.hook.table import Table
+from carryforward.hook.table import HEADER, Table
 from carryforward.hook.words import checksum, key, keys
 from carryforward.project.workspace import Workspace
 from carryforward.recall import briefing
@@ -31,6 +31,13 @@ def cue(space: Workspace, prompt: str) -> Cue:
     text = wording.block(wording.CUE, [line["text"] for line, _ in found])
     triggers = {line["id"]: fired_triggers(by_id[line["id"]], fired) for line, fired in found}
     return Cue(wording.fence(text) if text else "", [by_id[name] for name in triggers], triggers)
+
+
+def pointer(space: Workspace, prompt: str) -> str:
+    """The line with which a hook would point this prompt to past work."""
+    table, now = _table(space), Situation(Place(str(Path.cwd())), typed(prompt))
+    line = matching.episode(table, now, lambda _: False) if table.get(HEADER)["note"] != "off" else None
+    return line["text"] if line else ""
 
 
 def fired_triggers(entry: Entry, fired: Collection[int]) -> list[str]:

@@ -10,7 +10,7 @@ from carryforward.entries.digest import Highlight
 from carryforward.entries.entry import Entry, Ref, Span, without_lines
 from carryforward.project import lookup
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing, deliveries
+from carryforward.recall import briefing, deliveries, unshared
 from carryforward.recall.deliveries import Delivery
 from carryforward.text import squash
 from carryforward.text.likeness import share
@@ -29,6 +29,7 @@ class Explanation(Struct, kw_only=True):
     others: list[Entry] = []  # further entries that the words fit
     highlight: Highlight | None = None  # the nearest, where they became no entry
     deliveries: list[Delivery] = []  # of the entry, newest first
+    unshared: dict[str, str] = {}  # why a quote's session cannot be opened, by its ref
 
 
 def explain(space: Workspace, asked: str) -> Explanation:
@@ -52,7 +53,14 @@ def explain(space: Workspace, asked: str) -> Explanation:
     else:
         why = f"it ranks {carried.index(entry.id) + 1} of {len(carried)} by carry value"
     others, given = found[1 : _MOST_OTHERS + 1], deliveries.of_entry(space, entry)
-    return Explanation(entry=entry, in_brief=entry.id in carried, why=why, others=others, deliveries=given)
+    return Explanation(
+        entry=entry,
+        in_brief=entry.id in carried,
+        why=why,
+        others=others,
+        deliveries=given,
+        unshared=unshared.among(space, entry.provenance),
+    )
 
 
 def _fit_of(asked: str) -> Callable[[str, Sequence[Span]], float]:

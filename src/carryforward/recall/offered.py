@@ -12,6 +12,11 @@ def named(space: Workspace, name: str) -> Piece | None:
     return next((one for one in _pieces(space) if one["id"] == name and one["text"]), None)
 
 
+def is_known(space: Workspace, name: str) -> bool:
+    """Whether it is a hand-over's id, dismissed or not."""
+    return any(one["id"] == name for one in _pieces(space))
+
+
 def at_checkout(space: Workspace) -> Piece | None:
     """Whatever the current folder is. With no checkout, the latest."""
     if not (found := _pieces(space)):

@@ -8,10 +8,14 @@ from carryforward.store.access import Role
 ONLY_READS = "This laptop's token may only read, so the change stays here. The team will not get it."
 
 
+def only_reads(space: Workspace) -> bool:
+    return (member := space.member()) is not None and member.role is Role.READ
+
+
 def of_a_change(space: Workspace, entry: Entry | None, *, is_a_file: bool = False) -> str:
     if entry and entry.scope is Scope.USER:
         return "It is about you, so this goes for all your projects."
-    if (member := space.member()) and member.role is Role.READ:
+    if only_reads(space):
         return ONLY_READS
     if not space.has_a_team:
         return "It is private: it is never shared or exported." if entry and entry.scope is Scope.PRIVATE else ""

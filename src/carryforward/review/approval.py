@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from carryforward.edits.writing import planning, require_person
 from carryforward.entries import merging, paths
-from carryforward.entries.entry import PERSON, Author, Entry, Span, by_any_id
+from carryforward.entries.entry import PERSON, Author, Span, by_any_id
 from carryforward.entries.ledger import Ledger, drafted_files
 from carryforward.entries.proposals import editable, is_moot, words_of
 from carryforward.entries.steps import Dismiss, Put
 from carryforward.entries.writes import Settled, Write
 from carryforward.errors import CarryError
-from carryforward.kinds import Status
 from carryforward.project import lookup, withheld, write_log
 from carryforward.project.workspace import Workspace
 from carryforward.recall import offered
@@ -132,19 +131,3 @@ def _earlier_rejection(write: Write, known: Ledger) -> str:
     if not drafts:
         return ""
     return f"you rejected another draft of this file on {known.answers[drafts[-1].id].time:%Y-%m-%d} ({drafts[-1].id})"
-
-
-class Conflict(Struct):
-    """A later statement that could not retire what it seems to contradict."""
-
-    challenger: Entry
-    held: list[Entry]
-
-
-def conflicts(entries: Sequence[Entry]) -> list[Conflict]:
-    by_id = {entry.id: entry for entry in entries}
-    return [
-        Conflict(entry, [by_id[name] for name in entry.conflicts_with if name in by_id])
-        for entry in entries
-        if entry.status is Status.PROPOSED
-    ]

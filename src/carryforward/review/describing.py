@@ -32,21 +32,37 @@ _LONGEST_QUOTE = 90
 
 
 def title(steps: Sequence[Step], entries: Mapping[str, Entry]) -> str:
+    if isinstance(steps[0], Restore) and steps[0].beside:
+        kept = (shorten(entries[step.target].text, _LONGEST_QUOTE) for step in steps if step.target in entries)
+        return "keep both: " + " and ".join(f'"{text}"' for text in kept)
     first = _title(steps[0], entries)
     others = len({step.target for step in steps}) - 1
     return f"{first}, and {count(others, 'more change')}" if others else first
 
 
-def diff(steps: Sequence[Step], entries: Mapping[str, Entry], files: Mapping[str, str] | None = None) -> str:
-    """With `files`, what approving would change now. Without, what was changed then."""
+def diff(
+    steps: Sequence[Step], entries: Mapping[str, Entry], files: Mapping[str, str] | None = None, ref: str = ""
+) -> str:
+    """With `files`, what approving would change now. With the write's `ref`, what was changed then."""
     parts = []
     for step in steps:
         if isinstance(step, Put):
             before = step.before if files is None else files.get(step.target)
             parts.append(merging.diff(step.target, before, merging.applied(step, before)))
         else:
-            parts += _entry_diff(step, entries)
+            parts += _entry_diff(step, entries, ref)
     return "\n".join(filter(None, parts))
+
+
+def old_words(ref: str, steps: Sequence[Step], entries: Mapping[str, Entry]) -> list[str]:
+    """Those that the write with this ref put others in the place of."""
+    found = []
+    for step in steps:
+        if isinstance(step, Add):
+            found += [entries[name].text for name in step.replaces if name in entries]
+        elif isinstance(step, Amend) and step.text and (entry := entries.get(step.target)):
+            found += [old] if (old := entry.edited_from.get(ref, entry.text)) != step.text else []
+    return found
 
 
 def _title(step: Step, entries: Mapping[str, Entry]) -> str:
@@ -80,16 +96,16 @@ def _verb(step: Step) -> str:
     return _PLAIN_VERBS.get(type(step), type(step).__name__.lower())
 
 
-def _entry_diff(step: Step, entries: Mapping[str, Entry]) -> Iterator[str]:
+def _entry_diff(step: Step, entries: Mapping[str, Entry], ref: str) -> Iterator[str]:
     entry = entries.get(step.target)
-    old = entry.text if entry else ""
+    old = entry.edited_from.get(ref, entry.text) if entry else ""
     if isinstance(step, Add):
         for replaced in (entries[name] for name in step.replaces if name in entries):
             yield _marked("-", replaced.text)
         yield _marked("+", step.text)
     elif isinstance(step, Amend):
         if step.text:
-            if old != step.text:
+            if old and old != step.text:
                 yield _marked("-", old)
             yield _marked("+", step.text)
         if step.guard is not None:

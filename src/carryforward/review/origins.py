@@ -63,8 +63,10 @@ class Sessions:
 
     def _session_of(self, write: Write, session_id: str) -> tuple[Transcript, list[Event]] | None:
         """With its events up to the write."""
-        named = [one for one in self._transcripts if one.session_id == session_id]
-        begun = [one for one in self._transcripts if one.started and one.started <= write.time and not session_id]
+        own = [one for one in self._transcripts if one.owner == write.by]
+        named = [one for one in own if one.session_id == session_id]
+        # What came through a team's server may have been written anywhere, so its time points to no session.
+        begun = [one for one in own if one.started and one.started <= write.time and not (session_id or write.by)]
         for transcript in named[-1:] or begun[:_MOST_SESSIONS]:
             try:
                 if transcript.name not in self._opened:

@@ -3,10 +3,12 @@
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from carryforward.edits.writing import planning, require_person
-from carryforward.entries.entry import PERSON, Author, by_any_id
+from carryforward.entries.entry import LOG, PERSON, Author, by_any_id
 from carryforward.entries.ledger import RECORDS, Ledger
+from carryforward.entries.steps import spelled_out
 from carryforward.entries.writes import Settled, Undone
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld, write_log
@@ -21,6 +23,8 @@ class Logged(Struct, kw_only=True):
     title: str
     state: str  # done, undone, waiting, lapsed, replaced, approved or rejected
     diff: str = ""
+    was: list[str] = []  # the words that it replaced
+    targets: list[str] = []  # the entries, files and hand-overs that it is about
 
 
 def every(space: Workspace) -> list[Logged]:
@@ -30,10 +34,9 @@ def every(space: Workspace) -> list[Logged]:
     queued = {write.id for write in write_log.queue(space, known)}
     found: dict[str, Logged] = {}
 
-    def add(name: str, time: datetime, author: Author, title: str, state: str = "done", diff: str = "") -> None:
-        if not hidden(f"{title}\n{diff}"):
-            state = "undone" if name in known.undone else state
-            found[name] = Logged(id=name, time=time, author=author, title=title, state=state, diff=diff)
+    def add(change: Logged) -> None:
+        if not hidden(f"{change.title}\n{change.diff}"):
+            found[change.id] = replace(change, state="undone") if change.id in known.undone else change
 
     for write in known.writes:
         state = "done" if not known.why_held(write) else "waiting" if write.id in queued else "lapsed"
@@ -41,18 +44,23 @@ def every(space: Workspace) -> list[Logged]:
         if answer := known.answers.get(write.id):
             state, steps = "approved" if answer.approved else "rejected", answer.steps or steps
         add(
-            write.id,
-            write.time,
-            known.author_of(write),
-            describing.title(steps, entries),
-            state,
-            describing.diff(steps, entries),
+            Logged(
+                id=write.id,
+                time=write.time,
+                author=known.author_of(write),
+                title=describing.title(steps, entries),
+                state=state,
+                diff=describing.diff(steps, entries, ref=LOG + write.id),
+                was=describing.old_words(LOG + write.id, steps, entries),
+                targets=list(dict.fromkeys(part.target for step in steps for part in spelled_out(step))),
+            )
         )
     answers: list[Settled | Undone] = [*journal.of(Settled), *journal.of(Undone)]
     for one in answers:
         verb = "undo" if isinstance(one, Undone) else "approve" if one.approved else "reject"
         if about := found.get(one.target):
-            add(one.id, one.time, Author(one.author, one.by, "review"), f"{verb}: {about.title}")
+            author, title = Author(one.author, one.by, "review"), f"{verb}: {about.title}"
+            add(Logged(id=one.id, time=one.time, author=author, title=title, state="done", targets=about.targets))
     return sorted(found.values(), key=lambda one: one.time)[::-1]
 
 

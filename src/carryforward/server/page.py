@@ -48,7 +48,10 @@ class _Guarded:
         except (UnknownTokenError, ForbiddenError) as error:
             return await _signing_in(error, told=bool(secret) or not by_cookie)(scope, receive, send)
         role, author = caller.token.role, Author(caller.author.authority, caller.token.person, "web")
-        request.state.visitor = Visitor(caller.space, author, role.covers(Role.WRITE), role.covers(Role.REVIEW))
+        projects = {name: _address(name) for name in caller.token.projects}
+        request.state.visitor = Visitor(
+            caller.space, author, role.covers(Role.WRITE), role.covers(Role.REVIEW), projects=projects
+        )
         return await self._page(scope, receive, send)
 
 

@@ -4,13 +4,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from carryforward.edits import writing
-from carryforward.kinds import Status
-from carryforward.review import approval, undo_log
-from carryforward.review.approval import Conflict, Proposal
+from carryforward.review import approval, conflicts, undo_log
+from carryforward.review.approval import Proposal
+from carryforward.review.conflicts import Choice, Conflict
 from carryforward.review.undo_log import Logged
 from carryforward.server.door import Caller
 from carryforward.server.writes import Id
+
+_CHOICES = {"approve": Choice.LATER, "reject": Choice.HELD, "keep_both": Choice.BOTH}
 
 
 class Waiting(Struct):
@@ -20,25 +21,22 @@ class Waiting(Struct):
 
 class Decision(Struct, forbid_unknown_fields=True):
     id: Annotated[Id, Meta(description="A proposal's, or that of a conflict's challenger.")]
-    answer: Literal["approve", "reject"]
+    answer: Annotated[Literal["approve", "reject", "keep_both"], Meta(description="keep_both is for a conflict.")]
 
 
 def waiting(caller: Caller) -> Waiting:
     """What waits for review."""
-    return Waiting(approval.proposals(caller.space), approval.conflicts(caller.space.entries()))
+    return Waiting(approval.proposals(caller.space), conflicts.every(caller.space.entries()))
 
 
 def decide(caller: Caller, body: Decision) -> Waiting:
-    """Approves or rejects one thing, and gives what still waits."""
-    space, approved = caller.space, body.answer == "approve"
+    """Approves or rejects one thing, or keeps both sides of a conflict, and gives what still waits."""
+    space, choice = caller.space, _CHOICES[body.answer]
     with space.lock():
-        challenger = next((one for one in space.entries() if one.id == body.id and one.status is Status.PROPOSED), None)
-        if challenger is None:
-            (approval.approve if approved else approval.reject)(space, [body.id], caller.author)
-        elif approved:
-            writing.restore(space, challenger.id, caller.author)
+        if choice is Choice.BOTH or any(one.challenger.id == body.id for one in conflicts.every(space.entries())):
+            conflicts.settle(space, body.id, choice, caller.author)
         else:
-            writing.retire(space, challenger.id, caller.author)
+            (approval.approve if body.answer == "approve" else approval.reject)(space, [body.id], caller.author)
     return waiting(caller)
 
 

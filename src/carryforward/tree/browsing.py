@@ -8,7 +8,7 @@ from carryforward.entries.entry import Entry, Ref
 from carryforward.errors import CarryError
 from carryforward.project import lookup, write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing, offered
+from carryforward.recall import briefing, offered, unshared
 from carryforward.recall.brief import body
 from carryforward.recall.excerpts import OpenRef
 from carryforward.records.session import Act
@@ -81,6 +81,8 @@ class Tree:
         if path.startswith(paths.SESSIONS) and self.is_file(path):
             session = folder.partition("/")[2]
             return self._highlights(session) if name == HIGHLIGHTS else self._transcript(session)
+        if (ref := Ref.parse("/".join(path.split("/")[:2]))) and (quoted := unshared.at(self._space, ref)):
+            return f"{quoted}\n"
         raise self._missing(path)
 
     @cached_property

@@ -32,6 +32,7 @@ _READS: dict[str, View] = {
     "/sessions": sessions.listing,
     "/sessions/{name}": sessions.conversation,
     "/review": review.queue,
+    "/guards": review.guards,
     "/log": review.log,
     "/search": asking.search,
     "/try": asking.task,
@@ -44,6 +45,7 @@ _WRITES: dict[str, View] = {
     "/entries/{id}/keep": changes.keep,
     "/entries/{id}/text": changes.reword,
     "/entries/{id}/triggers": changes.triggers,
+    "/entries/{id}/scope": changes.scope,
     "/entries/{id}/guard": changes.guard,
     "/entries/{id}/archive": changes.archive,
     "/entries/{id}/restore": changes.restore,
@@ -79,7 +81,6 @@ def build(identify: Callable[[Request], Visitor]) -> Starlette:
         routes=[
             *(Route(path, endpoint(view)) for path, view in _READS.items()),
             *(Route(path, endpoint(view, writes=True), methods=["POST"]) for path, view in _WRITES.items()),
-            Route("/try", endpoint(asking.task), methods=["POST"]),
             Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
             Route("/{rest:path}", endpoint(_nowhere)),
         ]

@@ -6,25 +6,10 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from carryforward.edits import scoping
 from carryforward.metrics import captions
 from carryforward.text import count, fingerprint, printable, shorten
 from carryforward.web import marks
-
-NOTICES = {
-    "pinned": "Pinned.",
-    "dropped": "Dropped. Search still finds it.",
-    "released": "Its carry value decides again.",
-    "saved": "Saved.",
-    "guarded": "Saved.",
-    "archived": "Archived. Search and notes still find it.",
-    "restored": "Restored.",
-    "dismissed": "Dismissed.",
-    "approved": "Approved.",
-    "rejected": "Rejected. It cannot be proposed again.",
-    "settled": "Settled.",
-    "undone": "Undone.",
-    "held": "Proposed. It has no effect until the person approves it in review.",
-}
 
 
 def render(template: str, **shown: object) -> str:
@@ -41,10 +26,17 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"count": count, "shorten": shorten, "day": _day, "number": captions.number}
+    environment.filters |= {
+        "count": count,
+        "shorten": shorten,
+        "day": _day,
+        "minute": _minute,
+        "number": captions.number,
+    }
     environment.filters |= {"fingerprint": fingerprint, "sentence": _sentence, "code_pieces": marks.code}
     environment.filters |= {"source": marks.address, "conversation": marks.conversation}
-    environment.globals |= {"notices": NOTICES, "captions": captions}
+    environment.filters |= {"linked": marks.refs}
+    environment.globals |= {"captions": captions, "scoping": scoping}
     return environment
 
 
@@ -54,6 +46,10 @@ def _plain(value: object) -> object:
 
 def _day(time: datetime | None) -> str:
     return f"{time.day} {time:%b %Y}" if time else "undated"
+
+
+def _minute(time: datetime) -> str:
+    return f"{_day(time)}, {time:%H:%M} UTC"
 
 
 def _sentence(text: str) -> str:

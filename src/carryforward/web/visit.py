@@ -1,7 +1,7 @@
 """One request to the page: who is asking, about which project, and how to answer them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 from urllib.parse import quote, urlencode
@@ -9,15 +9,14 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from carryforward.edits import dismissing, guarding
+from carryforward.entries.clearance import is_to_be_asked
 from carryforward.entries.entry import Author, Entry
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld
 from carryforward.project.workspace import Workspace
-from carryforward.recall import briefing
-from carryforward.recall.brief import next_session
-from carryforward.review import approval
-from carryforward.web import rendering
+from carryforward.recall import briefing, reach
+from carryforward.review import approval, conflicts
+from carryforward.web import outcomes, rendering
 
 _PER_PAGE = 40
 # They belong to one notice, and are left out of every link made from this address.
@@ -36,6 +35,7 @@ class Visitor:
     may_write: bool = True
     may_review: bool = True
     owns_all: bool = False  # the other projects of this store are theirs too
+    projects: Mapping[str, str] = field(default_factory=dict)  # on a team's server, the address of each of theirs
 
     @property
     def may_rule(self) -> bool:
@@ -60,12 +60,39 @@ class Visit:
     def space(self) -> Workspace:
         return self.visitor.space
 
+    @property
+    def on_a_server(self) -> bool:
+        """A team's. Guards, hand-overs and metrics are each person's own, on their laptop."""
+        return self.space.database.access is not None
+
+    @property
+    def may_scope(self) -> bool:
+        return self.visitor.may_write and self.visitor.author.is_person
+
+    @property
+    def may_share(self) -> bool:
+        return self.may_scope and not self.stays_here
+
+    @cached_property
+    def stays_here(self) -> str:
+        """Why no change reaches the team, if none does."""
+        return reach.ONLY_READS if reach.only_reads(self.space) else ""
+
+    def require_a_laptop(self, things: str) -> None:
+        if self.on_a_server:
+            raise NotFoundError(f"{things} are each person's own. Run `carry ui` on your laptop for yours.")
+
+    def undecided(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The lines that wait for the person to say whether their team gets them."""
+        return list(filter(is_to_be_asked, entries)) if self.space.has_a_team and self.may_share else []
+
     @cached_property
     def waiting(self) -> int:
         """How many things wait for review. An error page is shown even when the store cannot be read."""
         try:
-            conflicts = approval.conflicts(self.space.entries())
-            return len(approval.proposals(self.space)) + len(conflicts) + len(withheld.requests(self.space))
+            entries = self.space.entries()
+            asked = [*approval.proposals(self.space), *withheld.requests(self.space)]
+            return len(asked) + len(conflicts.every(entries)) + len(self.undecided(entries))
         except (CarryError, OSError):
             return 0
 
@@ -93,15 +120,10 @@ class Visit:
         """The ids of those that are in the brief."""
         return {entry.id for entry in briefing.brief(self.space, entries).items}
 
-    def outcome(self) -> str:
-        """What the next session gets of the entry that was just changed, or in place of the hand-over."""
-        if self.asked("done") == "dismissed":
-            return dismissing.next_session(self.space)
-        entries = self.space.entries()
-        entry = next((one for one in entries if one.id == self.asked("at")), None)
-        if entry and self.asked("done") == "guarded":
-            return guarding.next_session(entry)
-        return next_session(entry, briefing.brief(self.space, entries)) if entry else ""
+    def notice(self) -> str:
+        """Of the change that led to this page, if one did."""
+        done = self.asked("done")
+        return outcomes.message(self.space, done, self.asked("at").split(",")) if done in outcomes.DONE else ""
 
     def part(self, name: str) -> str:
         return str(self.request.path_params.get(name, ""))
@@ -133,10 +155,10 @@ class Visit:
     def render(self, template: str, status: int = 200, **shown: object) -> Response:
         return HTMLResponse(rendering.render(template, visit=self, **shown), status)
 
-    def done(self, what: str, *, change: str = "", entry: str = "", to: str = "") -> Response:
+    def done(self, what: str, *, change: str = "", about: Sequence[str] = (), to: str = "") -> Response:
         """Goes back to where the form was, with a notice. `change` is the id by which to undo it."""
-        address = to or self.came_from
-        notice = urlencode({name: value for name, value in zip(_ONCE, (what, change, entry), strict=True) if value})
+        address, targets = to or self.came_from, ",".join(about[: outcomes.MOST_NAMED])
+        notice = urlencode({name: value for name, value in zip(_ONCE, (what, change, targets), strict=True) if value})
         return RedirectResponse(self.url_of(f"{address}{'&' if '?' in address else '?'}{notice}"), 303)
 
     def _this_address(self, **changed: object) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from carryforward.cli import authority
+from carryforward.cli import authority, reviewing
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import say
 from carryforward.text import one_line
@@ -23,6 +23,8 @@ def command(
         if entry.authority.has_person:
             authority.require_person("archive what they said or approved")
         receipt = writing.retire(space, entry.id, authority.author(space, "command"))
+        if receipt.outcome == "saved":
+            reviewing.stays_here(space)
     if receipt.outcome != "saved":
         return say(
             f"{entry.id} is retired already: {entry.status_reason}." if receipt.outcome == "unchanged" else str(receipt)

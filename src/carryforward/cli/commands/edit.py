@@ -52,6 +52,8 @@ def command(
             if not interactive() or not confirm("Edit it again?", default=True):
                 raise CarryError(f"{known.problem}. The file is left as it is, and its last good version is used.")
         changes = [change for change in undo_log.every(space) if change.id not in earlier]
+        if changes:
+            reviewing.stays_here(space)
     for change in reversed(changes):
         reviewing.log_line(change)
     say("`carry review --undo ID` takes a change back." if changes else "Nothing changed.")

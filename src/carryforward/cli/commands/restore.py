@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from carryforward.cli import reviewing
 from carryforward.cli.authority import require_person
 from carryforward.cli.options import ProjectOption, workspace
 from carryforward.cli.output import say
@@ -27,6 +28,7 @@ def command(
             return
         active = {known.id for known in space.entries() if known.status is Status.ACTIVE}
         writing.restore(space, entry.id)
+        reviewing.stays_here(space)
         displaced = [one for one in space.entries() if one.id in active and one.superseded_by == entry.id]
     say("Restored ", (entry.id, "cyan"), f": {one_line(entry.text)}")
     for other in displaced:

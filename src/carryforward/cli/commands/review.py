@@ -19,10 +19,11 @@ _NOTHING = "Nothing waits for review."
 
 def command(
     context: typer.Context,
-    names: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Proposals, or lines of the log.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="ID", help="Proposals, conflicts or changes.")] = None,
     approve: Annotated[bool, typer.Option("--approve", help="Approve them.")] = False,
     edit: Annotated[bool, typer.Option("--edit", help="Open each in your editor, and approve your version.")] = False,
     reject: Annotated[bool, typer.Option("--reject", help="Reject them for good.")] = False,
+    keep_both: Annotated[bool, typer.Option("--keep-both", help="Keep both sides of these conflicts.")] = False,
     every: Annotated[bool, typer.Option("--all", help="All proposals that wait, in place of ids.")] = False,
     log: Annotated[bool, typer.Option("--log", help="List every change, newest first.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back these changes of the log.")] = False,
@@ -30,18 +31,19 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Approve, edit or reject what was proposed; settle conflicts and requests to forget; undo any change."""
-    flags = {"approve": approve, "edit": edit, "reject": reject, "undo": undo, "log": log}
+    flags = {"approve": approve, "edit": edit, "reject": reject, "keep-both": keep_both, "undo": undo, "log": log}
     action, *others = [name for name, given in flags.items() if given] or [""]
     if others:
         context.fail(f"Give --{action} or --{others[0]}, not both.")
     acting = action not in ("", "log")
     if acting:
-        authority.require_person(f"{action} a change to the memory")
-        if bool(names) == every or (undo and every):
-            context.fail("Give ids." if undo else "Give either ids or --all.")
+        authority.require_person("settle a conflict" if keep_both else f"{action} a change to the memory")
+        if bool(names) == every or ((undo or keep_both) and every):
+            context.fail("Give ids." if undo or keep_both else "Give either ids or --all.")
     with workspace(project) as space:
         if acting:
             _act(space, action, names or [], as_json)
+            reviewing.stays_here(space)
         elif log or names:
             _log(space, names or [], as_json)
         else:
@@ -49,8 +51,10 @@ def command(
 
 
 def _act(space: "Workspace", action: str, names: list[str], as_json: bool) -> None:
-    from carryforward.review import approval, undo_log
+    from carryforward.review import approval, conflicts, undo_log
 
+    if action == "keep-both":
+        names = [conflicts.settle(space, name, conflicts.Choice.BOTH).id for name in names]
     names = [undo_log.named(space, name).id for name in names] or [one.id for one in approval.proposals(space)]
     if action in ("approve", "reject"):
         (approval.approve if action == "approve" else approval.reject)(space, names)
@@ -84,33 +88,35 @@ def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
 
 def _queue(space: "Workspace", as_json: bool) -> None:
     from carryforward.project import withheld
-    from carryforward.review import approval
+    from carryforward.review import approval, conflicts
 
     asking = interactive() and authority.current() is Authority.PERSON
-    proposals, conflicts, requests = (
+    proposals, disputes, requests = (
         approval.proposals(space),
-        approval.conflicts(space.entries()),
+        conflicts.every(space.entries()),
         withheld.requests(space),
     )
     if as_json:
         # Without their words, which are withheld.
         waiting = [{"id": request.id, "ref": request.span.ref} for request in requests]
-        say_json({"proposals": proposals, "conflicts": conflicts, "forget_requests": waiting})
+        say_json({"proposals": proposals, "conflicts": disputes, "forget_requests": waiting})
         return
+    if asking and (proposals or disputes):
+        reviewing.stays_here(space)
     if asking and not reviewing.go_through(space, proposals):
         return
     if proposals and not asking:
         for proposal in proposals:
             reviewing.proposal(proposal)
         say(("`carry review --approve ID` takes one, as do --edit and --reject; --all stands for every one.\n", "dim"))
-    for conflict in conflicts:
+    for conflict in disputes:
         reviewing.settle_conflict(space, conflict, asking=asking)
     for request in requests:
         reviewing.settle_request(space, request, asking=asking)
     is_undecided = _sharing(space, asking=asking)
     if guards := [entry for entry in space.entries() if entry.proposed_guard and entry.status == "active"]:
         say(f"The model proposes a guard for {count(len(guards), 'rule')}. `carry guard` lists them.")
-    elif not (proposals or conflicts or requests or is_undecided):
+    elif not (proposals or disputes or requests or is_undecided):
         say(_NOTHING)
 
 

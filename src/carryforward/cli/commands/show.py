@@ -1,6 +1,7 @@
 """`carry show`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -32,6 +33,7 @@ def command(
     A ref without line numbers gives the session's highlights.
     """
     from carryforward.project import lookup
+    from carryforward.recall import unshared
     from carryforward.recall.excerpts import OpenRef
 
     def put(data: T, view: Callable[[T], None]) -> None:
@@ -50,12 +52,14 @@ def command(
                 )
             lookup.count_as_use(space, [entry], authority.current())
             if not raw:
-                return put(entry, views.entry)
+                return put(entry, partial(views.entry, closed=unshared.among(space, entry.provenance)))
             if not (ref := Ref.parse(entry.provenance[0].ref)):
                 raise CarryError(f"Entry {entry.id} does not come from a transcript.")
         else:
             cited = [entry for entry in space.entries() if entry.provenance[0].ref == str(ref)]
             lookup.count_as_use(space, cited, authority.current())
+        if quoted := unshared.at(space, ref):
+            return put(quoted, lambda found: say(str(found)))
         opened = OpenRef(space, ref)
         if raw:
             return put(opened.lines(), lambda lines: say("\n".join(lines)))

@@ -57,7 +57,7 @@ def outchosen(drafts: Drafts) -> Iterator[Signed]:
         chosen = tools.rivals_in(draft.text, draft.value) if draft.claim.negated and not draft.claim.many else set()
         for other in drafts.with_key(draft.claim.key or "") if chosen else ():
             is_later = other.status is Status.ACTIVE and other.latest.moment > draft.latest.moment
-            if is_later and not other.claim.negated and other.value not in chosen:
+            if is_later and not (other.claim.negated or other.is_beside) and other.value not in chosen:
                 yield Signed(step=Rate(target=draft.name, doubted_by=other.latest.words.span.ref))
 
 

@@ -82,14 +82,14 @@ document.addEventListener("submit", ({ target }) => {
 const notice = document.querySelector(".notice");
 if (notice) {
   const place = JSON.parse(sessionStorage.getItem("place")) ?? { top: 0, item: -1 };
-  const changed = items().find((item) => item.dataset.id && item.dataset.id === document.querySelector("main").dataset.at);
+  const changed = items().find((item) => document.querySelector("main").dataset.at.split(",").includes(item.dataset.id));
   scrollTo(0, place.top);
   changed?.classList.add("changed");
   (changed && !changed.closest("aside") ? changed : items()[place.item])?.focus();
   const address = new URL(location);
   for (const name of ["done", "change", "at"]) address.searchParams.delete(name);
   history.replaceState(null, "", address);
-  setTimeout(() => notice.matches(":hover, :focus-within") || notice.remove(), 12000);
+  setTimeout(() => notice.matches(":hover, :focus-within") || notice.remove(), 8000 + 60 * notice.innerText.length);
 }
 
 addEventListener("load", () => {

@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from carryforward.entries.entry import by_any_id
 from carryforward.recall import cueing, finding
 from carryforward.text import tokens
 from carryforward.web import marks
@@ -16,13 +17,21 @@ def search(visit: Visit) -> Response:
     found = finding.search(visit.space, query, _MOST_HITS, kind=kind or None) if query else finding.Found([], [])
     page = visit.paged(found.hits, _PER_PAGE)
     return visit.render(
-        "search.html", query=query, kind=kind, kinds=_KINDS, page=page, messages=found.messages, matches=marks.matches
+        "search.html",
+        query=query,
+        kind=kind,
+        kinds=_KINDS,
+        page=page,
+        messages=found.messages,
+        entries=by_any_id(visit.space.entries()),
+        snippet=marks.snippet,
     )
 
 
 def task(visit: Visit) -> Response:
     """The note is the extractive one: trying a task should cost nothing."""
-    if not (text := visit.form.get("text", "").strip()):
+    if not (text := visit.asked("text").strip()):
         return visit.render("try.html", text="", cue=None, note=None)
-    cue, note = cueing.cue(visit.space, text), finding.note(visit.space, text)
-    return visit.render("try.html", text=text, cue=cue, note=note, tokens=tokens(note.text), linked=marks.refs)
+    space = visit.space
+    cue, pointer, note = cueing.cue(space, text), cueing.pointer(space, text), finding.note(space, text)
+    return visit.render("try.html", text=text, cue=cue, pointer=pointer, note=note, tokens=tokens(note.text))

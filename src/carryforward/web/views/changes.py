@@ -2,7 +2,8 @@
 
 from starlette.responses import Response
 
-from carryforward.edits import dismissing, guarding, writing
+from carryforward.claims.claim import Scope
+from carryforward.edits import dismissing, guarding, scoping, writing
 from carryforward.edits.writing import Receipt
 from carryforward.errors import CarryError
 from carryforward.project import lookup
@@ -14,7 +15,10 @@ _KEEPING = {"pinned": True, "dropped": False, "released": None}
 
 def add(visit: Visit) -> Response:
     form, author = visit.form, visit.visitor.author
-    receipt = writing.remember(visit.space, form.get("text", ""), author, kind=form.get("kind", ""), pin=True)
+    chosen = _scope(visit) if form.get("scope") else None
+    receipt = writing.remember(
+        visit.space, form.get("text", ""), author, kind=form.get("kind", ""), pin=True, scope=chosen
+    )
     return _answer(visit, receipt, "saved")
 
 
@@ -44,11 +48,21 @@ def triggers(visit: Visit) -> Response:
         None if never == entry.do_not_bring_when else never,
         visit.visitor.author,
     )
-    return _answer(visit, receipt, "saved")
+    return _answer(visit, receipt, "cued")
+
+
+def scope(visit: Visit) -> Response:
+    """A share needs the stamp of the words that the page showed."""
+    wanted = _scope(visit)
+    seen = visit.form.get("seen") or "none" if wanted is Scope.PROJECT else ""
+    return _answer(
+        visit, scoping.move(visit.space, [visit.entry().id], wanted, visit.visitor.author, seen=seen), "saved"
+    )
 
 
 def guard(visit: Visit) -> Response:
     """With both lists empty it goes off, or its proposal is declined."""
+    visit.require_a_laptop("Guards")
     space, name, author = visit.space, visit.entry().id, visit.visitor.author
     edits, runs = (_listed(visit.form.get(field, "")) for field in ("edits", "runs"))
     if visit.form.get("off") or not (edits or runs):
@@ -69,6 +83,13 @@ def dismiss(visit: Visit) -> Response:
     return visit.done("held") if receipt.outcome == "held" else visit.done("dismissed", change=receipt.id)
 
 
+def _scope(visit: Visit) -> Scope:
+    choices = {one.value: one for one in Scope if not (one is Scope.USER and visit.on_a_server)}
+    if not (found := choices.get(visit.form.get("scope", ""))):
+        raise CarryError(f"The scope can be {', '.join(choices)}.")
+    return found
+
+
 def _listed(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(one_line, text.replace("\n", ",").split(",")))))
 
@@ -79,4 +100,4 @@ def _answer(visit: Visit, receipt: Receipt, what: str) -> Response:
     entry = receipt.entry.id if receipt.entry else visit.part("id")
     # New words may have made a new entry, whose page takes the place of the old one's.
     moved = entry and visit.came_from == f"/entries/{visit.part('id')}"
-    return visit.done(what, change=receipt.id, entry=entry, to=f"/entries/{entry}" if moved else "")
+    return visit.done(what, change=receipt.id, about=[entry], to=f"/entries/{entry}" if moved else "")

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from starlette.responses import Response
 
+from carryforward.edits import scoping
 from carryforward.entries import timeline
 from carryforward.entries.entry import Entry
 from carryforward.kinds import Kind, Status
@@ -39,6 +40,7 @@ def entry(visit: Visit) -> Response:
         "entry.html",
         entry=shown,
         explained=explain(visit.space, shown.id),
+        may_take=visit.may_scope and scoping.may_take(visit.space, shown, visit.visitor.author),
         own_cues="bring_when" in shown.by_hand,
         page=visit.paged(shown.provenance, _MOST_QUOTES),
     )

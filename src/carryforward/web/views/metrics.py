@@ -12,6 +12,7 @@ _PER_PAGE = 15
 
 
 def overview(visit: Visit) -> Response:
+    visit.require_a_laptop("Metrics")
     report = measuring.report(visit.space)
     latest = report.sessions[-_MOST_BARS:]
     costs = [one.recovery for one in latest]
@@ -32,6 +33,7 @@ def overview(visit: Visit) -> Response:
 
 
 def figure(visit: Visit) -> Response:
+    visit.require_a_laptop("Metrics")
     if (name := visit.part("figure")) not in TITLES:
         raise NotFoundError(f"The figures are {', '.join(TITLES)}.")
     report, only = measuring.report(visit.space), visit.asked("session")
@@ -44,6 +46,7 @@ def figure(visit: Visit) -> Response:
 
 
 def replay(visit: Visit) -> Response:
+    visit.require_a_laptop("Metrics")
     replayed = measuring.replayed(visit.space)
     tiers = (sorted(some, key=lambda one: not one.carried) for some in (replayed.repeats, replayed.possible))
     return visit.render("replay.html", replay=replayed, page=visit.paged([one for some in tiers for one in some]))

@@ -2,27 +2,44 @@
 
 from starlette.responses import Response
 
-from carryforward.edits import writing
-from carryforward.entries.steps import Restore, Retire, Step
+from carryforward.entries.entry import Entry
 from carryforward.errors import CarryError
+from carryforward.kinds import Status
 from carryforward.project import withheld
-from carryforward.project.recording import RefusedError
-from carryforward.review import approval, undo_log
+from carryforward.review import approval, conflicts, undo_log
 from carryforward.store.access import ForbiddenError
 from carryforward.text import one_line
 from carryforward.web import diffs
-from carryforward.web.visit import Visit
+from carryforward.web.visit import NotFoundError, Visit
 
 _PER_PAGE = 15
 
 
 def queue(visit: Visit) -> Response:
-    waiting = [*approval.proposals(visit.space), *approval.conflicts(visit.space.entries())]
-    page, requests = visit.paged(waiting, _PER_PAGE), withheld.requests(visit.space)
-    return visit.render("review.html", page=page, requests=requests, rows=diffs.rows, conflict_diff=_conflict_diff)
+    entries = visit.space.entries()
+    waiting = [*approval.proposals(visit.space), *conflicts.every(entries), *visit.undecided(entries)]
+    return visit.render(
+        "review.html",
+        page=visit.paged(waiting, _PER_PAGE),
+        requests=withheld.requests(visit.space),
+        proposed_guards=0 if visit.on_a_server else sum(not entry.guard for entry in _guarded(entries)),
+        rows=diffs.rows,
+        conflict_diff=_conflict_diff,
+    )
 
 
-def _conflict_diff(conflict: approval.Conflict) -> str:
+def guards(visit: Visit) -> Response:
+    visit.require_a_laptop("Guards")
+    return visit.render("guards.html", page=visit.paged(_guarded(visit.space.entries()), _PER_PAGE))
+
+
+def _guarded(entries: list[Entry]) -> list[Entry]:
+    """Those that are on, then the proposals for what was said most often."""
+    found = (one for one in entries if one.status is Status.ACTIVE and (one.guard or one.proposed_guard))
+    return sorted(found, key=lambda one: (not one.guard, -one.said_in))
+
+
+def _conflict_diff(conflict: conflicts.Conflict) -> str:
     sides = [*(("-", held) for held in conflict.held), ("+", conflict.challenger)]
     return "\n".join(f"{sign} {one_line(entry.text)}" for sign, entry in sides)
 
@@ -39,30 +56,33 @@ def answer(visit: Visit) -> Response:
             return visit.done("rejected", change=name)
         case _:
             raise CarryError("A proposal can be approved, edited or rejected.")
-    return visit.done("approved")
+    return visit.done("approved", about=undo_log.named(space, name).targets)
 
 
 def settle(visit: Visit) -> Response:
     """A conflict, by the later of its entries."""
-    author, challenger = visit.visitor.author, visit.entry().id
-    if not author.is_person:
-        raise RefusedError("Only the person can settle a conflict.")
     if not visit.visitor.may_review:
         raise ForbiddenError("Settling a conflict needs the role review.")
-    steps: dict[str, Step] = {"later": Restore(target=challenger), "held": Retire(target=challenger)}
-    if not (step := steps.get(visit.form.get("answer", ""))):
-        raise CarryError("Choose the held entry or the later one.")
-    with writing.planning(visit.space, author) as plan:
-        receipt = writing.submit(visit.space, plan, [step], author)
-    return visit.done("settled", change=receipt.id)
+    if (answer := visit.form.get("answer", "")) not in tuple(conflicts.Choice):
+        raise CarryError("Choose the held entry, the later one, or both.")
+    sides = conflicts.named(visit.space.entries(), visit.part("id")).sides
+    receipt = conflicts.settle(visit.space, visit.part("id"), conflicts.Choice(answer), visit.visitor.author)
+    return visit.done("settled", change=receipt.id, about=[entry.id for entry in sides])
 
 
 def log(visit: Visit) -> Response:
-    return visit.render("log.html", page=visit.paged(undo_log.every(visit.space)), rows=diffs.rows)
+    """With `only`, the change that an entry cites as its source."""
+    only = visit.asked("only")
+    changes = [change for change in undo_log.every(visit.space) if only in ("", change.id)]
+    if only and not changes:
+        raise NotFoundError("That change is not in your log. Its author made it in private, or it has been forgotten.")
+    return visit.render("log.html", page=visit.paged(changes), only=only, rows=diffs.rows)
 
 
 def undo(visit: Visit) -> Response:
-    undo_log.undo(visit.space, visit.part("id"), visit.visitor.author)
+    change = undo_log.undo(visit.space, visit.part("id"), visit.visitor.author)
     # The entry whose page this was may have come with the change, and gone with it.
     gone = visit.came_from.removeprefix("/entries/") not in {entry.id for entry in visit.space.entries()}
-    return visit.done("undone", to="/" if visit.came_from.startswith("/entries/") and gone else "")
+    return visit.done(
+        "undone", about=change.targets, to="/" if visit.came_from.startswith("/entries/") and gone else ""
+    )

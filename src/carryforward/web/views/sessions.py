@@ -1,20 +1,26 @@
 """Transcripts, opened at the words that something cites."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from carryforward.distill.rules.extractor import shown_history
-from carryforward.entries.entry import transcript_name
+from carryforward.entries.card import Card
+from carryforward.entries.entry import Ref, transcript_name
 from carryforward.project import lookup
 from carryforward.project.workspace import Workspace
+from carryforward.recall import cards, handover, unshared
 from carryforward.records.session import ACT_LABELS, Act, Event
 from carryforward.store import archive, projects
+from carryforward.store.rows import Transcript
 from carryforward.upkeep import model_status
 from carryforward.web import marks
 from carryforward.web.visit import NotFoundError, Visit
 
+_SESSIONS_A_PAGE = 15
 _MOST_CALLS = 50  # in one fold
 _AROUND = 1500  # characters shown of a message, on each side of the marked words
 
@@ -31,11 +37,35 @@ class Block:
 
 def listing(visit: Visit) -> Response:
     history = shown_history(visit.space)
-    return visit.render("sessions.html", page=visit.paged(history.sessions[::-1]), model=model_status.of(visit.space))
+    work: dict[str, list[Card]] = defaultdict(list)
+    for one in handover.latest_first(visit.space, history):
+        work[one.session.name].append(one.card)
+    with visit.space.database.reading() as connection:
+        owners = {one.name: _owner(one) for one in archive.every(connection, visit.space.project)}
+    return visit.render(
+        "sessions.html",
+        page=visit.paged(history.sessions[::-1], _SESSIONS_A_PAGE),
+        work=work,
+        outcome=_outcome,
+        owners=owners,
+        model=model_status.of(visit.space),
+    )
+
+
+def _outcome(card: Card) -> list[str]:
+    """What came of it. What was asked is its heading."""
+    return [line.removeprefix("- ") for line in cards.lines(replace(card, asked="", then_asked="")).split("\n")]
+
+
+def _owner(transcript: Transcript) -> str:
+    """Empty but on a team's server."""
+    return f"{transcript.owner}'s agent" if transcript.owner and transcript.by_agent else transcript.owner
 
 
 def conversation(visit: Visit) -> Response:
     name = visit.part("name")
+    if quoted := unshared.at(visit.space, Ref(name, visit.number("line"))):
+        return visit.render("unshared.html", quoted=quoted)
     transcript, _, session = lookup.transcript(_holder(visit, name), name)
     blocks = _blocks(session.events)
     first = _cite(blocks, visit.number("line"), visit.number("to"), visit.asked("words"))
@@ -45,6 +75,7 @@ def conversation(visit: Visit) -> Response:
     return visit.render(
         "conversation.html",
         transcript=transcript,
+        owner=_owner(transcript),
         page=page,
         first=None if first is None else blocks[first],
         kept=[entry for entry in visit.space.entries() if transcript_name(entry.provenance[0].ref) == name],
