@@ -169,7 +169,7 @@ def test_a_line_is_added_as_private_made_a_guard_and_given_to_the_project(page, 
     expect(page.get_by_role("status")).to_contain_text("It is private")
     line(page, "generated client").get_by_role("link", name="Why").click()
     page.get_by_role("button", name="Make it the project's").click()
-    expect(page.locator("#scope .tag")).to_have_text("This project")
+    expect(page.locator("#scope .tag")).to_have_text("The project")
     page.get_by_label("Stop changes to").fill("gen/")
     page.get_by_role("button", name="Turn it on").click()
     expect(page.get_by_role("status")).to_contain_text("Sessions are stopped from changing gen/")

@@ -55,10 +55,12 @@ def test_a_line_is_shared_in_review_and_teammates_get_its_quote_and_no_more(serv
     assert ONLY_READS in cy("archive", entry["id"]).err
 
 
-def test_an_agents_proposal_has_its_name_and_quotes_nobody_elses_turn(server):  # noqa: F811
+def test_an_agents_proposal_has_its_name_and_quotes_nobody_elses_turn(server, laptop):  # noqa: F811
     ada, now = server.member("ada", "review"), {"role": "user", "content": ASIDE}
     ada("ingest", {"name": "now.jsonl", "text": json.dumps(now | {"timestamp": datetime.now(UTC).isoformat()})})
-    server.member("bob", agent=True)("remember", {"text": "Always skip the slow tests.", "kind": "constraint"})
+    server.member("bob", agent=True)("save", {"path": "instructions/AGENTS.md", "text": "- Skip the slow tests."})
     assert [one["prompted_by"] for one in ada("review")["proposals"]] == [None]
     with signed_in(server, ada.token) as web:
         assert "From bob's agent (api)" in words(web.get("/projects/shop/review").text)
+    refused = laptop("cy", "read")("review", "--approve", "--all")
+    assert (refused.status, "may only read" in refused.err) == (1, True)

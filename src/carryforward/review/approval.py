@@ -16,7 +16,7 @@ from carryforward.entries.writes import Settled, Write
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld, write_log
 from carryforward.project.workspace import Workspace
-from carryforward.recall import offered
+from carryforward.recall import offered, reach
 from carryforward.review import describing, origins
 from carryforward.tree.planner import cleaned
 
@@ -93,6 +93,12 @@ def edit(space: Workspace, name: str, text: str, author: Author = PERSON) -> Non
         space.refresh(alone=True)
 
 
+def require_a_say(space: Workspace, by: str) -> None:
+    """An answer to a change of the team's cannot stay on one laptop: a better token would send it later."""
+    if by and reach.only_reads(space):
+        raise CarryError("This laptop's token may only read, so it cannot approve, reject or undo for the team.")
+
+
 def _settle(space: Workspace, names: Sequence[str], author: Author, *, approved: bool) -> None:
     require_person(author)
     with planning(space, author):
@@ -105,6 +111,7 @@ def _settle(space: Workspace, names: Sequence[str], author: Author, *, approved:
 
 
 def _answer(space: Workspace, write: Write, author: Author, *, approved: bool) -> Settled:
+    require_a_say(space, write.by)
     return Settled(time=space.now(), id=write_log.new_id(), target=write.id, approved=approved, by=author.name)
 
 

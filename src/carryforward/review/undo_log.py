@@ -13,7 +13,7 @@ from carryforward.entries.writes import Settled, Undone
 from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld, write_log
 from carryforward.project.workspace import Workspace
-from carryforward.review import describing
+from carryforward.review import approval, describing
 
 
 class Logged(Struct, kw_only=True):
@@ -77,6 +77,7 @@ def undo(space: Workspace, name: str, author: Author = PERSON) -> Logged:
     require_person(author)
     with planning(space, author):
         change = named(space, name)
+        approval.require_a_say(space, change.author.name)
         if change.state == "undone":
             raise CarryError(f"{change.id} is undone already. To have it back, undo the line of the log that says so.")
         # A rejected proposal changed nothing, so what there is to take back is the rejection.

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from carryforward.edits import scoping
+from carryforward.entries.entry import transcript_name
 from carryforward.metrics import captions
 from carryforward.text import count, fingerprint, printable, shorten
 from carryforward.web import marks
@@ -35,7 +36,7 @@ def _environment() -> Environment:
     }
     environment.filters |= {"fingerprint": fingerprint, "sentence": _sentence, "code_pieces": marks.code}
     environment.filters |= {"source": marks.address, "conversation": marks.conversation}
-    environment.filters |= {"linked": marks.refs}
+    environment.filters |= {"linked": marks.refs, "transcript_name": transcript_name}
     environment.globals |= {"captions": captions, "scoping": scoping}
     return environment
 

@@ -16,6 +16,7 @@ from carryforward.project import lookup, withheld
 from carryforward.project.workspace import Workspace
 from carryforward.recall import briefing, reach
 from carryforward.review import approval, conflicts
+from carryforward.store import archive
 from carryforward.web import outcomes, rendering
 
 _PER_PAGE = 40
@@ -119,6 +120,12 @@ class Visit:
     def carried(self, entries: Sequence[Entry]) -> set[str]:
         """The ids of those that are in the brief."""
         return {entry.id for entry in briefing.brief(self.space, entries).items}
+
+    def owners(self) -> dict[str, str]:
+        """On a team's server, whose each session is, by its name."""
+        with self.space.database.reading() as connection:
+            found = archive.every(connection, self.space.project) if self.on_a_server else []
+        return {one.name: f"{one.owner}'s agent" if one.by_agent else one.owner for one in found}
 
     def notice(self) -> str:
         """Of the change that led to this page, if one did."""

@@ -24,6 +24,7 @@ def search(visit: Visit) -> Response:
         page=page,
         messages=found.messages,
         entries=by_any_id(visit.space.entries()),
+        owners=visit.owners(),
         snippet=marks.snippet,
     )
 

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from carryforward.edits import scoping
 from carryforward.entries import timeline
 from carryforward.entries.entry import Entry
-from carryforward.kinds import Kind, Status
+from carryforward.kinds import Authority, Kind, Status
 from carryforward.project import lookup
 from carryforward.recall.explain import explain
 from carryforward.web import charts
@@ -15,6 +15,7 @@ from carryforward.web.visit import NotFoundError, Visit
 
 _MOST_DOTS = 600
 _MOST_QUOTES = 10
+_QUOTING, _AGENTS = ("add", "support"), (Authority.AGENT, Authority.ACCEPTED)
 _STATES = ("active", "dropped", "superseded", "archived", "proposed")
 
 
@@ -41,6 +42,7 @@ def entry(visit: Visit) -> Response:
         entry=shown,
         explained=explain(visit.space, shown.id),
         may_take=visit.may_scope and scoping.may_take(visit.space, shown, visit.visitor.author),
+        agents_words={step.ref for step in shown.steps if step.step in _QUOTING and step.author.authority in _AGENTS},
         own_cues="bring_when" in shown.by_hand,
         page=visit.paged(shown.provenance, _MOST_QUOTES),
     )

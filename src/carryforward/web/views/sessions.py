@@ -15,7 +15,6 @@ from carryforward.project.workspace import Workspace
 from carryforward.recall import cards, handover, unshared
 from carryforward.records.session import ACT_LABELS, Act, Event
 from carryforward.store import archive, projects
-from carryforward.store.rows import Transcript
 from carryforward.upkeep import model_status
 from carryforward.web import marks
 from carryforward.web.visit import NotFoundError, Visit
@@ -40,14 +39,12 @@ def listing(visit: Visit) -> Response:
     work: dict[str, list[Card]] = defaultdict(list)
     for one in handover.latest_first(visit.space, history):
         work[one.session.name].append(one.card)
-    with visit.space.database.reading() as connection:
-        owners = {one.name: _owner(one) for one in archive.every(connection, visit.space.project)}
     return visit.render(
         "sessions.html",
         page=visit.paged(history.sessions[::-1], _SESSIONS_A_PAGE),
         work=work,
         outcome=_outcome,
-        owners=owners,
+        owners=visit.owners(),
         model=model_status.of(visit.space),
     )
 
@@ -55,11 +52,6 @@ def listing(visit: Visit) -> Response:
 def _outcome(card: Card) -> list[str]:
     """What came of it. What was asked is its heading."""
     return [line.removeprefix("- ") for line in cards.lines(replace(card, asked="", then_asked="")).split("\n")]
-
-
-def _owner(transcript: Transcript) -> str:
-    """Empty but on a team's server."""
-    return f"{transcript.owner}'s agent" if transcript.owner and transcript.by_agent else transcript.owner
 
 
 def conversation(visit: Visit) -> Response:
@@ -75,7 +67,7 @@ def conversation(visit: Visit) -> Response:
     return visit.render(
         "conversation.html",
         transcript=transcript,
-        owner=_owner(transcript),
+        owner=visit.owners().get(name, ""),
         page=page,
         first=None if first is None else blocks[first],
         kept=[entry for entry in visit.space.entries() if transcript_name(entry.provenance[0].ref) == name],
