@@ -123,7 +123,7 @@ def test_the_keyboard_alone_drops_undoes_and_searches(page, carry):
     page.keyboard.press("j")
     first = page.locator("#brief .item").first
     expect(first).to_be_focused()
-    words = first.locator(".text").inner_text()
+    words = first.locator(".text .plain").inner_text()
     page.keyboard.press("e")
     page.keyboard.type(" and dp")
     page.keyboard.press("Escape")
@@ -204,7 +204,8 @@ def test_a_script_in_a_transcript_stays_text(browser, address):
 def test_every_view_fits_a_phone_and_the_theme_is_kept(page, address):
     page.set_viewport_size({"width": 360, "height": 740})
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
-    views = [link.get_attribute("href") for link in page.locator(".top nav a, #brief .item a").all()]
+    links = page.locator(".top nav a").or_(line(page, "content policy").locator("a"))  # the line with the widest source
+    views = [link.get_attribute("href") for link in links.all()]
     page.keyboard.press("t")
     for view in dict.fromkeys(views):
         page.goto(address + view.split("/", 2)[2])

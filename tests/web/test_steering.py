@@ -1,16 +1,17 @@
 """The page shows what a session gets, and says what each change does to that."""
 
+from contextlib import closing
 from itertools import pairwise
 
-from msgspec.structs import replace
-
 from carryforward.edits import scoping, writing
-from carryforward.entries.entry import Span
+from carryforward.opening import open_project
 from carryforward.recall.brief import IN_CONFLICT
 from carryforward.review import undo_log
 from carryforward.text import fingerprint
 from carryforward.web import marks
+from tests.capture.test_agent_memories import NPM, PNPM, SANDBOX, claudes
 from tests.chats import agent, chat
+from tests.hooked import Agent, tell
 from tests.teams import holding
 from tests.web.test_app import AGENT, client, given, plain, words
 from tests.work import edit
@@ -71,10 +72,17 @@ def test_sessions_are_cards_a_cut_is_marked_and_a_task_gets_its_pointer(memory, 
     assert ref in web.get("/try", params={"text": TASK}).text.partition('id="pointer"')[2].partition("</section>")[0]
 
 
-def test_a_snippet_shows_its_match_and_a_memory_line_links_to_no_log(memory, space):
+def test_a_snippet_shows_its_match():
     pieces = marks.snippet(f"The ledger. {'Filler words here. ' * 60}The ledger rounds badly.", "ledger rounding", 200)
     assert [text for text, is_marked in pieces if is_marked] == ["ledger", "rounds"]
-    entry = writing.remember(space, "Always print labels in black.").entry
-    assert "labels in black" in client(space).get(marks.address(entry.provenance[0].ref)).text
-    imported = replace(entry, provenance=(Span("memory/claude/x.md", "x.md", entry.text),))
-    assert (marks.address("memory/claude/x.md"), marks.conversation(imported)) == ("", f"/entries/{entry.id}")
+
+
+def test_each_agents_brief_is_what_its_hook_gives_and_a_memory_line_links_to_no_log():
+    claudes("tools.md", NPM), claudes("sandbox.md", SANDBOX)
+    tell(PNPM)
+    with closing(open_project(None)) as space:
+        web = client(space)
+        assert given(page := web.get("/").text) == plain(Agent("one").start()) and "Out of date in what you" in page
+        assert given(web.get("/?agent=codex").text) == plain(Agent("two", "codex").start())
+        listing = web.get("/entries").text
+    assert "From memory/claude/sandbox.md" in words(listing) and "/log" not in listing

@@ -5,10 +5,11 @@ import json
 import re
 from contextlib import closing
 from datetime import UTC, datetime
+from pathlib import Path
 
 import httpx2
 
-from carryforward.edits.file_verbs import Verbs
+from carryforward.mcp import reads
 from carryforward.opening import open_project
 from carryforward.recall.reach import ONLY_READS
 from carryforward.server import admitting
@@ -29,9 +30,13 @@ def signed_in(server, token):  # noqa: F811
 def test_a_line_is_shared_in_review_and_teammates_get_its_quote_and_no_more(server, laptop):  # noqa: F811
     token = admitting.create(server.database, "ada", ["shop", "blog"], Role.REVIEW, agent=False)[1]
     server.member("ada").ingest(chat(1, f"{RULE} {ASIDE}"))
+    now = {"role": "user", "content": ASIDE, "timestamp": datetime.now(UTC).isoformat()}
+    server.member("ada")("ingest", {"name": "now.jsonl", "text": json.dumps(now)})
+    server.member("bob", agent=True)("save", {"path": "instructions/AGENTS.md", "text": "- Skip the slow tests."})
     with signed_in(server, token) as ada, signed_in(server, server.token("bob", project="Shop")) as bob:
         review = ada.get("/projects/shop/review").text
         assert RULE in review and ASIDE not in review and RULE not in bob.get("/projects/shop/").text
+        assert "From bob's agent (api)" in words(review)
         action, seen = re.search(r'(?s)action="([^"]*/scope)".*?name="seen" value="(\w+)"', review).groups()
         assert "Your team gets it too." in ada.post(action, data={"scope": "project", "seen": seen}).text
         ada.post("/projects/shop/entries", data={"text": "Never deploy on Fridays."})
@@ -48,19 +53,14 @@ def test_a_line_is_shared_in_review_and_teammates_get_its_quote_and_no_more(serv
     cy = laptop("cy", "read")
     [entry] = cy("list", "--json").json
     ref = entry["provenance"][0]["ref"]
-    with closing(open_project(None, cy.home, folder=cy.home.parent / "work")) as space:
-        viewed = Verbs(space, "mcp").read(f"{ref.partition('#')[0]}/transcript.md")
+    with closing(open_project(None, cy.home)) as space:
+        viewed = next(tool for tool, _ in reads.tools(lambda: space) if tool.__name__ == "view")(ref)
     for shown in (cy("show", ref).out, cy("why", entry["id"]).out, viewed):
         assert RULE in shown and "The rest of ada's session is private" in shown
     assert ONLY_READS in cy("archive", entry["id"]).err
-
-
-def test_an_agents_proposal_has_its_name_and_quotes_nobody_elses_turn(server, laptop):  # noqa: F811
-    ada, now = server.member("ada", "review"), {"role": "user", "content": ASIDE}
-    ada("ingest", {"name": "now.jsonl", "text": json.dumps(now | {"timestamp": datetime.now(UTC).isoformat()})})
-    server.member("bob", agent=True)("save", {"path": "instructions/AGENTS.md", "text": "- Skip the slow tests."})
-    assert [one["prompted_by"] for one in ada("review")["proposals"]] == [None]
-    with signed_in(server, ada.token) as web:
-        assert "From bob's agent (api)" in words(web.get("/projects/shop/review").text)
-    refused = laptop("cy", "read")("review", "--approve", "--all")
-    assert (refused.status, "may only read" in refused.err) == (1, True)
+    index = Path(cy("path").out.strip(), "INDEX.md")
+    index.write_text(
+        index.read_text(encoding="utf-8").replace("\n\n", "\n\n- Never skip a review.\n\n", 1), encoding="utf-8"
+    )
+    assert ONLY_READS in cy("brief").err
+    assert "cannot approve" in cy("review", "--approve", "--all").err
