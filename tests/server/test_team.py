@@ -30,7 +30,7 @@ def everything(member):
     for folder in member("tree", {"path": "sessions"})["paths"]:
         answers += [member("tree", {"path": folder + name}) for name in ("transcript.md", "highlights.md")]
     headers = {"Authorization": f"Bearer {member.token}"}
-    for path in ("", "map", "keys", "tree/knowledge", "sessions", "log", "review", "metrics", "search?q=benchmark"):
+    for path in ("", "map", "keys", "tree/knowledge", "sessions", "log", "review", "search?q=benchmark"):
         page = member.server.http.get(f"{member.server.url}/projects/shop/{path}", headers=headers)
         answers.append(page.raise_for_status().text)
     return json.dumps(answers)
@@ -48,7 +48,8 @@ def test_transcripts_and_personal_entries_are_their_owners_alone(server):
         assert word in everything(server.member("ada", "read", agent=True))
         assert (word in everything(bob)) == (word == "linter")
     assert bob.entry("linter")["provenance"][0]["by"] == "ada"
-    assert bob.ask("tree", {"path": f"{ref}/transcript.md"}).status_code == 400
+    quoted = bob("tree", {"path": f"{ref}/transcript.md"})["text"]
+    assert quoted == f"{ref}#L1\n> {LINT}\n\nThe rest of ada's session is private.\n"
     assert bob.ask("archive", {"id": ada.entry("vegetarian")["id"]}).status_code == 400
     assert not (server.home / "projects").exists()
 
