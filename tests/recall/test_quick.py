@@ -1,5 +1,6 @@
 """While the index is current, reads take a short way. It gives what the long way gives, or steps aside."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -85,3 +86,12 @@ finally:
     done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=Path.cwd(), check=True)
     assert "walrus importer" in printed
     assert done.stdout == printed + "[]\n"
+
+
+def test_an_ingest_leaves_the_index_that_a_search_would_build(home, monkeypatch):
+    monkeypatch.setattr("carryforward.capture.ingest._WORTH_INDEXING", 0)
+    with Memory("indexed") as memory:
+        memory.ingest([chat(1, "The quokka importer skips rows."), chat(2, "Why is the quokka test slow?")])
+        at_once = quick.search(home, "indexed", "quokka", 10, Filters())
+        shutil.rmtree(memory._space.cache)
+        assert at_once == memory.search("quokka") != []

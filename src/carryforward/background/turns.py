@@ -96,7 +96,8 @@ def _needs_the_rest(lines: bytes, session: Session, mark: Bookmark) -> bool:
         folder != mark.folder and not (mark.folder[-1:] == "/" and f"{folder}/".startswith(mark.folder))
         for folder in folders
     )
-    return has_moved or bool(session.problems) or mark.tree.encode() in lines or b"carry path" in lines
+    is_another = session.id not in ("", mark.session)
+    return has_moved or is_another or bool(session.problems) or mark.tree.encode() in lines or b"carry path" in lines
 
 
 def _scrubbed(home: Path, archive: appending.Archive, lines: bytes) -> bytes:

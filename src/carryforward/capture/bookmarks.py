@@ -22,6 +22,7 @@ class Bookmark(Struct, kw_only=True):
     revision: str  # of the store
     project: str
     name: str  # of the transcript
+    session: str  # a log may go on under another id, which is another transcript
     format: str
     folder: str  # in which the session began, with all below it if it is a repository
     tree: str  # the name of the project's tree

@@ -31,6 +31,7 @@ def mark(connection: Connection, space: Workspace, log: Path, transcript: Transc
                 revision=REVISION,
                 project=space.project.id,
                 name=transcript.name,
+                session=transcript.session_id,
                 format=transcript.format,
                 folder=f"{place.top}/" if is_a_checkout and place.folder == began_in else began_in,
                 tree=space.tree.name,

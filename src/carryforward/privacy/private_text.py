@@ -89,6 +89,8 @@ def _parts(event: Event) -> Iterator[str]:
             yield lead + request[0] + (after if after.startswith(":") else "")
         elif term_set(before + after):
             yield event.text[: request.end()] if points_back else event.text[request.start() :]
+            if after.startswith(":") and not points_back and len(spelling.phrase_words(after)) >= _FEWEST_WORDS:
+                yield after[1:].strip()  # as the agent would repeat it
 
 
 def _request(event: Event) -> re.Match[str] | None:
