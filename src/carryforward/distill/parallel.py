@@ -1,4 +1,4 @@
-"""Runs one function over many tasks, on every core.
+"""Runs one function over many tasks, on more than one core.
 
 `multiprocessing` will not do in a library: forking is unsafe beside threads and on macOS, and spawning runs the
 caller's script again. Our workers are fresh interpreters that import nothing but the function. They end when their
@@ -28,12 +28,14 @@ _is_worker = False  # a worker starts no workers of its own
 
 
 def workers_for(size: int, each: int) -> int:
-    """How many are worth starting, when one takes about as long to start as `each` takes to do. Never just one."""
+    """One, where it is worth starting: that takes about as long as `each` takes to do. The caller is the second.
+
+    Each process holds a transcript and the rules, so a third would take an ingest past 300 MB.
+    """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # In a frozen or embedding program, the executable is that program.
     is_python = Path(sys.executable or "").name.lower().startswith("python") and not hasattr(sys, "frozen")
-    wanted = min(cores, size // each)
-    return wanted if wanted > 1 and is_python and not _is_worker else 0
+    return int(min(cores, size // each) > 1 and is_python and not _is_worker)
 
 
 @contextmanager
@@ -80,13 +82,14 @@ class WorkerPool:
         if not self.size:
             yield from (None for _ in tasks)
             return
-        pending: deque[Future[R | None]] = deque()
-        for task in tasks:
-            pending.append(self._threads.submit(self._attempt, function, task))
+        pending: deque[Future[R | None] | None] = deque()
+        for number, task in enumerate(tasks):
+            is_the_callers = self.size == 1 and number % 2  # or it would only wait
+            pending.append(None if is_the_callers else self._threads.submit(self._attempt, function, task))
             if len(pending) >= _AHEAD * self.size:
-                yield pending.popleft().result()
+                yield attempt.result() if (attempt := pending.popleft()) else None
         while pending:
-            yield pending.popleft().result()
+            yield attempt.result() if (attempt := pending.popleft()) else None
 
     def _attempt(self, function: Callable[[T], R], task: T) -> R | None:
         try:

@@ -13,12 +13,12 @@ from filelock import FileLock
 _TRIES, _PAUSE = 60, 0.05
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str | bytes) -> None:
     """A reader sees the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}")
     try:
-        partial.write_text(text, encoding="utf-8", newline="\n")
+        partial.write_bytes(text.encode() if isinstance(text, str) else text)
         for _ in range(_TRIES if sys.platform == "win32" else 0):
             with suppress(PermissionError):
                 partial.replace(path)
