@@ -1,6 +1,7 @@
 """A project's index as it is written."""
 
 import shutil
+import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -68,6 +69,7 @@ class IndexWriter(IndexReader):
                 for index, described in zip(writers, (made.said, made.output, made.tasks), strict=True):
                     for one in described:
                         writers[index].add_document(index.document(one))
+        _give_memory_back()
 
     def replace_entries(self, names: set[str], entries: Sequence[Entry], agents: dict[str, str]) -> None:
         """Most changes to an entry are to its scores or status, which are read from the store and not from here."""
@@ -96,6 +98,14 @@ class IndexWriter(IndexReader):
         partial = self.folder / f"{name}.new"
         partial.write_bytes(msgspec.json.encode(record))
         partial.replace(self.folder / name)
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what each of tantivy's threads has freed, which adds up to some 25 MB a project."""
+    if sys.platform == "linux":
+        import ctypes
+
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
 
 
 def discard(folder: Path) -> None:
