@@ -1,5 +1,6 @@
 """A team's server on loopback, in this process, with a home and a store of its own."""
 
+import json
 import os
 import socket
 import threading
@@ -10,16 +11,20 @@ import httpx2
 import pytest
 import uvicorn
 
+from carryforward.hook import events
+from carryforward.hook.jobs import Queue
 from carryforward.server import admitting, laptops, logs, worker
 from carryforward.server.app import create
 from carryforward.store.access import Role
 from carryforward.store.database import Database
 from carryforward.team.messages import PROTOCOL, PROTOCOL_HEADER
 
+PAGES = ("", "map", "keys", "tree/knowledge", "sessions", "log", "review", "search?q=benchmark")
+
 
 class Server:
     def __init__(self, home, url, stack):
-        home.mkdir()
+        home.mkdir(exist_ok=True)
         self.home, self.store_url, self._stack = home, url, stack
         self.database = stack.enter_context(closing(Database(home, url)))
         self.http = stack.enter_context(httpx2.Client(timeout=60, verify=False))
@@ -81,6 +86,20 @@ class Member:
         (found,) = (entry for entry in self("entries") if word in entry["text"])
         return found
 
+    def finds(self, *words):
+        """Those of the words that are anywhere in what this token can read."""
+        asked = " ".join(words).upper()  # the server keeps a note's task, which must not pass for the words
+        answers = [self(route) for route in ("brief", "entries", "log", "review")] + [self("pull", {})]
+        answers += [self("search", {"query": asked}), self("cue", {"prompt": asked})["text"]]
+        answers += [self("note", {"task": asked})["text"].replace(asked, "")]
+        for folder in self("tree", {"path": "sessions"})["paths"]:
+            answers += [self("tree", {"path": folder + name}) for name in ("transcript.md", "highlights.md")]
+        headers = {"Authorization": f"Bearer {self.token}"}
+        for path in (*PAGES, *(f"entries/{entry['id']}" for entry in answers[4]["entries"] or ())):
+            page = self.server.http.get(f"{self.server.url}/projects/shop/{path}", headers=headers)
+            answers.append(page.raise_for_status().text)
+        return {word for word in words if word.lower() in str(answers).lower()}
+
     def share(self, *words):
         for word in words:
             self("scope", {"id": self.entry(word)["id"], "scope": "project"})
@@ -109,7 +128,7 @@ def laptop(server, carry, tmp_path, monkeypatch):
     news = laptops.receiving.news
     monkeypatch.setattr(laptops.receiving, "news", lambda *given: (server.work(), news(*given))[1])
 
-    def of(person, role="write", *flags):
+    def of(person, role="write", *flags, connected=True):
         def run(*arguments):
             monkeypatch.setenv("CARRY_HOME", str(run.home))
             return carry(*arguments)
@@ -120,16 +139,26 @@ def laptop(server, carry, tmp_path, monkeypatch):
 
         def move(word, scope):
             moved = run("edit", entry(word)["id"], "--scope", scope)
-            assert (moved.status, "refused" in moved.err) == (0, False), moved.err
+            assert (moved.status, "server refused" in moved.err) == (0, False), moved.err
             return moved
+
+        def connect(*flags, role=role):
+            monkeypatch.setenv("CARRY_TOKEN", server.token(person, role))
+            return run("connect", server.url, *flags)
 
         run.home, run.entry, run.move = tmp_path / person, entry, move
         run.share = lambda *words: [move(word, "project") for word in words]
-        monkeypatch.setenv("CARRY_TOKEN", server.token(person, role))
-        assert run("connect", server.url, "--yes", *flags).status == 0
+        run.connect = connect
+        assert not connected or connect("--yes", *flags).status == 0
         return run
 
     return of
+
+
+def opening(run, monkeypatch):
+    """What the hook answers as a session starts on that laptop."""
+    monkeypatch.setattr(Queue, "_detach", lambda *_: None)
+    return json.dumps(events.respond("claude", {"hook_event_name": "SessionStart", "session_id": "s"}, str(run.home)))
 
 
 def holding(home, word):

@@ -21,21 +21,6 @@ TEAM = {"scope": "project"}
 ASIDE = "The quokka benchmark printed seventeen warnings."
 
 
-def everything(member):
-    """All that a token can read, as one text."""
-    answers = [member(route) for route in ("brief", "entries", "log", "review")] + [member("pull", {})]
-    words = "vegetarian allergic peanuts quokka benchmark"
-    answers += [member("search", {"query": words}), member("cue", {"prompt": f"dinner {words}"})["text"]]
-    answers += [member("note", {"task": words})["text"]]
-    for folder in member("tree", {"path": "sessions"})["paths"]:
-        answers += [member("tree", {"path": folder + name}) for name in ("transcript.md", "highlights.md")]
-    headers = {"Authorization": f"Bearer {member.token}"}
-    for path in ("", "map", "keys", "tree/knowledge", "sessions", "log", "review", "search?q=benchmark"):
-        page = member.server.http.get(f"{member.server.url}/projects/shop/{path}", headers=headers)
-        answers.append(page.raise_for_status().text)
-    return json.dumps(answers)
-
-
 @pytest.mark.both_engines
 def test_transcripts_and_personal_entries_are_their_owners_alone(server):
     ada, bob = server.member("ada"), server.member("bob", "review")
@@ -43,10 +28,9 @@ def test_transcripts_and_personal_entries_are_their_owners_alone(server):
     (ref,) = ada.ingest(session)["added"]
     ada("remember", {"text": "I am allergic to peanuts."})
     ada.share("linter")
-    for word in ("vegetarian", "peanuts", "quokka", "linter"):
-        assert word in everything(ada)
-        assert word in everything(server.member("ada", "read", agent=True))
-        assert (word in everything(bob)) == (word == "linter")
+    words = {"vegetarian", "peanuts", "quokka", "linter"}
+    assert ada.finds(*words) == server.member("ada", "read", agent=True).finds(*words) == words
+    assert bob.finds(*words) == {"linter"}
     assert bob.entry("linter")["provenance"][0]["by"] == "ada"
     quoted = bob("tree", {"path": f"{ref}/transcript.md"})["text"]
     assert quoted == f"{ref}#L1\n> {LINT}\n\nThe rest of ada's session is private.\n"

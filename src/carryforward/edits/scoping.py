@@ -45,7 +45,8 @@ def offered(entry: Entry) -> Wording:
     if entry.cleared and entry.sharing.is_for_the_team:
         return entry.cleared
     is_written = "text" in entry.by_hand or entry.scope is Scope.USER  # which moves as a new entry, without its quote
-    return Wording(entry.text, entry.text if is_written else entry.provenance[0].quote)
+    said = entry.provenance[0]
+    return Wording(entry.text, entry.text) if is_written else Wording(entry.text, said.quote, said.ref)
 
 
 def _steps(plan: Planner, entry: Entry, scope: Scope) -> list[Step]:

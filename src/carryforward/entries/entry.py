@@ -145,11 +145,12 @@ class Sharing(StrEnum):
         return self in (Sharing.CLEARED, Sharing.SHARED)
 
 
-class Wording(Struct, frozen=True):
+class Wording(Struct, frozen=True, omit_defaults=True):
     """All that teammates get of an entry's words."""
 
     text: str
     quote: str
+    ref: str = ""  # of the quote, so that a copy in the journal goes when its session is forgotten
 
 
 class Entry(Struct, kw_only=True):

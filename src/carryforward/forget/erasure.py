@@ -20,6 +20,9 @@ from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Ranking, Reading
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extractor import Extractor
+from carryforward.entries.entry import Ref, without_lines
+from carryforward.entries.steps import Amend, Step
+from carryforward.entries.writes import Write
 from carryforward.errors import CarryError
 from carryforward.forget import bystanders
 from carryforward.hook import disk
@@ -127,16 +130,31 @@ def _erase_rows(connection: Connection, project: Project, stone: Tombstone, extr
             digests.drop(connection, transcript)
     sources.remove(connection, lasting.finds)
     bystanders.follow(connection, project, renamed)
+    for seq, _, body in scrubbed_records(connection, project, stone):
+        journal.rewrite(connection, seq, body)
+    _erase_shares(connection, project, removed)
     for seq, _, body in journal.rows(connection, project) if removed else ():
         if any(f'"{name}"' in body or f"sessions/{name}" in body for name in removed):
             journal.rewrite(connection, seq, None)
-    for seq, _, body in scrubbed_records(connection, project, stone):
-        journal.rewrite(connection, seq, body)
     _erase_retellings(connection, project, touched)
     derived.clear(connection, project)
     recording.commit(connection, project, [])
     if access.of(connection):
         jobs.add(connection, project)  # so that the entries come back even if this replica dies now
+
+
+def _erase_shares(connection: Connection, project: Project, sessions: list[str]) -> None:
+    """A step that shares an entry has a copy of its words. The other steps of that write stay."""
+    refs = {str(Ref(name)) for name in sessions}
+
+    def is_gone(step: Step) -> bool:
+        seen = step.seen if isinstance(step, Amend) else None
+        return seen is not None and (MARK in seen.text + seen.quote or without_lines(seen.ref) in refs)
+
+    for row in journal.since(connection, project, 0, [Write.__name__]):
+        write = msgspec.json.decode(row.body, type=Write)
+        if (steps := tuple(step for step in write.steps if not is_gone(step))) != write.steps:
+            journal.rewrite(connection, row.seq, Journal.row(replace(write, steps=steps))[1] if steps else None)
 
 
 def _erase_retellings(connection: Connection, project: Project, touched: set[str]) -> None:

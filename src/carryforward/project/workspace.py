@@ -11,9 +11,11 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
+from carryforward.claims.claim import Scope
 from carryforward.entries import own_view
 from carryforward.entries.dates import as_served
 from carryforward.entries.entry import Entry
+from carryforward.entries.steps import Add, Amend
 from carryforward.entries.writes import Write
 from carryforward.hook.disk import CONNECTIONS, behind_file
 from carryforward.project import entry_rows, recording
@@ -126,6 +128,16 @@ class Workspace:
         stays = (member := self.member()) is not None and member.role is Role.READ
         with self.database.writing() as connection:
             for change in changes:
-                if stays and isinstance(change, Write):  # also once the laptop has a better token
-                    change = msgspec.structs.replace(change, private=True)
-                recording.record(connection, self.project, change)
+                kept = _kept_here(change) if stays and isinstance(change, Write) else change
+                recording.record(connection, self.project, kept)
+
+
+def _kept_here(write: Write) -> Write:
+    """It shares nothing, even once the laptop has a better token. The person is asked then."""
+    steps = tuple(
+        msgspec.structs.replace(step, scope=None)
+        if isinstance(step, Add | Amend) and step.scope is Scope.PROJECT
+        else step
+        for step in write.steps
+    )
+    return msgspec.structs.replace(write, steps=steps, private=True)

@@ -1,6 +1,6 @@
 """Which of a laptop's journal records go to the server, and in what form."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from sqlalchemy import Row
 from carryforward.claims.claim import Scope
 from carryforward.entries.entry import Entry, by_any_id
 from carryforward.entries.ledger import Ledger
-from carryforward.entries.steps import Dismiss
+from carryforward.entries.steps import Add, Amend, Dismiss
 from carryforward.entries.writes import Settled, Undone, Witnessed, Write
 from carryforward.kinds import Authority
 from carryforward.privacy.tombstone import Tombstone
@@ -35,10 +35,12 @@ def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[
     elif any(record.type in (Write.__name__, Witnessed.__name__) for _, record in own):
         yield from ((link.journal, record) for record in _witnesses(space))
     # What takes an entry from the team goes first, so that no teammate has it in between.
-    early = [*(record for _, record in own if _scopes(record, Scope.PRIVATE)), *_held_back(ledger, entries, own)]
-    for seq, record in [*((link.journal, record) for record in early), *(one for one in own if one[1] not in early)]:
+    early = [*(record for _, record in own if _scopes(record, Scope.PRIVATE)), *_held_back(space, ledger, entries, own)]
+    private = _made_private(ledger, entries)
+    first = {wire.identity(record): (link.journal, record) for record in early}
+    for seq, record in [*first.values(), *(one for one in own if wire.identity(one[1]) not in first)]:
         is_unseen = record.body.get("held") and not link.token.agent and record not in early
-        if record.type != Witnessed.__name__ and not is_unseen and _trim(record, entries):
+        if record.type != Witnessed.__name__ and not is_unseen and _trim(record, entries, private):
             yield seq, record
 
 
@@ -48,18 +50,44 @@ def _scopes(record: Record, scope: Scope) -> list[str]:
     return [step["target"] for step in steps if step["step"] == "amend" and step.get("scope") == scope]
 
 
-def _held_back(ledger: Ledger, entries: Mapping[str, Entry], own: Sequence[tuple[int, Record]]) -> Iterator[Record]:
+def _ids(names: Iterable[str], entries: Mapping[str, Entry]) -> set[str]:
+    return {one for name in names for one in (entries[name].ids if name in entries else (name,))}
+
+
+def _made_private(ledger: Ledger, entries: Mapping[str, Entry]) -> set[str]:
+    """By the journal, since a change is sent before the entries follow it."""
+    found: set[str] = set()
+    for step in (effect.step for effect in ledger.effects if effect.authority.has_person):
+        if isinstance(step, Add | Amend) and step.scope:
+            # The server has to know what a new line ends.
+            stays = step.scope is Scope.PRIVATE and not (isinstance(step, Add) and step.replaces)
+            found = found | _ids([step.target], entries) if stays else found - _ids([step.target], entries)
+    return found
+
+
+def _held_back(
+    space: Workspace, ledger: Ledger, entries: Mapping[str, Entry], own: Sequence[tuple[int, Record]]
+) -> Iterator[Record]:
     """Earlier writes that may go now: a proposal that the person has approved, and those of an entry they share."""
     approved = {record.body["target"] for _, record in own if record.body.get("approved")}
-    targets = (name for _, record in own for name in _scopes(record, Scope.PROJECT) if name in entries)
-    shared = {name for target in targets for name in entries[target].ids}
-    for write in ledger.writes:
-        is_due = write.id in approved or (not write.held and any(step.target in shared for step in write.steps))
-        if is_due and not write.by and not _dismisses_a_handover(write):
+    shared = _ids((name for _, record in own for name in _scopes(record, Scope.PROJECT)), entries)
+    # The server deleted the writes of an entry that was made private, and an undo of that needs them again.
+    undone = {record.body["target"] for _, record in own if record.type == Undone.__name__}
+    for undoing in reversed(space.journal(Undone).of(Undone) if undone else ()):
+        undone |= {undoing.target} if undoing.id in undone else set()
+    steps = (step for write in ledger.writes if write.id in undone for step in write.steps)
+    moved = _ids((step.target for step in steps if isinstance(step, Amend) and step.scope), entries)
+    sharing = {record.body["id"] for _, record in own if _scopes(record, Scope.PROJECT)}
+    shared_at = [write.time for write in ledger.writes if write.id in sharing]
+    for write in (one for one in ledger.writes if not one.by and not _dismisses_a_handover(one)):
+        targets = set() if write.held else {step.target for step in write.steps}
+        if targets & shared and write.time < max(shared_at):  # the team gets today's words, and no earlier ones
+            yield wire.packed(*Journal.row(replace(write, private=True)))
+        elif targets & moved or write.id in approved:
             yield wire.packed(*Journal.row(write))
 
 
-def _trim(record: Record, entries: Mapping[str, Entry]) -> bool:
+def _trim(record: Record, entries: Mapping[str, Entry], private: set[str]) -> bool:
     """Takes out what stays on this machine, and says whether anything is left."""
     body = record.body
     if record.type not in (Write.__name__, Settled.__name__) or not body["steps"]:
@@ -71,7 +99,7 @@ def _trim(record: Record, entries: Mapping[str, Entry]) -> bool:
         entry = entries.get(step["target"])
         if entry and step["step"] == "amend" and step.get("scope") == Scope.PRIVATE:
             kept.append(step | {"withdraws": any(not span.by for span in entry.provenance)})  # it began here
-        elif "guard" not in step and not (entry and entry.scope is Scope.PRIVATE and "scope" in entry.by_hand):
+        elif "guard" not in step and step["target"] not in private:
             kept.append(step)
     body["steps"] = kept
     return bool(kept)

@@ -4,6 +4,7 @@ So private words are never merged with a teammate's, replaced by them, or quoted
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
@@ -56,6 +57,8 @@ def _added(person: str, draft: Draft) -> Iterator[Signed]:
     assert draft.cleared
     text, quote, lead = draft.cleared.text, draft.cleared.quote, draft.lead
     span = replace(next((one for one in draft.provenance if one.quote == quote), lead.words.span), quote=quote)
+    if not span.by:  # a model's quote is as the laptop had it, with that machine's folders
+        span = replace(span, by=person, source=f"{person}/{PureWindowsPath(span.source).name}")
     judged = [
         one.step for one in draft.statements if isinstance(one.step, Add | Support) and one.step.scope is Scope.PROJECT
     ]
@@ -99,7 +102,13 @@ def _claim(claim: Claim, words: str) -> Claim | None:
 
 def _open_steps(own: Mapping[str, Drafts], written: Sequence[Signed], pooled: set[str]) -> Iterator[Signed]:
     """The changes that were made to an entry while the team had it. A guard and a scope are each person's own."""
-    for signed in written:
+    # A line that was taken back starts afresh when it is shared again.
+    taken_back = {
+        one.step.target: number
+        for number, one in enumerate(written)
+        if isinstance(one.step, Amend) and one.step.scope is Scope.PRIVATE
+    }
+    for signed in (one for number, one in enumerate(written) if number > taken_back.get(one.step.target, -1)):
         step = signed.step
         # An earlier release kept no record of that, but a teammate's entry could only be changed in the open.
         is_open = step.target not in own.get(signed.author.name, ()) if signed.private is None else not signed.private
