@@ -13,6 +13,7 @@ from pathlib import Path
 import at_tools
 import handing_over
 import routes
+import teams
 from machine import Machine, install, recalled
 from model import Call, Model
 
@@ -229,6 +230,7 @@ def main(modules: str, *words: str) -> None:
         routes.claude_reads_through_its_plugin,
         at_tools.copilot_delegates_and_has_the_agents_authority,
         at_tools.powershell_runs_the_hooks,
+        teams.claude_works_in_a_team,
         ten_rounds,
         claude_compacts_delegates_and_is_killed,
         opencode_is_upgraded_forks_and_delegates,
