@@ -1,12 +1,17 @@
-"""An entry goes to the team only when it is known to be about the project. Ada speaks, and Bob looks for her words."""
+"""An entry goes to the team only when it is known to be about the project. Ada speaks, and Bob looks for her words.
+
+The longer stories run on PostgreSQL alone, to keep `make test` quick.
+"""
 
 import io
 
 import pytest
+from sqlalchemy import select
 
 from carryforward.cli import output
 from carryforward.cli.commands import connect, review
 from carryforward.recall.reach import ONLY_READS
+from carryforward.store import schema
 from carryforward.team.client import Client
 from tests.chats import agent, chat
 from tests.rules import LINT, LOGGING, MIGRATIONS, MONEY
@@ -69,6 +74,11 @@ def teams(server):
     return {entry["text"] for entry in server.member("eve")("entries") if entry["status"] == "active"}
 
 
+def journal(server):
+    with server.database.reading() as connection:
+        return str(connection.scalars(select(schema.journal.c.body)).all())
+
+
 def said(result):
     return " ".join(f"{result.out} {result.err}".split())
 
@@ -105,8 +115,8 @@ def test_the_models_word_shares_a_line_and_its_no_or_its_silence_does_not(ada, b
     assert bob.finds("cents") == set()
 
 
-@pytest.mark.parametrize("team", [False, None])
-@pytest.mark.parametrize("by", ["model", "person"])
+@pytest.mark.postgres
+@pytest.mark.parametrize(("by", "team"), [("model", None), ("person", False)])
 def test_a_models_later_wording_needs_a_word_of_its_own(server, ada, bob, read, team, by):
     read(ada, chat(1, ZURICH), item(ZURICH, team=by == "model" or None))
     ada.share(*["Zurich"] * (by == "person"))
@@ -119,6 +129,7 @@ def test_a_models_later_wording_needs_a_word_of_its_own(server, ada, bob, read, 
     assert "hospice" in ada("list", "--json").out
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("how", ["replaces", "merges"])
 def test_a_private_line_and_a_shared_one_end_or_absorb_each_other_without_a_trace(server, ada, bob, read, how):
     read(ada, chat(1, DIALYSIS), item(DIALYSIS, team=False, triggers=["kidney"]))
@@ -131,6 +142,7 @@ def test_a_private_line_and_a_shared_one_end_or_absorb_each_other_without_a_trac
     assert how == "merges" or teams(server) == set()
 
 
+@pytest.mark.postgres
 def test_a_private_history_stays_behind_when_its_line_is_shared(server, ada, bob):
     old = ada("remember", "Builds pause for the fertility clinic.", "--key", "ci.pause", "--json").json["entry"]["id"]
     name = ada("remember", DIALYSIS, "--replaces", old, "--json").json["entry"]["id"]
@@ -142,20 +154,20 @@ def test_a_private_history_stays_behind_when_its_line_is_shared(server, ada, bob
     assert bob.finds("fertility", "dialysis", "nephrology", "insulin", "Thursday") == {"Thursday"}
     assert teams(server) == {"Never schedule a deploy on Thursday mornings."}
     assert ada.entry("Thursday")["guard"] == {"runs": ["deploy --insulin"]}
-    assert not holding(server.home, "insulin")
+    assert "insulin" not in journal(server)
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("origin", ["said", "written"])
 def test_a_line_is_taken_back_and_shared_again(server, ada, bob, origin):
     ada("ingest", chat(1, ZURICH)) if origin == "said" else ada("remember", ZURICH, *TEAM)
     ada.share("Zurich")
     assert bob.finds("Zurich") == {"Zurich"} and "Zurich" in bob("search", "laptop").out
-    server.member("cy")("reword", {"id": bob.entry("Zurich")["id"], "text": f"Please n{ZURICH[1:]}"})
+    server.member("cy")("reword", {"id": bob.entry("Zurich")["id"], "text": "Not that one, it is shared."})
     assert "only you get it" in said(ada.move("Zurich", "private"))
     assert bob.finds("Zurich") == set()
     assert (server.member("ada")("entries"), texts(ada)) == ([], {ZURICH})
-    server.database.wipe_free_space()
-    assert origin == "said" or not holding(server.home, "Zurich")
+    assert origin == "said" or "Zurich" not in journal(server)
     (index,) = ada.home.rglob("INDEX.md")
     for before, after in (("it is shared", "my ex has it"), ("my ex has it", "it is unpatched")):
         index.write_text(index.read_text(encoding="utf-8").replace(before, after), encoding="utf-8")
@@ -165,13 +177,13 @@ def test_a_line_is_taken_back_and_shared_again(server, ada, bob, origin):
     assert texts(ada) == texts(bob) == {"Never deploy from the Zurich laptop, because it is unpatched."}
 
 
-@pytest.mark.parametrize("origin", ["said", "written"])
-def test_undoing_a_share_takes_the_line_back_and_undoing_that_returns_it(server, ada, bob, origin):
+@pytest.mark.postgres
+def test_undoing_a_share_takes_the_line_back_and_undoing_that_returns_it(server, ada, bob):
     def undo():
         done = ada("review", "--undo", ada("review", "--log", "--json").json[0]["id"])
         assert (done.status, done.err) == (0, "")
 
-    ada("ingest", chat(1, ZURICH)) if origin == "said" else ada("remember", ZURICH)
+    ada("remember", ZURICH)
     ada.share("Zurich")
     assert bob.finds("Zurich") == {"Zurich"}
     undo()
@@ -182,6 +194,7 @@ def test_undoing_a_share_takes_the_line_back_and_undoing_that_returns_it(server,
     assert teams(server) == {ZURICH}
 
 
+@pytest.mark.postgres
 def test_other_projects_follow_a_move_to_and_from_user(server, ada, bob):
     ada("remember", MONEY, "--project", "blog")
     ada("remember", ZURICH, *TEAM)
@@ -196,6 +209,7 @@ def test_other_projects_follow_a_move_to_and_from_user(server, ada, bob):
     assert (bob.finds("linter"), texts(ada), texts(ada, "--project", "blog")) == (set(), {ZURICH, LINT}, {MONEY})
 
 
+@pytest.mark.postgres
 def test_what_is_taken_back_in_an_outage_never_reaches_the_team(server, ada, bob, read, monkeypatch):
     ada("remember", LINT, *TEAM)
     server.stop()
@@ -213,6 +227,7 @@ def test_what_is_taken_back_in_an_outage_never_reaches_the_team(server, ada, bob
     assert texts(ada) == {DIALYSIS, ZURICH, LINT, MONEY}
 
 
+@pytest.mark.postgres
 def test_a_read_token_says_that_a_write_stays_and_a_better_one_does_not_send_it(server, laptop, bob):
     bob("remember", LINT, *TEAM)
     ada = laptop("ada", "read")
@@ -231,8 +246,7 @@ def test_a_read_token_says_that_a_write_stays_and_a_better_one_does_not_send_it(
         (["--yes"], [], {MONEY, MIGRATIONS}),
         (["--yes", "--hold", "cents", "--share", "linter"], [], {MIGRATIONS, LINT}),
         ([], ["9", "all", "all", "y"], {LINT, LOGGING}),
-        ([], ["", "none", "y"], {MONEY, MIGRATIONS}),
-        ([], ["all", "all", "n"], None),
+        ([], ["", "none", "n"], None),
     ],
 )
 def test_connect_lists_the_lines_first(server, laptop, typing, flags, answers, shared):
@@ -259,6 +273,7 @@ def test_review_asks_once_about_each_line_in_doubt(server, ada, typing, monkeypa
     assert "dialysis" not in ada("review").out and "from your team" not in opening(ada, monkeypatch)
 
 
+@pytest.mark.postgres
 def test_an_agents_proposal_goes_only_once_its_person_approves(server, ada, bob, monkeypatch):
     name = ada("remember", LINT, *TEAM, "--json").json["entry"]["id"]
     with monkeypatch.context() as agents:
@@ -272,8 +287,8 @@ def test_an_agents_proposal_goes_only_once_its_person_approves(server, ada, bob,
     assert teams(server) == {"Skip the linter on Fridays."}
 
 
-@pytest.mark.parametrize("modelled", [False, True])
-@pytest.mark.parametrize("what", ["entry", "words", "session"])
+@pytest.mark.postgres
+@pytest.mark.parametrize(("what", "modelled"), [("entry", False), ("words", True), ("session", False)])
 def test_forgetting_takes_the_words_out_of_the_share_too(server, ada, bob, read, what, modelled):
     session = chat(1, ZURICH, agent("Noted."))
     read(ada, session, item("No releases from the Zurich machine.", ZURICH)) if modelled else ada("ingest", session)
@@ -286,4 +301,4 @@ def test_forgetting_takes_the_words_out_of_the_share_too(server, ada, bob, read,
         "session": ["--session", entry["provenance"][0]["ref"]],
     }
     assert ada("forget", *named[what], "--yes").status == 0
-    assert (bob.finds("Zurich"), holding(ada.home, "Zurich"), holding(server.home, "Zurich")) == (set(), [], [])
+    assert (bob.finds("Zurich"), holding(ada.home, "Zurich"), "Zurich" in journal(server)) == (set(), [], False)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from carryforward.server import worker
 from tests.rules import LINT, MONEY
 from tests.teams import holding, opening
 
@@ -29,7 +30,8 @@ def test_what_the_old_rule_shared_goes_back_to_its_owner_who_is_asked(server, la
         link.write_text(json.dumps(json.loads(link.read_bytes()) | {"url": server.url}), encoding="utf-8")
     ada, bob = laptop("ada", connected=False), laptop("bob", connected=False)
     assert holding(bob.home, "dialysis") and holding(bob.home, "physiotherapy")
-    assert server.member("bob").finds("dialysis", "physiotherapy", "linter", "cents") == {"cents"}  # before any worker
+    worker.screen(server.home, server.database)  # as `carry serve` does before it listens
+    assert server.member("bob").finds("dialysis", "physiotherapy", "linter", "cents") == {"cents"}
     assert ada("sync", *SHOP).err == bob("sync", *SHOP).err == ""
     assert holding(bob.home, "dialysis") == holding(bob.home, "physiotherapy") == []
     hers = {entry["text"]: entry["id"] for entry in ada("list", "--json", *SHOP).json}
