@@ -264,6 +264,15 @@ def test_connect_lists_the_lines_first(server, laptop, typing, flags, answers, s
     assert len(texts(ada)) == 5
 
 
+@pytest.mark.postgres
+def test_a_line_is_moved_at_the_server_and_its_owners_laptop_follows(server, ada, bob):
+    ada("ingest", chat(1, ZURICH))
+    for scope, found in (("project", {"Zurich"}), ("private", set())):
+        server.member("ada")("scope", {"id": ada.entry("Zurich")["id"], "scope": scope})
+        ada("sync")
+        assert (bob.finds("Zurich"), ada.entry("Zurich")["scope"]) == (found, scope)
+
+
 def test_review_asks_once_about_each_line_in_doubt(server, ada, typing, monkeypatch):
     ada("ingest", chat(1, LINT, DIALYSIS))
     number = said(ada("review")).partition(f". {LINT}")[0].split()[-1]

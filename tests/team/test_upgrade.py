@@ -5,11 +5,15 @@ That version had given Bob all of Ada's lines but the one about food.
 
 import json
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from carryforward.opening import open_project
+from carryforward.project import identity
 from carryforward.server import worker
+from carryforward.store import projects
 from tests.rules import LINT, MONEY
 from tests.teams import holding, opening
 
@@ -32,12 +36,13 @@ def test_what_the_old_rule_shared_goes_back_to_its_owner_who_is_asked(server, la
     assert holding(bob.home, "dialysis") and holding(bob.home, "physiotherapy")
     worker.screen(server.home, server.database)  # as `carry serve` does before it listens
     assert server.member("bob").finds("dialysis", "physiotherapy", "linter", "cents") == {"cents"}
-    assert ada("sync", *SHOP).err == bob("sync", *SHOP).err == ""
+    with closing(open_project("shop", ada.home)) as space, space.database.writing() as connection:
+        projects.give_aliases(connection, space.project, [f"{identity.FOLDER}{Path.cwd()}"])  # a hook goes by folder
+    assert ada("sync").err == bob("sync", *SHOP).err == ""
     assert holding(bob.home, "dialysis") == holding(bob.home, "physiotherapy") == []
     hers = {entry["text"]: entry["id"] for entry in ada("list", "--json", *SHOP).json}
     assert len(hers) == 4
 
-    monkeypatch.setenv("CARRY_PROJECT", "shop")
     assert "3 entries from your team: run `carry review`" in opening(ada, monkeypatch)
     asked = ada("review", *SHOP).out
     assert ("dialysis" in asked, WRITTEN in asked, "vegetarian" in asked) == (True, True, False)
