@@ -5,12 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from carryforward.cli.output import say, warn
-from carryforward.entries.writes import Write
 from carryforward.errors import CarryError
 from carryforward.forget import erasure
 from carryforward.project.workspace import Workspace
-from carryforward.recall.reach import ONLY_READS
-from carryforward.store.access import Role
 from carryforward.team import exchange
 from carryforward.team import link as links
 from carryforward.team.exchange import SyncReport
@@ -28,21 +25,13 @@ def connected(space: Workspace) -> Iterator[Workspace]:
         if not any(report.error for report in reports[-1:]) and exchange.unsent(one):
             reports.append(exchange.exchange(one, _PATIENCE))
 
-    only_reads = (member := space.member()) is not None and member.role is Role.READ
-    written = _own_writes(space) if only_reads else 0
     yield replace(space, exchange=before_deriving)
-    if only_reads and _own_writes(space) > written:
-        warn(ONLY_READS)
     if reports:
         erasure.catch_up(space)
     if exchange.unsent(space) > queued and not any(report.error for report in reports):
         reports.append(exchange.sync(space, _PATIENCE))
     for report in reports:
         complain(report)
-
-
-def _own_writes(space: Workspace) -> int:
-    return sum(not write.by for write in space.journal(Write).of(Write))
 
 
 def sync(space: Workspace) -> None:

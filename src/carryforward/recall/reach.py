@@ -16,7 +16,7 @@ def of_a_change(space: Workspace, entry: Entry | None, *, is_a_file: bool = Fals
     if entry and entry.scope is Scope.USER:
         return "It is about you, so this goes for all your projects."
     if only_reads(space):
-        return "" if space.exchange else ONLY_READS  # a command says it at its end, whatever it wrote
+        return ONLY_READS
     if not space.has_a_team:
         return "It is private: it is never shared or exported." if entry and entry.scope is Scope.PRIVATE else ""
     if is_a_file or (entry and entry.sharing.is_for_the_team):
