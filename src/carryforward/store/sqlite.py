@@ -61,6 +61,7 @@ class SQLite:
 def _set_up(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves, so that DDL is transactional too
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")  # a line that a teammate takes back is not left in free pages
 
 
 def _begin(connection: Connection) -> None:
