@@ -25,10 +25,17 @@ def test_version(carry):
 def test_help_names_every_command_and_loads_no_heavy_library():
     done = subprocess.run([sys.executable, "-X", "importtime", *CARRY[1:]], capture_output=True, encoding="utf-8")
     assert done.returncode == 0
-    assert set(app.modules()) <= set(done.stdout.split())
+    assert set(app.modules()) <= set(done.stdout.replace(",", "").split())
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "carryforward.cli" in loaded
     assert not loaded & {"typer", "rich", "sqlalchemy", "pydantic", "tantivy", "mcp"}
+
+
+def test_help_leads_with_six_commands_and_is_short(carry):
+    shown = carry("--help").out
+    main = shown.partition("Main commands")[2].partition("Other commands")[0]
+    assert re.findall(r"^  (\w+)", main, re.MULTILINE) == ["init", "brief", "note", "remember", "ui", "doctor"]
+    assert len(shown.splitlines()) < 35
 
 
 @pytest.mark.parametrize("name", app.modules())

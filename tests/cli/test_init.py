@@ -1,13 +1,16 @@
 """`carry init` and `carry demo`."""
 
 import io
+import json
 import os
+import re
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from carryforward.cli import first_run
+from carryforward.cli.commands import demo
 from tests.repositories import repository, worked_in
 from tests.rules import LINT, LOGGING, MIGRATIONS, MONEY
 
@@ -90,12 +93,22 @@ def test_a_named_project_does_not_take_a_folder_that_is_in_use(carry, history):
     assert carry("init", "--project", "shop").status == 0
 
 
-def test_the_demo_carries_the_decisions_and_not_the_noise(carry):
-    brief, _, left_out = carry("demo").out.partition("Do not carry")
+def test_the_demo_carries_the_decisions_and_not_the_noise_and_stops_a_call(carry):
+    preface, brief, left_out, _, stop = re.split("opens with this:|given them:|says:|is stopped:", carry("demo").out)
+    assert "answer was recorded" in preface
     assert "advisory locks" in brief
-    assert "Never edit a migration" in brief
+    assert "Never edit a merged migration" in brief
     assert "result_flag" not in brief
     assert "result_flag" in left_out
+    assert "Not run: the person has put a guard on `make reset-db`." in stop
+
+
+def test_all_of_the_demos_recorded_answer_passes_the_checks(carry):
+    recorded, shown = json.loads(demo.ANSWER.read_text(encoding="utf-8")), carry("demo", "--json").json
+    assert shown["recorded"] is True
+    assert {item["text"] for item in shown["items"]} == {item["text"] for item in recorded["items"]}
+    assert {item["authority"] for item in shown["items"]} == {"person"}
+    assert recorded["sessions"][-1]["next"] in shown["handover"]
 
 
 def test_the_demo_touches_nothing(carry, tmp_path, monkeypatch):

@@ -9,17 +9,23 @@ from pathlib import Path
 
 from carryforward.cli import commands, output
 
-HELP = "Memory for coding agents: what the next session should walk in with. Start with `carry init`."
-# How the commands are grouped. One that is not listed here comes last.
+HELP = (
+    "Memory for coding agents: what the next session should walk in with. Start with `carry init`, or try `carry demo`."
+)
+# Most people need only these, so they come first and alone have their summaries.
+MAIN = ("init", "brief", "note", "remember", "ui", "doctor")
+# How the others are grouped. One that is not listed here comes last.
 PANELS = {
-    "Start": ("init", "demo", "install", "uninstall", "doctor", "pause", "resume", "projects"),
-    "Take in": ("ingest", "remember", "import", "rebuild"),
-    "Read": ("brief", "cue", "note", "search", "list", "show", "why", "history", "export", "path"),
-    "Care": ("ui", "edit", "guard", "review", "tend", "archive", "restore", "forget", "metrics", "train"),
-    "Keep and share": ("backup", "migrate", "connect", "sync", "serve", "worker", "tokens"),
+    "Set up": ("demo", "install", "uninstall", "projects"),
+    "Look up": ("search", "why", "show", "list", "history", "cue", "path"),
+    "Steer": ("edit", "guard", "review", "archive", "restore", "tend"),
+    "Privacy": ("forget", "pause", "resume"),
+    "Data": ("ingest", "import", "export", "backup", "migrate", "rebuild"),
+    "Measure": ("metrics", "train"),
+    "Teams": ("connect", "sync", "serve", "worker", "tokens"),
     "For agents": ("hook", "mcp"),
 }
-OPTIONS = {"--version": "Print the version.", "-h, --help": "Show this. After a command, show that command's help."}
+OPTIONS = {"--version": "Print the version.", "-h, --help": "Show this. After a command, say what that one does."}
 _COMPLETING = "_CARRY_COMPLETE"  # set by the shell, which runs us without arguments
 _COLUMN, _NARROWEST, _WIDEST = 14, 40, 120
 
@@ -27,7 +33,7 @@ _COLUMN, _NARROWEST, _WIDEST = 14, 40, 120
 def modules() -> dict[str, str]:
     """Each command's module, by the command's name, in the order of the help."""
     found = {name: f"{commands.__name__}.{path.stem}" for name, path in _files().items()}
-    listed = [name for names in PANELS.values() for name in names if name in found]
+    listed = [name for names in (MAIN, *PANELS.values()) for name in names if name in found]
     return {name: found[name] for name in [*listed, *found]}
 
 
@@ -41,11 +47,12 @@ def show() -> int:
     width = min(max(shutil.get_terminal_size().columns - 1, _NARROWEST), _WIDEST)
     output.say(("Usage:", "bold"), " carry COMMAND [ARGS]...\n")
     output.say(textwrap.fill(HELP, width))
-    left = {name: summary(path) for name, path in _files().items()}
-    groups = {title: {name: left.pop(name) for name in names if name in left} for title, names in PANELS.items()}
-    for title, rows in (groups | {"More": left, "Options": OPTIONS}).items():
-        if rows:
-            output.say((f"\n{title}", "bold"))
+    files = _files()
+    main = {name: summary(files.pop(name)) for name in MAIN}
+    groups = {title: [name for name in names if files.pop(name, None)] for title, names in PANELS.items()}
+    others = {title: ", ".join(names) for title, names in (groups | {"More": [*files]}).items() if names}
+    for title, rows in {"Main commands": main, "Other commands": others, "Options": OPTIONS}.items():
+        output.say((f"\n{title}", "bold"))
         for name, words in rows.items():
             lines = textwrap.wrap(words, width - _COLUMN, break_on_hyphens=False)
             output.say((f"  {name}".ljust(_COLUMN), "cyan"), f"\n{' ' * _COLUMN}".join(lines))
