@@ -8,6 +8,7 @@ import pytest
 import carryforward
 from carryforward.cli import app
 from carryforward.kinds import Authority, Kind, Status, Tier
+from carryforward.text import one_line
 from carryforward.transcripts.formats import neutral
 
 ROOT = Path(__file__).parent.parent
@@ -18,8 +19,8 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
-def example(name, language):
-    [code] = [code for marked, code in FENCED.findall(page(name)) if marked == language]
+def example(name, language, having=""):
+    [code] = [code for marked, code in FENCED.findall(page(name)) if marked == language and having in code]
     return code
 
 
@@ -33,8 +34,23 @@ def anchors(path):
 
 
 def test_the_api_example_runs():
-    exec(example("api.md", "python"), names := {})
+    exec(example("api.md", "python", "memory.ingest"), names := {})
     assert names["entry"].text == "Always use pnpm, because the lockfile is shared."
+
+
+def test_the_training_example_runs():
+    exec(example("api.md", "python", "memory.feedback"), names := {})
+    assert names["note"].task == "Deploy the billing service"
+
+
+def test_the_readmes_opening_is_what_the_demo_prints(carry):
+    [opening] = [code for marked, code in FENCED.findall(page("../README.md")) if marked == "text"]
+    assert one_line(opening) == one_line(carry("demo", "--json").json["text"])
+    assert one_line(opening) in one_line(carry("demo").out)
+
+
+def test_the_readme_lists_every_page():
+    assert [path.name for path in ROOT.glob("docs/*.md") if f"(docs/{path.name})" not in page("../README.md")] == []
 
 
 def test_every_public_name_is_documented():
@@ -43,7 +59,7 @@ def test_every_public_name_is_documented():
 
 
 def test_every_word_of_an_entrys_vocabularies_is_explained():
-    assert [word for word in [*Kind, *Authority, *Status, *Tier] if f"`{word}`" not in page("concepts.md")] == []
+    assert [word for word in [*Kind, *Authority, *Status, *Tier] if f"`{word}`" not in page("entries.md")] == []
 
 
 def test_the_neutral_example_is_read_as_described():
@@ -54,11 +70,13 @@ def test_the_neutral_example_is_read_as_described():
 
 
 def test_the_table_of_commands_lists_them_all():
-    table = page("commands.md").partition("\n## ")[0]
+    table = page("reference.md").partition("--help")[0]
     assert [name for name in app.modules() if not re.search(rf"`carry {name}\b", table)] == []
 
 
-@pytest.mark.parametrize("path", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))], ids=lambda path: path.name
+)
 def test_links_lead_somewhere(path):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(path)):
         target = path.parent / name if name else path

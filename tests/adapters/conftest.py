@@ -52,7 +52,7 @@ def example(request):
     """Runs the manual's example for an adapter, and gives its `answer`."""
 
     def run(adapter):
-        page = (request.config.rootpath / "docs/adapters.md").read_text(encoding="utf-8")
+        page = (request.config.rootpath / "docs/api.md").read_text(encoding="utf-8")
         [code] = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if f"adapters.{adapter}" in code]
         exec(code, names := {})
         return names["answer"]

@@ -1,4 +1,4 @@
-"""The example in docs/readers.md, installed as another package would be."""
+"""The example in docs/formats.md, installed as another package would be."""
 
 import re
 import sys
@@ -12,7 +12,7 @@ from tests.rules import LINT
 
 @pytest.fixture
 def installed(tmp_path, monkeypatch, request):
-    page = (request.config.rootpath / "docs" / "readers.md").read_text(encoding="utf-8")
+    page = (request.config.rootpath / "docs" / "formats.md").read_text(encoding="utf-8")
     examples = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
     group, name, module = re.match(r'\[project\.entry-points\."(.+)"\]\n(\w+) = "(\w+)"', examples["toml"]).groups()
     info = tmp_path / "site" / f"{module}-1.0.dist-info"
