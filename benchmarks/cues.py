@@ -19,7 +19,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from carryforward import Memory
-from carryforward.hook import events
+from carryforward.hook import dialects, events
 from training.corpus import load_scorer
 
 PROMPTS = {
@@ -36,9 +36,9 @@ def answered(home: str, prompts: list[str], kind: str) -> list[str]:
     """Each prompt opens a session of its own, so that none is spared because an earlier one took its entry."""
     found = []
     for number, prompt in enumerate(prompts):
-        if not events.respond("claude", payload(events.START, f"{kind}{number}"), home):
+        if not events.respond("claude", payload(dialects.START, f"{kind}{number}"), home):
             sys.exit("The session got no brief, so its silence would mean nothing.")
-        if events.respond("claude", payload(events.PROMPTS[0], f"{kind}{number}", prompt), home):
+        if events.respond("claude", payload(dialects.PROMPT, f"{kind}{number}", prompt), home):
             found.append(prompt)
     return found
 
@@ -46,7 +46,7 @@ def answered(home: str, prompts: list[str], kind: str) -> list[str]:
 def note_seconds(home: str, task: str) -> float | None:
     """None where the hook gave no note."""
     env = os.environ | {"CARRY_HOME": home, "CARRY_HOOKS_NOTE": "whole"}
-    given, began = json.dumps(payload(events.PROMPTS[0], "noted", task)).encode(), time.perf_counter()
+    given, began = json.dumps(payload(dialects.PROMPT, "noted", task)).encode(), time.perf_counter()
     command = [sys.executable, "-m", "carryforward", "hook", "claude"]
     done = subprocess.run(command, input=given, env=env, capture_output=True, check=True)
     return time.perf_counter() - began if b"added a note" in done.stdout else None

@@ -26,7 +26,7 @@ from carryforward.background import worker
 from carryforward.cli.commands.demo import EXAMPLE
 from carryforward.decoding import decode
 from carryforward.entries import schemas
-from carryforward.hook import events
+from carryforward.hook import dialects, events
 from carryforward.hook.jobs import Queue
 from carryforward.transcripts import reading
 from carryforward.transcripts.formats import instructions
@@ -132,7 +132,8 @@ class Fuzzer:
     def hook(self, cases: int) -> None:
         """The hook hides its own faults from the session, so this calls what is behind that, and then the worker."""
         self._example("hook").close()
-        home, names = self.scratch / "hook", (events.START, events.SUBAGENT, *events.PROMPTS, *events.TURN_ENDS)
+        home = self.scratch / "hook"
+        names = (dialects.START, dialects.SUBAGENT, dialects.PROMPT, dialects.STOP, dialects.END, dialects.BEFORE_TOOL)
         common = {"session_id": "s", "cwd": str(Path.cwd()), "source": "resume", "prompt": "Cache the availability."}
         common["transcript_path"] = str(min(EXAMPLE.iterdir()))
         with patch.object(Queue, "_detach"), patch.object(Queue, "wait"), redirect_stderr(StringIO()):

@@ -63,4 +63,4 @@ class MetricsSettings(Struct, forbid_unknown_fields=True):
     control: Annotated[float, Meta(ge=0, le=0.5)] = 0.0  # the share of sessions that are given nothing
     input_price: Price | None = None  # of a million tokens
     output_price: Price | None = None
-    window: Annotated[int, Meta(ge=1)] = 200_000  # tokens
+    window: Annotated[int, Meta(ge=1)] = 200_000  # unused, but a stored config.toml may have it
