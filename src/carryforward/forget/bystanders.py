@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection
 
 from carryforward.distill.rules.extractor import Extractor
+from carryforward.entries.digest import Digest
 from carryforward.errors import CarryError
 from carryforward.store import journal
 from carryforward.store.rows import Project, Transcript
@@ -18,20 +19,24 @@ from carryforward.transcripts.reading import reopen
 _ID = re.compile(r'(?<=")[0-9a-f]+(?=")')
 
 
-def fates(extractor: Extractor, transcript: Transcript, text: str, clean: str | None) -> dict[str, str]:
-    """By each statement's id, the id that it has afterwards, or nothing if it goes."""
-
-    def ids(version: str) -> dict[tuple[str, str], str]:
-        statements = extractor.digest(transcript, reopen(transcript, version)).statements
-        return {
-            (one.span.ref, one.claim.value if one.claim and one.claim.key else one.text): one.id for one in statements
-        }
-
+def fates(extractor: Extractor, transcript: Transcript, text: str, clean: str) -> dict[str, str]:
     try:
-        before, after = ids(text), ids(clean) if clean else {}
-    except CarryError:  # its reader is gone, which must not stop the erasure
+        return compared(*(extractor.digest(transcript, reopen(transcript, one)) for one in (text, clean)))
+    except CarryError:  # its reader is gone
         return {}
-    return {old: after.get(words, "") for words, old in before.items()}
+
+
+def compared(before: Digest, after: Digest | None) -> dict[str, str]:
+    """By each statement's id, the id that it has afterwards, or nothing if it goes."""
+    new = _ids(after) if after else {}
+    return {old: new.get(words, "") for words, old in _ids(before).items()}
+
+
+def _ids(digest: Digest) -> dict[tuple[str, str], str]:
+    return {
+        (one.span.ref, one.claim.value if one.claim and one.claim.key else one.text): one.id
+        for one in digest.statements
+    }
 
 
 def follow(connection: Connection, project: Project, renamed: Mapping[str, str]) -> None:

@@ -25,6 +25,7 @@ from carryforward.entries.steps import Amend, Step
 from carryforward.entries.writes import Write
 from carryforward.errors import CarryError
 from carryforward.forget import bystanders
+from carryforward.forget.trials import Trials
 from carryforward.hook import disk
 from carryforward.privacy import tombstones
 from carryforward.privacy.scrubbing import Scrubber
@@ -36,14 +37,14 @@ from carryforward.store.files import file_lock, write_whole
 from carryforward.store.records import Change, Journal
 from carryforward.store.rows import Project
 from carryforward.text import MARK
-from carryforward.transcripts import cleaning
 from carryforward.tree import mirroring
 
 # In the home, these are dealt with in other ways, or hold nothing that was said.
 _NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE, disk.CONNECTIONS)
 
 
-def catch_up(space: Workspace) -> None:
+def catch_up(space: Workspace, planned: tuple[Tombstone, Trials] | None = None) -> None:
+    """`planned` is a tombstone that has just been tried out, so that little has to be read again."""
     # A laptop must not fetch the team's entries halfway: they still hold the words.
     space = space.whole().alone()
     if space.database.shared:
@@ -52,7 +53,10 @@ def catch_up(space: Workspace) -> None:
         return
     with space.database.lock("erasure"):
         for stone, reached in _due(space):
-            _carry_out(space, stone, reached)
+            if planned and planned[0].id == stone.id:
+                _carry_out(space, *planned, reached)
+            else:
+                _carry_out(space, stone, Trials(Extractor(space.home)), reached)
 
 
 def follow(home: Path, store: database.Database, opened: Callable[[Project], Workspace]) -> None:
@@ -91,9 +95,8 @@ def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
     return [(stone, reached) for stone, reached in due if reached]
 
 
-def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> None:
+def _carry_out(space: Workspace, stone: Tombstone, trials: Trials, reached: list[Project]) -> None:
     spaces = [space.on(project) for project in reached]
-    extractor = Extractor(space.home)
     with ExitStack() as locks:
         for one in sorted(spaces, key=lambda one: one.project.id):
             locks.enter_context(one.lock())
@@ -101,7 +104,7 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
         with space.database.writing() as connection:
             in_use = projects.sizes(connection)
             for project in reached:
-                _erase_rows(connection, project, stone, extractor)
+                _erase_rows(connection, project, stone, trials)
         _erase_files(space.home, spaces, stone)
     for one in spaces:
         if one.project.id in in_use:
@@ -111,22 +114,23 @@ def _carry_out(space: Workspace, stone: Tombstone, reached: list[Project]) -> No
         journal.append(connection, reached[0], stone)
 
 
-def _erase_rows(connection: Connection, project: Project, stone: Tombstone, extractor: Extractor) -> None:
+def _erase_rows(connection: Connection, project: Project, stone: Tombstone, trials: Trials) -> None:
     removed, touched = [], set()
     renamed: dict[str, str] = {}
     lasting = Scrubber([stone])
     for transcript in archive.every(connection, project):
-        text = archive.text_of(connection, transcript)
-        if (clean := cleaning.archived(transcript, text, stone)) is None:
-            archive.remove(connection, project, transcript)
-            removed += [transcript.name, transcript.session_id]
-            continue
-        if clean != text:
-            archive.write(connection, project, transcript, clean.encode())
+        if trial := trials.of(connection, transcript, stone):
+            if trial.chunks is None:
+                archive.remove(connection, project, transcript)
+                removed += [transcript.name, transcript.session_id]
+                continue
+            archive.overwrite(connection, project, transcript, trial.chunks)
+            digests.drop(connection, transcript)
+            if trial.digest:
+                digests.add(connection, transcript, trials.extractor.version, trial.digest)
             touched.add(transcript.name)
-            fates = bystanders.fates(extractor, transcript, text, clean)
-            renamed |= {old: new for old, new in fates.items() if new and new != old}
-        if archive.amend(connection, project, transcript, source=lasting.scrub(transcript.source)) or clean != text:
+            renamed |= {old: new for old, new in trial.fates.items() if new and new != old}
+        if archive.amend(connection, project, transcript, source=lasting.scrub(transcript.source)):
             digests.drop(connection, transcript)
     sources.remove(connection, lasting.finds)
     bystanders.follow(connection, project, renamed)
@@ -197,7 +201,7 @@ def _erase_former_store(home: Path, stone: Tombstone) -> None:
     with closing(database.Database(home, "")) as former:
         with former.writing() as connection:
             for project in reach(connection, stone):
-                _erase_rows(connection, project, stone, Extractor(home))
+                _erase_rows(connection, project, stone, Trials(Extractor(home)))
         former.wipe_free_space()
 
 

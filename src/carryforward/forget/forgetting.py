@@ -1,24 +1,26 @@
 """Works out what forgetting something would erase, so that the person sees it first, and then erases it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from carryforward.claims.claim import Scope
+from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.entry import PERSON, Entry, Ref, without_lines
 from carryforward.entries.requests import Declined, Request, is_unmistakable
 from carryforward.entries.steps import Retire
 from carryforward.errors import CarryError
 from carryforward.forget import erasure, requests, survey
 from carryforward.forget.survey import Plan
+from carryforward.forget.trials import Trials, unpacked
 from carryforward.privacy import tombstones
 from carryforward.privacy.scrubbing import Scrubber, hidden, tombstone
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import lookup, permissions, withheld, write_log
 from carryforward.project.withheld import with_the_withheld
 from carryforward.project.workspace import Workspace
-from carryforward.store import archive, projects
+from carryforward.store import archive, packing, projects
 from carryforward.text import sentences, squash, tokens
 from carryforward.transcripts import cleaning
 from carryforward.transcripts.reading import reopen
@@ -66,11 +68,11 @@ def of_session(space: Workspace, name: str) -> Plan:
     if not ids:
         raise CarryError(f"Project {space.project.name} has no session {name}. Give a ref such as `carry show` prints.")
     ids |= {one.session_id for one in known if one.session_id.endswith(tuple(f"-{own}" for own in ids))}
-    doomed = [survey.opened(space, one).session for one in known if cleaning.known_as(one) in ids]
+    doomed = [survey.opened(space, one) for one in known if cleaning.known_as(one) in ids]
     events = {event.id for session in doomed for event in session.events if cleaning.is_told_apart(event)}
     # What it has copied from its parent was said there.
     parents = {parent for session in doomed for parent in session.parents} - ids
-    for parent in (survey.opened(space, one).session for one in known if one.session_id in parents):
+    for parent in (survey.opened(space, one) for one in known if one.session_id in parents):
         events -= {event.id for event in parent.events}
     has_moved = any(session.id in elsewhere for session in doomed)
     stone = tombstone("" if has_moved else space.project.name, space.now())
@@ -80,7 +82,11 @@ def of_session(space: Workspace, name: str) -> Plan:
         events=tuple(hidden(stone, one) for one in sorted(events)),
     )
     reached = [space, *map(space.on, others if has_moved else ())]
-    return survey.carried_out(Plan(tombstone=stone), {one: with_the_withheld(one) for one in reached}, set())
+    return survey.carried_out(
+        Plan(tombstone=stone, trials=Trials(Extractor(space.home))),
+        {one: with_the_withheld(one) for one in reached},
+        set(),
+    )
 
 
 def erase(space: Workspace, plan: Plan) -> None:
@@ -93,7 +99,7 @@ def erase(space: Workspace, plan: Plan) -> None:
         adopt(space.whole(), permissions.signed(replace(plan.tombstone, project=space.project.name), caller))
         return
     tombstones.save(space.home, plan.tombstone)
-    erasure.catch_up(space)
+    erasure.catch_up(space, (plan.tombstone, plan.trials))
 
 
 def adopt(space: Workspace, stone: Tombstone) -> None:
@@ -101,11 +107,12 @@ def adopt(space: Workspace, stone: Tombstone) -> None:
     with space.database.reading() as connection:
         if any(known.id == stone.id for known in tombstones.of(connection, space.project)):
             return
-    stone = _with_places(stone, [space])  # its maker could not see their teammates' sessions
+    trials = Trials(Extractor(space.home))
+    stone = _with_places(stone, [space], trials)  # its maker could not see their teammates' sessions
     # Only for its refusal of words whose erasure would break a transcript or the journal.
-    survey.carried_out(Plan(tombstone=stone), {space: []}, set())
+    survey.carried_out(Plan(tombstone=stone, trials=trials), {space: []}, set())
     tombstones.save(space.home, stone)
-    erasure.catch_up(space)
+    erasure.catch_up(space, (stone, trials))
 
 
 def decline(space: Workspace, request: Request) -> None:
@@ -143,8 +150,9 @@ def _plan(
     inside = Scrubber([tombstone("", now, local=local)], local=True).finds
     shared = {squash(text) for entry in doomed for text in requests.wordings(entry)}
     spared = [text for one in others for text in requests.wordings(one) if inside(text) and squash(text) not in shared]
-    stone = _with_places(tombstone(project, now, lasting, local=local, spared=spared), reached)
-    plan = Plan(tombstone=stone, phrases=lasting, sentences=local, values=list(values))
+    trials = Trials(Extractor(space.home))
+    stone = _with_places(tombstone(project, now, lasting, local=local, spared=spared), reached, trials)
+    plan = Plan(tombstone=stone, trials=trials, phrases=lasting, sentences=local, values=list(values))
     return survey.carried_out(plan, entries, going)
 
 
@@ -154,10 +162,11 @@ def _mentions(value: str, reached: list[Workspace], doomed: list[Entry], others:
     is_plain = any(in_lower_case.search(entry.text.lower()) for entry in others)
     stated_in = {without_lines(span.ref) for entry in doomed for span in entry.provenance}
     found: list[str] = []
-    for _, transcript, text in survey.texts(reached):
-        is_plain = is_plain or (" " not in value and bool(in_lower_case.search(text)))
+    for transcript, chunks in survey.stored(reached):
+        is_plain = is_plain or (" " not in value and any(map(in_lower_case.search, _having(chunks, value.lower()))))
         if str(Ref(transcript.name)) in stated_in:
-            spoken = (one.text for event in reopen(transcript, text).events for one in sentences.split(event.text))
+            events = reopen(transcript, unpacked(chunks)).events
+            spoken = (one.text for event in events for one in sentences.split(event.text))
             found += [
                 part
                 for one in filter(as_said.search, spoken)
@@ -167,16 +176,29 @@ def _mentions(value: str, reached: list[Workspace], doomed: list[Entry], others:
     return [one for one in found if squash(one) not in {*taken, squash(value)}] if is_plain else [value]
 
 
-def _with_places(stone: Tombstone, reached: list[Workspace]) -> Tombstone:
+def _having(chunks: packing.Chunks, part: str) -> Iterator[str]:
+    texts = (packing.unpack([chunk]) for chunk in chunks.values())
+    return (data.decode() for data in texts if part.encode() in data)
+
+
+def _with_places(stone: Tombstone, reached: list[Workspace], trials: Trials) -> Tombstone:
     """With the sessions and turns that hold its local phrases."""
     found = Scrubber([replace(stone, traces=())], local=True).finds
     within, events = dict(stone.within), list(stone.events)
-    for _, transcript, text in survey.texts(reached) if stone.local else ():
-        if found(text):
-            name = hidden(stone, transcript.session_id)
-            within[name] = max(within.get(name, 0), text.rstrip("\n").count("\n") + 1)
-            holding = (
-                one for one in reopen(transcript, text).events if cleaning.is_told_apart(one) and found(one.words)
-            )
-            events += [hidden(stone, event.id) for event in holding]
+    for space in reached if stone.local else ():
+        with space.database.reading() as connection:
+            for transcript, data in trials.holders(connection, space.project, stone):
+                if not stone.traces or found(data):
+                    name = hidden(stone, transcript.session_id)
+                    within[name] = max(within.get(name, 0), _last_line(data))
+                    told_apart = filter(cleaning.is_told_apart, reopen(transcript, data).events)
+                    events += [hidden(stone, event.id) for event in told_apart if found(event.words)]
     return replace(stone, within=within, events=tuple(dict.fromkeys(events)))
+
+
+def _last_line(data: bytes) -> int:
+    """That is not empty."""
+    end = len(data)
+    while data[end - 1 : end] == b"\n":
+        end -= 1
+    return data.count(b"\n", 0, end) + 1

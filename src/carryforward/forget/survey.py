@@ -10,27 +10,28 @@ from carryforward import agents, repository
 from carryforward.agents.places import text_in
 from carryforward.distill.memories.watching import current
 from carryforward.distill.model.answered import Reading, text_of
-from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.entry import Entry, Ref, without_lines
 from carryforward.errors import CarryError
-from carryforward.forget import bystanders, erasure
+from carryforward.forget import erasure
+from carryforward.forget.trials import Trials, unpacked
 from carryforward.journal_types import change_types
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import identity, withheld
 from carryforward.project.workspace import Workspace
 from carryforward.recall.notes import curators
-from carryforward.store import archive
+from carryforward.records.session import Session
+from carryforward.store import archive, packing
 from carryforward.store.records import Change, MemoryFile
 from carryforward.store.rows import Transcript
-from carryforward.transcripts import cleaning
-from carryforward.transcripts.reading import Document, is_intact
+from carryforward.transcripts.reading import reopen
 
 _TOO_COMMON = "Those words are also part of how {} is stored, and erasing them would break it. Give a longer phrase."
 
 
 class Plan(Struct, kw_only=True):
     tombstone: Tombstone
+    trials: Trials
     phrases: list[str] = []  # they stay out for good
     sentences: list[str] = []  # they go from what holds them now
     values: list[str] = []  # personal ones that were asked for, which may also be plain words
@@ -47,19 +48,19 @@ class Plan(Struct, kw_only=True):
         return not (self.entries or self.sessions or self.transcripts or self.records)
 
     def shown(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__struct_fields__ if name != "tombstone"}
+        return {name: getattr(self, name) for name in self.__struct_fields__ if name not in ("tombstone", "trials")}
 
 
-def texts(spaces: Iterable[Workspace]) -> Iterator[tuple[Workspace, Transcript, str]]:
+def stored(spaces: Iterable[Workspace]) -> Iterator[tuple[Transcript, packing.Chunks]]:
     for space in spaces:
         with space.database.reading() as connection:
             for transcript in archive.every(connection, space.project):
-                yield space, transcript, archive.text_of(connection, transcript)
+                yield transcript, archive.chunks_of(connection, transcript)
 
 
-def opened(space: Workspace, transcript: Transcript) -> Document:
+def opened(space: Workspace, transcript: Transcript) -> Session:
     with space.database.reading() as connection:
-        return Document.of(transcript, archive.text_of(connection, transcript).encode())
+        return reopen(transcript, unpacked(archive.chunks_of(connection, transcript)))
 
 
 def carried_out(plan: Plan, entries: Mapping[Workspace, list[Entry]], going: set[str]) -> Plan:
@@ -101,17 +102,19 @@ def carried_out(plan: Plan, entries: Mapping[Workspace, list[Entry]], going: set
 
 def _in_transcripts(plan: Plan, space: Workspace, sessions: set[str]) -> set[str]:
     """The ids of the statements that would go."""
-    stone, extractor, lost = plan.tombstone, Extractor(space.home), set[str]()
-    for _, transcript, text in texts([space]):
-        ref, clean = str(Ref(transcript.name)), cleaning.archived(transcript, text, stone)
-        if clean == text and not Scrubber([stone]).finds(transcript.source):
-            continue
-        if clean is not None and not stone.sessions and not is_intact(transcript, text, clean):
-            raise CarryError(_TOO_COMMON.format(ref))
-        (plan.sessions if clean is None else plan.transcripts).append(ref)
-        plan.out_of_reach.append(transcript.source)
-        sessions.update([transcript.session_id] if clean is None else [])
-        lost |= {old for old, new in bystanders.fates(extractor, transcript, text, clean).items() if not new}
+    stone, lasting, lost = plan.tombstone, Scrubber([plan.tombstone]), set[str]()
+    with space.database.reading() as connection:
+        for transcript in archive.every(connection, space.project):
+            ref, trial = str(Ref(transcript.name)), plan.trials.of(connection, transcript, stone)
+            if not trial and not lasting.finds(transcript.source):
+                continue
+            if trial and not trial.is_intact and not stone.sessions:
+                raise CarryError(_TOO_COMMON.format(ref))
+            goes = trial is not None and trial.chunks is None
+            (plan.sessions if goes else plan.transcripts).append(ref)
+            plan.out_of_reach.append(transcript.source)
+            sessions.update([transcript.session_id] if goes else [])
+            lost.update(old for old, new in (trial.fates if trial else {}).items() if not new)
     return lost
 
 

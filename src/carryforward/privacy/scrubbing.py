@@ -3,17 +3,17 @@
 A phrase is its words, in the normal form of `spelling`, whatever stands between them.
 """
 
+import os
 import re
-import secrets
 import unicodedata
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import pairwise
-from typing import Any
+from typing import Any, AnyStr
 
 from carryforward.privacy import spelling
+from carryforward.privacy.sieve import Sieve, encoded, hint, merged, reach, text_of
 from carryforward.privacy.spelling import Word
 from carryforward.privacy.tombstone import Tombstone, Trace
 from carryforward.text import MARK, fingerprint
@@ -21,8 +21,7 @@ from carryforward.text import MARK, fingerprint
 # What stands between two words is kept where it may be part of the file's structure.
 _STRUCTURE = re.compile(r'["\\\n]')
 _JSON_NUMBER = re.compile(r'(?:": ?|[\[,])-?\d[\d.]{0,40}[,\]}]')
-_LONGEST_WORD, _USUAL_WORD = 150, 40  # characters, with escapes and with what stands before the next
-_HINT_MASK = 0xFFF
+_OPENING = 5000  # bytes, which tell whether a text is JSON
 # In an address or a file's name, a name loses its accents or its spaces. Shorter words do so by chance: "no table".
 _FEWEST_RUN_TOGETHER, _MOST_WORDS_RUN_TOGETHER = 10, 3
 # A journal record's own fields, which hold no words of anybody's.
@@ -32,7 +31,7 @@ _NOT_WORDS = ("time", "author", "by", "step", "kind", "tier", "door")
 def tombstone(
     project: str, now: datetime, phrases: Iterable[str] = (), *, local: Iterable[str] = (), spared: Iterable[str] = ()
 ) -> Tombstone:
-    salt = secrets.token_hex(16)
+    salt = os.urandom(16).hex()
     forms = [form for phrase in phrases for form in _forms(spelling.phrase_words(phrase))]
     return Tombstone(
         time=now,
@@ -59,25 +58,31 @@ class Scrubber:
             for stone in tombstones
             if local and stone.local
         ]
+        traces = [trace for stone in tombstones for trace in (*stone.traces, *(stone.local if local else ()))]
+        # A local phrase stays where a spared one is around it.
+        spared = [2 * reach(trace.words) for stone in tombstones if local for trace in stone.spared]
+        self._sieve = Sieve(traces, max(spared, default=0))
 
-    def finds(self, text: str) -> bool:
-        return next(self._matches(text), None) is not None
+    def finds(self, text: str | bytes) -> bool:
+        data = encoded(text) if isinstance(text, str) else text
+        return any(any(self._matches(part, in_json)) for _, _, part, in_json in self._parts(data))
 
     def bars(self, session_id: str) -> bool:
         return any(hidden(stone, session_id) in stone.sessions for stone in self._tombstones)
 
-    def scrub(self, text: str) -> str:
-        pieces: list[str] = []
-        done = 0
-        runs = {run for words in self._matches(text) for run in _runs(text, words)}
-        for start, end in sorted(runs, key=lambda run: (run[0], -run[1])):
-            if start >= done:
-                bare_number = text[start:end].isdigit() and any(
-                    _JSON_NUMBER.match(text, at) for at in range(max(0, start - 4), start)
-                )
-                pieces += text[done:start], "0" if bare_number else self._mark
-            done = max(done, end)
-        return "".join([*pieces, text[done:]]) if pieces else text
+    def scrub(self, text: AnyStr) -> AnyStr:
+        """Bytes are UTF-8. A text without the words is given back itself."""
+        data = encoded(text) if isinstance(text, str) else text
+        pieces: list[bytes | memoryview] = []
+        done, view = 0, memoryview(data)
+        for start, end, part, in_json in self._parts(data):
+            if (clean := self._scrubbed(part, in_json)) != part:
+                pieces += view[done:start], encoded(clean)
+                done = end
+        if not pieces:
+            return text
+        whole = b"".join([*pieces, view[done:]])
+        return text_of(whole) if isinstance(text, str) else whole
 
     def scrub_data(self, value: Any) -> Any:
         """Decoded JSON of any shape. A key is scrubbed unless it is a field's name."""
@@ -92,11 +97,30 @@ class Scrubber:
             }
         return [self.scrub_data(item) for item in value] if isinstance(value, list | tuple) else value
 
-    def _matches(self, text: str) -> Iterator[list[Word]]:
-        yield from self._lasting.matches(text)
+    def _parts(self, data: bytes) -> Iterator[tuple[int, int, str, bool]]:
+        """Those that are worth reading, each with its place and whether it is a part of JSON."""
+        if stretches := self._sieve.stretches(data):
+            in_json = spelling.is_json(data[:_OPENING].decode("utf-8", "ignore"))
+            yield from ((start, end, text_of(data[start:end]), in_json) for start, end in stretches)
+
+    def _scrubbed(self, text: str, in_json: bool) -> str:
+        pieces: list[str] = []
+        done = 0
+        runs = {run for words in self._matches(text, in_json) for run in _runs(text, words)}
+        for start, end in sorted(runs, key=lambda run: (run[0], -run[1])):
+            if start >= done:
+                bare_number = text[start:end].isdigit() and any(
+                    _JSON_NUMBER.match(text, at) for at in range(max(0, start - 4), start)
+                )
+                pieces += text[done:start], "0" if bare_number else self._mark
+            done = max(done, end)
+        return "".join([*pieces, text[done:]]) if pieces else text
+
+    def _matches(self, text: str, in_json: bool) -> Iterator[list[Word]]:
+        yield from self._lasting.matches(text, in_json)
         for local, spared in self._local:
-            found = list(local.matches(text))
-            kept = [(words[0][0], words[-1][1]) for words in spared.matches(text)] if found else []
+            found = list(local.matches(text, in_json))
+            kept = [(words[0][0], words[-1][1]) for words in spared.matches(text, in_json)] if found else []
             for words in found:
                 if not any(start <= words[0][0] and words[-1][1] <= end for start, end in kept):
                     yield words
@@ -108,48 +132,32 @@ class _Finder:
         for salt, trace in traces:
             self._by_hint[trace.hint].append((salt, trace))
 
-    def matches(self, text: str) -> Iterator[list[Word]]:
+    def matches(self, text: str, in_json: bool) -> Iterator[list[Word]]:
         """Most of a text has no phrase's longest word. Only around those is it read in every way."""
-        in_json = spelling.is_json(text)
-        for start, end in _merged(self._surroundings(text)) if self._by_hint else ():
+        for start, end in merged(self._surroundings(text)) if self._by_hint else ():
             for reading in spelling.readings(text[start:end], in_json=in_json):
                 for words in self._in_reading(reading):
                     yield [(start + first, start + last) for first, last in words]
 
     def _surroundings(self, text: str) -> Iterator[Word]:
-        for word, written in spelling.written_forms(text, lambda word: _hint(word) in self._by_hint):
-            traces = [trace for _, trace in self._by_hint[_hint(word)]]
+        for word, written in spelling.written_forms(text, lambda word: hint(word) in self._by_hint):
+            traces = [trace for _, trace in self._by_hint[hint(word)]]
             before, after = max(one.anchor for one in traces), max(one.words - one.anchor - 1 for one in traces)
             for at in spelling.places(text, written):
                 end = at + len(written)
                 # Most places of a short word are within longer ones. Before it, an escape may end in a letter.
                 if not (text[end : end + 1].isascii() and text[end : end + 1].isalnum() and written[-1].isascii()):
-                    yield max(0, at - _reach(before)), end + _reach(after)
+                    yield max(0, at - reach(before)), end + reach(after)
 
     def _in_reading(self, reading: str) -> Iterator[list[Word]]:
         words = spelling.words(reading)
         plain = [spelling.normal(reading[start:end]) for start, end in words]
-        hints = {word: _hint(word) for word in set(plain)}
+        hints = {word: hint(word) for word in set(plain)}
         for place, word in enumerate(plain):
             for salt, trace in self._by_hint.get(hints[word], ()):
                 first = place - trace.anchor
                 if first >= 0 and _digest(salt, plain[first : first + trace.words]) == trace.digest:
                     yield words[first : first + trace.words]
-
-
-def _reach(words: int) -> int:
-    """How many characters so many words may take. Few of a sentence's are written at great length."""
-    return _LONGEST_WORD * min(words + 1, 2) + _USUAL_WORD * words
-
-
-def _merged(stretches: Iterable[Word]) -> list[Word]:
-    merged: list[Word] = []
-    for start, end in sorted(stretches):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
 
 
 def _runs(text: str, words: list[Word]) -> Iterator[Word]:
@@ -173,12 +181,8 @@ def _traces(salt: str, phrases: Iterable[list[str]]) -> tuple[Trace, ...]:
     traces = []
     for words in filter(None, phrases):
         anchor = max(range(len(words)), key=lambda place: len(words[place]))
-        traces.append(Trace(len(words), anchor, _hint(words[anchor]), _digest(salt, words)))
+        traces.append(Trace(len(words), anchor, hint(words[anchor]), _digest(salt, words)).knowing(words))
     return tuple(dict.fromkeys(traces))
-
-
-def _hint(word: str) -> int:
-    return zlib.crc32(word.encode("utf-8", "replace")) & _HINT_MASK
 
 
 def _digest(salt: str, words: list[str]) -> str:

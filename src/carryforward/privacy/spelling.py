@@ -7,6 +7,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from typing import AnyStr
 
 from carryforward.text import MARK, WIDE
 
@@ -64,11 +65,16 @@ def written_forms(text: str, is_wanted: Callable[[str], bool]) -> set[tuple[str,
     return found
 
 
-def places(text: str, part: str) -> Iterator[int]:
+def places(text: AnyStr, part: AnyStr) -> Iterator[int]:
     at = text.find(part)
     while at >= 0:
         yield at
         at = text.find(part, at + len(part))
+
+
+def letters(text: str) -> str:
+    """A text of which each word of each reading is a part, in normal form."""
+    return normal("\n".join({text, _with_code_points(text), decoded(text)})) if text else ""
 
 
 def normal(word: str) -> str:

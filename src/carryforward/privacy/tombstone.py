@@ -5,13 +5,23 @@ from msgspec import Struct, field
 from carryforward.store.records import Change
 
 
-class Trace(Struct, frozen=True):
+class Trace(Struct, frozen=True, dict=True):
     """Enough to know a phrase when it is seen again, and not enough to read it."""
 
     words: int
     anchor: int  # the place of its longest word
     hint: int  # a few bits of that word, shared with thousands of others, so that most text needs no hashing
     digest: str
+
+    @property
+    def plain(self) -> list[str]:
+        """Its words, in the process that made it, where they make a search quick. No field, so never stored or sent."""
+        words: list[str] = self.__dict__.get("plain", [])
+        return words
+
+    def knowing(self, words: list[str]) -> "Trace":
+        self.__dict__["plain"] = words
+        return self
 
 
 class Tombstone(Change, kw_only=True, frozen=True):

@@ -111,6 +111,12 @@ def _add_chunks(connection: Connection, project: Project, transcript: Transcript
     changes.log(connection, project, changes.TRANSCRIPT, [transcript.name])
 
 
+def overwrite(connection: Connection, project: Project, transcript: Transcript, packed: packing.Chunks) -> None:
+    """Replaces all of its chunks. Only for forgetting."""
+    connection.execute(delete(chunks).where(chunks.c.transcript == transcript.id))
+    _add_chunks(connection, project, transcript, packed)
+
+
 def amend(connection: Connection, project: Project, transcript: Transcript, **fields: bool | str) -> bool:
     """Sets some of its fields. Whether that changed any."""
     if changed := {name: value for name, value in fields.items() if getattr(transcript, name) != value}:

@@ -7,7 +7,6 @@ from carryforward.privacy.tombstone import Tombstone
 from carryforward.records.session import Event
 from carryforward.store.rows import Transcript
 from carryforward.transcripts.reading import Document
-from carryforward.transcripts.registry import readers
 
 
 def is_barred(document: Document, stones: Sequence[Tombstone]) -> bool:
@@ -20,33 +19,26 @@ def is_barred(document: Document, stones: Sequence[Tombstone]) -> bool:
 def clean(document: Document, stones: Sequence[Tombstone]) -> None:
     """Its text. A later tombstone's phrases were taken from what the earlier ones had left, so their order counts."""
     if not any(_last_line(document, stone) for stone in stones):
-        document.rewrite(Scrubber(stones).scrub(document.data.decode()).encode())
+        document.rewrite(Scrubber(stones).scrub(document.data))
         return
     for stone in stones:
-        last = _last_line(document, stone)
-        if last and stone.sessions:
-            document.leave_out(_lines_of(_copied(document, stone), document.session.events))
-            continue
-        lines = document.data.decode().split("\n")
-        if last:
-            lines[:last] = [Scrubber([stone], local=True).scrub("\n".join(lines[:last]))]
-        document.rewrite(Scrubber([stone]).scrub("\n".join(lines)).encode())
+        document.rewrite(cleaned(document, stone))
 
 
-def archived(transcript: Transcript, text: str, stone: Tombstone) -> str | None:
-    """What an archived text becomes, or None if it goes whole."""
-    if any(map(Scrubber([stone]).bars, (transcript.session_id, known_as(transcript)))):
-        return None
-    scrubber = Scrubber([stone], local=True)
-    if transcript.format not in readers():  # which must not stop the erasure
-        return scrubber.scrub(text)
-    if not (stone.sessions and stone.events) and not scrubber.finds(text):
-        return text
-    document = Document.of(transcript, text.encode())
-    if is_barred(document, [stone]):
-        return None
-    clean(document, [stone])
-    return document.data.decode()
+def cleaned(document: Document, stone: Tombstone) -> bytes:
+    data, last = document.data, _last_line(document, stone)
+    if last and stone.sessions:
+        return document.without(_lines_of(_copied(document, stone), document.session.events))
+    if last:
+        local, end = Scrubber([stone], local=True), _end_of_line(data, last)
+        # As it is erased, nothing has been added yet, and a large log need not be copied.
+        data = local.scrub(data[:end]) + data[end:] if data[end:].strip() else local.scrub(data)
+    return Scrubber([stone]).scrub(data)
+
+
+def is_named(transcript: Transcript, stone: Tombstone) -> bool:
+    """As one of the sessions that go whole."""
+    return any(hidden(stone, name) in stone.sessions for name in (transcript.session_id, known_as(transcript)))
 
 
 def known_as(transcript: Transcript) -> str:
@@ -65,6 +57,14 @@ def _last_line(document: Document, stone: Tombstone) -> int:
     return max([own, *(event.end_line for event in _copied(document, stone))])
 
 
+def _end_of_line(data: bytes, line: int) -> int:
+    end = -1
+    for _ in range(line):
+        if (end := data.find(b"\n", end + 1)) < 0:
+            return len(data)
+    return end
+
+
 def _copied(document: Document, stone: Tombstone) -> list[Event]:
     known = set(stone.events)
     return [event for event in document.session.events if hidden(stone, event.id) in known] if known else []
@@ -79,5 +79,5 @@ def _lines_of(copied: list[Event], events: list[Event]) -> set[int]:
 
 
 def _has_a_record_a_line(document: Document) -> bool:
-    lines = document.data.split(b"\n")[:-1]
-    return len(lines) > 1 and all(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in lines[:3] if line.strip())
+    lines = document.data.split(b"\n", 3)[:-1]
+    return len(lines) > 1 and all(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in lines if line.strip())

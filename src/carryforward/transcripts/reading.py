@@ -64,12 +64,15 @@ class Document:
             self.session = reopen(self.transcript(""), self.data)
 
     def leave_out(self, lines: Container[int]) -> None:
+        self.rewrite(self.without(lines))
+
+    def without(self, lines: Container[int]) -> bytes:
         """Empties these lines of a log with one record a line, so that the others keep their numbers."""
         rows = self.data.split(b"\n")
         head = read(readers()[self.session.format], rows[0]) if 1 in lines else None
         names_the_session = bool(head and head.id and not head.events)
         kept = (row if number not in lines else b"" for number, row in enumerate(rows, 1))
-        self.rewrite(rows[0] * names_the_session + b"\n".join(kept))
+        return rows[0] * names_the_session + b"\n".join(kept)
 
     def screened(self) -> Self:
         """Without what the person marked as private."""
@@ -153,16 +156,24 @@ def reopen(transcript: Transcript, text: str | bytes) -> Session:
 
 def is_intact(transcript: Transcript, text: str | bytes, clean: str | bytes) -> bool:
     """Erasing "assistant" or "2026" would take the speakers or the times with it."""
-
-    def shape(session: Session) -> tuple[set[tuple[str, bool]], int]:
-        spoken = (event for event in session.events if event.speaker is not Speaker.MACHINE or event.stand_in)
-        return {(event.speaker, bool(event.time)) for event in spoken}, len(session.problems)
-
     try:
-        (before, problems), (after, problems_after) = shape(reopen(transcript, text)), shape(reopen(transcript, clean))
+        was = shape(reopen(transcript, text))
+        return has_shape(reopen(transcript, clean), was)
     except CarryError:
         return False
-    return before <= after and problems_after <= problems
+
+
+Shape = tuple[set[tuple[str, bool]], int]  # who speaks, and whether with a time; how many lines cannot be read
+
+
+def shape(session: Session) -> Shape:
+    spoken = (event for event in session.events if event.speaker is not Speaker.MACHINE or event.stand_in)
+    return {(event.speaker, bool(event.time)) for event in spoken}, len(session.problems)
+
+
+def has_shape(session: Session, was: Shape) -> bool:
+    speakers, problems = shape(session)
+    return was[0] <= speakers and problems <= was[1]
 
 
 def _completed(session: Session, name: str) -> Session:

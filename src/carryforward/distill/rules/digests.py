@@ -32,6 +32,11 @@ def has(connection: Connection, transcript: Transcript) -> bool:
     return connection.scalar(select(digests.c.version).where(digests.c.transcript == transcript.id)) is not None
 
 
+def of(connection: Connection, transcript: Transcript, version: str) -> Digest | None:
+    query = select(digests.c.data).where(digests.c.transcript == transcript.id, digests.c.version == version)
+    return unpack_digest(data) if (data := connection.scalar(query)) else None
+
+
 def current(connection: Connection, project: Project, version: str) -> dict[int, Digest]:
     """Those of live transcripts that this version of the extractor made, by transcript id."""
     query = select(digests.c.transcript, digests.c.data).join(transcripts).where(access.visible_transcripts(connection))
