@@ -6,7 +6,7 @@ from pathlib import Path
 from carryforward import config
 from carryforward.entries.entry import Entry
 from carryforward.errors import CarryError
-from carryforward.privacy import tombstones
+from carryforward.privacy import tombstone_files
 from carryforward.project import identity
 from carryforward.project.workspace import Workspace
 from carryforward.store import copying, location, projects
@@ -47,7 +47,7 @@ def open_project(project: str | None = None, home: str | Path | None = None, fol
         space = Workspace(path, database, identity.of_folder(database, str(folder or Path.cwd())), _derive, named=False)
     else:
         space = workspace(path, database, identity.of_name(database, project))
-    if database.shared or (path / tombstones.FOLDER).exists():
+    if database.shared or (path / tombstone_files.FOLDER).exists():
         # Before anything is read, since the database may have come back from a backup.
         from carryforward.forget import erasure
 

@@ -27,7 +27,7 @@ from carryforward.errors import CarryError
 from carryforward.forget import bystanders
 from carryforward.forget.trials import Trials
 from carryforward.hook import disk
-from carryforward.privacy import tombstones
+from carryforward.privacy import tombstone_files, tombstones
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import recording
@@ -40,7 +40,7 @@ from carryforward.text import MARK
 from carryforward.tree import mirroring
 
 # In the home, these are dealt with in other ways, or hold nothing that was said.
-_NOT_SWEPT = ("cache", "projects", "locks", tombstones.FOLDER, config.FILE, disk.CONNECTIONS)
+_NOT_SWEPT = ("cache", "projects", "locks", tombstone_files.FOLDER, config.FILE, disk.CONNECTIONS)
 
 
 def catch_up(space: Workspace, planned: tuple[Tombstone, Trials] | None = None) -> None:
@@ -66,7 +66,7 @@ def follow(home: Path, store: database.Database, opened: Callable[[Project], Wor
             news = [(stone, reach(connection, stone)) for stone in tombstones.unsaved(connection, home)]
         for stone, reached in news:
             _erase_files(home, list(map(opened, reached)), stone)
-            tombstones.save(home, stone)
+            tombstone_files.save(home, stone)
 
 
 def reach(connection: Connection, stone: Tombstone) -> list[Project]:

@@ -14,7 +14,7 @@ from carryforward.errors import CarryError
 from carryforward.forget import erasure, requests, survey
 from carryforward.forget.survey import Plan
 from carryforward.forget.trials import Trials, unpacked
-from carryforward.privacy import tombstones
+from carryforward.privacy import tombstone_files, tombstones
 from carryforward.privacy.scrubbing import Scrubber, hidden, tombstone
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import lookup, permissions, withheld, write_log
@@ -98,7 +98,7 @@ def erase(space: Workspace, plan: Plan) -> None:
     if caller := space.database.access:
         adopt(space.whole(), permissions.signed(replace(plan.tombstone, project=space.project.name), caller))
         return
-    tombstones.save(space.home, plan.tombstone)
+    tombstone_files.save(space.home, plan.tombstone)
     erasure.catch_up(space, (plan.tombstone, plan.trials))
 
 
@@ -111,7 +111,7 @@ def adopt(space: Workspace, stone: Tombstone) -> None:
     stone = _with_places(stone, [space], trials)  # its maker could not see their teammates' sessions
     # Only for its refusal of words whose erasure would break a transcript or the journal.
     survey.carried_out(Plan(tombstone=stone, trials=trials), {space: []}, set())
-    tombstones.save(space.home, stone)
+    tombstone_files.save(space.home, stone)
     erasure.catch_up(space, (stone, trials))
 
 

@@ -9,7 +9,7 @@ from carryforward.forget import erasure, survey
 from carryforward.forget.requests import wordings
 from carryforward.forget.survey import Plan
 from carryforward.forget.trials import unpacked
-from carryforward.privacy import tombstones
+from carryforward.privacy import tombstone_files
 from carryforward.privacy.scrubbing import Scrubber, tombstone
 from carryforward.project import withheld
 from carryforward.project.workspace import Workspace
@@ -28,11 +28,11 @@ def search(space: Workspace, plan: Plan) -> list[str]:
     def words(text: str | bytes) -> bool:
         return lasting(text) or named(text)
 
-    sentences = Scrubber([plan.tombstone], local=True).finds
+    planned = Scrubber([plan.tombstone], local=True).finds
     going = {entry.id for entry in plan.entries} - set(plan.staying)
     found: list[str] = []
     for one in spaces:
-        finds = (lambda text: words(text) or sentences(text)) if one.project.id in reached else words
+        finds = (lambda text: planned(text) or named(text)) if one.project.id in reached else words
         places = [*_in_rows(one, plan, finds), *(f"entry {entry.id}" for entry in one.entries() if entry.id in going)]
         found += [f"project {one.project.name}: {place}" for place in dict.fromkeys(places)]
     # The files are made from the rows, so they would only repeat them.
@@ -72,7 +72,9 @@ def _in_rows(space: Workspace, plan: Plan, finds: Finds) -> Iterator[str]:
 def _files(home: Path) -> list[Path]:
     """Less the database, whose rows are searched as rows: its bytes have the names of tables and fields too."""
     every = sorted(path for path in home.rglob("*") if path.is_file() and not path.is_symlink())
-    return [path for path in every if not path.name.startswith(database.FILE) and path.parent.name != tombstones.FOLDER]
+    return [
+        path for path in every if not path.name.startswith(database.FILE) and path.parent.name != tombstone_files.FOLDER
+    ]
 
 
 def _holds(path: Path, finds: Finds) -> bool:

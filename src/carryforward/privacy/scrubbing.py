@@ -21,7 +21,7 @@ from carryforward.text import MARK, fingerprint
 # What stands between two words is kept where it may be part of the file's structure.
 _STRUCTURE = re.compile(r'["\\\n]')
 _JSON_NUMBER = re.compile(r'(?:": ?|[\[,])-?\d[\d.]{0,40}[,\]}]')
-_OPENING = 5000  # bytes, which tell whether a text is JSON
+_OPENING = 1200  # bytes, which tell whether a text is JSON
 # In an address or a file's name, a name loses its accents or its spaces. Shorter words do so by chance: "no table".
 _FEWEST_RUN_TOGETHER, _MOST_WORDS_RUN_TOGETHER = 10, 3
 # A journal record's own fields, which hold no words of anybody's.
@@ -65,7 +65,10 @@ class Scrubber:
 
     def finds(self, text: str | bytes) -> bool:
         data = encoded(text) if isinstance(text, str) else text
-        return any(any(self._matches(part, in_json)) for _, _, part, in_json in self._parts(data))
+        found = self._sieve.stretches(data)
+        # At the edge of one stretch, a phrase may lack the spared words around it.
+        stretches = merged(found) if self._sieve.context else found
+        return any(any(self._matches(text_of(data[start:end]), data)) for start, end in stretches)
 
     def bars(self, session_id: str) -> bool:
         return any(hidden(stone, session_id) in stone.sessions for stone in self._tombstones)
@@ -75,8 +78,9 @@ class Scrubber:
         data = encoded(text) if isinstance(text, str) else text
         pieces: list[bytes | memoryview] = []
         done, view = 0, memoryview(data)
-        for start, end, part, in_json in self._parts(data):
-            if (clean := self._scrubbed(part, in_json)) != part:
+        for start, end in merged(self._sieve.stretches(data)):
+            part = text_of(data[start:end])
+            if (clean := self._scrubbed(part, data)) != part:
                 pieces += view[done:start], encoded(clean)
                 done = end
         if not pieces:
@@ -97,16 +101,10 @@ class Scrubber:
             }
         return [self.scrub_data(item) for item in value] if isinstance(value, list | tuple) else value
 
-    def _parts(self, data: bytes) -> Iterator[tuple[int, int, str, bool]]:
-        """Those that are worth reading, each with its place and whether it is a part of JSON."""
-        if stretches := self._sieve.stretches(data):
-            in_json = spelling.is_json(data[:_OPENING].decode("utf-8", "ignore"))
-            yield from ((start, end, text_of(data[start:end]), in_json) for start, end in stretches)
-
-    def _scrubbed(self, text: str, in_json: bool) -> str:
+    def _scrubbed(self, text: str, whole: bytes) -> str:
         pieces: list[str] = []
         done = 0
-        runs = {run for words in self._matches(text, in_json) for run in _runs(text, words)}
+        runs = {run for words in self._matches(text, whole) for run in _runs(text, words)}
         for start, end in sorted(runs, key=lambda run: (run[0], -run[1])):
             if start >= done:
                 bare_number = text[start:end].isdigit() and any(
@@ -116,11 +114,13 @@ class Scrubber:
             done = max(done, end)
         return "".join([*pieces, text[done:]]) if pieces else text
 
-    def _matches(self, text: str, in_json: bool) -> Iterator[list[Word]]:
-        yield from self._lasting.matches(text, in_json)
+    def _matches(self, text: str, whole: bytes) -> Iterator[list[Word]]:
+        """In a part of the whole, which is read in every way."""
+        readings = spelling.readings(text, in_json=spelling.is_json(whole[:_OPENING].decode("utf-8", "ignore")))
+        yield from self._lasting.matches(readings)
         for local, spared in self._local:
-            found = list(local.matches(text, in_json))
-            kept = [(words[0][0], words[-1][1]) for words in spared.matches(text, in_json)] if found else []
+            found = list(local.matches(readings))
+            kept = [(words[0][0], words[-1][1]) for words in spared.matches(readings)] if found else []
             for words in found:
                 if not any(start <= words[0][0] and words[-1][1] <= end for start, end in kept):
                     yield words
@@ -132,32 +132,16 @@ class _Finder:
         for salt, trace in traces:
             self._by_hint[trace.hint].append((salt, trace))
 
-    def matches(self, text: str, in_json: bool) -> Iterator[list[Word]]:
-        """Most of a text has no phrase's longest word. Only around those is it read in every way."""
-        for start, end in merged(self._surroundings(text)) if self._by_hint else ():
-            for reading in spelling.readings(text[start:end], in_json=in_json):
-                for words in self._in_reading(reading):
-                    yield [(start + first, start + last) for first, last in words]
-
-    def _surroundings(self, text: str) -> Iterator[Word]:
-        for word, written in spelling.written_forms(text, lambda word: hint(word) in self._by_hint):
-            traces = [trace for _, trace in self._by_hint[hint(word)]]
-            before, after = max(one.anchor for one in traces), max(one.words - one.anchor - 1 for one in traces)
-            for at in spelling.places(text, written):
-                end = at + len(written)
-                # Most places of a short word are within longer ones. Before it, an escape may end in a letter.
-                if not (text[end : end + 1].isascii() and text[end : end + 1].isalnum() and written[-1].isascii()):
-                    yield max(0, at - reach(before)), end + reach(after)
-
-    def _in_reading(self, reading: str) -> Iterator[list[Word]]:
-        words = spelling.words(reading)
-        plain = [spelling.normal(reading[start:end]) for start, end in words]
-        hints = {word: hint(word) for word in set(plain)}
-        for place, word in enumerate(plain):
-            for salt, trace in self._by_hint.get(hints[word], ()):
-                first = place - trace.anchor
-                if first >= 0 and _digest(salt, plain[first : first + trace.words]) == trace.digest:
-                    yield words[first : first + trace.words]
+    def matches(self, readings: Iterable[str]) -> Iterator[list[Word]]:
+        for reading in readings if self._by_hint else ():
+            plain, words = spelling.normal_words(reading), list[Word]()
+            anchors = {word: traces for word in set(plain) if (traces := self._by_hint.get(hint(word)))}
+            for place, word in enumerate(plain) if anchors else ():
+                for salt, trace in anchors.get(word, ()):
+                    first = place - trace.anchor
+                    if first >= 0 and _digest(salt, plain[first : first + trace.words]) == trace.digest:
+                        words = words or spelling.words(reading)
+                        yield words[first : first + trace.words]
 
 
 def _runs(text: str, words: list[Word]) -> Iterator[Word]:

@@ -18,8 +18,9 @@ _HINT_MASK = 0xFFF
 _LONGEST_WORD, _USUAL_WORD = 150, 40  # characters, with escapes and with what stands before the next
 _BLOCK = 100_000  # bytes; each word that has a phrase's hint costs a search of its block
 # No word and no escape has one of these in it. What stands between them is a piece.
-_CUTS = b' ",\n'
+_CUTS = b' ",\n/+'
 _CUT = re.compile(b"[%s]" % _CUTS)
+_NOT_CONTINUING = bytes([*range(0x80), *range(0xC0, 0x100)])  # the bytes that begin a character
 _LOWER = bytes(range(256)).lower()
 _TO_WORDS = bytes(code if bytes([code]).isalnum() else 32 for code in _LOWER)
 # The first byte of a character beyond ASCII becomes ESC, so that one search finds both. E2 has a pattern of its own.
@@ -68,30 +69,30 @@ def text_of(data: bytes) -> str:
 class Sieve:
     def __init__(self, traces: Iterable[Trace], context: int = 0) -> None:
         """`context` is how many more characters are needed on each side to judge a phrase."""
-        self._context = context
+        self.context = context
         self._by_word: dict[str, list[Trace]] = defaultdict(list)
         self._by_hint: dict[int, list[Trace]] = defaultdict(list)
         for trace in traces:
             (self._by_word[trace.plain[trace.anchor]] if trace.plain else self._by_hint[trace.hint]).append(trace)
 
-    def stretches(self, data: bytes) -> list[Stretch]:
-        """In order, and of whole pieces."""
-        around: dict[Trace, list[Stretch]] = defaultdict(list)
+    def stretches(self, data: bytes) -> Iterator[Stretch]:
+        """Of whole pieces, as they are found. They may overlap."""
         start = 0
         while start < len(data) and (self._by_word or self._by_hint):
             end = _next_cut(data, start + _BLOCK)
+            around: dict[Trace, list[Stretch]] = defaultdict(list)
             for word, first, last in self._anchors(data[start:end]):
                 for trace in self._traces(word):
                     sides = reach(trace.anchor), reach(trace.words - trace.anchor - 1)
                     around[trace].append(_widened(data, start + first, start + last, *sides))
+            likely = (
+                _widened(data, first, last, self.context, self.context)
+                for trace, stretches in around.items()
+                for first, last in _whole_pieces(data, stretches)
+                if not trace.plain or _has_all(data[first:last], trace.plain)
+            )
+            yield from _whole_pieces(data, likely)
             start = end
-        likely = (
-            _widened(data, start, end, self._context, self._context)
-            for trace, stretches in around.items()
-            for start, end in _whole_pieces(data, stretches)
-            if not trace.plain or _has_all(data[start:end], trace.plain)
-        )
-        return _whole_pieces(data, likely)
 
     def _traces(self, word: str) -> list[Trace]:
         return self._by_word.get(word, []) + self._by_hint.get(hint(word), [])
@@ -128,8 +129,9 @@ def _has_all(data: bytes, words: Iterable[str]) -> bool:
 
 def _widened(data: bytes, start: int, end: int, before: int, after: int) -> Stretch:
     """By at least so many characters."""
-    size = 1 if data[max(0, start - before) : end + after].isascii() else 4
-    return max(0, start - size * before), end + size * after
+    near = data[max(0, start - 4 * before) : end + 4 * after]
+    more = len(near.translate(None, _NOT_CONTINUING))
+    return max(0, start - before - more), end + after + more
 
 
 def _next_cut(data: bytes, at: int) -> int:

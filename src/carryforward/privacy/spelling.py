@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import AnyStr
 
-from carryforward.text import MARK, WIDE
+from carryforward.text import MARK, WIDE, pieces
 
 # A letter that nobody types. It pads what is decoded to its old length.
 _PAD = "\u3164"
@@ -51,17 +51,13 @@ def words(reading: str) -> list[Word]:
 
 
 def written_forms(text: str, is_wanted: Callable[[str], bool]) -> set[tuple[str, str]]:
-    """Each wanted word in normal form, with each way in which the text writes it.
-
-    No escape has a space, a quote or a comma in it, and a log repeats most of what stands between those.
-    """
-    pieces = "\n".join(set(text.replace('"', " ").replace(",", " ").split()))
+    """Each wanted word in normal form, with each way in which the text writes it."""
     found = set[tuple[str, str]]()
-    for reading in {pieces, decoded(pieces)}:
+    for reading in {text, decoded(text)}:
         for word in set(_WORD.findall(reading)):
             plain = normal(word)
             for form in filter(is_wanted, (plain, plain[1:]) if word[0] in "nrt" else (plain,)):  # after a backslash
-                found.update((form, pieces[at : at + len(word)]) for at in places(reading, word))
+                found.update((form, text[at : at + len(word)]) for at in places(reading, word))
     return found
 
 
@@ -81,8 +77,15 @@ def normal(word: str) -> str:
     return word.replace(_PAD, "").casefold()
 
 
+def normal_words(reading: str) -> list[str]:
+    """As many as `words` gives."""
+    if reading.isascii():
+        return pieces(reading.lower())
+    return normal("\n".join(_WORD.findall(reading))).split()
+
+
 def phrase_words(phrase: str) -> list[str]:
-    return [normal(word) for word in _WORD.findall(decoded(phrase))]
+    return normal_words(decoded(phrase))
 
 
 def decoded(text: str) -> str:

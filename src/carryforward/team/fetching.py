@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from carryforward.entries.entry import Entry
 from carryforward.entries.writes import Settled, Write
 from carryforward.errors import CarryError
-from carryforward.privacy import tombstones
+from carryforward.privacy import tombstone_files, tombstones
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project import recording, withheld
@@ -43,7 +43,7 @@ def fetch(space: Workspace, client: Client, person: str, last_sent: int, patienc
         for change in map(_safe, fresh):
             if isinstance(change, Tombstone):
                 if all(change.id != stone.id for stone in stones):
-                    tombstones.save(space.home, replace(change, project=space.project.name))
+                    tombstone_files.save(space.home, replace(change, project=space.project.name))
             elif change:  # a name marks it as the server's; one from `carry migrate` has none
                 recording.record(connection, space.project, replace(change, by=change.by or "the team"))
         entries = before.entries

@@ -11,9 +11,10 @@ from carryforward.transcripts.reading import Document
 
 def is_barred(document: Document, stones: Sequence[Tombstone]) -> bool:
     """A fork of a forgotten session goes too, where its format does not allow the copied turns to go alone."""
+    stones = [stone for stone in stones if stone.sessions]
     if any(map(Scrubber(stones).bars, (document.session.id, document.stem))):
         return True
-    return any(stone.sessions and _copied(document, stone) for stone in stones) and not _has_a_record_a_line(document)
+    return not _has_a_record_a_line(document) and any(_copied(document, stone) for stone in stones)
 
 
 def clean(document: Document, stones: Sequence[Tombstone]) -> None:

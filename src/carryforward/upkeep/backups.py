@@ -18,7 +18,7 @@ from carryforward.errors import CarryError
 from carryforward.forget import erasure
 from carryforward.hook import disk
 from carryforward.opening import made_home, workspace
-from carryforward.privacy import tombstones
+from carryforward.privacy import tombstone_files, tombstones
 from carryforward.store import copying, location, projects
 from carryforward.store.database import FILE, Database
 from carryforward.store.location import URL_VARIABLE
@@ -26,7 +26,7 @@ from carryforward.tree import mirroring
 from carryforward.tree.mirroring import take_edits
 
 # What a backup holds beside the database. All else in the home is derived, or belongs to this machine.
-_OWN_FILES = (config.FILE, "curators/*.json", f"{tombstones.FOLDER}/*.json", f"live/{disk.PRIVATE}/[!.]*")
+_OWN_FILES = (config.FILE, "curators/*.json", f"{tombstone_files.FOLDER}/*.json", f"live/{disk.PRIVATE}/[!.]*")
 
 
 class Copied(Struct):

@@ -18,7 +18,7 @@ from carryforward.errors import CarryError
 from carryforward.forget import erasure
 from carryforward.hook import disk
 from carryforward.journal_types import change_types
-from carryforward.privacy import tombstones
+from carryforward.privacy import tombstone_files, tombstones
 from carryforward.privacy.redaction.redact import redact
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.privacy.tombstone import Tombstone
@@ -140,7 +140,7 @@ def _restore(space: Workspace, folder: Path) -> Moved:
         PrivateSessions(space.home).add(name)
     for stone in contents.tombstones:
         if stone.id.isalnum() and stone.id not in {one.id for one in known}:
-            tombstones.save(space.home, msgspec.structs.replace(stone, project=space.project.name))
+            tombstone_files.save(space.home, msgspec.structs.replace(stone, project=space.project.name))
     erasure.catch_up(space)
     screening.catch_up(space)
     if (folder / WEIGHTS).is_file() and not (weights := curators.weights_file(space)).exists():
