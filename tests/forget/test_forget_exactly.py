@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import quote, quote_plus
 
+import msgspec
 import pytest
 
 from carryforward.privacy.scrubbing import Scrubber, tombstone
@@ -42,8 +43,10 @@ def spellings(seed, name, number):
 
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("ascii_only", [False, True])
-def test_no_spelling_is_left_and_nothing_else_changes(name, ascii_only):
-    scrubber = Scrubber([tombstone("", datetime.now(UTC), [" ".join(name)])])
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_no_spelling_is_left_and_nothing_else_changes(name, ascii_only, is_stored):
+    stone = tombstone("", datetime.now(UTC), [" ".join(name)])
+    scrubber = Scrubber([msgspec.convert(msgspec.to_builtins(stone), type(stone)) if is_stored else stone])
     for spelled, words in spellings(7, name, 150):
         text = f"opening words {spelled} closing words"
         in_json = json.loads(scrubber.scrub(json.dumps({"text": text}, ensure_ascii=ascii_only)))["text"]
