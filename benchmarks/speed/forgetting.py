@@ -12,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.speed import history
-from benchmarks.speed.__main__ import CARRY, Machine, files
 from benchmarks.speed.formats import ClaudeCode
 from benchmarks.speed.history import MB
+from benchmarks.speed.machine import CARRY, Machine
 from benchmarks.speed.material import Material
 
 PROJECT = "shop"
@@ -45,7 +45,7 @@ def write_others(top, megabytes, folders):
     if not folders:
         history.write(top, megabytes)
     written = 0
-    for number, path in enumerate(sorted(files(folders))):
+    for number, path in enumerate(sorted(path for folder in folders for path in folder.rglob("*") if path.is_file())):
         if written < megabytes * MB:
             (top / str(number)).mkdir()
             written += Path(shutil.copy(path, top / str(number))).stat().st_size
