@@ -21,7 +21,7 @@ from carryforward.errors import CarryError
 from carryforward.hook import disk, later
 from carryforward.hook.jobs import TURN, WAITING, Queue
 from carryforward.hook.shapes import Job
-from carryforward.privacy import private_text
+from carryforward.privacy import private_text, tombstone_files
 from carryforward.privacy.redaction.redact import redact_bytes
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.privacy.tombstone import Tombstone
@@ -102,7 +102,7 @@ def _needs_the_rest(lines: bytes, session: Session, mark: Bookmark) -> bool:
 
 def _scrubbed(home: Path, archive: appending.Archive, lines: bytes) -> bytes:
     """Within the transaction: a forgetting that begins later finds these lines in the archive."""
-    bodies = {*archive.tombstones(), *(path.read_text(encoding="utf-8") for path in home.glob("tombstones/*.json"))}
-    stones = {stone.id: stone for stone in (msgspec.json.decode(body, type=Tombstone) for body in bodies)}
+    carried_out = (msgspec.json.decode(body, type=Tombstone) for body in archive.tombstones())
+    stones = {stone.id: stone for stone in (*carried_out, *tombstone_files.every(home))}
     ours = [stone for stone in stones.values() if stone.project in ("", archive.project_name())]
-    return Scrubber(sorted(ours, key=lambda stone: stone.time)).scrub(lines.decode()).encode() if ours else lines
+    return Scrubber(sorted(ours, key=lambda stone: stone.time)).scrub(lines) if ours else lines
