@@ -66,6 +66,7 @@ def run(space: Workspace) -> tuple[list[Entry], bool]:
             freshness.note(space, inputs, watched, entries)
             if disk.read(behind) == turns:
                 disk.remove(behind)
+                disk.remove(disk.rule_file(str(space.home), space.project.id))
     return entries, is_personal or is_withholding
 
 

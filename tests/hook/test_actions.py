@@ -9,6 +9,7 @@ from carryforward import Memory
 from carryforward.cli.app import run
 from carryforward.edits import guarding
 from carryforward.entries.entry import Author
+from carryforward.hook.failures import cause
 from carryforward.kinds import Authority
 from carryforward.metrics import measuring
 from tests.hooked import Agent, tell, work
@@ -70,7 +71,7 @@ def test_the_person_lifts_a_guard_for_one_session(guarded):
     typed, by_command, other = Agent("typed"), Agent("by-command"), Agent("other")
     typed.prompt(f"Do not lift guard {guarded.id}.")
     assert is_stopped(typed)
-    typed.prompt(f"Lift guard {guarded.id[:6]}.\nThen try again.")
+    typed.prompt(f"Ok, please lift guard {guarded.id[:6]}.\nThen try again.")
     assert is_stopped(by_command)
     carry("guard", guarded.id, "--lift")
     assert [is_stopped(agent) for agent in (typed, by_command, other)] == [False, False, True]
@@ -203,3 +204,44 @@ def test_an_edit_that_the_error_points_to_is_a_fix_until_it_is_forgotten():
     assert "changing src/env.ts: `env.MODE = 1` to `stubZebra(env, 1)`" in after_failure(error)
     carry("forget", "stubZebra", "--yes")
     assert after_failure(error, Agent("other")) == ""
+
+
+def test_a_guard_stays_with_a_rule_that_is_made_more_exact(guarded):
+    tell("From now on, use pnpm 9 for this project, not npm.", session="later")
+    assert entry("pnpm 9").guard == guarded.guard
+    assert is_stopped(Agent("next"))
+
+
+DAEMON = "Exit code 1\nCannot connect to the Docker daemon at unix:///var/run/docker.sock. Is it running?"
+
+
+@pytest.mark.parametrize(
+    ("calls", "told"),
+    [
+        (["docker compose up", "open -a Docker", "docker info", "docker compose up"], "running `open -a Docker`."),
+        (["pytest", "python --version", "sed -i s/a/b/ x.py", "pytest"], "running `sed -i s/a/b/ x.py`."),
+        (["pytest -q", "uv run pytest -q 2>&1 | tail -5"], "running `uv run pytest -q` instead."),
+        (["python a.py", ".venv/bin/python a.py"], "running `.venv/bin/python a.py` instead."),
+        (["npm install", "npm install --legacy-peer-deps"], "running `npm install --legacy-peer-deps` instead."),
+        (["pip install Docker", "pip install requests"], ""),
+    ],
+)
+def test_the_step_that_changed_something_is_named_and_no_bystander(calls, told):
+    session_with((calls[0], DAEMON), *((call, "ok") for call in calls[1:]))
+    assert after_failure(DAEMON).partition("It passed after ")[2].partition("\n")[0] == told
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("error[E0308]: mismatched types\nerror: could not compile `a`", "error[E0061]: this takes 2 arguments"),
+        (
+            "a.go:3:2: no required module provides package a.io/b",
+            "a.go:3:2: no required module provides package c.io/d",
+        ),
+        ("sh: 1: vitest: not found", "sh: 1: jest: not found"),
+        ("E   ImportError: cannot import name 'a' from 'b'", "npm error ERESOLVE unable to resolve dependency tree"),
+    ],
+)
+def test_two_causes_have_two_keys(one, other):
+    assert "" != cause(one)[1] != cause(other)[1] != ""

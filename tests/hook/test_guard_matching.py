@@ -37,16 +37,23 @@ RUNS = {
     "git push main": (
         [
             "git push origin main", "git push", "git push -u origin HEAD", "git -C . push origin fix:main",
-            "git add . && git commit -m x && git push origin +refs/heads/main",
+            "git add . && git commit -m x && git push origin +refs/heads/main", "git -C . push",
+            "git push -u origin $(git branch --show-current)", 'cd "$(git rev-parse --show-toplevel)" && git push',
+            "git checkout . && git push",
         ],
         [
             "git push origin fix", "git push origin main:fix", "git push origin maintenance", "git pull origin main",
             "git checkout -b fix && git push", "git stash push main", "cd /elsewhere && git push", "git push --tags",
+            "cd /elsewhere && git push origin main", "gh pr checkout 12 && git push", "git push --dry-run",
         ],
     ),
     "git push --force": (["git push -f", "git push o a --force", "git push o +a"], ["git push --force-with-lease"]),
     "rm -rf": (["rm -fr a", "rm -r -f a"], ["rm -r a", "rm -f a"]),
     "pip install": (["python3 -m pip install a", "uv run pip install a"], ["pip list", "uv pip install a"]),
+    "git push -f": (["git push -fu origin a"], ["git push -u origin a"]),
+    "npm install:*, yarn": (["npm i a", "npm install", "yarn"], ["npm test"]),
+    "push to main": (["git push origin main"], ["git push origin a"]),
+    "git push origin/main": (["git push"], ["git push origin a"]),
     "npm *": (["npm i", "npm"], ["pnpm i"]),
     "git push*main": (["git push origin main"], ["git push origin a"]),
     "--no-verify": (["git commit -m a --no-verify"], ["git commit -m 'no --no-verify'"]),
@@ -57,6 +64,16 @@ EDITS = {
         ["cat gen/x > out", "sed -n 1p gen/x", "cp gen/x a", "(cd gen); touch x", "echo 'a > gen/x'", "rm /gen/x"],
     ),
     "/gen/**": (["touch gen/a/b"], ["touch web/gen/a", "touch generator.py"]),
+    "**/gen/**,dist": (
+        [
+            "rm a/gen/b",
+            "find gen -delete",
+            "find dist -exec sed -i s/a/b/ {} +",
+            "cp -t gen a",
+            "sed -i '' s/a/b/ gen/x",
+        ],
+        ["rm codegen/a", "sed -i '' s/gen/a/ x", "sed -i -e p -e s/gen/a/ x", "git rm --cached gen", "find gen"],
+    ),
     "*.lock": (["rm web/yarn.lock"], ["rm lock.py"]),
 }
 
@@ -94,7 +111,19 @@ def test_a_pattern_that_could_never_fit_is_refused(pattern):
         checked([], [pattern])
 
 
-@pytest.mark.parametrize("glob", ["", "../a", "~/a", "{a,b}/"])
+@pytest.mark.parametrize("glob", ["", "../a", "~/a", "{a,b}/", "*.[ch]", "!gen/x", "gen/ dist/"])
 def test_a_glob_that_could_never_fit_is_refused(glob):
     with pytest.raises(InvalidError, match="edits"):
         checked([glob], [])
+
+
+def test_a_guard_goes_by_the_worktree_that_a_call_reaches(tmp_path):
+    other = tmp_path / "worktree"
+    Path(".git/worktrees/w").mkdir(parents=True)
+    Path(".git/worktrees/w/HEAD").write_text("ref: refs/heads/main", encoding="utf-8")
+    Path(".git/worktrees/w/commondir").write_text("../..", encoding="utf-8")
+    other.mkdir()
+    (other / ".git").write_text(f"gitdir: {Path('.git/worktrees/w').absolute()}", encoding="utf-8")
+    assert stops(Action("Edit", {"file_path": f"{other}/src/gen/a"}), ["src/gen"])
+    assert stops(f"cd {other} && git push", runs=["git push main"], branch="fix")
+    assert stops("cd gen && apply_patch <<EOF\n*** Begin Patch\n*** Update File: a\n*** End Patch\nEOF", ["gen"])

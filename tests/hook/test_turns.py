@@ -8,6 +8,7 @@ import pytest
 from carryforward import Memory
 from carryforward.background import hook_jobs
 from carryforward.cli.app import run
+from carryforward.hook.jobs import Queue
 from carryforward.store import archive
 from tests.hooked import Agent, tell, work
 
@@ -140,3 +141,22 @@ def test_a_log_that_was_written_anew_or_ends_within_a_line_is_read_whole(agent, 
     work()
     assert captures == [1, 1]
     assert KEY[:12] not in "".join(archived())
+
+
+def test_a_subagent_and_a_note_get_a_rule_of_the_turn_before(agent, monkeypatch):
+    with Memory() as memory:
+        agent.turn("From now on, always keep the vendor folder untouched.")
+        assert "vendor" in "".join(hit.text for hit in memory.search("vendor", kind="entry"))
+    agent.turn(RULE)
+    monkeypatch.setattr(Queue, "start_worker", lambda _: work())
+    assert RULE in agent.fire("SubagentStart")
+
+
+def test_forgotten_words_stay_out_after_a_merge(agent):
+    Memory("other").close()
+    run(["remember", "The staging host is called Zanzibar."])
+    assert run(["forget", "Zanzibar", "--yes"]) == run(["projects", "merge", Path.cwd().name, "other"]) == 0
+    for _ in range(2):
+        agent.turn("Go on.", reply="Zanzibar is up.")
+    assert "is up" in archived()[0]
+    assert "Zanzibar" not in archived()[0]

@@ -72,8 +72,10 @@ def _archived(home: Path, job: Job) -> bool:
     lines = redact_bytes(lines)
     reader = import_module(f"carryforward.transcripts.formats.{bookmarks.READERS[mark.format]}")
     session: Session = reader.read(lines.decode())
-    if _needs_the_rest(lines, session, mark) or urgency.is_urgent(home, job, session):
+    if _needs_the_rest(lines, session, mark) or (need := urgency.of(home, job, session)) is urgency.Need.NOW:
         return False
+    if need is urgency.Need.FOR_A_SUBAGENT:
+        disk.touch(disk.rule_file(str(home), mark.project))
     if (settings := settings_of(home)).review:
         later.put(str(home), mark.project, job["session"], time.time() + settings.idle)
     if not Queue(str(home), mark.project).defer(job):
@@ -102,7 +104,8 @@ def _needs_the_rest(lines: bytes, session: Session, mark: Bookmark) -> bool:
 
 def _scrubbed(home: Path, archive: appending.Archive, lines: bytes) -> bytes:
     """Within the transaction: a forgetting that begins later finds these lines in the archive."""
-    carried_out = (msgspec.json.decode(body, type=Tombstone) for body in archive.tombstones())
-    stones = {stone.id: stone for stone in (*carried_out, *tombstone_files.every(home))}
-    ours = [stone for stone in stones.values() if stone.project in ("", archive.project_name())]
+    done = [(is_ours, msgspec.json.decode(body, type=Tombstone)) for is_ours, body in archive.tombstones()]
+    due = (stone for stone in tombstone_files.every(home) if all(stone.id != other.id for _, other in done))
+    ours = [stone for is_ours, stone in done if is_ours or not stone.project]
+    ours += [stone for stone in due if stone.project in ("", archive.project_name())]
     return Scrubber(sorted(ours, key=lambda stone: stone.time)).scrub(lines) if ours else lines

@@ -42,6 +42,7 @@ _RATED = (
     "last_used",
     "expires_when",
     "files",
+    "guard",
     "sharing",
     "scope",
     "path",

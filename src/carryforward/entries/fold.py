@@ -73,6 +73,8 @@ def _take(drafts: Drafts, signed: Signed) -> None:
         if verdict == IN_FORCE:
             drafts.put(changed := apply(drafts, one))
             named += changed.names if drafts.early else ()
+            if isinstance(one.step, Replace) and one.step.how in ("refined", "repeated") and changed.guard:
+                drafts.put(apply(drafts, Signed(step=Rate(target=one.step.by, guard=changed.guard))))
         if one.step.target in drafts:
             drafts.past.append((one.step.target, _noted(one, verdict.reason)))
     for name in named:

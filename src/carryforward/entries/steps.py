@@ -165,6 +165,7 @@ class Rate(_Step, kw_only=True, frozen=True):
     bring_when: tuple[str, ...] | None = None
     do_not_bring_when: tuple[str, ...] | None = None
     files: tuple[str, ...] | None = None
+    guard: Guard | None = None  # that of an entry which this one says more exactly
     sharing: Sharing | None = None
     scope: Scope | None = None
     path: str | None = None

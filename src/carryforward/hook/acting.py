@@ -95,8 +95,9 @@ class ToolCall:
 
 def lift(home: str, session: str, table: Table, prompt: str) -> list[str]:
     """The guards that the person lifts by a line of their prompt. The agent cannot write one."""
-    lines = (line.replace("`", " ").split() for line in prompt.lower().splitlines())
-    asked = [words[2].strip(".,;:") for words in lines if words[:2] == ["lift", "guard"] and words[2:]]
+    import re
+
+    asked = re.findall(r"^\W*(?:(?:please|ok|okay|yes|fine|then|just)\W+)*lift guard\W+(\w+)", prompt.lower(), re.M)
     guards: list[GuardRow] = (table.get(GUARDS) or []) if asked and session else []
     names = [one["id"] for one in guards if any(len(name) >= 4 and one["id"].startswith(name) for name in asked)]
     return [name for name in names if disk.touch(disk.lifted_file(home, session, name))]

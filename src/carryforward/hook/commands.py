@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -22,6 +23,7 @@ _SETTING = re.compile(r"\w+=.*|[\d.]+[smh]?", re.DOTALL)  # a wrapper's variable
 _TAKES_A_VALUE = frozenset({"-u", "-g", "-C", "-I", "-s", "-p", "--with", "--python", "--package", "--project"})
 _CHANGES_ALL = frozenset({"rm", "rmdir", "mv", "touch", "tee", "truncate", "unlink", "git rm", "git mv"})
 _COPIES = frozenset({"cp", "install", "ln", "rsync"})
+_NOT_A_FILE = frozenset({"-e", "-pe", "--expression", "--exclude", "--include"})  # the word after it
 _WRITING = frozenset({">", ">>", "&>", "&>>", ">|"})
 _DEEPEST = 5  # shells within shells
 
@@ -102,15 +104,18 @@ def _wrapped(words: list[str]) -> list[str]:
 
 
 def _changed_by(words: list[str]) -> Iterator[str]:
-    program, operands = words[0], [word for word in words[1:] if word and not word.startswith("-")]
+    program, before = words[0], dict(zip(words[1:], words, strict=False))
+    operands = [word for word in words[1:] if word[:1] not in "-" and before[word] not in _NOT_A_FILE]
     if program in _CHANGES_ALL:
         yield from operands
-    elif " ".join(words[:2]) in _CHANGES_ALL:
+    elif " ".join(words[:2]) in _CHANGES_ALL and "--cached" not in words:
         yield from operands[1:]
     elif program in _COPIES:
-        yield from operands[-1:]
+        yield from [word for word in operands if before[word] == "-t"] or operands[-1:]
     elif program in ("sed", "perl") and any(re.match(r"-[nEprlw0]*i|--in-place", word) for word in words):
-        yield from operands[1:]  # the first is the script
+        yield from operands[0 if _NOT_A_FILE.intersection(words) else 1 :]  # else the first is the script
+    elif program == "find" and ("-delete" in words or [*_changed_by(_wrapped(words) or [""])]):
+        yield from takewhile(lambda word: not word.startswith(("-", "!", "(")), words[1:])
 
 
 def _word(node: Node) -> str:

@@ -77,6 +77,11 @@ def behind_file(home: str, project: str) -> str:
     return live(home, "behind", project)
 
 
+def rule_file(home: str, project: str) -> str:
+    """It marks that one of those turns states a rule."""
+    return behind_file(home, project) + ".rule"
+
+
 def is_asked_for_privacy() -> bool:
     return os.environ.get(PRIVATE_VARIABLE, "").lower() not in ("", "0", "false", "no")
 

@@ -6,21 +6,25 @@ import re
 
 EDGE = 600  # the characters of an output's start and end that a transcript's call keeps
 _LONGEST_LINE = 300
-_FEWEST_WORDS = 4
+_FEWEST_WORDS = 3
 # Without a capital or a colon around them, most of these words are only prose or code.
 _CAUSE = (
-    r"(?:^|: |\] )(?:[\w.]{0,40}(?:Error|Exception)|error|ERROR|fatal|FATAL|panic)(?: ?\[?[A-Z]{1,3}\d+\]?)?: "
-    r"|^\S+\.\w+:\d+:\d+: |ERR[_!]|command not found|[Uu]nknown (?:command|flag|option)|unrecognized (?:arg|option)"
-    r"|^(?:Could not|Cannot|Unable to|Failed to) |No module named|[Pp]ermission denied|not permitted|not recognized as"
+    r"(?:^|: |\] |^E +)(?:[\w.]{0,60}(?:Error|Exception)|error|ERROR|fatal|FATAL|panic)(?: ?\[?[A-Z]{1,3}\d+\]?)?: "
+    r"|^\S+\.\w+:\d+:\d+: |ERR[_!]|: not found$|command not found|[Uu]nknown (?:command|flag|option)"
+    r"|unrecognized (?:arg|option)|^(?:Could not|Cannot|Unable to|Failed to) |No module named|[Pp]ermission denied"
+    r"|not permitted|not recognized as|^npm error (?!code |path |A complete)|^Error response |^FATAL ERROR"
+    r"|\bECONNREFUSED\b|^\w+\.exceptions\.\w+: |^go: .*needed"
 )
 # A total, a wrapper's word that something under it failed, or a test's own expectation: none says why.
 _NO_CAUSE = (
     r"assert|\bexpect[(:]|warning|exit(?:ed with)? (?:code|status)|failed\W*$|_fail\b|lifecycle|\d+ (?:errors?|failed)"
-    r"|traceback|={3}|\.{5}|no such file|enoent|error occurred|failed to push|tool_use_error|\bhook\b"
+    r"|traceback|={3}|\.{5}|no such file|enoent|error occurred|could not compile|aborting due|failed to push"
+    r"|tool_use_error|\bhook\b"
 )
 _VIEWERS = frozenset({"cd", "cat", "head", "tail", "grep", "rg", "sed", "nl", "echo", "printf", "git", "gh", "carry"})
 _COLOUR = r"\x1b\[[\d;]*\w"
 _PLACE = r"\S*[/\\]\S*|\S+\.\w+[:(]\d\S*|\(eval\)|\bline \d+|^(?:error: )?(?:\w*sh\b)?"
+_NAMED = r"""(?:['"`]|(?:package|module) )([@\w][\w@.:-]*/[\w@./:-]*\w)"""
 _NUMBER = r"\b(?=[a-f]*\d)[\da-f]+\b|(?<![a-z\d])\d\w*"  # TS2345 and python3 are names
 
 
@@ -61,16 +65,16 @@ def _may_hold_one(text: str) -> bool:
         "failed",
         "denied",
         "no module",
+        "econn",
+        "needed",
     )
     return any(sign in low for sign in signs) or low.count(":") > 2
 
 
 def _key(line: str) -> str:
     # What is missing is the point of such an error, even where its name looks like a path.
-    named = (
-        re.findall(r"""['"`]([@\w][\w@./:-]*)['"`]""", line) if re.search("module|package|import", line, re.I) else []
-    )
+    named = re.findall(_NAMED, line) if re.search("module|package|import", line, re.IGNORECASE) else []
     words = re.findall(r"\w+", re.sub(_NUMBER, " ", re.sub(_PLACE, " ", line.lower())))
-    if "command not found" in line:  # shells differ in where they put the name
-        words.sort()
-    return " ".join([*words, *(name for name in named if "/" in name)]) if len(words) >= _FEWEST_WORDS else ""
+    if line.endswith("not found") or "command not found" in line:  # shells differ in how they say it
+        words = sorted({*words, "command"})
+    return " ".join([*words, *named]) if len(words) >= _FEWEST_WORDS else ""

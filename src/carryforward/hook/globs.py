@@ -2,8 +2,12 @@
 
 
 def matches(name: str, glob: str) -> bool:
-    """`*` stands for anything, slashes included."""
-    first, *middle = glob.replace("**/", "*").split("*")
+    """`*` stands for anything, slashes included, and `**/` for any folders or none."""
+    before, has_folders, after = glob.partition("**/")
+    if has_folders:
+        after = after.replace("**/", "*")
+        return matches(name, before + after) or matches(name, f"{before}*/{after}")
+    first, *middle = glob.split("*")
     if not middle:
         return name == first
     last = middle.pop()

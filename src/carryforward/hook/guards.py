@@ -12,13 +12,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from carryforward.hook.actions import Action
-    from carryforward.hook.commands import Command, Script
+    from carryforward.hook.commands import Script
     from carryforward.hook.place import Place
     from carryforward.hook.shapes import GuardRow
 
 _PIECE = re.compile(r"\w+")
 _MAY_WRITE = frozenset(
-    {"rm", "rmdir", "mv", "touch", "tee", "truncate", "unlink", "cp", "install", "ln", "rsync", "sed", "perl"}
+    {"rm", "rmdir", "mv", "touch", "tee", "truncate", "unlink", "cp", "install", "ln", "rsync", "sed", "perl", "delete"}
 )
 
 
@@ -27,13 +27,15 @@ def broken(guards: list[GuardRow], action: Action, place: Place) -> Iterator[tup
     folder = os.path.join(place.folder, action.folder)
     changed = [os.path.join(folder, file) for file in action.changes]
     runs: list[list[str]] = []
-    if action.command and _needs_parsing(guards, action.command, folder, place):
+    if action.command and (action.changes or _needs_parsing(guards, action.command, folder)):
         from carryforward.hook import commands
 
         script = commands.Script(action.command, folder)
-        changed += script.written
+        # A patch is applied where the shell has gone by then.
+        patched_in = next((one.folder for one in script.commands if one.words[0] == "apply_patch"), folder)
+        changed = [*(os.path.join(patched_in, file) for file in action.changes), *script.written]
         runs = [*_spelled_out(script, place)]
-    paths = [path for file in changed for path in place.names_of(file)]
+    paths = [path for file in changed for path in place.names_of(file)] if any(one["edits"] for one in guards) else []
     for guard in guards:
         globs = (glob for glob in guard["edits"] if any(covers(glob, path) for path in paths))
         patterns = (pattern for pattern in guard["runs"] if any(fits(pattern, words) for words in runs))
@@ -73,16 +75,11 @@ def _subcommands(words: list[str]) -> Iterator[str]:
                 return
 
 
-def _needs_parsing(guards: list[GuardRow], line: str, folder: str, place: Place) -> bool:
+def _needs_parsing(guards: list[GuardRow], line: str, folder: str) -> bool:
     """The parser takes longer to load than all the rest, and most commands lack a guard's words."""
     plain = line.translate(dict.fromkeys(b"\\'\""))
     pieces = {*_PIECE.findall(plain)}
-    implied = f"{plain} {place.branch}"
-    if any(
-        _has_words(pattern, implied, pieces | {*_PIECE.findall(place.branch)})
-        for one in guards
-        for pattern in one["runs"]
-    ):
+    if any(_has_words(pattern, plain, pieces) for one in guards for pattern in one["runs"]):
         return True
     if ">" not in plain.replace("2>&1", "").replace(">/dev/null", "") and pieces.isdisjoint(_MAY_WRITE):
         return False
@@ -94,6 +91,7 @@ def _needs_parsing(guards: list[GuardRow], line: str, folder: str, place: Place)
 
 def _has_words(pattern: str, line: str, pieces: set[str]) -> bool:
     program, *others = pattern.split()
+    others = ["push"] if "push" in others else [word for word in others if word != "install"]  # either may be implied
     return all(
         piece in (line if "*" in word else pieces)
         for word in (os.path.basename(program), *others)
@@ -103,23 +101,38 @@ def _has_words(pattern: str, line: str, pieces: set[str]) -> bool:
 
 
 def _spelled_out(script: Script, place: Place) -> Iterator[list[str]]:
-    """A push names the branches that it changes, even where it was given none."""
-    branch = place.branch
-    for command in script.commands:
-        words = command.words
-        if words[0] == "git" and {"checkout", "switch"}.intersection(_subcommands(words)) and "--" not in words:
-            branch = next((word for word in words[2:] if not word.startswith("-")), "")
-        elif words[0] == "git" and "push" in _subcommands(words):
-            words = _push(command, branch if place.is_worktree_of(command.folder) and "-C" not in words else "")
+    """The commands that run in this project. A push names the branches that it changes, even if it was given none."""
+    switched: dict[str, str] = {}  # by worktree
+    for words, folder in script.commands:
+        if words[0] == "git" and "-C" in words[:-1]:
+            folder = (
+                os.path.join(folder, words[words.index("-C") + 1]) if "$" not in words[words.index("-C") + 1] else ""
+            )
+        if not (there := place.within(folder) if folder else place):
+            continue
+        subcommands = set(_subcommands(words))
+        if words[:3] == ["gh", "pr", "checkout"]:
+            switched[there.top] = ""
+        elif words[0] == "git" and (verbs := subcommands & {"checkout", "switch"}) and "--" not in words:
+            name = next((word for word in words[words.index(verbs.pop()) + 1 :] if word[:1] != "-"), "")
+            if not os.path.exists(os.path.join(folder or place.folder, name)) or not name:
+                switched[there.top] = name
+        elif words[0] == "git" and "push" in subcommands:
+            words = _push(words, switched.get(there.top, there.branch))
+        elif words[1:2] == ["i"]:  # as every package manager has it
+            yield [words[0], "install", *words[2:]]
         yield words
 
 
-def _push(command: Command, branch: str) -> list[str]:
-    at = command.words.index("push") + 1
-    options = [word for word in command.words[at:] if word.startswith("-")]
-    remote, *refs = [word for word in command.words[at:] if word not in options] or ["origin"]
+def _push(words: list[str], branch: str) -> list[str]:
+    at = words.index("push") + 1
+    options = [one for word in words[at:] for one in _options(word)]
+    remote, *refs = [word for word in words[at:] if not word.startswith("-")] or ["origin"]
     names = [ref.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for ref in refs]
-    names = names or ([] if "--tags" in options else ["HEAD"])
+    # Agents ask git for the name of the branch that they are on.
+    names = [branch if name == "HEAD" or name.startswith(("$(git ", "`git ")) else name for name in names]
     if {"-f", "--force"}.intersection(options) or any(ref.startswith("+") for ref in refs):
         options += ["-f", "--force"]
-    return [*command.words[:at], *options, remote, *(branch if name == "HEAD" else name for name in names)]
+    if "--dry-run" in options:
+        return words[:1]
+    return [*words[:at], *options, remote, *(names or ([] if "--tags" in options else [branch]))]

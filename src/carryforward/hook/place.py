@@ -45,10 +45,19 @@ class Place:
         return project if project and f"{BORN}{self.birth()}:{project}" in known else ""
 
     def names_of(self, file: str) -> list[str]:
-        """From the project's top, as it is written and with links followed. None for a file outside the project."""
-        paths = dict.fromkeys((os.path.normpath(file), os.path.realpath(file)))
-        top = os.path.join(self.root, "")
-        return [path.removeprefix(top).replace(os.sep, "/") for path in paths if path.startswith(top)]
+        """From the top of its worktree, as it is written and with links followed. None outside the project."""
+        found = []
+        for path in dict.fromkeys((os.path.normpath(file), os.path.realpath(file))):
+            if there := self.within(os.path.dirname(path)):
+                top = os.path.join(there.root, "")
+                found += [path.removeprefix(top).replace(os.sep, "/")] if path.startswith(top) else []
+        return found
+
+    def within(self, folder: str) -> Place | None:
+        """The worktree of this project that holds the folder."""
+        if self.is_a_repository and (there := Place(folder))._common == self._common:
+            return there
+        return self if os.path.join(os.path.realpath(folder), "").startswith(os.path.join(self.root, "")) else None
 
     def birth(self) -> int:
         """When this copy of the repository was made, in nanoseconds, by a file that git writes once. Else 0."""

@@ -81,6 +81,10 @@ class HookCall:
         return answer
 
     def subagent(self) -> Response | None:
+        if os.path.exists(disk.rule_file(self.home, self.project)):
+            self.queue.take_up_deferred()
+            self.queue.start_worker()
+            self.queue.wait()
         if not (table := self._table(refresh=False)) or self._is_control(table):
             return None
         answer = self._answer(table)

@@ -35,6 +35,8 @@ def signed(change: C, caller: Access) -> C:
     if not caller.role.covers(needed):
         raise ForbiddenError(f"This needs the role {needed}, and the token has {caller.role}.")
     author = Authority.AGENT if caller.agent and change.author.has_person else change.author
+    if isinstance(change, Write) and change.door == "mcp":  # there an agent is asked for the person's own words
+        change = replace(change, because="")
     return replace(change, by=caller.person, author=author)
 
 

@@ -18,7 +18,8 @@ from carryforward.text.terms import term_set
 _LONGEST_QUOTE = 600
 # A name with an ending, or a path. A version or an abbreviation fits no file, and so does no harm.
 _FILE = re.compile(
-    r"[\w.*@\[\]-]{1,80}(?:/[\w.*@\[\]-]{0,80}){1,9}|[\w.*-]{0,80}\.[A-Za-z][A-Za-z0-9]{0,9}\b", re.ASCII
+    r"[\w.*@\[\]-]{1,80}(?:/[\w.*@\[\]-]{0,80}){1,9}|[\w.*-]{0,80}\.[A-Za-z][A-Za-z0-9]{0,9}(?:\.\w{1,12})?\b|\b[A-Z][a-z]{1,12}file\b",
+    re.ASCII,
 )
 _MOST_TIED = 12  # to one name, or one folder
 
@@ -32,10 +33,11 @@ def files(entries: Sequence[Entry]) -> dict[str, object]:
     """By the file's own name where the tie has one, and else by a folder that it must lie in."""
     rows: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: -entry.carry_value):
-        for tie in dict.fromkeys(_ties(entry)):
+        ties = dict.fromkeys(_ties(entry))
+        for tie in (one for one in ties if one.rpartition("/")[2] not in ties.keys() - {one}):
             *folders, name = tie.split("/")
             plain = [folder for folder in (*folders, name) if folder and "*" not in folder]
-            is_a_file = "." in name and "*" not in name
+            is_a_file = ("." in name or name.endswith("file")) and "*" not in name
             rows[table.FILE + name if is_a_file else table.FILE_GLOBS + "".join(plain[-1:])].append((tie, entry.id))
     return {key: tied[:_MOST_TIED] for key, tied in rows.items()}
 
@@ -80,6 +82,7 @@ def _guard(entry: Entry) -> GuardRow:
         text += f"\nThe rule: {shorten(one_line(entry.text), _LONGEST_QUOTE)}"
     line = cue.line_of(entry, {}, {})
     line["text"] = defused(text)
+    line.pop("never", None)  # that says when not to bring it up
     return {**line, "edits": [*entry.guard.edits], "runs": [*entry.guard.runs]}
 
 

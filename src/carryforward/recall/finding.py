@@ -80,6 +80,8 @@ def note_as_configured(space: Workspace, task: str, budget: int = BUDGET, *, for
 def _resumed(space: Workspace, task: str, budget: int) -> Note | None:
     """Cards stay on the machine where the work was done, so a team's server has none to give."""
     is_asked = space.database.access is None and budget >= LEAST_BUDGET and resuming.is_asked(task)
+    if is_asked and space.is_behind:
+        space.refresh()
     return resuming.note(space, task, budget) if is_asked else None
 
 
@@ -108,6 +110,8 @@ def index_health(space: Workspace) -> tuple[bool, str]:
 
 class _Finder:
     def __init__(self, space: Workspace, settings: SearchSettings) -> None:
+        if space.is_behind:
+            space.refresh()
         self.space, self.settings = space, settings
         self.truth = _truth(space)
         self.messages: list[str] = []

@@ -13,6 +13,7 @@ from typing import TypeVar
 from carryforward import config
 from carryforward.entries.dates import as_served
 from carryforward.entries.entry import Entry
+from carryforward.hook.disk import behind_file
 from carryforward.hook.place import Place
 from carryforward.recall import search as searching
 from carryforward.recall.index import reader
@@ -83,6 +84,8 @@ def _reading(home: Path, project: str | Path, read: Callable[[_View], T]) -> T |
             known = store.project_named(project) if isinstance(project, str) else Place(str(project)).project(str(home))
             folder = home / "cache" / known / reader.FOLDER
             state = reader.saved_state(folder)
+            if Path(behind_file(str(home), known)).is_file():
+                return None
             if not state or (state.seq, state.store) != (store.last_change(known), store.mark()) or store.withholds():
                 return None
             return read(_View(store, known, IndexReader(folder, state)))

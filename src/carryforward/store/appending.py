@@ -33,9 +33,9 @@ class Archive:
     def revision(self) -> str:
         return str(self._run("SELECT version_num FROM alembic_version").fetchone()[0])
 
-    def tombstones(self) -> list[str]:
-        """The bodies of those that have been carried out, in any project."""
-        return [body for (body,) in self._run("SELECT body FROM journal WHERE type = 'Tombstone'")]
+    def tombstones(self) -> list[tuple[bool, str]]:
+        """The bodies of those that have been carried out, each with whether that was in this project."""
+        return self._run("SELECT project = ?, body FROM journal WHERE type = 'Tombstone'", [self._project]).fetchall()
 
     def project_name(self) -> str:
         return str(self._run("SELECT name FROM projects WHERE id = ?", [self._project]).fetchone()[0])

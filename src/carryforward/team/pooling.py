@@ -81,7 +81,7 @@ def _added(person: str, draft: Draft) -> Iterator[Signed]:
         text=text,
         kind=draft.kind,
         triggers=tuple(trigger for one in judged for trigger in one.triggers),
-        guard=draft.guard or draft.proposed_guard or None if any(one.guard for one in judged) else None,
+        guard=next((one.guard for one in judged if one.guard), None),
         file=next((one.file for one in judged if isinstance(one, Add)), ""),
     )
     author = Author(draft.authority, person, lead.author.door)
@@ -97,7 +97,8 @@ def _added(person: str, draft: Draft) -> Iterator[Signed]:
 def _claim(claim: Claim, words: str) -> Claim | None:
     """Its value may have been read from another sentence."""
     is_said = bool(claim.key) and squash(claim.value) in squash(words)
-    return replace(claim, text="", until=None) if is_said else None
+    named = tuple(old for old in claim.replaces if squash(old) in squash(words))
+    return replace(claim, text="", until=None, replaces=named) if is_said else None
 
 
 def _open_steps(own: Mapping[str, Drafts], written: Sequence[Signed], pooled: set[str]) -> Iterator[Signed]:

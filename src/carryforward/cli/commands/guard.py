@@ -42,7 +42,9 @@ def command(
         elif lift:
             say(f"Lifted for the session {guarding.lift(space, name)}. It holds in all others.")
         else:
-            receipt = guarding.turn_off(space, name) if off else guarding.turn_on(space, name, edits or (), runs or ())
+            had = lookup.named(space, name).guard
+            wanted = [*had.edits, *(edits or ())], [*had.runs, *(runs or ())]
+            receipt = guarding.turn_off(space, name) if off else guarding.turn_on(space, name, *wanted)
             entry = receipt.entry or lookup.named(space, name)
             say_json(entry) if as_json else say(f"{entry.id} {entry.text}\n{guarding.next_session(entry)}")
 
