@@ -4,7 +4,7 @@ sessions -> distillers --+
 writes and reviews ------+-> steps -> gate -> apply -> entries -> tree, the hooks' table
 """
 
-from carryforward import freshness
+from carryforward import freshness, watchlist
 from carryforward.distill import observing, parallel, user_scope
 from carryforward.distill.distiller import Distiller
 from carryforward.distill.memories import folding, watching
@@ -98,7 +98,7 @@ def _derived(space: Workspace, history: History, weights: Weights) -> tuple[list
         journal.add(observed)
     seen = Seen.of(journal.of(Observed))
 
-    drafts = folded.onto_stored(space, list(expiry.on_branches(steps, seen)), freshness.code_stamp())
+    drafts = folded.onto_stored(space, list(expiry.on_branches(steps, seen)), watchlist.code_stamp())
     return _settled(space, drafts, [model, rules], history, journal).entries(), watched, is_personal
 
 

@@ -6,14 +6,12 @@ The record is a file in the cache. Where it is missing, or in any doubt, the pro
 import os
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-import carryforward
-from carryforward import config
+from carryforward import config, watchlist
 from carryforward.claims.claim import On
 from carryforward.distill import observing
 from carryforward.distill.rules.extractor import Extractor
@@ -60,10 +58,15 @@ def inputs(space: Workspace) -> Inputs:
             fetched.last(connection, space),
             projects.aliases_of(connection, space.project),
         ]
-    parts += [space.project, code_stamp(), Extractor(space.home).version, disk.stamp(str(space.home / config.FILE))]
+    parts += [
+        space.project,
+        watchlist.code_stamp(),
+        Extractor(space.home).version,
+        disk.stamp(str(space.home / config.FILE)),
+    ]
     parts.append(loaded.stamps(space))
     if cue_weights := config.section(space.home, "hooks", HookSettings).weights:
-        parts.append(disk.stamp(str(Path(cue_weights).expanduser())))
+        parts.append(disk.stamp(watchlist.file(Path(cue_weights).expanduser())))
     parts.append(sorted(pair for pair in os.environ.items() if pair[0].startswith("CARRY_")))
     return Inputs(taken_in, fingerprint(repr(parts), length=32))
 
@@ -74,6 +77,12 @@ def note(space: Workspace, taken: Inputs, watched: observing.Watched, entries: S
     ends = (end_of(end) for entry in entries for end in entry.expires_when if end.on is On.DATE)
     record = _Record(taken, _results(space), watched, min((e for e in ends if e > now), default=None))
     write_whole(space.cache / _FILE, msgspec.json.encode(record).decode())
+
+
+def until(space: Workspace) -> datetime | None:
+    """When time alone will make the project stale."""
+    record = _last(space)
+    return record.until if record else None
 
 
 def is_behind(space: Workspace) -> bool:
@@ -113,9 +122,11 @@ def _results(space: Workspace) -> str:
         observed = journal.extent(connection, space.project, only=(Observed, InstructionFiles))
         entries = changes.latest(connection, space.project, changes.ENTRY)
     files = space.cache / disk.TABLE, space.tree / MANIFEST
-    stamps = [disk.stamp(str(file)) for file in files]
+    stamps = [disk.stamp(watchlist.file(file)) for file in files]
     piece = offered.at_checkout(space)  # INDEX.md shows it, and a switch of branch may choose another
-    return repr((observed, entries, stamps, (space.home / disk.FOLDER_MAP).exists(), piece and piece["id"]))
+    return repr(
+        (observed, entries, stamps, Path(watchlist.file(space.home / disk.FOLDER_MAP)).exists(), piece and piece["id"])
+    )
 
 
 def _last(space: Workspace) -> _Record | None:
@@ -123,10 +134,3 @@ def _last(space: Workspace) -> _Record | None:
         return msgspec.json.decode((space.cache / _FILE).read_bytes(), type=_Record)
     except (OSError, msgspec.DecodeError):
         return None
-
-
-@cache
-def code_stamp() -> str:
-    tree = os.walk(Path(carryforward.__file__).parent)
-    files = (f"{folder}/{name}" for folder, _, names in tree for name in names if name.endswith((".py", ".json")))
-    return fingerprint(*map(disk.stamp, sorted(files)))

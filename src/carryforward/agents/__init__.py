@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from carryforward import watchlist
 from carryforward.agents import aider, claude, cline, codex, copilot, cursor, gemini, opencode, pi, specstory
 from carryforward.agents.launcher import Launcher
 from carryforward.agents.places import Folders, files, folder_from, found, recorded_cwd, text_in
@@ -49,7 +50,7 @@ def worked_in() -> set[Path]:
     named = {recorded_cwd(log) for log in logs} | {
         text_in(one).strip() for one in files(gemini.home(), "tmp/*/.project_root")
     }
-    return {Path(name) for name in named if name and os.path.isabs(name) and os.path.isdir(name)}  # noqa: PTH112, PTH117
+    return {Path(name) for name in named if name and os.path.isabs(name) and os.path.isdir(watchlist.file(name))}  # noqa: PTH112, PTH117
 
 
 def prompt_histories(checkout: Path | None) -> list[Path]:

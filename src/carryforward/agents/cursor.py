@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
+from carryforward import watchlist
 from carryforward.agents.launcher import SERVER, Launcher
 from carryforward.agents.places import Folders, editor_workspaces, files
 from carryforward.agents.settings import FlatHooksFile, JsonFile, SettingsFile
@@ -77,6 +78,7 @@ def obstacle() -> str:
 
 def _column(path: Path, query: str, **given: str) -> list[str]:
     """Nothing where the database or the table is not there, as in any editor but Cursor."""
+    watchlist.database(path)
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
             return [value for (value,) in database.execute(query, given)]

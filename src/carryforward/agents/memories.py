@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from carryforward import watchlist
 from carryforward.agents import claude, codex, gemini
 from carryforward.agents.places import files, json_in, text_in
 from carryforward.own_words import without_recalled
@@ -82,7 +83,7 @@ def _of_claude(folders: Sequence[Path]) -> Iterator[Source]:
     # Not the repository's settings.json: a clone could name any folder of this machine.
     local, everywhere = json_in(folders[0] / ".claude/settings.local.json"), json_in(claude.home() / "settings.json")
     switches = [one.get("autoMemoryEnabled") for one in (local, everywhere) if isinstance(one, dict)]
-    is_on = False not in switches and os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") != "1"
+    is_on = False not in switches and watchlist.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY") != "1"
     own = text_at(local, "autoMemoryDirectory")
     if moved := own or text_at(everywhere, "autoMemoryDirectory"):
         places = [folders[0] / os.path.expanduser(moved)]  # noqa: PTH111 (it never raises)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from carryforward import watchlist
 from carryforward.agents.launcher import SERVER, Launcher
 from carryforward.agents.places import Folders, files, folder_from, json_in
 from carryforward.agents.settings import JsonFile, SettingsFile
@@ -28,12 +29,15 @@ def _data() -> Path:
 
 
 def database() -> Path:
-    return _data() / (os.environ.get("OPENCODE_DB") or "opencode.db")
+    return _data() / (watchlist.variable("OPENCODE_DB") or "opencode.db")
 
 
 def databases() -> list[Path]:
     """A build of another channel has a database of its own."""
-    return sorted({*files(_data(), "opencode*.db"), *filter(os.path.isfile, [database()])})
+    named = {*files(_data(), "opencode*.db"), database()}
+    for path in named:
+        watchlist.database(path)
+    return sorted(filter(os.path.isfile, named))
 
 
 def history(project: Folders) -> Iterator[Path]:

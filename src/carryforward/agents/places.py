@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_config_path
 
+from carryforward import watchlist
 from carryforward.transcripts import packed
 
 # Editors built on VS Code, each with its own storage for extensions.
@@ -60,10 +61,11 @@ def slug(path: Path | str) -> str:
 
 def folder_from(variable: str, default: str) -> Path:
     """The folder that the variable names, or else the default one under the person's home."""
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser().absolute()
+    return Path(watchlist.variable(variable) or Path.home() / default).expanduser().absolute()
 
 
 def found(folder: Path, pattern: str) -> list[Path]:
+    watchlist.glob(folder, pattern)
     try:
         return sorted(folder.glob(pattern))
     except OSError:
@@ -75,6 +77,7 @@ def files(folder: Path, pattern: str) -> list[Path]:
 
 
 def text_in(path: Path) -> str:
+    watchlist.file(path)
     try:
         return path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError:
@@ -90,6 +93,7 @@ def json_in(path: Path) -> object:
 
 def recorded_cwd(path: Path) -> str | None:
     """The first working folder that a JSON Lines transcript records."""
+    watchlist.file(path)
     try:
         with path.open("rb") as file:
             lines = packed.opening(file).split(b"\n") if packed.is_packed(file.peek()) else file

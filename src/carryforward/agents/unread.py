@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from carryforward import watchlist
 from carryforward.agents import claude, cline, codex, copilot, cursor, gemini, opencode, pi
 from carryforward.agents.places import Folders, recorded_cwd
 from carryforward.records.session import Problem
@@ -51,6 +52,7 @@ def _strays(client: _KeepsFiles, project: Folders) -> Iterator[Path]:
 
 
 def _may_hold_turns(path: Path) -> bool:
+    watchlist.file(path)
     try:
         with path.open("rb") as file:
             opening = file.read(_OPENING)

@@ -44,6 +44,10 @@ _WORTH_INDEXING = 1_000_000  # bytes; a search indexes less in no time
 _FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process worth its start
 
 
+class NotIdleError(Exception):
+    """There is work to do."""
+
+
 def ingest(
     space: Workspace,
     paths: Iterable[str | Path],
@@ -51,16 +55,19 @@ def ingest(
     *,
     mine: Mine = Mine.NOTHING,
     growing: Collection[Path] = (),
+    idle: bool = False,
 ) -> IngestReport:
-    """`growing` are the logs of sessions that go on. Each gets a bookmark."""
+    """`growing` are the logs of sessions that go on. Each gets a bookmark. With `idle`, a file to read is an error."""
     with Spool(space.home) as spool:
-        return _ingest(_Run(space, spool, mine=mine, growing=growing), paths, progress)
+        return _ingest(_Run(space, spool, mine=mine, growing=growing), paths, progress, idle=idle)
 
 
-def _ingest(run: "_Run", paths: Iterable[str | Path], progress: Progress | None) -> IngestReport:
+def _ingest(run: "_Run", paths: Iterable[str | Path], progress: Progress | None, *, idle: bool) -> IngestReport:
     space = run.space
     # Stamped before any is read, so that one which grows meanwhile is read again next time.
     files = {path: stamp_of(path) for path in files_under(paths)}
+    if idle and not all(run.known.has_read(reading.source_of(path), stamp.text) for path, stamp in files.items()):
+        raise NotIdleError
     # A known file mostly holds what the archive has already, and only the archive can tell how much.
     new = {path: stamp.size for path, stamp in files.items() if not run.known.knows(reading.source_of(path))}
     run.indexes = not run.growing and sum(stamp.size for stamp in files.values()) >= _WORTH_INDEXING

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from carryforward import __version__
+from carryforward import __version__, watchlist
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.privacy.tombstone import Tombstone
 from carryforward.project.workspace import Workspace
@@ -46,6 +46,9 @@ class KnownFiles:
 
     def settled(self, source: str, stamp: str) -> bool:
         return self._files.get((self._key(source), stamp), ("", False))[1]
+
+    def has_read(self, source: str, stamp: str) -> bool:
+        return self.settled(source, stamp) or self.trouble(source, stamp) is not None
 
     def project_of(self, source: str, stamp: str) -> str:
         """The id of the project that it went to."""
@@ -97,6 +100,7 @@ class Stamp(Struct):
 
 def stamp_of(path: Path) -> Stamp:
     """Empty for a file that cannot be reached. Reading it will say why."""
+    watchlist.database(path)
     log = Path(f"{path}-wal")  # a live SQLite database changes here first
     try:
         states = [path.stat(), *([log.stat()] if log.exists() else [])]

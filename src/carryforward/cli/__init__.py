@@ -16,6 +16,10 @@ def main() -> None:
         from carryforward.cli.guard import guarded
 
         sys.exit(guarded(lambda: _search(arguments)))
+    if arguments[:1] == ["ingest"]:
+        from carryforward.cli.guard import guarded
+
+        sys.exit(guarded(lambda: _ingest(arguments)))
     if arguments in ([], ["-h"], ["--help"]):
         from carryforward.cli import guard, overview
 
@@ -28,6 +32,13 @@ def _search(arguments: list[str]) -> int:
     from carryforward.cli import searching
 
     return 0 if searching.answered(arguments[1:]) else _run(arguments)
+
+
+def _ingest(arguments: list[str]) -> int:
+    from carryforward.cli import idle
+
+    status = idle.answered(arguments[1:])
+    return _run(arguments) if status is None else status
 
 
 def _run(arguments: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,22 +21,33 @@ from carryforward.store.rows import IngestReport
 from carryforward.text import count, one_line
 from carryforward.upkeep import unread
 
+NOTHING_INGESTED, SOME_PROBLEMS = 1, 3  # 2 is a mistake in the command itself
 _MOST_FILES, _MOST_A_FILE, _MOST_PROJECTS = 10, 3, 10
 
 
-def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False) -> IngestReport:
-    """With no paths, the files in which agents keep this project's sessions."""
+def take_in(space: Workspace, paths: Sequence[Path] = (), *, mine: bool = False, idle: bool = False) -> IngestReport:
+    """With no paths, the files in which agents keep this project's sessions. With `idle`, as for `ingest`."""
     if mine:
         require_person("vouch for a transcript")
-    with progress_bar("Reading", "Choosing", at_once=True) as progress:
+    with nullcontext() if idle else progress_bar("Reading", "Choosing", at_once=True) as progress:
         if paths:
-            return ingest(space, paths, progress, mine=Mine.EVERYTHING if mine else Mine.NOTHING)
+            return ingest(space, paths, progress, mine=Mine.EVERYTHING if mine else Mine.NOTHING, idle=idle)
         clones = identity.clones(space.database, space.project, agents.worked_in())
         paths = agents.history_of([*identity.folders(space.database, space.project), *clones])
         # They include the sessions of any repository inside this one, which are not this project's.
-        report = ingest(replace(space, named=False), paths, progress, mine=Mine.HEADLESS if mine else Mine.NOTHING)
+        vouched = Mine.HEADLESS if mine else Mine.NOTHING
+        report = ingest(replace(space, named=False), paths, progress, mine=vouched, idle=idle)
     report.problems += unread.passed_over(space)
     return report
+
+
+def status(space: Workspace, report: IngestReport, paths: Sequence[Path]) -> int:
+    """The exit status. It says why nothing was ingested, where the report does not."""
+    if report.added + report.updated + report.unchanged:
+        return SOME_PROBLEMS if report.problems else 0
+    if not report.problems and not report.notices:
+        warn("No file is there." if paths else f"No agent has a session of project {space.project.name}. Name a PATH.")
+    return NOTHING_INGESTED
 
 
 def tell(space: Workspace, report: IngestReport) -> None:

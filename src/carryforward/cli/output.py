@@ -3,12 +3,17 @@
 import io
 import os
 import sys
-from typing import TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from carryforward.text import printable
 
 # The terminal's codes for the few styles that we use.
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+
+Parts = Sequence[str | tuple[str, str]]
+Line = tuple[bool, Parts]  # whether it is for standard error, and what it says
+_holding: list[list[Line]] = []
 
 
 def prepare() -> None:
@@ -29,23 +34,45 @@ def give_up() -> None:
 
 def say(*parts: str | tuple[str, str]) -> None:
     """One line on standard output. A part is text, or text and its style: `say(("id", "dim"), " words")`."""
-    _write(sys.stdout, parts)
+    repeat([(False, parts)])
 
 
 def warn(*parts: str | tuple[str, str]) -> None:
     """As `say`, on standard error: for all that is not the command's data."""
-    sys.stdout.flush()
-    _write(sys.stderr, parts)
+    repeat([(True, parts)])
+
+
+@contextmanager
+def held() -> Iterator[list[Line]]:
+    """Collects what `say` and `warn` would print, for `repeat`."""
+    _holding.append([])
+    try:
+        yield _holding[-1]
+    finally:
+        _holding.pop()
+
+
+def repeat(lines: Iterable[Line]) -> None:
+    for line in lines:
+        if _holding:
+            _holding[-1].append(line)
+        else:
+            _write(*line)
 
 
 def say_json(data: object) -> None:
-    """Records, and lists and dicts of them. Escaped where the stream could not carry every character."""
-    import json
-
+    """Records, and lists and dicts of them."""
     import msgspec
 
+    say_plain_json(msgspec.to_builtins(data))
+
+
+def say_plain_json(data: object) -> None:
+    """Escaped where the stream could not carry every character."""
+    import json
+
     unicode = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
-    text = json.dumps(msgspec.to_builtins(data), indent=2, ensure_ascii=not unicode)
+    text = json.dumps(data, indent=2, ensure_ascii=not unicode)
     if printable(text) != text:
         text = json.dumps(json.loads(text), indent=2)
     print(text)
@@ -74,7 +101,10 @@ def confirm(question: str, *, default: bool) -> bool:
     return ask(f"{question} {'[Y/n]' if default else '[y/N]'}", "yn", "y" if default else "n") == "y"
 
 
-def _write(stream: TextIO, parts: tuple[str | tuple[str, str], ...]) -> None:
+def _write(is_warning: bool, parts: Parts) -> None:
+    if is_warning:
+        sys.stdout.flush()
+    stream = sys.stderr if is_warning else sys.stdout
     styled = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
     pieces = []
     for part in parts:

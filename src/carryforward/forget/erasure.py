@@ -187,6 +187,7 @@ def _erase_files(home: Path, spaces: list[Workspace], stone: Tombstone) -> None:
     scrubber = Scrubber([stone], local=True)
     if spaces and spaces[0].database.shared and (home / database.FILE).exists():
         _erase_former_store(home, stone)
+    _remove_cache(home / disk.IDLE)  # whichever project they are of, they name the files of others
     for space in spaces:
         _remove_cache(space.cache)
         mirroring.clear(space)

@@ -19,6 +19,7 @@ FOLLOW_UP = "follow-up"  # in place of a client: the outcome of what the worker 
 # A file for each project that is connected to a team's server.
 CONNECTIONS = "connections"
 FOLDER_MAP = os.path.join("cache", "folders.json")
+IDLE = os.path.join("cache", "idle")  # what an ingest says while nothing is new
 # The number changes with the format, so that a table from before an upgrade counts as missing.
 TABLE = "hook-3.tsv"
 _LONGEST_NAME = 100

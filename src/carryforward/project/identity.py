@@ -6,7 +6,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 
 from sqlalchemy import Connection
 
-from carryforward import repository
+from carryforward import repository, watchlist
 from carryforward.errors import CarryError
 from carryforward.hook.place import BORN, Place
 from carryforward.store import projects
@@ -98,7 +98,7 @@ def checkout(database: Database, project: Project) -> Path | None:
 
 def _is_folder(path: PurePath) -> bool:
     try:
-        return isinstance(path, Path) and path.is_absolute() and path.is_dir()
+        return isinstance(path, Path) and path.is_absolute() and Path(watchlist.file(path)).is_dir()
     except OSError:
         return False
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from carryforward import agents, repository
+from carryforward import agents, repository, watchlist
 from carryforward.agents import memories
 from carryforward.agents.places import text_in
 from carryforward.distill.memories import folding, watching
@@ -32,7 +32,7 @@ def stamps(space: Workspace) -> dict[str, str]:
     paths = [top / name for top in _checkouts(folders) for name in (*repository.INSTRUCTION_FILES, repository.RULES)]
     paths += [Path(name) for agent in agents.WITH_HOOKS.values() for name in agent.loads({}) if _is_personal(name)]
     paths += [source.path for source in sorted(memories.sources(folders), key=lambda one: not one.is_sent)]
-    return {str(path): disk.stamp(str(path)) for path in paths}
+    return {str(path): disk.stamp(watchlist.file(path)) for path in paths}
 
 
 def by_agent(space: Workspace, entries: Sequence[Entry]) -> dict[str, Loaded]:

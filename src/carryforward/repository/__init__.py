@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from carryforward import watchlist
 from carryforward.decoding import decode
 from carryforward.errors import UnreadableError
 from carryforward.repository.observed import FileState
@@ -36,6 +37,7 @@ class Repository(Struct, frozen=True):
 
 def git(folder: Path, *arguments: str, also: int = 0) -> str | None:
     """What git prints, or None where it fails or is not installed. `also` is another status that is no failure."""
+    watchlist.repository(folder)
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments],
@@ -85,7 +87,7 @@ def has_commit(found: Repository, commit: str) -> bool:
 
 def holder(path: Path) -> Path | None:
     """The top of the checkout that the path is in, without running git."""
-    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(watchlist.file(folder / ".git"))), None)
 
 
 def committed_by_others(top: Path, within: Path) -> dict[Path, str]:
@@ -136,6 +138,7 @@ def is_for_all_paths(rule: str) -> bool:
 
 
 def _whole_files(folder: Path) -> dict[str, str]:
+    watchlist.glob(folder, f"{RULES}/**/*.md")
     # A link may lead to the person's own rules, and these texts go to a team's server.
     rules = sorted(
         path
@@ -145,12 +148,14 @@ def _whole_files(folder: Path) -> dict[str, str]:
     found = {}
     for name in (*INSTRUCTION_FILES, *(path.relative_to(folder).as_posix() for path in rules)):
         with suppress(OSError, UnreadableError):
+            watchlist.file(folder / name)
             found[name] = decode((folder / name).read_bytes())
     return found
 
 
 def file_state(folder: Path, path: str, known: FileState | None, now: datetime, *, changes: bool) -> FileState:
     """Asking git when a file changed is slow, so that is done only with `changes`, or as the file goes."""
+    watchlist.file(folder / path)
     try:
         modified = datetime.fromtimestamp((folder / path).stat().st_mtime, UTC)
     except OSError:

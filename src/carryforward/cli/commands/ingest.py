@@ -9,9 +9,7 @@ import typer
 from carryforward import config
 from carryforward.cli import model_pass
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
-from carryforward.cli.output import say_json, warn
-
-NOTHING_INGESTED, SOME_PROBLEMS = 1, 3  # 2 is a mistake in the command itself
+from carryforward.cli.output import say_json
 
 
 def command(
@@ -38,7 +36,8 @@ def command(
 
         say_json(plugin.respond(config.default_home().absolute(), Path.cwd(), sys.stdin.buffer.read()))
         return
-    from carryforward.cli import intake
+    from carryforward.cli import intake, rehearsal
+    from carryforward.store.rows import IngestReport
 
     with workspace(project) as space:
         report = intake.take_in(space, paths or (), mine=mine)
@@ -47,10 +46,8 @@ def command(
         else:
             intake.tell(space, report)
         reviewed = model_pass.review(space, force=llm)
-    if report.added + report.updated + report.unchanged:
-        raise typer.Exit(SOME_PROBLEMS if report.problems else 0)
-    if not report.problems and not report.notices:
-        if llm and reviewed and not paths:  # the model was asked to read what is already stored
-            raise typer.Exit(NOTHING_INGESTED if reviewed.failure else 0)
-        warn("No file is there." if paths else f"No agent has a session of project {space.project.name}. Name a PATH.")
-    raise typer.Exit(NOTHING_INGESTED)
+        if llm and reviewed and not paths and report == IngestReport():  # it was asked to read what is already stored
+            raise typer.Exit(intake.NOTHING_INGESTED if reviewed.failure else 0)
+        status = intake.status(space, report, paths or ())
+    rehearsal.leave_record(paths or (), project)
+    raise typer.Exit(status)

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 import carryforward
-from carryforward import config
+from carryforward import config, watchlist
 from carryforward.decoding import decode
 from carryforward.distill import parallel
 from carryforward.distill.rules import digests
@@ -57,6 +57,7 @@ class Extractor:
     def __init__(self, home: Path) -> None:
         named = config.section(home, "scoring", ScoringSettings).weights
         path = Path(named).expanduser() if named else SHIPPED_WEIGHTS
+        watchlist.file(path)
         try:
             self.source = decode(path.read_bytes())
             self.weights = parsed_weights(self.source)
