@@ -70,6 +70,5 @@ def history_of(folders: Sequence[Path]) -> list[Path]:
     private = {Path(transcript).resolve() for mark in marks if (transcript := disk.load(mark))}
     private.discard(opencode.database().resolve())  # it has the other sessions too; ingest skips these by their ids
     private.update(log for transcript in list(private) for log in claude.subagent_logs(transcript))
-    return sorted(
-        {path for client in _WITH_HISTORY for path in client.history(project) if path.resolve() not in private}
-    )
+    every = {path for client in _WITH_HISTORY for path in client.history(project)}
+    return sorted(path for path in every if not private or path.resolve() not in private)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from carryforward import repository
+from carryforward import repository, watchlist
 from carryforward.agents.launcher import SERVER, Launcher
 from carryforward.agents.places import Folders, files, folder_from, recorded_cwd, text_in
 from carryforward.agents.settings import JsonFile, SettingsFile
@@ -52,7 +52,8 @@ def all_files(project: Folders) -> Iterator[Path]:
 
 
 def subagent_logs(transcript: Path) -> list[Path]:
-    return files(transcript.with_suffix(""), "subagents/*.jsonl")
+    folder = transcript.with_suffix("")
+    return files(folder, "subagents/*.jsonl") if os.path.isdir(watchlist.file(folder)) else []  # noqa: PTH112 (quicker)
 
 
 def loads(instructions: Mapping[str, str]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from carryforward import watchlist
 from carryforward.agents import claude, codex, copilot
 from carryforward.agents.launcher import OUR_HOOK, SERVER, Launcher
 from carryforward.agents.places import files, text_in
@@ -105,4 +106,4 @@ def _hooks(text: str, command: str) -> str:
 
 
 def _is_ours(folder: Path) -> bool:
-    return bool(value_at(disk.load(str(folder / _MANIFEST)), ("author", "name")) == "carryforward")
+    return bool(value_at(disk.load(watchlist.file(folder / _MANIFEST)), ("author", "name")) == "carryforward")

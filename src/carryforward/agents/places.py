@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -26,9 +27,11 @@ class Folders:
 
     def __init__(self, folders: Iterable[Path]) -> None:
         self.paths = sorted({form for folder in folders for form in (folder.absolute(), folder.resolve())})
+        # Thousands of transcripts name the same few folders.
+        self._holds = cache(lambda path: any(Path(path).is_relative_to(folder) for folder in self.paths))
 
     def __contains__(self, path: object) -> bool:
-        return isinstance(path, str | Path) and any(Path(path).is_relative_to(folder) for folder in self.paths)
+        return isinstance(path, str | Path) and self._holds(path)
 
     def inside(self, pattern: str) -> Iterator[Path]:
         """Files that an agent keeps in the working folders themselves."""

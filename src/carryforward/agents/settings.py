@@ -11,6 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from carryforward import watchlist
 from carryforward.agents import jsonc
 from carryforward.agents.launcher import OUR_HOOK
 from carryforward.errors import CarryError
@@ -21,6 +22,7 @@ class SettingsFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        watchlist.file(path)
         self.before = self.after = self._read()
         self.is_left = False  # whether all that is ours goes out of it
 
