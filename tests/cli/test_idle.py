@@ -97,14 +97,16 @@ def test_it_misses_no_change(carry, quick, home, monkeypatch):
         "the store": lambda: carry("remember", "Always use tabs.", "--project", "blog"),
         "an edit": lambda: write(tree / "INDEX.md", "\n", "a"),
         "the hooks' table": lambda: [path.unlink() for path in home.glob(f"cache/*/{disk.TABLE}")],
-        "a damaged record": lambda: write(idle.record_file((), None), "[]"),
         "a removed transcript": log.unlink,
     }
+    record = disk.load(file := idle.record_file((), None))
     for name, change in changes.items():
         assert quick(), name
         change()
         assert quick() is None, name
-        carry("ingest")
+        disk.save(file, record | {"digest": watchlist.digest_now(record["watched"])})  # quicker than an ingest
+    write(file, "[]")
+    assert quick() is None
 
 
 def test_a_file_deep_in_a_named_folder_is_seen(carry, quick):
