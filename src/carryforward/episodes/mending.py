@@ -24,7 +24,7 @@ _LONGEST_COMMAND = 2000
 _TRIMMING = re.compile(r" 2>&1| \| (?:head|tail|grep) [^|;&]{0,200}")
 _ONLY_LOOK = frozenset(
     {"cd", "ls", "cat", "head", "tail", "grep", "rg", "find", "pwd", "echo", "which", "wc", "ps", "lsof", "sleep", "nl"}
-    | {"stat", "file", "tree", "diff", "jq", "awk", "sort", "date", "test", "true", "printf", "printenv"}
+    | {"stat", "file", "tree", "diff", "jq", "awk", "sort", "date", "test", "true", "printf", "printenv", "xxd"}
 )
 _ASKING = frozenset(
     {"--version", "--help", "version", "info", "status", "list", "ls", "ps", "show", "log", "logs", "diff"}
@@ -62,10 +62,13 @@ def _mend(work: Work, first: Call, later: Sequence[checks.Run]) -> tuple[str, Ev
         elif call.shell and _passed(call):
             if _typed(work, first) == _typed(work, call):
                 return ("; ".join(dict.fromkeys(steps)), event) if 0 < len({*steps}) <= _MOST_STEPS else None
-            if not is_edited and (reworded := _rewording(work, first, call, line)):
-                return ("; ".join(dict.fromkeys([*steps, reworded])), event) if len(steps) < _MOST_STEPS else None
-            if not is_edited and any(map(_changes_something, commands(call.command) or [None])):
-                steps += [] if checks.is_a_check(call) else [f"running `{work.command(call)}`"]
+            if not (is_edited or steps) and (reworded := _rewording(work, first, call, line)):
+                return reworded, event
+            made = commands(call.command)
+            if not is_edited and any(map(_changes_something, made or [None])) and not checks.is_a_check(call):
+                if len(made) > _MOST_STEPS or len(" ".join(_typed(work, call))) > _LONGEST_CHANGE:
+                    return None  # a script of its own, in which the cure cannot be pointed to
+                steps.append(f"running `{work.command(call)}`")
     return None
 
 
@@ -117,6 +120,8 @@ def _is_a_retry(first: Call, call: Call) -> bool:
 
 
 def _passed(call: Call) -> bool:
+    if call.command.rstrip().endswith("&") or "grep -v" in call.command:  # nothing would show that it failed
+        return False
     return not (call.failed or checks.names_an_error(call.output) or checks.was_not_run(call) or cause(call.output)[1])
 
 
