@@ -84,7 +84,10 @@ def _is_pointed_to(edit: Edit, line: str, output: str) -> bool:
     named = [name for name in _QUOTED.findall(line) if edit.old.count(name) != edit.new.count(name)]
     name = file_name(edit.file)
     is_placed = name in line or bool(re.search(rf"--> \S*{re.escape(name)}:", output))
-    return bool(named) or bool(edit.old and is_placed)
+    # Among errors of several kinds, an edit of that file may be for any of them.
+    return bool(named) or bool(
+        edit.old and is_placed and len({cause(row)[1] for row in output.splitlines()} - {""}) == 1
+    )
 
 
 def _rewording(work: Work, first: Call, call: Call, line: str) -> str:
