@@ -7,9 +7,12 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 
 import pytest
+from sqlalchemy import event
 
 from carryforward import Memory
+from carryforward.cli import rehearsal
 from carryforward.cli.app import run
+from carryforward.hook import jobs
 from carryforward.store import database, sqlite
 from tests import engines
 
@@ -105,6 +108,7 @@ def sql_compiled_once():
 
     def sharing(*arguments, **options):
         made = make(*arguments, execution_options={"compiled_cache": compiled}, **options)
+        event.listen(made, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = OFF"))
         first[:] = first or [made.dialect]
         made.dialect = first[0]  # it is part of the cache's key
         return made
@@ -112,6 +116,21 @@ def sql_compiled_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sqlite, "create_engine", sharing)
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_detached_worker(request, monkeypatch):
+    """Tests run the worker themselves, so that none has to wait. Those in test_process.py start real ones."""
+    if request.path.name != "test_process.py":
+        monkeypatch.setattr(jobs.Queue, "start_worker", lambda self: None)
+        monkeypatch.setattr(jobs, "_LONGEST_WAIT", 0)
+
+
+@pytest.fixture(autouse=True)
+def no_rehearsal(request, monkeypatch):
+    """It goes through each `carry ingest` a second time, for a record that only its own tests read."""
+    if request.path.name != "test_idle.py" and request.path.parent.name != "forget":
+        monkeypatch.setattr(rehearsal, "leave_record", lambda *_: None)
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ import pytest
 from carryforward.background import worker
 from carryforward.cli import first_run, output
 from carryforward.distill.providers.settings import settings_of
-from carryforward.hook import jobs
 from tests.chats import chat
 from tests.fake_clients import FakeClient
 from tests.hooked import Agent
@@ -18,9 +17,7 @@ SAID, WORDED = "labels are printed in black", "Labels are printed in black only.
 
 
 @pytest.fixture(autouse=True)
-def no_worker_and_no_other_question(monkeypatch):
-    monkeypatch.setattr(jobs.Queue, "start_worker", lambda self: None)
-    monkeypatch.setattr(jobs, "_LONGEST_WAIT", 0)
+def no_other_question(monkeypatch):
     monkeypatch.setattr(first_run, "interactive", lambda: False)
 
 

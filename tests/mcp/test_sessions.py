@@ -9,7 +9,7 @@ from mcp import Client
 
 from carryforward.distill.model.answered import Ranking
 from carryforward.errors import CarryError
-from carryforward.hook import disk, jobs
+from carryforward.hook import disk
 from carryforward.mcp import server, sessions
 from carryforward.own_words import typed_text
 from carryforward.transcripts.calls import make_call
@@ -96,7 +96,6 @@ def test_an_answer_counts_only_for_the_prompt_that_waits(memory, tool):
 
 
 def test_private_withheld_and_running_sessions_are_not_given_out(memory, tool, home, monkeypatch):
-    monkeypatch.setattr(jobs.Queue, "start_worker", lambda self: None)
     turned, asking = Agent("turned private"), Agent("asking")
     turned.write("user", "the merger with Acme is in May")
     asking.prompt("read the zebra sessions")

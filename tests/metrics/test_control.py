@@ -5,16 +5,9 @@ import itertools
 import pytest
 
 from carryforward.hook import control
-from carryforward.hook.jobs import Queue
 from tests.hooked import Agent, tell, work
 
 RULES = ("Always store money amounts as integer cents, never as floats.", "We use pnpm instead of npm.")
-
-
-@pytest.fixture(autouse=True)
-def no_detached_worker(monkeypatch):
-    monkeypatch.setattr(Queue, "start_worker", lambda self: None)
-    monkeypatch.setattr(Queue, "wait", lambda self: None)
 
 
 @pytest.fixture

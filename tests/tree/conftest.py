@@ -10,7 +10,6 @@ def space(memory):
 
 
 @pytest.fixture(autouse=True)
-def no_detached_worker(monkeypatch):
+def worker_at_hand(monkeypatch):
     """The worker runs in this process, when a hook waits for it."""
-    monkeypatch.setattr(jobs.Queue, "start_worker", lambda self: None)
     monkeypatch.setattr(jobs.Queue, "wait", lambda self: work())
