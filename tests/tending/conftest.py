@@ -1,1 +1,1 @@
-from tests.tree.conftest import no_detached_worker, space  # noqa: F401
+from tests.tree.conftest import space, worker_at_hand  # noqa: F401
