@@ -87,7 +87,7 @@ def collect() -> None:
     phrases = import_module("carryforward.text.phrases").Phrases
     for number, listing in enumerate([one for one in gc.get_objects() if type(one) is phrases]):
         listing.compiled.place += f" number {number}"
-    import_module("carryforward.claims.traits").patterns()
+    import_module("carryforward.claims.traits").patterns("i we my")
     import_module("carryforward.claims.settings")._patterns()
     for path in _PACKAGE.rglob("*.py"):
         _read_uses(path)

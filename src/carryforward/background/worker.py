@@ -1,9 +1,9 @@
 """Drains the queue and exits. Hooks start it as `python -m carryforward.background.worker HOME`."""
 
 import gc
+import os
 import sys
 import time
-import traceback
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -127,6 +127,8 @@ def _read(home: Path, project: str) -> bool:
 
 
 def cause(home: Path, error: Exception) -> str:
+    import traceback
+
     from carryforward.store.files import write_whole
 
     with suppress(OSError):
@@ -157,4 +159,4 @@ def _remove_old_logs(home: Path) -> None:
 if __name__ == "__main__":
     gc.set_threshold(100_000)  # importing makes a great many objects, and no rubbish
     drain(Path(sys.argv[1]))
-    gc.freeze()
+    os._exit(0)  # all is written, and an orderly shutdown only takes time

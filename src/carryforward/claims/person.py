@@ -96,7 +96,7 @@ def everyday_words(key: str) -> tuple[str, ...]:
 
 
 def _traits(text: str) -> Iterator[Claim]:
-    for trait, pattern in patterns() if wording.says(_ABOUT_ME, text) else ():
+    for trait, pattern in patterns(text) if wording.says(_ABOUT_ME, text) else ():
         if found := pattern.search(text):
             yield from _claims(trait, found, text)
 

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 _NOT_A_NAME = "January|February|March|April|June|July|August|September|October|November|December|\\w+day|I|The|PR|CI"
 _WORD = rf"(?!(?:{_NOT_A_NAME})\b)[A-ZÀ-Þ][\w&-]{{1,30}}"
+# A shape that opens so needs one of these words.
+_OPENINGS = {"<I>": {"i"}, "<AM>": {"i", "im", "am"}, "<WE>": {"we"}, r"\bmy ": {"my"}}
 # In a shape, `<X>` stands for one of these, and `[X]` for the one that is the value.
 _PIECES = {
     "I": r"\bi(?:'ve| have|'d)?(?: <ADVERB>){0,2}",
@@ -151,11 +153,16 @@ _SHAPES = {
 }
 
 
+def patterns(text: str) -> list[tuple[Trait, re.Pattern[str]]]:
+    """Those that could fit it. Compiling all would take a fifth of what the end of a turn costs."""
+    words = set(re.findall(r"[a-z]+", text.lower()))
+    absent = tuple(opening for opening, needed in _OPENINGS.items() if words.isdisjoint(needed))
+    return [
+        (trait, _compiled(one)) for trait, shapes in _SHAPES.items() for one in shapes if not one.startswith(absent)
+    ]
+
+
 @cache
-def patterns() -> list[tuple[Trait, re.Pattern[str]]]:
-    return [(trait, _compiled(shape)) for trait, shapes in _SHAPES.items() for shape in shapes]
-
-
 def _compiled(shape: str) -> re.Pattern[str]:
     shape = re.sub(r"\[([A-Z]{3,})\]", r"(?P<value><\1>)", shape)
     while piece := re.search(r"<([A-Z]+)>", shape):

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from carryforward.distill.providers.daily import Capped
 from carryforward.distill.providers.model import Service
 from carryforward.distill.providers.settings import ModelSettings, Provider, settings_of
 
@@ -17,6 +16,8 @@ def configured(home: Path) -> Service | None:
 
 def opened(home: Path, settings: ModelSettings) -> Service:
     """The only way to a provider, so that no call escapes the daily cap."""
+    from carryforward.distill.providers.daily import Capped
+
     return Capped(home, settings.daily_tokens, _open(settings))
 
 
