@@ -57,6 +57,13 @@ def test_history_takes_words_of_a_key_and_names_the_keys_that_there_are(carry, m
     assert missing.status == 1 and "project.package_manager" in missing.err
 
 
+def test_a_value_that_loses_its_key_is_replaced_once(carry):
+    for port in (6432, 7000):
+        carry("remember", "--key", "staging.port", f"Staging listens on {port}.")
+    shown = carry("history", "staging.port").out
+    assert shown.count(": you (remember)") == 3 and "not in force" not in shown
+
+
 def test_list_as_of_a_day_and_unkeyed(carry, moved):
     assert texts(carry("list", "--as-of", "2026-03-01", "--json")) == set()
     assert texts(carry("list", "--as-of", "2026-03-10", "--json")) == {"Always use npm.", MONEY}

@@ -54,8 +54,12 @@ def take(drafts: Drafts, steps: Iterable[Signed]) -> None:
         if isinstance(signed.step, Rate):  # most are, and they need nothing below
             drafts.put(apply(drafts, signed))
             continue
-        for step in spelled_out(signed.step):
-            _take(drafts, signed if step is signed.step else replace(signed, step=step, aliases=()))
+        first, (_, *implied) = len(drafts.past), spelled_out(signed.step)
+        _take(drafts, signed)
+        for step in implied:
+            part = replace(signed, step=step, aliases=())
+            if (step.target, _noted(part, "")) not in drafts.past[first:]:  # taking its key may have done this
+                _take(drafts, part)
 
 
 def _take(drafts: Drafts, signed: Signed) -> None:
