@@ -135,6 +135,14 @@ def test_with_neither_client_it_says_once_how_to_ask_the_agent(carry, typed, hom
     assert "unread" not in carry("list").out and settings_of(home).review is None
 
 
+def test_with_neither_client_init_does_not_advise_itself(carry, typed, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    carry("ingest", chat(1, SAID))
+    typed()
+    shown = " ".join(carry("init").out.split())
+    assert shown.count("read my unread sessions") == 1 and "carry init" not in shown
+
+
 def test_an_upgrader_is_told_once_in_a_session_and_asked_once_at_a_plain_command(claude, carry, typed, home):
     carry("install", "claude")
     first, second = Agent("one"), Agent("two")

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from carryforward.agents import WITH_HOOKS
-from carryforward.cli import intake, model_pass, plans, question, views
+from carryforward.cli import authority, intake, model_pass, plans, question, views
 from carryforward.cli.output import ask, confirm, interactive, say
 from carryforward.consolidating import consolidate
+from carryforward.distill.providers.settings import settings_of
 from carryforward.entries.entry import PERSON, Entry
 from carryforward.entries.paths import INDEX
 from carryforward.entries.steps import Keep
@@ -43,7 +44,9 @@ def show_brief(space: Workspace) -> None:
         say()
         views.page((space.tree / INDEX).read_text(encoding="utf-8"))
         say("\n`carry why WORDS` explains a line, and `carry show REF` opens the conversation behind it.")
-    model_pass.say_what_one_would_add(space)
+    # If a person was there and gave no answer, there was no model to offer, and running this again would not help.
+    if settings_of(space.home).review is not None or not authority.person_is_there():
+        model_pass.say_what_one_would_add(space)
 
 
 def offer_model(space: Workspace, *, again: bool = False) -> None:

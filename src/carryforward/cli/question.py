@@ -49,7 +49,7 @@ def ask(home: Path, space: Workspace | None, *, again: bool = False) -> bool:
         return False
     if not (offer := next(_offers(home, settings), None)):
         output.say()
-        views.paragraph(f"No agent here can read your sessions by itself. With no key, you can {ASK_THE_AGENT}.")
+        views.paragraph(f"No model can be called here, so rules choose the brief. For a better one, {ASK_THE_AGENT}.")
         disk.touch(disk.asked_file(str(home)))
         return False
     _describe(offer, space)
