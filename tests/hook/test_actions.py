@@ -116,6 +116,14 @@ def test_a_models_guard_is_only_a_proposal(monkeypatch, capsys):
     assert f'The person said: "{said[1]}"' in Agent("next").before("Bash", command="npm i")
 
 
+def test_a_new_guard_says_when_no_hook_would_enforce_it(guarded, capsys):
+    carry("guard", guarded.id, "--runs", "yarn")
+    assert "carry install" in capsys.readouterr().err
+    carry("install", "gemini", "--yes")
+    carry("guard", guarded.id, "--runs", "bun")
+    assert "carry install" not in capsys.readouterr().err
+
+
 def test_a_guard_on_what_the_rules_picked_outlives_the_models_reading(guarded, monkeypatch):
     ScriptedModel(monkeypatch).will_say(answer(item("Packages come from pnpm.", PNPM, kind="constraint")))
     monkeypatch.setenv("CARRY_MODEL_REVIEW", "true")

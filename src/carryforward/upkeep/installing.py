@@ -46,6 +46,17 @@ def has_hooks(name: str) -> bool:
         return False
 
 
+def is_current(home: Path, name: str) -> bool:
+    """Whether it has all the hooks of this version. The marketplace's plug-in is the agent's to update."""
+    try:
+        plugin = as_plugin(name)
+        if not (plugin or in_settings(name)):
+            return marketplace.is_enabled(name)
+        return not plan_install(home, [name], plugin=plugin)[name]
+    except (CarryError, OSError):
+        return False
+
+
 def plan_install(home: Path, names: Sequence[str], *, plugin: bool) -> Plan:
     """Claude Code gets one route, and loses the other. It has the reader only where that is the way to the model."""
     settings, launcher = settings_of(home), Launcher.here()

@@ -1,12 +1,13 @@
 """`carry guard`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from carryforward.cli import authority
 from carryforward.cli.options import JsonOption, ProjectOption, workspace
-from carryforward.cli.output import say, say_json
+from carryforward.cli.output import say, say_json, warn
 
 if TYPE_CHECKING:
     from carryforward.entries.entry import Entry
@@ -47,6 +48,15 @@ def command(
             receipt = guarding.turn_off(space, name) if off else guarding.turn_on(space, name, *wanted)
             entry = receipt.entry or lookup.named(space, name)
             say_json(entry) if as_json else say(f"{entry.id} {entry.text}\n{guarding.next_session(entry)}")
+            if entry.guard and not as_json:
+                _warn_if_unenforced(space.home)
+
+
+def _warn_if_unenforced(home: Path) -> None:
+    from carryforward.upkeep import installing
+
+    if not any(installing.is_current(home, name) for name in installing.present()):
+        warn(("It needs the hooks, which are missing or out of date here. Run `carry install`.", "yellow"))
 
 
 def _list(entries: "list[Entry]", *, as_json: bool) -> None:
