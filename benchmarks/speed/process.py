@@ -36,11 +36,14 @@ def run(command, folder, env):
     return Cost(usage.ru_utime + usage.ru_stime, wall, peak[0] / 1e6, printed)
 
 
-def _resident(pid):
-    """Bytes, with those of its descendants. What they share counts once for each."""
+def _resident(pid, parent=b""):
+    """Bytes, with those of its descendants. Libraries that they share count once for each."""
     total = 0
     with suppress(OSError):
+        # Until it has started its own program, a child is its parent's very memory.
+        if (command := Path(f"/proc/{pid}/cmdline").read_bytes()) == parent:
+            return 0
         total = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
         for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(map(_resident, listing.read_text().split()))
+            total += sum(_resident(child, command) for child in listing.read_text().split())
     return total
