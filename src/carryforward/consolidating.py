@@ -1,18 +1,13 @@
 """Runs the flow for a project, and for the others that have to follow it."""
 
 from collections.abc import Collection, Sequence
-from contextlib import closing
-from functools import partial
-from pathlib import Path
 
 from carryforward import flow, freshness
-from carryforward.distill import parallel
 from carryforward.distill.rules import digests
 from carryforward.entries.entry import Entry
 from carryforward.project import folded
-from carryforward.project.workspace import Workspace, clock
+from carryforward.project.workspace import Workspace
 from carryforward.store import jobs, projects
-from carryforward.store.database import Database
 from carryforward.store.rows import Project
 
 
@@ -31,43 +26,26 @@ def consolidate(space: Workspace, *, everywhere: bool = False, alone: bool = Fal
     return entries
 
 
-def consolidate_all(
-    space: Workspace, stale: Sequence[Project], personal: Collection[str], pool: parallel.WorkerPool
-) -> None:
+def consolidate_all(space: Workspace, stale: Sequence[Project], personal: Collection[str]) -> None:
     """As `consolidate` of each, but few are derived twice: those whose ids are in `personal` go before the rest."""
     if len(stale) < 2 or space.database.access:
-        pool.dismiss()  # they would only take memory
         for project in stale:
             consolidate(space.on(project))
         return
     first = [project for project in stale if project.id in personal]
     rest = [project for project in stale if project.id not in personal]
-    changed = _derive_each(space, first, pool)
+    changed = _derive_each(space, first)
     while rest or changed:
         if changed:
             rest = [project for project in _in_use(space) if project not in rest] + rest
             rest = [project for project in rest if not freshness.is_fresh(space.on(project))]
-        changed, rest = _derive_each(space, rest, pool), []
+        changed, rest = _derive_each(space, rest), []
 
 
-def _derive_each(space: Workspace, wanted: Sequence[Project], pool: parallel.WorkerPool) -> bool:
-    """Whether something about the person has changed. The largest go first, so that the cores finish together."""
-    with space.database.reading() as connection:
-        sizes = projects.sizes(connection)
-    wanted = sorted(wanted, key=lambda project: sizes.get(project.id, (0, 0)), reverse=True)
-    # A worker opens the home afresh, so it would have neither a server to talk to nor another clock.
-    is_plain = not (space.exchange or space.database.shared) and space.now is clock
-    outcomes = (pool if is_plain and len(wanted) > 1 else parallel.WorkerPool(0)).attempts(
-        partial(_derive_in, space.home), wanted
-    )
-    done = zip(wanted, outcomes, strict=True)
-    changed = [flow.run(space.on(project))[1] if outcome is None else outcome for project, outcome in done]
+def _derive_each(space: Workspace, wanted: Sequence[Project]) -> bool:
+    """Whether something about the person has changed."""
+    changed = [flow.run(space.on(project))[1] for project in wanted]
     return any(changed)
-
-
-def _derive_in(home: Path, project: Project) -> bool:
-    with closing(Database(home, url="")) as database:
-        return flow.run(Workspace(home, database, project, consolidate))[1]
 
 
 def _in_use(space: Workspace) -> list[Project]:

@@ -62,12 +62,9 @@ def test_workers_give_the_same_report_entries_and_brief(logs, tmp_path, monkeypa
     read_here, documents = [], ingest.reading.documents
     monkeypatch.setattr(ingest.reading, "documents", lambda path: read_here.append(path.name) or documents(path))
     monkeypatch.setattr(parallel, "workers_for", lambda *_: 2)
-    derived_here = []
-    monkeypatch.setattr("carryforward.flow.publish", lambda space, _: derived_here.append(space))
     with Memory(home=tmp_path / "many") as memory:
         assert memory.ingest(logs) == expected
     assert read_here == ["junk.bin"]
-    assert not derived_here
     assert state(tmp_path / "many") == state(tmp_path / "one")
     assert b"Initech" in state(tmp_path / "many")["wiki"][1]
 

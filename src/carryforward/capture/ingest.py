@@ -78,16 +78,15 @@ def _ingest(run: "_Run", paths: Iterable[str | Path], progress: Progress | None,
                 run.take(path, stamp.text, next(prepared) if path in new else None)
             if progress:
                 progress(done, len(files))
-        run.known.save()
-        _clear_missed(space)
-        erasure.catch_up(space)  # for a project that a restored backup did not have
-        stale = run.stale()
-        consolidate_all(space, stale, run.personal, pool)
+    run.known.save()
+    _clear_missed(space)
+    erasure.catch_up(space)  # for a project that a restored backup did not have
+    run.index()  # the sessions, before deriving has taken its own memory
+    stale = run.stale()
+    consolidate_all(space, stale, run.personal)
     for project in {space.project.id: space.project, **{one.id: one for one in stale}}.values():
         tending.after_ingest(space.on(project))
-    for project in run.touched.values() if run.indexes else ():
-        with suppress(CarryError):  # the first search says what is wrong
-            run.index(space.on(project))
+    run.index()  # the entries
     return run.report
 
 
@@ -112,10 +111,12 @@ class _Run:
         behind = [one for one in others if not one.excluded and freshness.is_behind(self.space.on(one))]
         return [*found.values(), *behind]
 
-    def index(self, space: Workspace) -> None:
+    def index(self) -> None:
         """Now, so that the first search does not wait. What was made before a forgetting may hold its words."""
-        is_sound = read_only.mark(space.home, "") == self._erasures
-        indexing.with_index(space, lambda _: None, self.spool if is_sound else None)
+        for project in self.touched.values() if self.indexes else ():
+            is_sound = read_only.mark(self.space.home, "") == self._erasures
+            with suppress(CarryError):  # the first search says what is wrong
+                indexing.with_index(self.space.on(project), lambda _: None, self.spool if is_sound else None)
 
     def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
         source = reading.source_of(path)

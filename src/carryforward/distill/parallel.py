@@ -51,7 +51,7 @@ def without_collector() -> Iterator[None]:
 
 
 class WorkerPool:
-    """Workers that start with their first task, and stay for further rounds until the `with` block ends."""
+    """Workers that start with their first task, and stay until the `with` block ends."""
 
     def __init__(self, workers: int) -> None:
         self.size = workers

@@ -55,6 +55,7 @@ class IndexWriter(IndexReader):
         """Drops what is indexed under these names, and adds the sessions, which come oldest first."""
         added: set[int] = set()
         self.contents.forks -= names
+        _give_memory_back()
         with ExitStack() as stack:
             writers = {index: stack.enter_context(index.writing()) for index in (self.talk, self.output, self.episodes)}
             for writer in writers.values():
@@ -69,7 +70,6 @@ class IndexWriter(IndexReader):
                 for index, described in zip(writers, (made.said, made.output, made.tasks), strict=True):
                     for one in described:
                         writers[index].add_document(index.document(one))
-        _give_memory_back()
 
     def replace_entries(self, names: set[str], entries: Sequence[Entry], agents: dict[str, str]) -> None:
         """Most changes to an entry are to its scores or status, which are read from the store and not from here."""
