@@ -81,12 +81,11 @@ def _ingest(run: "_Run", paths: Iterable[str | Path], progress: Progress | None,
     run.known.save()
     _clear_missed(space)
     erasure.catch_up(space)  # for a project that a restored backup did not have
-    run.index()  # the sessions, before deriving has taken its own memory
     stale = run.stale()
     consolidate_all(space, stale, run.personal)
     for project in {space.project.id: space.project, **{one.id: one for one in stale}}.values():
         tending.after_ingest(space.on(project))
-    run.index()  # the entries
+    run.index()
     return run.report
 
 

@@ -17,7 +17,7 @@ TEXT = "text"  # with the order of its words, for phrases
 BAG = "bag"  # without, which takes half the room
 SPEAKER, PLACE = "speaker", "place"
 _ANALYZER = "words"
-_WRITER_BYTES = 16_000_000  # for each of the three
+_WRITER_BYTES = 20_000_000  # for each of the three
 _POSITIONS = 2**22  # in one owner
 
 

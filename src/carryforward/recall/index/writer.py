@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from carryforward.recall.index.text_index import any_of
 from carryforward.text import fingerprint
 
 _CONTENTS = "contents.json"
+_M_ARENA_MAX = -8
 # Gives a session's documents, less those of the events with these numbers.
 Describe = Callable[[Collection[int]], documents.Described]
 
@@ -55,7 +56,7 @@ class IndexWriter(IndexReader):
         """Drops what is indexed under these names, and adds the sessions, which come oldest first."""
         added: set[int] = set()
         self.contents.forks -= names
-        _give_memory_back()
+        _share_one_heap()
         with ExitStack() as stack:
             writers = {index: stack.enter_context(index.writing()) for index in (self.talk, self.output, self.episodes)}
             for writer in writers.values():
@@ -100,12 +101,13 @@ class IndexWriter(IndexReader):
         partial.replace(self.folder / name)
 
 
-def _give_memory_back() -> None:
-    """glibc keeps what each of tantivy's threads has freed, which adds up to some 25 MB a project."""
+def _share_one_heap() -> None:
+    """glibc gives each of tantivy's short-lived threads a heap, and keeps what they free: 25 MB for each project."""
     if sys.platform == "linux":
         import ctypes
 
-        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def discard(folder: Path) -> None:
