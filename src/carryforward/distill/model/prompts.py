@@ -20,10 +20,10 @@ it would serve as one. Read the agent's words for causes, limits and loose ends.
 permissions, routine fixes, cosmetic tweaks, progress, ideas only floated, anything pasted, and the agent repeating \
 an entry.
 
-A session opens with only twelve entries, and every task needs the person's rules and habits. So such an entry is a \
-whole subject, tersely put: the habits of committing and reviewing belong together, as do founding choices, and you \
-extend the held entry on a subject rather than add another. What is about one feature is fetched when a task touches \
-it, so there each choice or trap gets an entry of its own. Always keep apart what the agent alone said from what the \
+A session opens with only twelve entries, so a rule, a habit or anything of value 5 is a whole subject, tersely put: \
+the habits of committing and reviewing belong together, as do one subsystem's founding choices, or its worst traps, \
+and you extend the held entry on a subject rather than add another. A lesser choice or trap of one feature is fetched \
+when a task touches it, so it gets an entry of its own. Always keep apart what the agent alone said from what the \
 person stands behind, what is about a person from what is about the project, and open work from what is settled.
 
 # Answer
