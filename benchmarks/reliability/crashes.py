@@ -26,7 +26,6 @@ from benchmarks.reliability import faults, scenes, state
 from carryforward import capture, edits, forget, review, tending, tree, upkeep
 from carryforward.cli import commands
 from carryforward.cli.app import run
-from carryforward.distill import parallel
 
 _NAMES = re.compile(r"/projects/.*/|\d+")
 
@@ -93,10 +92,7 @@ def main() -> int:
     parser.add_argument("--only", choices=scenes.SCENES, nargs="+", default=list(scenes.SCENES))
     parser.add_argument("--disk", type=Path)
     parser.add_argument("--no-writes", action="store_true")
-    parser.add_argument("--workers", action="store_true", help="use worker processes, as for a large history")
     options, harmed = parser.parse_args(), 0
-    if options.workers:
-        parallel.workers_for = lambda size, _: 2 * bool(size)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         home, ballast = (options.disk or scratch) / "home", (options.disk or scratch) / "ballast"

@@ -1,6 +1,6 @@
 """What ingest costs: python -m benchmarks.speed [--megabytes 100 1000] [--data FOLDER...] [--project NAME]
 
-Every figure is of a whole `carry` process with its workers. The ratios to `json.loads` need data that is all JSON
+Every figure is of a whole `carry` process. The ratios to `json.loads` need data that is all JSON
 Lines. Exits with 1 if one is over its limit. Linux only.
 """
 

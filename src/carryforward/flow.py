@@ -5,7 +5,8 @@ writes and reviews ------+-> steps -> gate -> apply -> entries -> tree, the hook
 """
 
 from carryforward import freshness, watchlist
-from carryforward.distill import observing, parallel, user_scope
+from carryforward.collector import without_collector
+from carryforward.distill import observing, user_scope
 from carryforward.distill.distiller import Distiller
 from carryforward.distill.memories import folding, watching
 from carryforward.distill.model.answered import Reading
@@ -40,7 +41,7 @@ from carryforward.tree import mirroring
 def run(space: Workspace) -> tuple[list[Entry], bool]:
     """Also gives whether something about the person has changed, which the other projects have to follow."""
     is_replica = space.database.access is not None  # of a team's server, which keeps no tree
-    with space.lock(), parallel.without_collector():
+    with space.lock(), without_collector():
         if not is_replica:
             mirroring.absorb(space)
             deliveries.record_deferred(space)

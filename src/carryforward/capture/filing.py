@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from carryforward import config, repository
 from carryforward.agents import aider, cursor, specstory
-from carryforward.capture.preparing import Facts
+from carryforward.capture.facts import Facts
 from carryforward.errors import UnreadableError
 from carryforward.privacy.redaction.redact import redact
 from carryforward.project import identity

@@ -1,8 +1,7 @@
 """Takes transcripts in. A bad file is reported and costs nothing but itself."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,12 +9,12 @@ from msgspec.structs import replace
 from carryforward import freshness
 from carryforward.agents.walking import files_under
 from carryforward.capture import marking
+from carryforward.capture.facts import Facts
 from carryforward.capture.filing import Filing, Mine, divided
 from carryforward.capture.known_files import KnownFiles, stamp_of
-from carryforward.capture.preparing import Facts, Prepared, is_personal, prepare
 from carryforward.capture.private_sessions import PrivateSessions
+from carryforward.collector import without_collector
 from carryforward.consolidating import consolidate_all
-from carryforward.distill import parallel
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extractor import Extractor
 from carryforward.errors import CarryError, UnreadableError
@@ -41,7 +40,6 @@ Progress = Callable[[int, int], None]  # files done, files in all
 NO_HUMAN_TURN = "no human turn found"
 _TOO_LARGE = "there is not enough memory to read it; split it, or close other programs"
 _WORTH_INDEXING = 1_000_000  # bytes; a search indexes less in no time
-_FOR_A_WORKER = 20_000_000  # bytes of transcripts that make one more process worth its start
 
 
 class NotIdleError(Exception):
@@ -68,16 +66,12 @@ def _ingest(run: "_Run", paths: Iterable[str | Path], progress: Progress | None,
     files = {path: stamp_of(path) for path in files_under(paths)}
     if idle and not all(run.known.has_read(reading.source_of(path), stamp.text) for path, stamp in files.items()):
         raise NotIdleError
-    # A known file mostly holds what the archive has already, and only the archive can tell how much.
-    new = {path: stamp.size for path, stamp in files.items() if not run.known.knows(reading.source_of(path))}
     run.indexes = not run.growing and sum(stamp.size for stamp in files.values()) >= _WORTH_INDEXING
-    with parallel.WorkerPool(parallel.workers_for(sum(new.values()), _FOR_A_WORKER) if len(new) > 1 else 0) as pool:
-        prepared = pool.attempts(partial(prepare, run.extractor.source), new)
-        for done, (path, stamp) in enumerate(files.items(), 1):
-            with parallel.without_collector():
-                run.take(path, stamp.text, next(prepared) if path in new else None)
-            if progress:
-                progress(done, len(files))
+    for done, (path, stamp) in enumerate(files.items(), 1):
+        with without_collector():
+            run.take(path, stamp.text)
+        if progress:
+            progress(done, len(files))
     run.known.save()
     _clear_missed(space)
     erasure.catch_up(space)  # for a project that a restored backup did not have
@@ -117,7 +111,7 @@ class _Run:
             with suppress(CarryError):  # the first search says what is wrong
                 indexing.with_index(self.space.on(project), lambda _: None, self.spool if is_sound else None)
 
-    def take(self, path: Path, stamp: str, prepared: list[Prepared] | None) -> None:
+    def take(self, path: Path, stamp: str) -> None:
         source = reading.source_of(path)
         self.passed_over.add(self.known.project_of(source, stamp))
         if not self.mine and self.known.settled(source, stamp):
@@ -127,15 +121,16 @@ class _Run:
             self.report.problems += trouble.problems
             self.report.notices += trouble.notices
         else:
-            self._read(path, stamp, _sessions(path, prepared))
+            self._read(path, stamp)
 
-    def _read(self, path: Path, stamp: str, sessions: Iterator[tuple[Facts, Document | Prepared]]) -> None:
+    def _read(self, path: Path, stamp: str) -> None:
         source = reading.source_of(path)
         problems: list[Problem] = []
         notices: list[Problem] = []
         project, kept, heard, lasting = self.space.project, 0, False, bool(stamp)
         try:
-            for facts, whole in sessions:
+            for whole in reading.documents(path):
+                facts = Facts.of(whole)
                 for project, session in self._parts(path, facts, whole):
                     if not project.excluded:
                         is_whole = session is whole and path in self.growing
@@ -158,16 +153,13 @@ class _Run:
         if stamp and not project.excluded:
             self.known.record(Read(project.id, source, stamp, next((one.cause for one in problems + notices), "")))
 
-    def _parts(
-        self, path: Path, facts: Facts, session: Document | Prepared
-    ) -> Iterable[tuple[Project, Document | Prepared]]:
+    def _parts(self, path: Path, facts: Facts, document: Document) -> Iterable[tuple[Project, Document]]:
         first, voice = self.filing.project(path, facts), self.filing.voice(path, facts)
         moves = self.filing.moves(path, facts, first)
         self.report.others += voice is Voice.OTHERS
         self.report.headless += voice is Voice.LOG and facts.headless
         if voice is Voice.LOG and not moves:
-            return [(first, session)]
-        document = session.document() if isinstance(session, Prepared) else session
+            return [(first, document)]
         document.give_voice(voice)
         with self.space.database.reading() as connection:
             stones = tombstones.of(connection, first)
@@ -177,19 +169,12 @@ class _Run:
         # An excluded one goes last, so that the file is read again once its project is included.
         return sorted(divided(document, first, moves), key=lambda part: part[0].excluded)
 
-    def _keep(
-        self, project: Project, source: str, facts: Facts, session: Document | Prepared, log: Path | None
-    ) -> bool:
+    def _keep(self, project: Project, source: str, facts: Facts, session: Document, log: Path | None) -> bool:
         """Whether the archive has it now. `log` is its file, where that is to get a bookmark."""
         space = self.space.on(project)
         if self._is_private(project, facts):
             self.report.notices.append(Problem("skipped: a private session", source=source))
             return False
-        if isinstance(session, Prepared):
-            if not log and not witnessing.may_show(space, session.actions) and self._keep_new(project, session):
-                self._count(project, Outcome.ADDED, session.personal)
-                return True
-            session = session.document()
         with space.database.writing() as connection:
             if archiving.is_forgotten(connection, project, session):
                 self.report.notices.append(Problem("skipped: you had this session forgotten", source=source))
@@ -209,7 +194,7 @@ class _Run:
             end = End.of(archive.last_chunk(connection, transcript))
         if self.indexes:
             self.spool.put(transcript, end, packed(session.session, transcript, digest.cards))
-        self._count(project, outcome, is_personal(digest))
+        self._count(project, outcome, any(one.is_personal for one in digest.statements))
         return True
 
     def _is_private(self, project: Project, facts: Facts) -> bool:
@@ -225,13 +210,6 @@ class _Run:
             self.touched[project.id] = project
         return facts.private or (not known and self.private.began_like(facts))
 
-    def _keep_new(self, project: Project, prepared: Prepared) -> bool:
-        with self.space.database.writing() as connection:
-            if is_kept := archiving.keep_if_new(connection, project, prepared.transcript, prepared.chunks):
-                digests.add(connection, prepared.transcript, self.extractor.version, prepared.digest)
-                self.spool.put(prepared.transcript, End.of(prepared.chunks), prepared.described)
-        return is_kept
-
     def _count(self, project: Project, outcome: Outcome, personal: bool) -> None:
         self.report.added += outcome is Outcome.ADDED
         self.report.updated += outcome is Outcome.UPDATED
@@ -239,13 +217,6 @@ class _Run:
         self.touched[project.id] = project
         if personal:
             self.personal.add(project.id)
-
-
-def _sessions(path: Path, prepared: list[Prepared] | None) -> Iterator[tuple[Facts, Document | Prepared]]:
-    if prepared is not None:
-        yield from ((one.facts, one) for one in prepared)
-    else:
-        yield from ((Facts.of(document), document) for document in reading.documents(path))
 
 
 def _cause(error: OSError) -> str:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from carryforward.capture.preparing import Facts
+from carryforward.capture.facts import Facts
 from carryforward.errors import UnreadableError
 from carryforward.hook import disk
 from carryforward.transcripts import opencode_db, reading

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import Connection
 
+from carryforward.capture.facts import Facts
 from carryforward.capture.filing import Filing, divided
-from carryforward.capture.preparing import Facts
 from carryforward.capture.private_sessions import PrivateSessions
 from carryforward.consolidating import consolidate
 from carryforward.distill.model import answered

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from carryforward.distill.parallel import without_collector
+from carryforward.collector import without_collector
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extractor import Extractor
 from carryforward.entries.digest import Digest

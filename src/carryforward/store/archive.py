@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
 
 from carryforward.store import access, changes, packing
 from carryforward.store.rows import Project, Transcript, Voice
@@ -12,10 +12,6 @@ from carryforward.store.schema import chunks, transcripts
 # Each new file needs these, and building a statement takes longer than running it.
 _ADD = insert(transcripts).returning(transcripts.c.id)
 _ADD_CHUNKS = insert(chunks)
-_NAMESAKES = select(transcripts.c.name, transcripts.c.source).where(
-    transcripts.c.project == bindparam("project"),
-    or_(transcripts.c.name == bindparam("name"), transcripts.c.session_id == bindparam("session")),
-)
 _NAMED = select(transcripts.c.id).where(
     transcripts.c.project == bindparam("project"), transcripts.c.name == bindparam("name")
 )
@@ -44,12 +40,6 @@ def taken(connection: Connection, project: Project, name: str) -> bool:
     return connection.scalar(_NAMED, {"project": project.id, "name": name}) is not None
 
 
-def namesakes(connection: Connection, project: Project, transcript: Transcript) -> list[tuple[str, str]]:
-    """The name and source of anybody's transcripts that have its name or its session."""
-    given = {"project": project.id, "name": transcript.name, "session": transcript.session_id}
-    return [(row.name, row.source) for row in connection.execute(_NAMESAKES, given)]
-
-
 def text_of(connection: Connection, transcript: Transcript) -> str:
     return packing.unpack(chunks_of(connection, transcript).values()).decode()
 
@@ -68,13 +58,6 @@ def has_all(connection: Connection, transcript: Transcript, data: bytes) -> bool
     """For a text with which it is known to begin: whether it has no more than that."""
     ((line, last),) = last_chunk(connection, transcript).items()
     return line - 1 + packing.unpack([last]).count(b"\n") == data.count(b"\n")
-
-
-def sizes(connection: Connection, project: Project) -> dict[int, int]:
-    """The compressed bytes of each transcript, by its id."""
-    query = select(chunks.c.transcript, func.sum(func.length(chunks.c.data))).join(transcripts)
-    query = query.where(transcripts.c.project == project.id).group_by(chunks.c.transcript)
-    return {transcript: size for transcript, size in connection.execute(query)}  # noqa: C416 - a result has `keys`
 
 
 def add(connection: Connection, project: Project, transcript: Transcript, packed: packing.Chunks) -> None:

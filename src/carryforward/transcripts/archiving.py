@@ -42,15 +42,6 @@ def keep(connection: Connection, project: Project, document: Document) -> tuple[
     return transcript, outcome
 
 
-def keep_if_new(connection: Connection, project: Project, transcript: Transcript, chunks: packing.Chunks) -> bool:
-    """Does what `keep` would, where that needs no look at the text: it has no kin, and nothing was ever forgotten."""
-    namesakes = archive.namesakes(connection, project, transcript)
-    if any(_is_kin(*known, transcript) for known in namesakes) or tombstones.of(connection, project):
-        return False
-    archive.add(connection, project, transcript, chunks)
-    return True
-
-
 def is_forgotten(connection: Connection, project: Project, document: Document) -> bool:
     return cleaning.is_barred(document, tombstones.of(connection, project))
 

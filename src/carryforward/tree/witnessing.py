@@ -62,14 +62,14 @@ def during(space: Workspace, saved: float, steps: Sequence[Step]) -> AgentTurn |
     return running
 
 
-def may_show(space: Workspace, data: bytes) -> bool:
+def _may_show(space: Workspace, data: bytes) -> bool:
     """Whether a call in this text could have changed the tree."""
     return space.tree.name.encode() in data or _ASKS_THE_WAY.encode() in data
 
 
 def note_calls(connection: Connection, space: Workspace, name: str, document: Document) -> None:
     """Journals the transcript's tool calls that changed the tree. The edits that they made then wait for review."""
-    if not may_show(space, document.data):
+    if not _may_show(space, document.data):
         return
     known = {call.ref for call in journal.read(connection, space.project, Witnessed).of(Witnessed)}
     events = document.session.events
@@ -100,7 +100,7 @@ def _words(call: Call, space: Workspace) -> tuple[str, str] | None:
         return "\n".join(edit.new for edit in call.edits), "\n".join(edit.old for edit in call.edits)
     if (
         call.shell
-        and may_show(space, call.command.encode("utf-8", "replace"))
+        and _may_show(space, call.command.encode("utf-8", "replace"))
         and not _ONLY_READS.fullmatch(call.command)
     ):
         return call.command, ""

@@ -1,7 +1,6 @@
 """Extraction, done once a transcript and cached."""
 
-from functools import cache, lru_cache, partial
-from itertools import zip_longest
+from functools import cache, lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +8,6 @@ from msgspec import Struct
 import carryforward
 from carryforward import config, watchlist
 from carryforward.decoding import decode
-from carryforward.distill import parallel
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.digests import pack_digest, unpack_digest
 from carryforward.distill.rules.extract import extract
@@ -41,16 +39,10 @@ _EXTRACTING_CODE = (
         "own_words.py",
     ),
 )
-_FOR_A_WORKER = 3_000_000  # bytes of the archive that make one more process worth its start
 
 
 class ScoringSettings(Struct, forbid_unknown_fields=True):
     weights: str = ""
-
-
-class Extracted(Struct):
-    digest: bytes
-    of: int  # the checksum of the chunks
 
 
 class Extractor:
@@ -59,11 +51,11 @@ class Extractor:
         path = Path(named).expanduser() if named else SHIPPED_WEIGHTS
         watchlist.file(path)
         try:
-            self.source = decode(path.read_bytes())
-            self.weights = parsed_weights(self.source)
+            source = decode(path.read_bytes())
+            self.weights = _parsed(source)
         except (OSError, ValueError, UnreadableError) as error:
             raise CarryError(f"The weights in {path} cannot be used: {error}") from None
-        self.version = fingerprint(_code_version(), self.source)
+        self.version = fingerprint(_code_version(), source)
 
     def digest(self, transcript: Transcript, session: Session) -> Digest:
         return extract(session, transcript, self.weights)
@@ -75,29 +67,16 @@ class Extractor:
             missing = [
                 known for known in archive.every(connection, space.project) if known.live and known.id not in found
             ]
-            sizes = archive.sizes(connection, space.project) if len(missing) > 1 else {}
-        size = sum(sizes.get(transcript.id, 0) for transcript in missing)
-        with parallel.WorkerPool(parallel.workers_for(size, _FOR_A_WORKER)) as pool:
-            stored = ((transcript, _chunks_of(space, transcript)) for transcript in missing)
-            done = pool.attempts(partial(extract_stored, self.source), stored if pool.size else ())
-            for transcript, attempt in zip_longest(missing, done):
-                found[transcript.id] = self._extract_again(space, transcript, attempt)
-        return History(found.values())
+        return History([*found.values(), *(self._extract_again(space, transcript) for transcript in missing)])
 
-    def _extract_again(self, space: Workspace, transcript: Transcript, attempt: Extracted | None) -> Digest:
+    def _extract_again(self, space: Workspace, transcript: Transcript) -> Digest:
         # In one transaction, so that a file that grows meanwhile does not keep the digest of its old text.
         with space.database.writing() as connection:
-            chunks = archive.chunks_of(connection, transcript)
-            if not attempt or attempt.of != packing.checksum(chunks):
-                attempt = extract_stored(self.source, (transcript, chunks))
+            data = packing.unpack(archive.chunks_of(connection, transcript).values())
+            packed = pack_digest(self.digest(transcript, reading.reopen(transcript, data)))
             digests.drop(connection, transcript)
-            digests.add(connection, transcript, self.version, attempt.digest)
-        return unpack_digest(attempt.digest)
-
-
-def _chunks_of(space: Workspace, transcript: Transcript) -> packing.Chunks:
-    with space.database.reading() as connection:
-        return archive.chunks_of(connection, transcript)
+            digests.add(connection, transcript, self.version, packed)
+        return unpack_digest(packed)
 
 
 @cache
@@ -107,14 +86,8 @@ def _code_version() -> str:
     return fingerprint(carryforward.__version__, *(path.read_text(encoding="utf-8") for path in files))
 
 
-def extract_stored(weights: str, stored: tuple[Transcript, packing.Chunks]) -> Extracted:
-    transcript, chunks = stored
-    digest = extract(reading.reopen(transcript, packing.unpack(chunks.values())), transcript, parsed_weights(weights))
-    return Extracted(pack_digest(digest), packing.checksum(chunks))
-
-
 @lru_cache(maxsize=1)
-def parsed_weights(text: str) -> Weights:
+def _parsed(text: str) -> Weights:
     return Weights.parse(text)
 
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from filelock import FileLock
 
+from carryforward.collector import without_collector
 from carryforward.distill.model.answered import Reading, theses, with_thesis
-from carryforward.distill.parallel import without_collector
 from carryforward.errors import CarryError
 from carryforward.project import entry_rows
 from carryforward.project.workspace import Workspace

@@ -17,7 +17,8 @@ from carryforward.recall.index.text_index import any_of
 from carryforward.text import fingerprint
 
 _CONTENTS = "contents.json"
-_M_ARENA_MAX = -8
+_MANY = 10  # sessions
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 # Gives a session's documents, less those of the events with these numbers.
 Describe = Callable[[Collection[int]], documents.Described]
 
@@ -56,7 +57,8 @@ class IndexWriter(IndexReader):
         """Drops what is indexed under these names, and adds the sessions, which come oldest first."""
         added: set[int] = set()
         self.contents.forks -= names
-        _share_one_heap()
+        if len(names) >= _MANY:
+            _keep_the_heap_small()
         with ExitStack() as stack:
             writers = {index: stack.enter_context(index.writing()) for index in (self.talk, self.output, self.episodes)}
             for writer in writers.values():
@@ -101,13 +103,14 @@ class IndexWriter(IndexReader):
         partial.replace(self.folder / name)
 
 
-def _share_one_heap() -> None:
-    """glibc gives each of tantivy's short-lived threads a heap, and keeps what they free: 25 MB for each project."""
+def _keep_the_heap_small() -> None:
+    """glibc keeps what tantivy's short-lived threads free, which adds up to 100 MB over a large ingest."""
     if sys.platform == "linux":
         import ctypes
 
         with suppress(AttributeError):  # another C library
             ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**18)
 
 
 def discard(folder: Path) -> None:
