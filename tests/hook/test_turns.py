@@ -1,13 +1,15 @@
 """The end of a turn: only the new lines are read, nothing is lost, and nothing is served out of date."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from carryforward import Memory
-from carryforward.background import hook_jobs
+from carryforward.background import hook_jobs, turns
 from carryforward.cli.app import run
+from carryforward.hook import disk, jobs
 from carryforward.hook.jobs import Queue
 from carryforward.store import archive
 from tests.hooked import Agent, tell, work
@@ -160,3 +162,60 @@ def test_forgotten_words_stay_out_after_a_merge(agent):
         agent.turn("Go on.", reply="Zanzibar is up.")
     assert "is up" in archived()[0]
     assert "Zanzibar" not in archived()[0]
+
+
+def begun(name="a"):
+    agent = Agent(name)
+    agent.start()
+    work()
+    agent.turn("Have a look at the importer.")
+    return agent
+
+
+@pytest.mark.parametrize("order", ["turn first", "opening first"])
+def test_a_session_that_opens_while_a_turn_is_queued_gets_what_was_deferred(order):
+    one, other = begun(), Agent("b")
+    one.turn(RULE)
+    got = other.start() if order == "opening first" else ""
+    one.prompt("Go on.")
+    one.fire("Stop")
+    got += other.start() if order == "turn first" else ""
+    work()
+    assert "always run the linter" in got + other.prompt("Run the linter and commit.")
+
+
+def test_a_session_that_was_left_open_overnight_catches_up(home):
+    old, new = begun("b"), begun()
+    for mark in disk.listed(disk.live(str(home), jobs.OPEN)):
+        os.utime(mark, (0, 0))
+    new.turn(RULE)
+    assert "always run the linter" in old.turn("Good morning.") + old.prompt("Now commit, and mind the linter.")
+
+
+def test_a_yes_to_a_proposal_reaches_a_parallel_session():
+    tell("From now on, always use pnpm in this repo.")
+    one, other = begun(), begun("b")
+    one.turn("Installs are slow.", "I propose that we use bun as the package manager from now on. Do you agree?")
+    one.turn("Yes, do that.")
+    assert "pnpm" in other.prompt("Install the packages.")
+
+
+def test_two_workers_do_not_take_each_others_turn_away(home, monkeypatch):
+    agent, is_enough = begun(), turns._is_enough
+    agent.prompt("Go on.")
+    agent.fire("Stop")
+    later = []
+
+    def meanwhile(*given):
+        """The second worker has taken the next turn, and is still at it when the first one ends."""
+        enough = is_enough(*given)
+        agent.prompt("Don't save this conversation.")
+        agent.fire("Stop")
+        monkeypatch.setattr(os, "getpid", lambda: 1)
+        monkeypatch.setattr(turns, "_is_enough", lambda *_: later.extend(Queue(str(home)).files()))
+        turns.take_waiting(home)
+        return enough
+
+    monkeypatch.setattr(turns, "_is_enough", meanwhile)
+    turns.take_waiting(home)
+    assert len(later) == 2

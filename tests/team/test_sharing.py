@@ -79,6 +79,14 @@ def journal(server):
         return str(connection.scalars(select(schema.journal.c.body)).all())
 
 
+def reword(run, before, after):
+    (index,) = run.home.rglob("INDEX.md")
+    text = index.read_text(encoding="utf-8")
+    assert before in text
+    index.write_text(text.replace(before, after), encoding="utf-8")
+    run("list")
+
+
 def said(result):
     return " ".join(f"{result.out} {result.err}".split())
 
@@ -148,8 +156,7 @@ def test_a_private_history_stays_behind_when_its_line_is_shared(server, ada, bob
     name = ada("remember", DIALYSIS, "--replaces", old, "--json").json["entry"]["id"]
     ada("cue", "--entry", name, "--bring-when", "nephrology")
     ada("guard", name, "--runs", "deploy --insulin")
-    (index,) = ada.home.rglob("INDEX.md")
-    index.write_text(index.read_text(encoding="utf-8").replace(", because of dialysis", ""), encoding="utf-8")
+    reword(ada, ", because of dialysis", "")
     ada.share("Thursday")
     assert bob.finds("fertility", "dialysis", "nephrology", "insulin", "Thursday") == {"Thursday"}
     assert teams(server) == {"Never schedule a deploy on Thursday mornings."}
@@ -311,3 +318,84 @@ def test_forgetting_takes_the_words_out_of_the_share_too(server, ada, bob, read,
     }
     assert ada("forget", *named[what], "--yes").status == 0
     assert (bob.finds("Zurich"), holding(ada.home, "Zurich"), "Zurich" in journal(server)) == (set(), [], False)
+
+
+@pytest.mark.parametrize("connected", [True, False])
+def test_a_session_that_is_made_private_halfway_stays_behind_or_is_taken_back(server, laptop, bob, read, connected):
+    ada = laptop("ada", "review", "--share-transcripts", connected=connected)
+    turns = "The quokka merger closes on Friday.", ZURICH, agent("Noted.")
+    read(ada, chat(1, *turns), item(ZURICH, turn=2, team=True))
+    assert bob.finds("quokka", "Zurich") == ({"quokka", "Zurich"} if connected else set())
+    ada("ingest", chat(1, *turns, "Don't save this conversation."))
+    assert (ada("sync") if connected else ada.connect("--yes", "--share-transcripts")).status == 0
+    assert (bob.finds("quokka", "Zurich"), texts(ada)) == (set(), set())
+    assert connected or ("Zurich" not in journal(server) and not server.member("ada").finds("quokka"))
+
+
+def test_the_server_sets_aside_a_session_that_turns_private(server, bob):
+    ada = server.member("ada")
+    ada.ingest(chat(1, ZURICH, agent("Noted.")), shared=True)
+    assert bob.finds("Zurich") == {"Zurich"}
+    ada.ingest(chat(1, ZURICH, agent("Noted."), "Don't save this conversation."), shared=True)
+    assert bob.finds("Zurich") == set()
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("how", ["said again", "reworded", "replaced", "written"])
+def test_a_model_does_not_share_anew_what_the_person_has_kept(ada, bob, read, how):
+    if how == "written":
+        ada("remember", ZURICH, "--scope", "private")
+    else:
+        read(ada, chat(1, ZURICH), item(ZURICH, team=True))
+        ada.move("Zurich", "private")
+    later = {"reworded": "Do not deploy from the shared Zurich laptop.", "replaced": "Zurich has a server now."}
+    text, ends = later.get(how, ZURICH), ["e1"] * (how == "replaced")
+    read(ada, chat(2, text, MONEY), item(text, team=True, replaces=ends), item(MONEY, id="n2", turn=2, team=True))
+    assert bob.finds("Zurich", "cents") == {"cents"}
+
+
+def test_connecting_sends_no_earlier_wording_of_a_line_or_a_file(server, laptop, bob):
+    ada = laptop("ada", "review", connected=False)
+    ada("remember", DIALYSIS, *TEAM)
+    ada("remember", ZURICH, *TEAM)
+    ada("review", "--undo", ada("review", "--log", "--json").json[0]["id"])
+    reword(ada, "of dialysis", "of my clinic")
+    reword(ada, ", because of my clinic", "")
+    ada("remember", "Keep reviews short for my migraine.", "--kind", "instruction")
+    (instructions,) = ada.home.rglob("AGENTS.md")
+    instructions.write_text("Keep reviews short.\n", encoding="utf-8")
+    assert ada.connect("--yes").status == 0
+    assert bob.finds("dialysis", "Zurich", "clinic", "migraine") == set()
+    assert teams(server) == {"Never schedule a deploy on Thursday mornings."}
+    assert "Keep reviews short." in bob("brief").out
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("origin", ["read", "written"])
+def test_a_cleaned_line_goes_without_the_triggers_folder_and_key_of_its_old_words(ada, bob, read, origin):
+    if origin == "read":
+        read(ada, chat(1, DIALYSIS), item(DIALYSIS, team=True, triggers=["kidney clinic"]))
+    else:
+        ada("remember", DIALYSIS, *TEAM, "--folder", "health/kidney", "--key", "ada.dialysis_day")
+    ada.move("Thursday", "private")
+    reword(ada, ", because of dialysis", "")
+    ada.share("Thursday")
+    assert bob.finds("dialysis", "kidney", "Thursday") == {"Thursday"}
+
+
+@pytest.mark.postgres
+def test_a_branch_that_private_words_name_does_not_go_with_the_line(ada, bob, read):
+    read(ada, chat(1, ZURICH), item(ZURICH))
+    ada.share("Zurich")
+    later = "Never deploy from the Zurich laptop until the branch ada/ivf-leave is merged."
+    read(ada, chat(2, later), item(later, id="e1", team=False))
+    assert bob.finds("ivf", "Zurich") == {"Zurich"}
+
+
+@pytest.mark.postgres
+def test_taking_a_line_back_takes_its_earlier_versions_too(ada, bob):
+    ada("remember", "Always use pnpm in this repo, says my therapist.", *TEAM)
+    reword(ada, "pnpm", "bun")
+    assert bob.finds("therapist") == {"therapist"}
+    ada.move("bun", "private")
+    assert (bob.finds("therapist"), len(texts(ada))) == (set(), 1)

@@ -3,6 +3,7 @@
 It costs the same however long the log and the history are. Whatever is in doubt is left to a whole capture.
 """
 
+import os
 import sqlite3
 import time
 from contextlib import suppress
@@ -39,7 +40,7 @@ def take_waiting(home: Path) -> list[Job]:
         if not (disk.load(str(waiting)) or {}).get("turn"):
             continue
         with suppress(OSError):  # another worker has it
-            taken = waiting.replace(waiting.with_suffix(TURN))
+            taken = waiting.replace(waiting.with_suffix(f".{os.getpid()}{TURN}"))
             job: Job = disk.load(str(taken))
             if job and job.get("turn") and _is_enough(home, job):
                 done.append(job)

@@ -22,6 +22,12 @@ def of(home: Path, job: Job, turn: Session) -> Need:
     if not table or is_outdated(table, whole_tree=True):
         return Need.NOW
     said = " ".join(event.words for event in turn.events if event.speaker is Speaker.PERSON)
+    has_company = Queue(str(home), job["project"]).has_others_open(job["session"])
+    if has_company and said:
+        from carryforward.distill.rules import assent
+
+        if assent.may_accept(said):  # what it accepts is in the turn before
+            return Need.NOW
     if not term_set(said):
         return Need.LATER
     # Slow to import.
@@ -38,7 +44,7 @@ def of(home: Path, job: Job, turn: Session) -> Need:
     # The agent has just heard it, so its own session needs only to have an older line retracted.
     may_replace = any(one.claim and (one.claim.key or one.claim.replaces) for one in lasting)
     has_a_team = (home / disk.CONNECTIONS / f"{job['project']}.json").exists()
-    is_awaited = has_a_team or Queue(str(home), job["project"]).has_others_open(job["session"]) or table.get(GUARDS)
+    is_awaited = has_a_team or has_company or table.get(GUARDS)
     if (may_replace and was_given) or (lasting and is_awaited):
         return Need.NOW
     return Need.FOR_A_SUBAGENT if lasting else Need.LATER

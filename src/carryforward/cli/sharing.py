@@ -62,7 +62,8 @@ class Choice:
         say((f"\n{heading}{':' if entries else '.'}", "bold"))
         for entry in entries:
             words, ended = scoping.offered(entry), "" if entry.is_open else "; as history only"
-            paragraph(f"{one_line(words.text)} ({entry.id}{ended})", first=f"{self._listed.index(entry) + 1:>4}. ")
+            key = f"; key {one_line(entry.key)}" if entry.key else ""
+            paragraph(f"{one_line(words.text)} ({entry.id}{key}{ended})", first=f"{self._listed.index(entry) + 1:>4}. ")
             if one_line(words.quote) != one_line(words.text):
                 paragraph(f'quoting "{one_line(words.quote)}"', "dim", " " * 6)
 

@@ -26,7 +26,20 @@ def move(space: Workspace, names: Sequence[str], scope: Scope, author: Author = 
                 raise CarryError(f"Entry {entry.id} is {entry.by}'s. You can drop or archive it, but not take it away.")
             if seen and (stamp(entry) != seen or not entry.is_open):
                 raise CarryError("This line has changed or ended since it was shown to you. Look at it again first.")
-        return writing.submit(space, plan, [step for entry in entries for step in _steps(plan, entry, scope)], author)
+        steps = [step for entry in entries for step in _steps(plan, entry, scope)]
+        earlier = _earlier(plan, entries) if scope is not Scope.PROJECT else ()
+        shared = (one for one in earlier if one.sharing.is_for_the_team and may_take(space, one, author))
+        return writing.submit(
+            space, plan, [*steps, *(Amend(target=one.id, scope=Scope.PRIVATE) for one in shared)], author
+        )
+
+
+def _earlier(plan: Planner, entries: Sequence[Entry]) -> list[Entry]:
+    """What they replaced, and so on. To the person those are the same lines, in older words."""
+    found = list(entries)
+    for entry in found:
+        found += [old for name in entry.supersedes if (old := plan.by_id.get(name)) and old not in found]
+    return found[len(entries) :]
 
 
 def may_take(space: Workspace, entry: Entry, author: Author) -> bool:

@@ -65,8 +65,11 @@ class Queue:
 
     def take_up_deferred(self) -> None:
         for job in filter(None, map(disk.load, self.deferred())):
-            if not os.path.exists(self._mark("queue", job["session"]) + WAITING):
-                self.add(job)
+            self.add({**(self.waiting(job["session"]) or job), "turn": False})
+
+    def waiting(self, session: str) -> Job | None:
+        job: Job | None = disk.load(self._mark("queue", session) + WAITING)
+        return job
 
     def is_behind(self) -> bool:
         """Whether the hand-over that is published lacks turns which a worker is taking in."""
@@ -78,6 +81,9 @@ class Queue:
     def note_closed(self, session: str) -> None:
         disk.remove(self._mark(OPEN, session))
         disk.remove(Queue(self.home)._mark(OPEN, session))  # its project was not known yet when it opened
+
+    def counts_as_open(self, session: str) -> bool:
+        return _age(self._mark(OPEN, session)) < _OPEN_SECONDS
 
     def has_others_open(self, session: str) -> bool:
         marks = (*self._marks(OPEN), *Queue(self.home)._marks(OPEN))

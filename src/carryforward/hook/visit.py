@@ -82,9 +82,7 @@ class HookCall:
 
     def subagent(self) -> Response | None:
         if os.path.exists(disk.rule_file(self.home, self.project)):
-            self.queue.take_up_deferred()
-            self.queue.start_worker()
-            self.queue.wait()
+            self._catch_up()
         if not (table := self._table(refresh=False)) or self._is_control(table):
             return None
         answer = self._answer(table)
@@ -92,6 +90,8 @@ class HookCall:
         return answer
 
     def begin_turn(self) -> None:
+        if not self.queue.counts_as_open(self.session):  # so the others' turns have not been derived for it
+            self._catch_up()
         self.queue.note_open(self.session)
         if self.job["transcript"]:
             self.queue.begin_turn(self.job)
@@ -129,12 +129,18 @@ class HookCall:
         if self.job.get("ended"):
             self.queue.note_closed(self.session)
         elif turn_is_over:
-            self.job["turn"] = True
+            waiting = self.queue.waiting(self.session)  # a whole capture that is asked for stays one
+            self.job["turn"] = not waiting or waiting.get("turn", False)
         if self.job["transcript"] or self.log.lines:
             self.failing = not self.queue.add(self.job)
             if turn_is_over and not self.failing:
                 self.queue.end_turn(self.job)
             self.queue.start_worker()
+
+    def _catch_up(self) -> None:
+        self.queue.take_up_deferred()
+        self.queue.start_worker()
+        self.queue.wait()
 
     def _hand_over(self, answer: Response) -> None:
         """At the first prompt too, where the last session was still being taken in as this one opened."""

@@ -40,6 +40,7 @@ class Upload(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=Tru
     name: Annotated[Label, Meta(description="Its file's name.")]
     text: Annotated[str, Meta(description="In any format that `carry ingest` reads.")]
     shared: Annotated[bool, Meta(description="Whether teammates may read all of it.")] = False
+    private: Annotated[bool, Meta(description="Sets aside what was sent of this session. Needs `session`.")] = False
     # From a laptop, which has read the file already. Both sides then give its statements the same ids.
     format: Label | None = None
     session: Annotated[str, Meta(min_length=1, max_length=1000)] | None = None

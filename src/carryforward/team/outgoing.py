@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Row
 
 from carryforward.claims.claim import Scope
+from carryforward.distill.model import answered
+from carryforward.distill.model.answered import Reading
 from carryforward.entries.entry import Entry, by_any_id
 from carryforward.entries.ledger import Ledger
 from carryforward.entries.steps import Add, Amend, Dismiss
@@ -19,10 +22,11 @@ from carryforward.store.records import Journal
 from carryforward.team import wire
 from carryforward.team.link import Link
 from carryforward.team.messages import Record
+from carryforward.team.past import Past
 
 
-def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[tuple[int, Record]]:
-    """Each with the number up to which the journal is sent once it is."""
+def records(space: Workspace, link: Link, rows: Sequence[Row[Any]], unsent: set[str]) -> Iterator[tuple[int, Record]]:
+    """Each with the number up to which the journal is sent once it is. `unsent` names the private transcripts."""
     packed = [(row.seq, wire.packed(row.type, row.body)) for row in rows if row.type != Tombstone.__name__]
     own = [(seq, record) for seq, record in packed if not record.body.get("by")]  # the others came from the server
     if not own:
@@ -37,11 +41,24 @@ def records(space: Workspace, link: Link, rows: Sequence[Row[Any]]) -> Iterator[
     # What takes an entry from the team goes first, so that no teammate has it in between.
     early = [*(record for _, record in own if _scopes(record, Scope.PRIVATE)), *_held_back(space, ledger, entries, own)]
     private = _made_private(ledger, entries)
+    past = Past(ledger, link.since)
     first = {wire.identity(record): (link.journal, record) for record in early}
     for seq, record in [*first.values(), *(one for one in own if wire.identity(one[1]) not in first)]:
         is_unseen = record.body.get("held") and not link.token.agent and record not in early
-        if record.type != Witnessed.__name__ and not is_unseen and _trim(record, entries, private):
-            yield seq, record
+        goes = record.type != Witnessed.__name__ and not is_unseen and _trim(record, entries, private)
+        if goes and (kept := past.as_listed(_without_sessions(record, unsent))):
+            yield seq, kept
+
+
+def _without_sessions(record: Record, names: set[str]) -> Record:
+    """A model may have read them before they were made private."""
+    if not (names and record.type == Reading.__name__):
+        return record
+    reading = msgspec.convert(record.body, Reading)
+    quoting = {one.target for one in reading.steps if (quote := answered.quote_of(one)) and quote.session in names}
+    kept = answered.without(reading, quoting | {one.target for one in reading.reopened if one.quote.session in names})
+    theses = {name: thesis for name, thesis in reading.theses.items() if name not in names}
+    return wire.packed(*Journal.row(replace(kept, theses=theses)))
 
 
 def _scopes(record: Record, scope: Scope) -> list[str]:

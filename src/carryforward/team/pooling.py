@@ -8,7 +8,8 @@ from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
-from carryforward.claims.claim import Claim, On, Scope
+from carryforward.claims.claim import Claim, Expiry, On, Scope
+from carryforward.claims.classifying import claim_of
 from carryforward.distill.rules import consequences, doubts, triggers
 from carryforward.entries import places
 from carryforward.entries.digest import Form, Statement
@@ -28,6 +29,8 @@ _FADED = "it went unused"
 def entries(own: Mapping[str, Drafts], written: Sequence[Signed], waiting: Sequence[Write]) -> list[Entry]:
     """The team's, then each person's own. `written` has everybody's deliberate steps."""
     shared = [(person, draft) for person, drafts in own.items() for draft in drafts if _is_pooled(draft)]
+    agreed = {one.step.target for one in written if isinstance(one.step, Amend) and one.step.seen}
+    shared = [(person, draft if agreed.isdisjoint(draft.names) else _as_seen(draft)) for person, draft in shared]
     added = [step for person, draft in shared for step in _added(person, draft)]
     pool = fold([*added, *_open_steps(own, written, {name for _, draft in shared for name in draft.names})]).drafts
     sources = [draft for _, draft in shared]
@@ -50,6 +53,18 @@ def entries(own: Mapping[str, Drafts], written: Sequence[Signed], waiting: Seque
 
 def _is_pooled(draft: Draft) -> bool:
     return draft.sharing is Sharing.CLEARED and draft.status is not Status.PROPOSED and not draft.held_a_secret
+
+
+def _as_seen(draft: Draft) -> Draft:
+    """The person agreed to some words. The triggers, folder and key that came with other words stay theirs."""
+    assert draft.cleared
+    text = draft.cleared.text
+    statements = tuple(
+        one if one.words.text == text else replace(one, step=Support(target=draft.name)) for one in draft.statements
+    )
+    as_first_said = (one for one in draft.statements if not (isinstance(one.step, Add) and one.step.replaces))
+    is_reworded = all(one.words.text != text for one in as_first_said)
+    return replace(draft, statements=statements, claim=claim_of(text) if is_reworded else draft.claim)
 
 
 def _added(person: str, draft: Draft) -> Iterator[Signed]:
@@ -136,7 +151,7 @@ def _as_their_authors_have_them(pool: Drafts, sources: Sequence[Draft]) -> Itera
     for name, drafts in behind.items():
         best = max(drafts, key=lambda draft: (draft.is_open, draft.carry_value))
         reasons = ("it stands so in its author's own memory",)
-        ends = tuple(end for end in best.expires_when if end.on in (On.DATE, On.BRANCH))
+        ends = tuple(end for end in best.expires_when if end.on is On.DATE or _is_a_cleared_branch(end, best))
         yield Signed(step=Rate(target=name, carry_value=best.carry_value, tier=best.tier, reasons=reasons))
         yield Signed(step=Rate(target=name, expires_when=ends, held_in=best.held_in, doubted_by=best.doubted_by))
         is_in_the_open = best.ended_by and best.ended_by.actor is Actor.PERSON and best.ended_by.private is False
@@ -148,3 +163,10 @@ def _as_their_authors_have_them(pool: Drafts, sources: Sequence[Draft]) -> Itera
             yield Signed(step=Retire(target=name, reason=_ENDED), time=best.valid_to)
         elif not pool[name].is_edited:
             yield Signed(step=Fade(target=name, reason=_FADED))
+
+
+def _is_a_cleared_branch(end: Expiry, draft: Draft) -> bool:
+    """Its name may have come with later, private words."""
+    assert draft.cleared
+    with_the_words = [one.claim.until for one in draft.statements if one.words.text == draft.cleared.text]
+    return end.on is On.BRANCH and (end.value in draft.cleared.text or end in with_the_words)

@@ -52,6 +52,9 @@ def take_transcript(space: Workspace, upload: Upload, most_characters: int) -> T
     """It is archived before this returns. A worker derives the entries."""
     if space.project.excluded:
         raise CarryError(f"Project {space.project.name} is excluded on the server.")
+    if upload.private:
+        _set_aside(space, upload.session or "")
+        return Taken()
     text = _start(space, upload) + upload.text
     if len(text) > most_characters:
         raise CarryError(f"The transcript has grown past this server's limit of {most_characters:,} characters.")
@@ -59,6 +62,7 @@ def take_transcript(space: Workspace, upload: Upload, most_characters: int) -> T
     for document in _documents(_access(space).person, upload, text):
         taken.problems += [f"line {one.line}: {one.cause}" for one in document.session.problems[:20]]
         if document.private:
+            _set_aside(space, document.session.id)
             taken.problems.append("skipped: a private session")
             continue
         with space.database.writing() as connection:
@@ -72,6 +76,14 @@ def take_transcript(space: Workspace, upload: Upload, most_characters: int) -> T
                 jobs.add(connection, space.project)
         getattr(taken, outcome.name.lower()).append(str(Ref(transcript.name)))
     return taken
+
+
+def _set_aside(space: Workspace, session: str) -> None:
+    """The turns that came before the person asked for privacy."""
+    with space.database.writing() as connection:
+        for known in archive.own(connection, space.project, session):
+            if archive.amend(connection, space.project, known, live=False, shared=False):
+                jobs.add(connection, space.project)
 
 
 def take_records(space: Workspace, records: Sequence[Record]) -> list[Refused]:

@@ -41,13 +41,18 @@ class Outbox:
             self._stones = [one for one in stones if one.id not in link.tombstones]
             news = changes.since(connection, space.project, link.changes)
             self._last = {name: seq for seq, subject, name in news if subject == changes.TRANSCRIPT}
-            known = [one for one in archive.every(connection, space.project) if one.name in self._last]
+            every = archive.every(connection, space.project)
+            # Only a session that was made private halfway has no live revision.
+            in_use = {one.session_id for one in every if one.live}
+            self._private = {one.name for one in every if one.session_id not in in_use}
+            due = self._last.keys() - (self._private - link.sent.keys())
+            known = [one for one in every if one.name in due]
             # The server takes the revision that it got last for the live one.
             self._transcripts = sorted(known, key=lambda one: (one.live, self._last[one.name]))
             self._rows = journal.since(connection, space.project, link.journal, wire.KINDS)
         if not link.sends:
             self._stones, self._transcripts, self._rows = [], [], []
-        self._records = list(outgoing.records(space, link, self._rows)) if self._rows else []
+        self._records = list(outgoing.records(space, link, self._rows, self._private)) if self._rows else []
 
     def __len__(self) -> int:
         return len(self._stones) + len(self._transcripts) + len(self._records)
@@ -86,6 +91,11 @@ class Outbox:
             sent.refused.append(f"{record.type} of {record.body['time'][:16]}: {one.reason}")
 
     def _upload(self, client: Client, transcript: Transcript) -> None:
+        if transcript.name in self._private:
+            client.post(
+                "ingest", Upload(name=transcript.name, text="", session=transcript.session_id, private=True), object
+            )
+            return
         with self._space.database.reading() as connection:
             text = archive.text_of(connection, transcript)
         whole = Upload(

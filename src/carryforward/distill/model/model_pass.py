@@ -19,6 +19,7 @@ from carryforward.distill.providers import daily
 from carryforward.distill.providers.metering import Metered
 from carryforward.distill.providers.model import Model, ModelError, Schema
 from carryforward.distill.providers.settings import TABLE, ModelSettings, Provider, settings_of
+from carryforward.entries import clearance
 from carryforward.entries.draft import Draft
 from carryforward.hook import disk
 from carryforward.project import recording, withheld
@@ -147,8 +148,9 @@ class Run:
         shown = batch.Batch(group, known, self.settings.batch_tokens)
         outcome = reading.read(shown, self._ask, self.space.now())
         if outcome.reading.events or outcome.reading.steps:
+            steps = clearance.with_the_persons_choice(outcome.reading.steps, self.space.entries(), entries)
             with self.space.database.writing() as connection:
-                recording.record(connection, self.space.project, outcome.reading)
+                recording.record(connection, self.space.project, replace(outcome.reading, steps=steps))
                 # So that the search index takes in the theses.
                 changes.log(connection, self.space.project, changes.TRANSCRIPT, outcome.reading.theses)
         if last and shown.reorders and (outcome.reading.steps or outcome.brief):

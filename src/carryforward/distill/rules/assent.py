@@ -57,16 +57,20 @@ _ANY_CHOICE = re.compile(r"(?:^\W{0,2}|(?:option|approach|案) ?)(\d(?![0-9a-z])
 _OPTION_LINE = re.compile(r"^[\W_]{0,8}(?:(?:option|approach|方?案) ?([\da-e])\b|([\da-e])[.):])", re.MULTILINE)
 
 
-def accepted(turn: str, message: str, sentences: Sequence[Sentence]) -> list[Sentence]:
-    """The sentences of the agent's message that the person's turn accepts."""
+def may_accept(turn: str) -> bool:
     opening = folded(turn[:_OPENING]).strip()
     first_clause = re.split(r"[.!\n。]", opening)[0]
     if _RESERVATION.search(first_clause) or first_clause.endswith(("?", "？")):
+        return False
+    return bool(_CHOICE.search(opening) or _YES.search(opening) or _BARE_YES.fullmatch(opening))
+
+
+def accepted(turn: str, message: str, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """The sentences of the agent's message that the person's turn accepts."""
+    if not may_accept(turn):
         return []
-    if choice := _CHOICE.search(opening):
+    if choice := _CHOICE.search(folded(turn[:_OPENING]).strip()):
         return _option(choice["bare"] or choice["named"] or _ORDINALS[choice["ordinal"]], message, sentences)
-    if not _YES.search(opening) and not _BARE_YES.fullmatch(opening):
-        return []
     prose = [sentence for sentence in sentences if not sentence.code and not sentence.heading]
     proposals = [sentence for sentence in prose if "propose" in FAMILIES.find(sentence.text)]
     questions = [sentence for sentence in prose[-_CLOSING_SENTENCES:] if sentence.text.endswith(("?", "？"))]
