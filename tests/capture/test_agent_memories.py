@@ -204,3 +204,15 @@ def test_the_exported_block_is_plain_is_not_given_again_and_is_retracted(carry):
     work()
     assert f'- AGENTS.md says "{PNPM}" That no longer holds. Instead: From now on' in Agent("three", "codex").start()
     assert "pnpm" not in Agent("four", "gemini").start()
+
+
+def test_an_exported_line_that_was_reworded_or_undone_is_said_to_be_out_of_date(carry, home):
+    carry("remember", CENTS), carry("remember", PNPM)
+    carry("export", "--agents-md")
+    carry("review", "--undo", carry("review", "--log", "--json").json[0]["id"])
+    (index,) = home.rglob("INDEX.md")
+    index.write_text(index.read_text(encoding="utf-8").replace("cents", "whole pence"), encoding="utf-8")
+    carry("list")
+    opening = Agent("one", "codex").start()
+    assert f'- AGENTS.md says "{PNPM}" That no longer holds.\n' in opening
+    assert re.search(f'- AGENTS.md says "{CENTS}" That no longer holds. Instead: .*whole pence', opening)

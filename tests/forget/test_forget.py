@@ -130,3 +130,10 @@ def test_words_that_wait_to_be_erased_stay_out_of_a_tree_that_a_cue_rebuilds(car
 def test_why_shows_no_highlight_that_waits_to_be_erased(carry):
     carry("ingest", chat(1, MONEY, agent("Done."), f"No, that is WRONG!! {OLD}"), chat(2, NEW), chat(3, FORGET))
     assert "Larch" not in carry("why", "wrong lane").out
+
+
+def test_the_plan_names_a_guard_that_would_end(carry):
+    name = carry("remember", "Never run make reset-db.", "--json").json["entry"]["id"]
+    carry("guard", name, "--runs", "make reset-db")
+    shown = carry("forget", "reset-db").out.partition("These guards end with their entries")[2]
+    assert "running `make reset-db`" in shown

@@ -24,6 +24,8 @@ def show(plan: "Plan") -> None:
     for stays, title in ((False, "{}"), (True, "{}, kept with fewer sources or as history")):
         lines = [f"{entry.id}  {entry.text}" for entry in plan.entries if (entry.id in plan.staying) == stays]
         _listing(title.format(count(len(lines), "entry", "entries")), lines, most=len(lines))
+    ending = (entry for entry in plan.entries if entry.guard and entry.id not in plan.staying)
+    _listing("These guards end with their entries", [f"{entry.id}  {entry.guard}" for entry in ending])
     _listing(f"{count(len(plan.sessions), 'transcript')}, whole", plan.sessions)
     _listing(f"Lines of {count(len(plan.transcripts), 'transcript')}", plan.transcripts)
     if plan.records:

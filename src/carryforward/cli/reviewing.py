@@ -117,6 +117,21 @@ def settle_conflict(space: "Workspace", conflict: "Conflict", *, asking: bool) -
     return None
 
 
+def settle_doubt(space: "Workspace", entry: Entry, *, asking: bool) -> None:
+    from carryforward.edits import writing
+
+    say(("Left out, since you may have taken it back", "yellow"))
+    _side("held ", entry)
+    paragraph(f"`carry show {entry.doubted_by}` has your later words.", "dim", "  ")
+    if not asking:
+        paragraph(f"`carry restore {entry.id}` says that it holds; `carry archive {entry.id}` ends it.", "dim", "  ")
+        return say()
+    answer = ask("Does it still hold: [y]es, [n]o, or [s]kip?", "yns", "s")
+    if answer != "s":
+        (writing.restore if answer == "y" else writing.retire)(space, entry.id)
+    return None
+
+
 def settle_request(space: "Workspace", request: Request, *, asking: bool) -> None:
     from carryforward.forget import forgetting
 

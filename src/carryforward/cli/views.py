@@ -107,9 +107,12 @@ def _deliveries(found: "Explanation") -> None:
     if found.deliveries:
         say((f"\nGiven to {count(len({given.session for given in found.deliveries}), 'session')}", "bold"))
     # The latest cues come first: there is nothing to explain about one more brief.
-    for given in sorted(found.deliveries, key=lambda given: given.read != "cue")[:_MOST_QUOTES]:
+    rows = []
+    for given in sorted(found.deliveries, key=lambda given: given.read != "cue"):
         fired = f", triggered by {', '.join(given.triggers)}" if given.triggers else ""
-        paragraph(f"{_day(given.time)}, {given.client} session {given.session[:8]}: {given.read}{fired}", first="  ")
+        rows.append(f"{_day(given.time)}, {given.client} session {given.session[:8]}: {given.read}{fired}")
+    for row in [*dict.fromkeys(rows)][:_MOST_QUOTES]:
+        paragraph(row, first="  ")
 
 
 def excerpt(opened: "Excerpt") -> None:

@@ -27,7 +27,9 @@ def turn_on(space: Workspace, name: str, edits: Sequence[str], runs: Sequence[st
         if entry.status is not Status.ACTIVE:
             raise CarryError(f"Entry {entry.id} is not in force: {entry.status_reason}. A guard ends with its entry.")
         if not (guard := guard or entry.proposed_guard or entry.guard):
-            raise CarryError("Say what to stop: files that must not change, or commands that must not run.")
+            raise CarryError(
+                "Say what to stop: files that must not change (--edits), or commands that must not run (--runs)."
+            )
         # Being obeyed leaves no trace of use, so it must not fade.
         step = Amend(target=entry.id, guard=guard, tier=Tier.LONG_TERM if entry.fades_after else None)
         return writing.submit(space, plan, [] if guard == entry.guard else [step], author)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
-from carryforward.entries.card import Card, Check
+from carryforward.claims.classifying import is_standing_order
+from carryforward.entries.card import Card, Check, Stop
 from carryforward.entries.entry import Ref
 from carryforward.episodes import checks, quoting, splitting, stopping
 from carryforward.episodes.shell import Command, commands
@@ -14,7 +16,7 @@ from carryforward.text import fingerprint, shorten
 
 _FEWEST_CALLS = 3  # with fewer, and nothing changed or planned, it was only talk
 _ASKED, _REPORTED, _CLOSED_WITH = 40, 65, 35  # tokens
-_LONGEST_SUBJECT, _MOST_FILES = 90, 12
+_LONGEST_SUBJECT, _LONGEST_RULE, _MOST_FILES = 90, 300, 12
 _SUBJECT = re.compile(r"""\bcommit\b[^\n]{0,80}? -a?m ?["'](?:\$\(cat <<\S+\s+)?([^"\n]{3,300})""")
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '([^'\n]{1,100})'", re.MULTILINE)
 _COMMITTED = re.compile(r"\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,40}\]")
@@ -67,10 +69,11 @@ def _is_work(events: Sequence[Event]) -> bool:
 
 def _card(work: Work, branch: str) -> Card | None:
     events = work.events
-    spoken = [event for event in events if event.speaker is Speaker.PERSON]
+    spoken = [event for event in stopping.before_goodbyes(events) if event.speaker is Speaker.PERSON]
     if not spoken:
         return None
     requests = [event for event in spoken if event.act is Act.SAY and not is_a_chore(event.text)]
+    requests = [event for event in requests if not _only_sets_a_rule(events, event)] or requests
     answered = [event for event in requests if closing(events, event) or _calls_after(work, event)]
     first, last = (answered[0], answered[-1]) if answered else (spoken[0], spoken[0])
     plan = next((event for event in events if event.act is Act.PLAN and event.line <= first.line), None)
@@ -92,12 +95,23 @@ def _card(work: Work, branch: str) -> Card | None:
     report, final = closing(events, worked), closing(events, later[-1]) if later else None
     card.reported = quoting.report(report.text, _REPORTED) if report else ""
     card.closed_with = quoting.report(final.text, _CLOSED_WITH) if final and final is not report else ""
+    if card.stop is Stop.NEXT_STEPS:  # they are given as what is left
+        card.reported = card.reported.removesuffix(card.left).strip()
+        card.closed_with = card.closed_with.removesuffix(card.left).strip()
     return card
+
+
+def _only_sets_a_rule(events: Sequence[Event], said: Event) -> bool:
+    turn = takewhile(lambda event: not event.is_prompt, events[events.index(said) + 1 :])
+    return not any(event.call for event in turn) and is_standing_order(said.text[:_LONGEST_RULE])
 
 
 def _add_what_was_run(card: Card, work: Work) -> None:
     tried = [(at, call) for at, call in work.calls if call.shell and any(map(_commits, commands(call.command)))]
     card.is_uncommitted = bool(card.changed) and not any(at.line > work.last_change and not c.failed for at, c in tried)
+    later = (call for at, call in work.calls if at.line > work.last_change and call.shell and not call.failed)
+    if card.is_uncommitted and any(_discards(one) for call in later for one in commands(call.command)):
+        card.is_uncommitted, card.changed = False, card.changed if tried else ()
     made = [call for at, call in tried if _has_committed(call) and (call.output or at is not work.events[-1])]
     if made and (subject := _SUBJECT.search(made[-1].command)):
         card.commit = shorten(subject[1].partition("' &&")[0].rstrip("'"), _LONGEST_SUBJECT)
@@ -109,6 +123,12 @@ def _add_what_was_run(card: Card, work: Work) -> None:
 
 def _commits(command: Command) -> bool:
     return command.runs("git", "commit")
+
+
+def _discards(command: Command) -> bool:
+    """All that is not committed."""
+    restores = (command.runs("git", "checkout") or command.runs("git", "restore")) and "." in command.arguments
+    return (restores and "--staged" not in command.arguments) or command.runs("git", "reset", "--hard")
 
 
 def _has_committed(call: Call) -> bool:

@@ -59,6 +59,7 @@ class Fix(Struct, frozen=True, omit_defaults=True):
     error: str
     retry: Cited | None = None
     changed: tuple[str, ...] = ()  # between the two
+    ran: tuple[str, ...] = ()  # the last commands between the two
 
 
 class Ending(StrEnum):

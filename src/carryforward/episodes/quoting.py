@@ -24,7 +24,7 @@ _STILL_TO_COME = Phrases(
     próximos pasos, siguiente paso"""
 )
 _NONE = Phrases("^no, ^nothing, ^none, ^zero, there are no, there is no")
-_COURTESY = Phrases("anything else, any other, any questions, further assistance, what would you like")
+_COURTESY = Phrases("anything else, any other, any questions, further assistance, what would you like, the next task")
 _AT_THE_END = 3  # sentences
 
 
@@ -71,6 +71,7 @@ def next_steps(message: str, room: int) -> str:
         if is_their_lead and (steps := _fitted((_clean(one.text) for one in _under(parts, number)), room)):
             return steps
     last = (_clean(part.text) for part in parts[-_AT_THE_END:] if not part.heading)
+    last = (text for text in last if not (_COURTESY.search(folded(text)) or text.endswith(_LEADS_ON)))
     return _fitted(
         (text for text in last if _STILL_TO_COME.search(folded(text)) and not _NONE.search(folded(text))), room
     )

@@ -19,10 +19,11 @@ _ABOUT_TO = re.compile(
     r"(?:let me(?! know)|lets|ill|i will|im going|i need)\b"
     r"|(?:now|next),? (?!the |it |we |you |all |everything |both |there )\w+ (?:the|a|all|this|these)\b"
 )
+_GOODBYES = """thanks, thank you, a lot, thx, cheers, bye, goodbye, good night, see you, tomorrow, later, thats all,
+    thats it, for today, for now, ありがとう, 谢谢, 謝謝, gracias, obrigado, danke, merci"""
+_GOODBYE = Phrases(_GOODBYES)
 _PARTING = Phrases(
-    """thanks, thank you, a lot, thx, cheers, bye, goodbye, good night, see you, tomorrow, later, thats all, thats it,
-    for today, for now, great, perfect, nice, awesome, works, it works, that works, looks good, all good, done, merged,
-    ありがとう, 谢谢, 謝謝, gracias, obrigado, danke, merci"""
+    f"{_GOODBYES}, great, perfect, nice, awesome, works, it works, that works, looks good, all good, done, merged"
 )
 
 
@@ -31,24 +32,41 @@ def closing(events: Sequence[Event], said: Event) -> Event | None:
     turn: list[Event] = []
     for event in events[events.index(said) + 1 :]:
         if event.is_prompt and turn:
+            if only_says_goodbye(event.text) and turn[-1].act is Act.SAY:
+                return turn[-1]
             break
         turn += [event] if event.speaker is Speaker.AGENT and event.act is not Act.TODO else []
     return turn[-1] if turn and _closes(turn[-1]) else None
 
 
-def of(events: Sequence[Event]) -> tuple[Stop, str]:
+def only_says_goodbye(text: str) -> bool:
+    return _only(_GOODBYE, text)
+
+
+def before_goodbyes(events: Sequence[Event]) -> Sequence[Event]:
+    """Thanks, and the agent's answer to them, say nothing of where the work stands."""
+    end = len(events)
+    for at in range(len(events) - 1, 0, -1):
+        if events[at].call or (events[at].is_prompt and not only_says_goodbye(events[at].text)):
+            break
+        end = at if events[at].is_prompt else end
+    return events[:end]
+
+
+def of(whole: Sequence[Event]) -> tuple[Stop, str]:
+    events = before_goodbyes(whole)
     told = [event for event in events if event.speaker is not Speaker.MACHINE and event.act is not Act.TODO]
     last, prompt = told[-1], next((event for event in reversed(told) if event.is_prompt), told[0])
     if last is prompt:
         was_asked = len(told) > 1 and quoting.question(told[-2].text, _LEFT)
-        if len(told) == 1 or not (_only_parts(last.text) or (is_acknowledgement(last.text) and not was_asked)):
+        if len(told) == 1 or not (_only(_PARTING, last.text) or (is_acknowledgement(last.text) and not was_asked)):
             return Stop.UNANSWERED, quoting.request(last, _LEFT)
         last = told[-2]
     plan = next((event for event in reversed(told[-3:]) if event.act is Act.PLAN), None)
     if plan and all(event.act in (Act.REJECT, Act.INTERRUPT) for event in told[told.index(plan) + 1 :]):
         return Stop.PLAN, quoting.title(plan.text, _LEFT)
     turn = [event for event in events if event.line > prompt.line]
-    if not _closes(last):
+    if not (_closes(last) or (last.act is Act.SAY and len(events) < len(whole))):
         todo = next((event.text for event in reversed(turn) if event.act is Act.TODO), "")
         return Stop.CUT_OFF, quoting.report("\n".join(row[4:] for row in todo.split("\n") if row[:3] == "[ ]"), _LEFT)
     if asked := quoting.question(last.text, _LEFT):
@@ -70,6 +88,6 @@ def _closes(event: Event) -> bool:
     return parts[-1].code or not (words.endswith((":", "：")) or (_ABOUT_TO.match(words) and not waits))
 
 
-def _only_parts(text: str) -> bool:
+def _only(phrases: Phrases, text: str) -> bool:
     words = folded(text)
-    return bool(_PARTING.search(words)) and not term_set(_PARTING.sub(" ", words)) and not re.search(r"n'?o?t\b", words)
+    return bool(phrases.search(words)) and not term_set(phrases.sub(" ", words)) and not re.search(r"n'?o?t\b", words)

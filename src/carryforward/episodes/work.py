@@ -15,7 +15,9 @@ from carryforward.text.likeness import overlap
 from carryforward.text.terms import term_set
 
 _RESERVATION = re.compile(r"\b(?:but|except|however|if|not|almost)\b|[?？]|但|けど", re.IGNORECASE)
-_CHORES = re.compile(r"\b(?:commit|push|merge|create|open|pr|branch|changes?|continue|ahead|proceed)\w{0,3}\b", re.I)
+_CHORES = re.compile(
+    r"\b(?:commit|push|merge|create|open|pr|branch|changes?|continue|ahead|proceed)\w{0,3}\b|\blift guard \w+", re.I
+)
 _FEWEST_TERMS = 2
 _EXIT_STATUS = re.compile(r"\W{0,3}(?:error: )?(?:process |command )?exit(?:ed with)? code", re.IGNORECASE)
 # The person's verdict, at the start of their turn.
@@ -137,12 +139,13 @@ class Work:
     def _fix(self, event: Event, call: Call, error: str, later: list[tuple[Event, Call]]) -> Fix:
         first = self.step(self.command(call), event)
         words = set(first.text.split())
-        for retry, again in later:
+        for number, (retry, again) in enumerate(later):
             others = set(self.command(again).split())
             if not failed(again) and overlap(words, others) >= _SAME_COMMAND:
                 between = (edit for at, edit in self.calls if event.line < at.line < retry.line and not edit.failed)
                 files = dict.fromkeys(self.local(file) for edit in between for file in edit.changed)
-                return Fix(first, error, self.step(self.command(again), retry), tuple(files))
+                ran = dict.fromkeys(self.command(one) for _, one in later[:number] if not failed(one))
+                return Fix(first, error, self.step(self.command(again), retry), tuple(files), tuple(ran)[-2:])
         return Fix(first, error)
 
     def error(self, call: Call) -> str:

@@ -10,6 +10,7 @@ class Header(TypedDict):
     note: str  # the [hooks] setting
     withheld: int  # how many entries a request to forget keeps back
     undecided: NotRequired[int]  # how many wait for the person to say whether their team gets them
+    doubted: NotRequired[int]  # how many are left out because the person may have taken them back
     control: NotRequired[float]  # the share of sessions that are given nothing
 
 

@@ -76,6 +76,10 @@ class HookCall:
             answer.notices.append(
                 f"{wording.notice('withholding', withheld)} that you asked to forget: run `carry review`"
             )
+        if doubted := table.get(HEADER).get("doubted"):
+            answer.notices.append(
+                f"{wording.notice('leaving out', doubted)} that you may have taken back: run `carry review`"
+            )
         if undecided := table.get(HEADER).get("undecided"):
             answer.notices.append(f"{wording.notice('keeping', undecided)} from your team: run `carry review`")
         return answer

@@ -133,6 +133,11 @@ def is_withheld(entry: Entry) -> bool:
     return is_picked and bool(entry.doubted_by) and not entry.doubted_by.startswith(LOG)
 
 
+def left_out_in_doubt(entries: Sequence[Entry]) -> list[Entry]:
+    """They wait for the person, or a model, to say whether they hold."""
+    return [one for one in entries if one.status is Status.ACTIVE and one.kept is None and is_withheld(one)]
+
+
 def is_observation(entry: Entry) -> bool:
     """An agent may tell the next one what it found, but not what to do."""
     from carryforward.claims.classifying import is_standing_order  # slow to import, and most briefs have none

@@ -35,6 +35,14 @@ def lines(card: Card, room: int = 1000, before: Card | None = None, *, whole_pat
     return shorten(text, len(text) * room // tokens(text))
 
 
+def beside(card: Card, told: str, room: int) -> str:
+    """In a note: without the words that it has `told` already, and without saying that nothing was left."""
+    said = {name: getattr(card, name) for name in ("asked", "then_asked", "reported", "closed_with")}
+    rest = replace(card, **{name: "" for name, words in said.items() if words in told})
+    rows = lines(rest, room).split("\n")
+    return "\n".join(rows if card.is_unfinished or card.outcome else rows[:-1] or rows)
+
+
 def in_a_line(card: Card) -> str:
     said = card.outcome or " ".join(filter(None, [_quoted("Asked", card.asked), _check(card)]))
     return one_line(said or _changes(card, whole_paths=False))

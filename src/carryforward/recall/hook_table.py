@@ -20,6 +20,7 @@ from carryforward.kinds import Status
 from carryforward.project import withheld, write_log
 from carryforward.project.workspace import Workspace
 from carryforward.recall import action_rows, briefing, cue, finding, loaded
+from carryforward.recall.brief import left_out_in_doubt
 from carryforward.recall.cue_index import SHIPPED_WEIGHTS, CueIndex, CueWeights
 from carryforward.recall.fence import defused, unfenced
 from carryforward.store.access import Role
@@ -50,6 +51,7 @@ def _rows(space: Workspace, entries: Sequence[Entry], history: History, stamps: 
             note=config.section(space.home, "hooks", HookSettings).note,
             withheld=len({name for request in withheld.requests(space) for name in request.entries}),
             undecided=sum(map(clearance.is_to_be_asked, entries)) if member and member.role is not Role.READ else 0,
+            doubted=len(left_out_in_doubt(entries)),
             control=config.section(space.home, "metrics", MetricsSettings).control,
         ),
     }

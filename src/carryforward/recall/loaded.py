@@ -1,7 +1,7 @@
 """What each agent loads by itself: it is not given that again, and is told where that is out of date."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from carryforward import agents, repository, watchlist
@@ -12,9 +12,10 @@ from carryforward.distill.memories.outdated import Overruled, Rulings, is_still_
 from carryforward.distill.rules.held import Instructions
 from carryforward.entries.entry import Entry
 from carryforward.entries.imported import is_imported
+from carryforward.entries.steps import Add, Amend
 from carryforward.hook import disk
 from carryforward.kinds import Status, Tier
-from carryforward.project import withheld
+from carryforward.project import withheld, write_log
 from carryforward.project.workspace import Workspace
 from carryforward.recall import brief, exported, standing
 from carryforward.recall.brief import Loaded
@@ -48,6 +49,7 @@ def by_agent(space: Workspace, entries: Sequence[Entry]) -> dict[str, Loaded]:
     for line in folding.lines_of(journal):
         own[line.file.client] += [] if line.gone else [line]
     rulings, is_withheld = Rulings(entries) if own or any(blocks) else None, withheld.withheld(space)
+    past = _past_lines(space, entries, rulings) if rulings and blocks[0] else {}
     for name, loaded in found.items():
         texts = {file: text_in(Path(file)) if _is_personal(file) else files.get(file, "") for file in loaded.files}
         said = Instructions(texts | {str(one.path): memories.sent(one) for one in sources if one.client == name})
@@ -64,22 +66,29 @@ def by_agent(space: Workspace, entries: Sequence[Entry]) -> dict[str, Loaded]:
         loaded.ids |= {one.id for one in entries if exported.line(one.text) in loaded.lines}
 
         if rulings:
-            stale = [*_in_blocks(blocks[0], loaded.files, entries, rulings), *_in_memory(own[name], rulings)]
+            stale = [*_in_blocks(blocks[0], loaded.files, past), *_in_memory(own[name], rulings)]
             lines = standing.fitting([one for one in dict.fromkeys(stale) if not is_withheld(one)], _OUTDATED_TOKENS)
             loaded.outdated = "\n".join([OUTDATED, *lines]) if lines else ""
     return found
 
 
-def _in_blocks(
-    blocks: dict[str, str], files: Sequence[str], entries: Sequence[Entry], rulings: Rulings
-) -> Iterator[str]:
-    """Only our own entries' very words: a teammate may have exported the rest."""
-    active = {exported.line(one.text) for one in entries if one.status is Status.ACTIVE}
-    ended = {exported.line(one.text): one for one in entries if one.valid_to and not one.is_open}
+def _in_blocks(blocks: dict[str, str], files: Sequence[str], past: Mapping[str, Overruled]) -> Iterator[str]:
     for file in files:
-        for line in exported.lines_in(blocks.get(file, "")):
-            if line not in active and (entry := ended.get(line)) and not is_still_true(entry):
-                yield _correction(file, Overruled(entry.text, rulings.successor(entry), entry.valid_to))
+        yield from (_correction(file, past[line]) for line in exported.lines_in(blocks.get(file, "")) if line in past)
+
+
+def _past_lines(space: Workspace, entries: Sequence[Entry], rulings: Rulings) -> dict[str, Overruled]:
+    """As they would be exported. Only our own entries' very words: a teammate may have exported the rest."""
+    ledger = write_log.ledger(space)
+    undone = (step for write in ledger.writes if write.id in ledger.undone for step in write.steps)
+    found = [Overruled(step.text, None, None) for step in undone if isinstance(step, Add | Amend) and step.text]
+    for one in entries:
+        now = one if one.is_open else rulings.successor(one)
+        found += [Overruled(text, now, None) for text in one.edited_from.values()]
+        if one.valid_to and not one.is_open and not is_still_true(one):
+            found.append(Overruled(one.text, now, one.valid_to))
+    active = {exported.line(one.text) for one in entries if one.status is Status.ACTIVE}
+    return {line: one for one in found if (line := exported.line(one.words)) not in active}
 
 
 def _in_memory(lines: Sequence[folding.Line], rulings: Rulings) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from carryforward.claims.classifying import is_standing_order
 from carryforward.entries.entry import Ref
 from carryforward.entries.history import History
 from carryforward.episodes.splitting import could_set_a_task
@@ -23,7 +24,8 @@ def pointers(history: History, truth: Truth) -> list[Pointer]:
     found: dict[str, Pointer] = {}
     for session, turn in reversed([(digest.session_id, turn) for digest in history.sessions for turn in digest.turns]):
         words, ref = turn.span.quote, Ref.parse(turn.span.ref)
-        fit = squash(words) not in found and could_set_a_task(words) and not truth.withheld(words)
+        is_a_task = could_set_a_task(words) and (bool(turn.changed) or not is_standing_order(words))
+        fit = squash(words) not in found and is_a_task and not truth.withheld(words)
         if ref and fit and not truth.replaced_in(ref, words, turn.span.time):
             found[squash(words)] = Pointer(shorten(words, _LENGTH), turn.span.ref, session)
             if len(found) == MOST:

@@ -77,6 +77,7 @@ def note(space: Workspace, task: str, budget: int) -> Note | None:
         told = []
         rest = [one for one in found if one.card.ended and period[0] <= one.card.ended < period[1]]
         rows = [f"## {count(len(rest), 'piece')} of work in that time, the latest first", _PAST]
+        rows = rows if rest else ["No work is recorded in that time."]
     else:
         last, text = _last(space, found, budget)
         told, rest = [last], [one for one in found if one is not last][:_BEFORE_THAT]

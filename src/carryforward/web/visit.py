@@ -15,6 +15,7 @@ from carryforward.errors import CarryError
 from carryforward.project import lookup, withheld
 from carryforward.project.workspace import Workspace
 from carryforward.recall import briefing, reach
+from carryforward.recall.brief import left_out_in_doubt
 from carryforward.review import approval, conflicts
 from carryforward.store import archive
 from carryforward.web import outcomes, rendering
@@ -92,7 +93,7 @@ class Visit:
         """How many things wait for review. An error page is shown even when the store cannot be read."""
         try:
             entries = self.space.entries()
-            asked = [*approval.proposals(self.space), *withheld.requests(self.space)]
+            asked = [*approval.proposals(self.space), *withheld.requests(self.space), *left_out_in_doubt(entries)]
             return len(asked) + len(conflicts.every(entries)) + len(self.undecided(entries))
         except (CarryError, OSError):
             return 0

@@ -2,6 +2,7 @@
 
 import pytest
 
+from carryforward.hook import disk, events
 from tests.chats import agent, chat
 from tests.lives import having
 
@@ -29,6 +30,9 @@ def told(memory, *messages):
         "just push it, don't wait for me",
         "Don't commit yet, I want to look at the diff.",
         "You can skip the tests this time.",
+        "Don't touch the tests, I'm editing them in another window.",
+        "Don't modify src/api.py, Bob is working on it.",
+        "Do not edit the schema while the database is being copied.",
         "The header should be updated to show the new logo.",
         "Why do we never close the connection in the exporter?",
         "It always fails with TypeError: cannot read properties of undefined",
@@ -97,6 +101,11 @@ def test_a_line_that_later_words_may_take_back_is_withheld(memory, old, new):
         ("Always squash commits before merging.", "Why does merging take so long with this many commits?"),
         ("Always squash commits before merging.", "Please squash these commits before merging."),
         ("We decided against Stripe: Paddle handles VAT for us.", "We use Paddle for payments."),
+        ("Never commit API keys.", "Remove the API key from that commit."),
+        ("Never use console.log in production code.", "Remove the console.log calls from the production code."),
+        ("Never hardcode colours in components.", "Replace the hardcoded colours in the components."),
+        ("Always run the migrations before deploying.", "Skip the migrations for now, just deploy the docs."),
+        ("Always use the repository layer for queries.", "Use raw SQL instead of the repository layer in this script."),
     ],
 )
 def test_later_words_on_the_same_subject_are_no_doubt(memory, old, new):
@@ -135,3 +144,38 @@ def test_a_thing_to_remember_that_is_spelled_out_is_carried_though_it_opens_with
 def test_a_thing_to_remember_is_carried_without_the_task_that_follows_from_it(memory, said, line):
     [briefed] = told(memory, said)
     assert briefed.endswith(line)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ["Never deploy on Fridays.", "Never log customer emails."],
+        ["Never mock the database in tests.", "Never skip a failing test."],
+        ["Always squash commits before merging.", "Always write commit messages in English."],
+    ],
+)
+def test_rules_that_are_listed_together_stay_apart(memory, rules):
+    assert sorted(told(memory, " ".join(rules), "Remove the customer email from that log line.")) == sorted(rules)
+
+
+def test_an_order_that_is_worded_as_a_fact_is_a_constraint(memory):
+    told(memory, "Cursor AI should NEVER access, print (e.g. cat) any environment files!!")
+    assert [entry.kind for entry in memory.brief().items] == ["constraint"]
+
+
+@pytest.mark.parametrize(("answer", "holds"), [("restore", True), ("archive", False)])
+def test_a_line_in_doubt_is_put_to_the_person_until_they_answer(carry, answer, holds):
+    rule = "We decided against Stripe: Paddle handles VAT for us."
+    carry("ingest", chat(1, rule), chat(2, "We switched to Adyen for payments."))
+    (doubt,) = carry("review", "--json").json["doubts"]
+    assert doubt["text"] == rule not in carry("brief").out
+    assert f"carry {answer} {doubt['id']}" in " ".join(carry("review").out.split())
+    assert "leaving out 1 entry that you may have taken back" in notices("next")
+    assert carry(answer, doubt["id"]).status == 0
+    assert (rule in carry("brief").out, carry("review", "--json").json["doubts"]) == (holds, [])
+    assert "leaving out" not in notices("later")
+
+
+def notices(session):
+    opening = {"hook_event_name": "SessionStart", "session_id": session}
+    return events.respond("claude", opening, disk.default_home()).get("systemMessage", "")

@@ -5,13 +5,15 @@ import pytest
 
 from carryforward import CarryError
 from carryforward.distill.rules.extractor import shown_history
+from carryforward.edits import writing
 from carryforward.recall import finding
 from carryforward.recall.notes import curators
 from carryforward.store.usage import NoteDelivered, NoteRewarded
 from carryforward.text import tokens
 from tests.chats import agent, chat
+from tests.lives import having
 from tests.rules import LINT, MONEY
-from tests.work import call, edit, invoice_session, login_session
+from tests.work import call, edit, invoice_session, login_session, run
 
 ROUNDING = "Credit notes round their totals wrongly when there is a discount"
 WORDS = "date total buyer seller weight currency country region status owner batch discount margin carrier"
@@ -171,3 +173,29 @@ def test_an_agent_is_given_cards_to_read_further_from(shop):
 def test_a_hit_names_its_work_and_the_words_that_matched(shop):
     hit = shop.search("rounded discounts")[0]
     assert {"discount"} < set(hit.matched) and "The invoice export rounds totals" in hit.work
+
+
+def test_a_note_names_the_command_that_mended_an_error_and_tells_each_thing_once(memory):
+    task, error = "Add a discount field to the cart totals.", "ModuleNotFoundError: No module named 'stripe'"
+    mended = *run("pytest", error, failed=True), *run("pip install stripe", "Installed"), *run("pytest", "4 passed")
+    said = agent("The cart has a discount field."), "ok thanks, that's all for today", agent("You're welcome!")
+    memory.ingest(chat(1, task, *edit("cart.py"), *mended, *said))
+    text = finding.note_as_configured(memory._space, "Remove the discount field from the cart", for_an_agent=True).text
+    assert "it passed later, after `pip install stripe`" in text
+    assert (text.count(task), "thanks" in text, "welcome" in text, "nothing was asked" in text) == (
+        1,
+        False,
+        False,
+        False,
+    )
+
+
+def test_a_note_does_not_quote_a_line_that_the_person_dropped(memory, space):
+    rule = "Never touch the refund tests."
+    memory.ingest(
+        chat(1, f"{rule} Now add refunds to the payment module.", *edit("pay.py"), agent("Refunds are added."))
+    )
+    assert rule in memory.note("Add partial refunds to the payment module, with tests").text
+    writing.keep(space, having(memory.entries(), rule).id, False)
+    text = memory.note("Add partial refunds to the payment module, with tests").text
+    assert "Now add refunds" in text and "Never touch" not in text

@@ -16,14 +16,14 @@ def command(
     name: Annotated[str, typer.Argument(metavar="ID", help="An entry's id, or its start.")],
     project: ProjectOption = None,
 ) -> None:
-    """Make an archived, replaced or proposed entry active. It takes its key from whatever holds it now."""
+    """Make an archived, replaced, proposed or doubted entry hold. It takes its key from whatever holds it now."""
     from carryforward.edits import writing
     from carryforward.project import lookup
 
     require_person("restore an entry")
     with workspace(project) as space:
         entry = lookup.named(space, name)
-        if entry.status is Status.ACTIVE:
+        if entry.status is Status.ACTIVE and not entry.doubted_by:
             say(f"{entry.id} is active already.")
             return
         active = {known.id for known in space.entries() if known.status is Status.ACTIVE}

@@ -88,6 +88,7 @@ def _log(space: "Workspace", names: list[str], as_json: bool) -> None:
 
 def _queue(space: "Workspace", as_json: bool) -> None:
     from carryforward.project import withheld
+    from carryforward.recall.brief import left_out_in_doubt
     from carryforward.review import approval, conflicts
 
     asking = interactive() and authority.current() is Authority.PERSON
@@ -96,10 +97,11 @@ def _queue(space: "Workspace", as_json: bool) -> None:
         conflicts.every(space.entries()),
         withheld.requests(space),
     )
+    doubts = left_out_in_doubt(space.entries())
     if as_json:
         # Without their words, which are withheld.
         waiting = [{"id": request.id, "ref": request.span.ref} for request in requests]
-        say_json({"proposals": proposals, "conflicts": disputes, "forget_requests": waiting})
+        say_json({"proposals": proposals, "conflicts": disputes, "forget_requests": waiting, "doubts": doubts})
         return
     if asking and (proposals or disputes):
         reviewing.stays_here(space)
@@ -111,12 +113,14 @@ def _queue(space: "Workspace", as_json: bool) -> None:
         say(("`carry review --approve ID` takes one, as do --edit and --reject; --all stands for every one.\n", "dim"))
     for conflict in disputes:
         reviewing.settle_conflict(space, conflict, asking=asking)
+    for entry in doubts:
+        reviewing.settle_doubt(space, entry, asking=asking)
     for request in requests:
         reviewing.settle_request(space, request, asking=asking)
     is_undecided = _sharing(space, asking=asking)
     if guards := [entry for entry in space.entries() if entry.proposed_guard and entry.status == "active"]:
         say(f"The model proposes a guard for {count(len(guards), 'rule')}. `carry guard` lists them.")
-    elif not (proposals or disputes or requests or is_undecided):
+    elif not (proposals or disputes or doubts or requests or is_undecided):
         say(_NOTHING)
 
 

@@ -1,9 +1,11 @@
 """Later words that may take an entry back. The rules cannot tell that they do, so nothing is replaced."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from carryforward.claims import tools, wording
+from carryforward.distill.rules.likeness import FRAME
 from carryforward.entries.digest import Plain, Statement
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.entry import LOG
@@ -12,8 +14,7 @@ from carryforward.entries.steps import Amend, Rate, Replace, Retire, Signed, spe
 from carryforward.entries.writes import Write
 from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.text import likeness
-from carryforward.text.phrases import Phrases
-from carryforward.text.terms import term_set
+from carryforward.text.phrases import Phrases, folded
 
 _TURNS = Phrases(
     """no longer, anymore, any more, instead, rather than, after all, scratch that, changed my mind, switch*, go back,
@@ -21,11 +22,13 @@ _TURNS = Phrases(
     allowed, ya no, en vez, em vez, au lieu, statt, nicht mehr, вместо, больше не,
     やめ, ではなく, 変更, 改用, 改成, 不再, 대신"""
 )
-# They say how a thing is meant, and not what it is.
-_FRAME = term_set(
-    """always never use using remember please make sure should must want prefer avoid keep go going decided drop
-    siempre nunca sempre toujours jamais immer niemals всегда никогда 今後 次回 毎回 以后 以後 永远 永遠"""
+# Against a ban, these only enforce it.
+_REMOVES = Phrases(
+    "remov*, delet*, drop, ditch*, get rid of, strip*, take out, replac*, revert*, clean*, 削除, 消して, 删除, 刪除"
 )
+_OF_A_RULE = Phrases("rule, ban, restriction, policy, convention, ルール, 规则, 規則")
+# "This commit", "that line": one case is singled out, and the rule stands for the others.
+_ONE_CASE = re.compile(r"\b(?:for|in|from|on) th(?:is|at) (?!repo|project|codebase|team|point|app\b)\w|\btoday\b")
 _COMMON = 0.05  # a term in more than this share of the person's sentences is no sign of one subject
 _ALWAYS_RARE, _FEWEST_SHARED, _MOST_OF_IT = 6, 2, 0.5
 
@@ -39,7 +42,7 @@ def found(drafts: Drafts, history: History, read: Collection[str]) -> Iterator[S
             holders[term].append(one)
     by_id, most = {one.id: one for one in said}, max(_ALWAYS_RARE, _COMMON * len(said))
     for draft in filter(_is_served, drafts) if said else ():
-        subject = {term for term in likeness.topic(draft.text) - _FRAME if len(holders[term]) <= most}
+        subject = {term for term in likeness.topic(draft.text) - FRAME if len(holders[term]) <= most}
         shared = Counter(one.id for term in sorted(subject) for one in holders[term])
         later = (by_id[name] for name, terms in shared.items() if name not in draft.names and terms >= len(subject) / 3)
         last = max(
@@ -88,6 +91,9 @@ def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:
     words = later.span.quote
     if wording.is_question(words) or wording.is_one_off(words) or later.errand:
         return False
+    is_for_good = later.plain in (Plain.MARKED, Plain.STANDING, Plain.ALWAYS)
+    if (_is_an_exception(words) and not is_for_good) or (_enforces(words, draft) and not later.plain):
+        return False
     if later.claim and later.claim.key and later.claim.key == draft.claim.key:  # the key has decided
         return False
     turns, shared = wording.says(_TURNS, words), subject.intersection(later.terms)
@@ -96,5 +102,14 @@ def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:
     if len(shared) < min(_FEWEST_SHARED, len(subject)) or likeness.share(subject, shared) < _MOST_OF_IT:
         return False
     # The same thing, said the other way round. A sentence that is mostly about something else denies that.
-    is_about_it = likeness.share(set(later.terms) - _FRAME, likeness.topic(draft.text)) >= _MOST_OF_IT
+    is_about_it = likeness.share(set(later.terms) - FRAME, likeness.topic(draft.text)) >= _MOST_OF_IT
     return turns or (is_about_it and likeness.denies(words) != likeness.denies(draft.text))
+
+
+def _is_an_exception(words: str) -> bool:
+    return wording.says(wording.FOR_NOW, words) or bool(_ONE_CASE.search(folded(words)))
+
+
+def _enforces(words: str, draft: Draft) -> bool:
+    removes = wording.says(_REMOVES, words) and not likeness.denies(words) and not wording.says(_OF_A_RULE, words)
+    return removes and likeness.denies(draft.text)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from carryforward.claims.classifying import is_standing_order
 from carryforward.distill.rules import plainness
 from carryforward.distill.rules.candidates import Candidate, candidates
 from carryforward.distill.rules.errands import GIT_CHORE, is_errand
@@ -16,7 +17,7 @@ from carryforward.distill.rules.weights import Weights, chance
 from carryforward.entries.digest import Digest, Form, Highlight, Statement, Turn
 from carryforward.entries.entry import Ref, Span
 from carryforward.episodes import cards, mending
-from carryforward.kinds import Authority
+from carryforward.kinds import Authority, Kind
 from carryforward.records.session import Act, Event, Session, Speaker
 from carryforward.store.rows import Transcript
 from carryforward.text import fingerprint, sentences
@@ -130,7 +131,7 @@ class Unscored:
         if lasting < least and not (self.candidate.claim or self.candidate.form in (Form.TODO, Form.PROPOSAL)):
             return None
         statement = replace(self._statement, lasting=round(lasting, 4))
-        return replace(statement, plain=plainness.of(statement))
+        return _filed(replace(statement, plain=plain)) if (plain := plainness.of(statement)) else statement
 
     @cached_property
     def _statement(self) -> Statement:
@@ -163,3 +164,9 @@ class Unscored:
             files=exchange.changed[:_MOST_FILES],
             claim=candidate.claim,
         )
+
+
+def _filed(plain: Statement) -> Statement:
+    """An order that is worded as a fact is still a constraint, which subagents are given too."""
+    is_a_guess = plain.kind is Kind.FACT and not (plain.claim and plain.claim.kind)
+    return replace(plain, kind=Kind.CONSTRAINT) if is_a_guess and is_standing_order(plain.text) else plain

@@ -8,8 +8,8 @@ from itertools import repeat
 from carryforward.distill.rules.signals import Signals
 from carryforward.distill.rules.weights import Linear, chance
 from carryforward.entries.digest import Statement
-from carryforward.text.likeness import texts_differ
-from carryforward.text.terms import stem
+from carryforward.text.likeness import share, texts_differ
+from carryforward.text.terms import stem, term_set
 
 # Other words for one concern, so that "add tests first" finds "use TDD".
 _CONCERNS = """
@@ -37,6 +37,12 @@ _LONGEST_POSTING = 60
 _MOST_NEIGHBOURS = 24
 _MOST_OF_TURN = 6
 _LEAST_OVERLAP = 0.06
+_ONE_RULE = 0.6  # the share of a rule's terms that another has, where it says the same
+# They say how a thing is meant, and not what it is.
+FRAME = term_set(
+    """always never use using remember please make sure should must want prefer avoid keep go going decided drop
+    siempre nunca sempre toujours jamais immer niemals всегда никогда 今後 次回 毎回 以后 以後 永远 永遠"""
+)
 
 
 class Likeness:
@@ -122,6 +128,11 @@ def differ(one: Statement, two: Statement) -> bool:
             two.claim.value,
             two.claim.negated,
         )
+    if one.plain and two.plain and one.session == two.session:
+        # People list their rules side by side, so here nearness is no sign.
+        short, long = sorted((set(one.terms) - FRAME, set(two.terms) - FRAME), key=len)
+        if share(short, long) < _ONE_RULE:
+            return True
     return texts_differ(one.text, two.text, set(one.terms), set(two.terms))
 
 

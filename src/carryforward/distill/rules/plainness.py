@@ -90,6 +90,11 @@ _ASKS = re.compile(r"[?？]|^(?:whats?|why|how|where|which|is|are|does|did)\b")
 _GOES_ON = re.compile(r"instead\b|th(?:is|at) (?:includes|means)\b")
 # After a long request, and with no pause, "and always" says how that one piece of work is to go.
 _END_OF_A_TASK = re.compile(r"^((?:[^\s,;]{1,60} ){8,60}?and )(?:always|never) ")
+# A ban whose reason is that somebody is doing something ends when they stop.
+_WHILE_UNDER_WAY = re.compile(
+    r"(?:[,;:—–-]|\b(?:because|as|since|while)) (?:im|theyre|hes|shes|its|(?!we )(?:\w+ ){1,3}(?:am|is|are)) "
+    r"(?:still |currently )?(?:being|\w+ing (?:on|it|them|th(?:at|ose|ere)|in|with|to))\b"
+)
 _QUOTED = re.compile(r'"[^"]{1,200}"')
 # A tool's words, or a pointer to one piece of work.
 _NOT_PROSE = re.compile(
@@ -125,6 +130,7 @@ def of(statement: Statement) -> Plain | None:
     own_words = _END_OF_A_TASK.sub(r"\1", own_words)
     forms = [Plain.CHOICE] if own_words.startswith("lets ") else _FORMS
     found = (plain for plain in forms if _FORMS[plain].search(own_words))
+    found = (plain for plain in found if not (plain is Plain.BAN and _WHILE_UNDER_WAY.search(own_words)))
     return next((plain for plain in found if statement.lasting >= _LEAST_LASTING.get(plain, 0)), None)
 
 

@@ -11,7 +11,7 @@ from carryforward.recall.index.text_index import BAG, TEXT, TextIndex
 
 FOLDER, STATE = "search", "state.json"
 # An index of any other version is built again. The number goes up with a change to what is indexed.
-VERSION = f"4, carryforward {__version__}, {tantivy.__version__}"
+VERSION = f"5, carryforward {__version__}, {tantivy.__version__}"
 
 
 class State(Struct):

@@ -40,7 +40,7 @@ def write(curator: Curator, material: Material, budget: int, *, with_cards: bool
 def _add_cards(draft: NoteDraft, material: Material, room: int) -> None:
     body = f"{draft.body}\n\n{_FURTHER}"
     for card in {one.id: one for lead in material.leads if (one := material.truth.screened(lead.card))}.values():
-        more = f"{body}\n### {card.ref}\n{cards.lines(card, _A_CARD)}"
+        more = f"{body}\n### {card.ref}\n{cards.beside(card, body, _A_CARD)}"
         if tokens(more) <= room:
             draft.body = body = more
             draft.refs.append(card.ref)

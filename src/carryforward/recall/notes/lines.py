@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, reduce
 
 from carryforward.entries.entry import Entry, Ref, without_lines
 from carryforward.episodes.episode import Episode, Fix, Passage, Source
+from carryforward.episodes.stopping import only_says_goodbye
 from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.recall.cards import code, listed
 from carryforward.recall.index import words
@@ -41,7 +42,7 @@ _AGENT_MATCHES = 120  # further down, only entries and the person's words are wo
 _SURE_VALUE = 1.2  # the carry value from which the brief, too, gives an entry
 _FEWEST_LETTERS = 8
 _OPENING = 24  # letters that place a quote which runs on into the next passage
-_LONGEST_REASON = 60
+_LONGEST_REASON, _LONGEST_GOODBYE = 60, 100
 
 
 class LineRole(Enum):
@@ -140,6 +141,8 @@ def placed(line: NoteLine, material: Material) -> NoteLine:
 def _of_entry(entry: Entry, material: Material) -> list[NoteLine]:
     if entry.status not in (Status.ACTIVE, Status.ARCHIVED) or entry.authority is Authority.HEARSAY:
         return []
+    if entry.kept is False:
+        return []
     span = entry.provenance[0]
     role, label = LineRole.FOUND if entry.authority is Authority.AGENT else LineRole.SAID, _AUTHORS[entry.authority]
     if _holds(entry):
@@ -189,9 +192,12 @@ def _is_shared(entry: Entry, truth: Truth) -> bool:
 
 
 def _of_passage(passage: Passage, material: Material) -> list[NoteLine]:
-    if passage.pasted:
+    if passage.pasted or _is_a_goodbye(passage):
         return []
-    quotes = pieces(passage, material.truth.still_true(passage.ref, passage.text, passage.time))
+    text = material.truth.still_true(passage.ref, passage.text, passage.time)
+    for dropped in (entry for entry in material.truth.quoting(passage) if entry.kept is False):
+        text = reduce(lambda rest, span: rest.replace(span.quote, "…"), dropped.provenance, text).strip("… ")
+    quotes = pieces(passage, text)
     role = LineRole.SAID if passage.voice is Source.PERSON else LineRole.FOUND
     label = material.names.get(str(passage.ref), _SPEAKERS[passage.voice])
     return [
@@ -199,6 +205,12 @@ def _of_passage(passage: Passage, material: Material) -> list[NoteLine]:
         for n, quote in enumerate(quotes)
         if len(squash(quote).encode()) >= _FEWEST_LETTERS
     ]
+
+
+def _is_a_goodbye(passage: Passage) -> bool:
+    """The person's, or the agent's answer to it."""
+    words = passage.text if passage.voice is Source.PERSON else passage.context
+    return passage.parts == 1 and max(len(passage.text), len(words)) <= _LONGEST_GOODBYE and only_says_goodbye(words)
 
 
 def _of_work(episode: Episode) -> Iterator[NoteLine]:
@@ -209,8 +221,10 @@ def _of_work(episode: Episode) -> Iterator[NoteLine]:
             if fix.retry.text != fix.command.text:
                 label += f"; {code(fix.retry.text)} passed"
             else:
-                label += "; it passed " + ("later" if fix.changed else "when run again")
+                label += "; it passed " + ("later" if fix.changed or fix.ran else "when run again")
             if fix.changed:
                 label += f", after changes to {listed([*fix.changed])}"
+            elif fix.ran:
+                label += f", after {listed([*fix.ran])}"
             ref = Ref(episode.ref.name, fix.command.ref.first, fix.retry.ref.last)
             yield NoteLine(fix, LineRole.FOUND, label, "", str(ref), episode.id)

@@ -6,6 +6,7 @@ from carryforward.entries.entry import Entry
 from carryforward.errors import CarryError
 from carryforward.kinds import Status
 from carryforward.project import withheld
+from carryforward.recall.brief import left_out_in_doubt
 from carryforward.review import approval, conflicts, undo_log
 from carryforward.store.access import ForbiddenError
 from carryforward.text import one_line
@@ -21,6 +22,7 @@ def queue(visit: Visit) -> Response:
     return visit.render(
         "review.html",
         page=visit.paged(waiting, _PER_PAGE),
+        doubts=left_out_in_doubt(entries),
         requests=withheld.requests(visit.space),
         proposed_guards=0 if visit.on_a_server else sum(not entry.guard for entry in _guarded(entries)),
         rows=diffs.rows,
