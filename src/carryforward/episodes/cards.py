@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from carryforward.claims.classifying import is_standing_order
+from carryforward.claims.wording import says
 from carryforward.entries.card import Card, Check, Stop
 from carryforward.entries.entry import Ref
 from carryforward.episodes import checks, quoting, splitting, stopping
@@ -13,12 +14,14 @@ from carryforward.episodes.stopping import closing
 from carryforward.episodes.work import Work, is_a_chore
 from carryforward.records.session import Act, Call, Event, Session, Speaker
 from carryforward.text import fingerprint, shorten
+from carryforward.text.phrases import Phrases
 
 _FEWEST_CALLS = 3  # with fewer, and nothing changed or planned, it was only talk
 _ASKED, _REPORTED, _CLOSED_WITH = 40, 65, 35  # tokens
 _LONGEST_SUBJECT, _LONGEST_RULE, _MOST_FILES = 90, 300, 12
 _SUBJECT = re.compile(r"""\bcommit\b[^\n]{0,80}? -a?m ?["'](?:\$\(cat <<\S+\s+)?([^"\n]{3,300})""")
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '([^'\n]{1,100})'", re.MULTILINE)
+_FOR_GOOD = Phrases("always, never, from now on, going forward")
 _COMMITTED = re.compile(r"\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,40}\]")
 
 
@@ -103,7 +106,8 @@ def _card(work: Work, branch: str) -> Card | None:
 
 def _only_sets_a_rule(events: Sequence[Event], said: Event) -> bool:
     turn = takewhile(lambda event: not event.is_prompt, events[events.index(said) + 1 :])
-    return not any(event.call for event in turn) and is_standing_order(said.text[:_LONGEST_RULE])
+    words = said.text[:_LONGEST_RULE]
+    return not any(event.call for event in turn) and says(_FOR_GOOD, words) and is_standing_order(words)
 
 
 def _add_what_was_run(card: Card, work: Work) -> None:
