@@ -28,8 +28,8 @@ TITLES = {
     "errors": "Errors met again",
     "bill": "Context bill",
 }
-# No labels exist to check these against.
-ESTIMATES = frozenset({"recovery", "relitigation", "false", "bill"})
+# The others are counted.
+ESTIMATES = frozenset({"recovery", "relitigation", "missed", "false", "bill"})
 RATES = ("relitigation", "missed", "false", "edits", "stops", "errors")
 
 
