@@ -184,10 +184,11 @@ def test_a_session_that_opens_while_a_turn_is_queued_gets_what_was_deferred(orde
     assert "always run the linter" in got + other.prompt("Run the linter and commit.")
 
 
-def test_a_session_that_was_left_open_overnight_catches_up(home):
+@pytest.mark.parametrize("lose", [lambda mark: os.utime(mark, (0, 0)), disk.remove], ids=["overnight", "unmarked"])
+def test_a_session_that_does_not_count_as_open_catches_up(home, lose):
     old, new = begun("b"), begun()
     for mark in disk.listed(disk.live(str(home), jobs.OPEN)):
-        os.utime(mark, (0, 0))
+        lose(mark)
     new.turn(RULE)
     assert "always run the linter" in old.turn("Good morning.") + old.prompt("Now commit, and mind the linter.")
 

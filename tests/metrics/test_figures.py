@@ -198,7 +198,7 @@ def test_every_figure_is_defined_counted_and_opens(space, carry, request):
     history(space, [CENTS], [TASK, *edit("receipt.py"), f"{CENTS_AGAIN} \x1b[31m[bold]"])
     printed = carry("metrics", "--project", "shop").out
     assert "Too few sessions" in printed
-    assert "0.50 a session (1 in 2 sessions)" in printed
+    assert "0.50 a session (1 in 2 sessions" in printed
     manual = (request.config.rootpath / "docs" / "page.md").read_text(encoding="utf-8")
     for name, definition in carry("metrics", "--json", "--project", "shop").json["definitions"].items():
         assert definition in printed

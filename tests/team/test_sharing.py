@@ -354,7 +354,7 @@ def test_a_model_does_not_share_anew_what_the_person_has_kept(ada, bob, read, ho
     assert bob.finds("Zurich", "cents") == {"cents"}
 
 
-def test_connecting_sends_no_earlier_wording_of_a_line_or_a_file(server, laptop, bob):
+def test_connecting_sends_no_earlier_wording_of_a_line_and_lists_that_of_a_file(server, laptop, bob):
     ada = laptop("ada", "review", connected=False)
     ada("remember", DIALYSIS, *TEAM)
     ada("remember", ZURICH, *TEAM)
@@ -364,10 +364,32 @@ def test_connecting_sends_no_earlier_wording_of_a_line_or_a_file(server, laptop,
     ada("remember", "Keep reviews short for my migraine.", "--kind", "instruction")
     (instructions,) = ada.home.rglob("AGENTS.md")
     instructions.write_text("Keep reviews short.\n", encoding="utf-8")
-    assert ada.connect("--yes").status == 0
+    assert "migraine" in said(ada.connect()).partition("Its history also has")[2]
+    assert ada("forget", "for my migraine", "--yes").status == ada.connect("--yes").status == 0
     assert bob.finds("dialysis", "Zurich", "clinic", "migraine") == set()
     assert teams(server) == {"Never schedule a deploy on Thursday mornings."}
     assert "Keep reviews short." in bob("brief").out
+
+
+@pytest.mark.postgres
+def test_a_drop_and_triggers_from_before_connecting_still_hold_for_their_owner(laptop):
+    ada = laptop("ada", "review", connected=False)
+    ada("remember", MONEY, *TEAM), ada("remember", LINT, *TEAM)
+    ada("cue", "--entry", ada.entry("cents")["id"], "--bring-when", "invoices")
+    (index,) = ada.home.rglob("INDEX.md")
+    reword(ada, next(line for line in index.read_text(encoding="utf-8").splitlines() if "linter" in line), "")
+    ada.connect("--yes")
+    assert (ada.entry("cents")["bring_when"], "linter" in ada("brief").out) == (["invoices"], False)
+
+
+@pytest.mark.postgres
+def test_a_session_that_is_made_private_while_disconnected_is_taken_back(server, ada, read):
+    read(ada, chat(1, ZURICH), item(ZURICH, team=True))
+    assert teams(server) == {ZURICH}
+    ada("connect", "--off")
+    ada("ingest", chat(1, ZURICH, "Don't save this conversation."))
+    ada.connect("--yes")
+    assert teams(server) == set()
 
 
 @pytest.mark.postgres

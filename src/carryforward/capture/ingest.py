@@ -205,8 +205,7 @@ class _Run:
             known = archive.every(connection, project, session_id=facts.id)
         if facts.private and known:  # it was asked halfway, so the turns before are set aside
             with self.space.database.writing() as connection:
-                for transcript in known:
-                    archive.amend(connection, project, transcript, live=False)
+                self.private.set_aside(connection, project, known)
             self.touched[project.id] = project
         return facts.private or (not known and self.private.began_like(facts))
 

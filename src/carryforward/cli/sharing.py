@@ -36,10 +36,16 @@ class Choice:
             self._list("These stay yours unless you share them", staying)
 
     def show_files(self) -> None:
-        for path, text in write_log.files(self._space).items():
+        ledger = write_log.ledger(self._space)
+        files, past = write_log.files(self._space, ledger), ledger.former_lines
+        for path in sorted(files.keys() | past.keys()):
             say((f"\nYour team will get {path}:", "bold"))
-            for line in text.splitlines():
+            for line in files.get(path, "").splitlines():
                 say(f"  {line}")
+            if path in past:
+                paragraph("Its history also has these lines, unless you `carry forget` them first:", "yellow", "  ")
+            for line in past.get(path, ()):
+                say(f"    {line}")
 
     def ask(self) -> None:
         if self.cleared:

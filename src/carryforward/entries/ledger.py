@@ -110,6 +110,20 @@ class Ledger:
         return found
 
     @property
+    def former_lines(self) -> dict[str, list[str]]:
+        """By file, those that only its history has, what was undone included."""
+        found: dict[str, list[str]] = {}
+        for write in (one for one in self.writes if not one.by):
+            answer = self.answers.get(write.id)
+            steps = () if write.held and not (answer and answer.approved) else write.steps
+            for step in (one for one in (*steps, *(answer.steps if answer else ())) if isinstance(one, Put)):
+                now = self.files.get(step.target, "").splitlines()
+                for line in f"{step.before or ''}\n{step.after or ''}".splitlines():
+                    if line.strip() and line not in now and line not in found.get(step.target, ()):
+                        found.setdefault(step.target, []).append(line)
+        return found
+
+    @property
     def dismissed(self) -> set[str]:
         """Until the person next pins or drops it."""
         last = {one.step.target: one.step for one in self.effects if isinstance(one.step, Dismiss | Keep)}

@@ -20,7 +20,7 @@ from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Ranking, Reading
 from carryforward.distill.rules import digests
 from carryforward.distill.rules.extractor import Extractor
-from carryforward.entries.entry import Ref, without_lines
+from carryforward.entries.entry import Entry, Ref, by_any_id, without_lines
 from carryforward.entries.steps import Amend, Step
 from carryforward.entries.writes import Write
 from carryforward.errors import CarryError
@@ -30,7 +30,7 @@ from carryforward.hook import disk
 from carryforward.privacy import tombstone_files, tombstones
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.privacy.tombstone import Tombstone
-from carryforward.project import recording
+from carryforward.project import entry_rows, recording
 from carryforward.project.workspace import Workspace
 from carryforward.store import access, archive, database, derived, jobs, journal, projects, sources
 from carryforward.store.files import file_lock, write_whole
@@ -97,6 +97,7 @@ def _due(space: Workspace) -> list[tuple[Tombstone, list[Project]]]:
 
 def _carry_out(space: Workspace, stone: Tombstone, trials: Trials, reached: list[Project]) -> None:
     spaces = [space.on(project) for project in reached]
+    guarded = {one.project.id: _guarded(one) for one in spaces}
     with ExitStack() as locks:
         for one in sorted(spaces, key=lambda one: one.project.id):
             locks.enter_context(one.lock())
@@ -109,9 +110,26 @@ def _carry_out(space: Workspace, stone: Tombstone, trials: Trials, reached: list
     for one in spaces:
         if one.project.id in in_use:
             one.refresh(everywhere=bool(stone.sessions))
+            _erase_guards(one, guarded[one.project.id])
     space.database.wipe_free_space()
     with space.database.writing() as connection:
         journal.append(connection, reached[0], stone)
+
+
+def _guarded(space: Workspace) -> list[Entry]:
+    """A teammate's entries are gone only until they are fetched again."""
+    with space.database.reading() as connection:
+        found = [entry for entry in entry_rows.every(connection, space.project) if "guard" in entry.by_hand]
+    me = member.person if (member := space.member()) else ""
+    return [entry for entry in found if entry.provenance[0].by in ("", me)]
+
+
+def _erase_guards(space: Workspace, before: list[Entry]) -> None:
+    """A guard's patterns repeat the words of its entry."""
+    left = by_any_id(space.entries()) if before else {}
+    if gone := {name for entry in before if left.keys().isdisjoint(entry.ids) for name in entry.ids}:
+        with space.database.writing() as connection:
+            _erase_steps(connection, space.project, lambda step: isinstance(step, Amend) and step.target in gone)
 
 
 def _erase_rows(connection: Connection, project: Project, stone: Tombstone, trials: Trials) -> None:
@@ -155,6 +173,10 @@ def _erase_shares(connection: Connection, project: Project, sessions: list[str])
         seen = step.seen if isinstance(step, Amend) else None
         return seen is not None and (MARK in seen.text + seen.quote or without_lines(seen.ref) in refs)
 
+    _erase_steps(connection, project, is_gone)
+
+
+def _erase_steps(connection: Connection, project: Project, is_gone: Callable[[Step], bool]) -> None:
     for row in journal.since(connection, project, 0, [Write.__name__]):
         write = msgspec.json.decode(row.body, type=Write)
         if (steps := tuple(step for step in write.steps if not is_gone(step))) != write.steps:

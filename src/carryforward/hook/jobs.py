@@ -83,7 +83,7 @@ class Queue:
         disk.remove(Queue(self.home)._mark(OPEN, session))  # its project was not known yet when it opened
 
     def counts_as_open(self, session: str) -> bool:
-        return _age(self._mark(OPEN, session)) < _OPEN_SECONDS
+        return os.path.exists(mark := self._mark(OPEN, session)) and _age(mark) < _OPEN_SECONDS
 
     def has_others_open(self, session: str) -> bool:
         marks = (*self._marks(OPEN), *Queue(self.home)._marks(OPEN))

@@ -94,7 +94,8 @@ class HookCall:
         return answer
 
     def begin_turn(self) -> None:
-        if not self.queue.counts_as_open(self.session):  # so the others' turns have not been derived for it
+        # The others' turns are derived at once only for a session that is known to be open.
+        if not self.queue.counts_as_open(self.session) and self.queue.deferred():
             self._catch_up()
         self.queue.note_open(self.session)
         if self.job["transcript"]:

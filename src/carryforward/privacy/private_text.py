@@ -46,6 +46,7 @@ _OF_THE_AGENT = re.compile(
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless|otherwise|else|once|in case|on \w+)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?\n。！？]")
 _NAMES_THE_SESSION = re.compile(_SESSION, re.IGNORECASE)
+_VALUE, _IS_LITERAL = re.compile(r"\w[\w.@/-]{3,200}\w"), re.compile(r"[.@/_\d]")
 _TYPED_ENDS = 600  # characters; the middle of a long turn is a paste
 _FEWEST_WORDS = 3  # of a sentence that is erased wherever the session has it
 
@@ -65,8 +66,9 @@ def cleanings(data: bytes, session: Session) -> Iterator[bytes]:
         long = [text for text in said if len(spelling.phrase_words(text)) >= _FEWEST_WORDS]
         whole = [part for _, part in found if len(spelling.phrase_words(part)) > 1 or not _is_closed(part, session)]
         echoes = [text for number, part in found for text in _echoes(session.events, number, part)]
+        values = [text for number, part in found for text in _values(session.events, number, part)]
         text = _without_blocks(data).decode()
-        for phrases in ([*whole, *long, *echoes], long):
+        for phrases in ([*whole, *long, *echoes, *values], [*whole, *long, *echoes], long):
             yield Scrubber([tombstone("", datetime.now(UTC), phrases)], mark=PRIVATE_MARK).scrub(text).encode()
     if (clean := _without_blocks(data)) != data:
         yield clean
@@ -126,6 +128,16 @@ def _echoes(events: list[Event], number: int, part: str) -> Iterator[str]:
             shared = term_set(sentence.text) & secret
             if len(shared) >= min(2, len(secret)) or shared & names:
                 yield sentence.text
+
+
+def _values(events: list[Event], number: int, part: str) -> Iterator[str]:
+    """Its hosts, paths and numbers, or its one word, where the session first has them from it. Commands repeat them."""
+    words = [word for word in _VALUE.findall(part) if _IS_LITERAL.search(word) or word == part.strip()]
+    earlier = events[: number + 1] if words else []
+    public = "\n".join(
+        f"{one.call.command}\n{one.call.output}" if one.call else one.text.replace(part, "") for one in earlier
+    ).casefold()
+    return (word for word in words if word.casefold() not in public)
 
 
 def _blocks(data: bytes) -> Iterator[tuple[re.Match[bytes], re.Match[bytes]]]:

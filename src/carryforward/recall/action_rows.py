@@ -12,7 +12,7 @@ from carryforward.hook.shapes import GuardRow, Line
 from carryforward.kinds import Status
 from carryforward.recall import cue
 from carryforward.recall.fence import defused
-from carryforward.text import MARK, one_line, shorten
+from carryforward.text import MARK, PRIVATE_MARK, one_line, shorten
 from carryforward.text.terms import term_set
 
 _LONGEST_QUOTE = 600
@@ -48,7 +48,7 @@ def fixes(history: History) -> dict[str, object]:
         one.key: (one, digest.session_id)
         for digest in history.sessions
         for one in digest.failures
-        if one.mend and digest.worked and not any(mark in one.mend for mark in (MARK, "[redacted:"))
+        if one.mend and digest.worked and not any(mark in one.mend for mark in (MARK, PRIVATE_MARK, "[redacted:"))
     }
     return {
         table.FIX + key: Line(id=one.span.ref, text=fix_text(one), said_in=[session])

@@ -18,6 +18,8 @@ from carryforward.store import derived, journal
 from carryforward.store.records import Journal
 from carryforward.team.messages import Position
 
+_TRIGGERS = ("bring_when", "do_not_bring_when")
+
 
 class Fetched(Struct):
     """Kept with the derived rows, so forgetting wipes it and it is fetched again."""
@@ -61,8 +63,12 @@ def _beside(entry: Entry, mine: Mapping[str, Entry], person: str) -> Entry | Non
     if entry.sharing is not Sharing.SHARED or is_taken_back:
         return None
     local = {span.quote: span for span in own.provenance}
+    # What they set while the team could not see it.
+    steered = {name: getattr(own, name) for name in _TRIGGERS if name in own.by_hand and name not in entry.by_hand}
     return replace(
         entry,
+        **steered,
+        kept=own.kept if entry.kept is None else entry.kept,
         provenance=(
             *(local.pop(span.quote, span) if span.by == person else span for span in entry.provenance),
             *local.values(),

@@ -1,6 +1,7 @@
 """Which of a laptop's journal records go to the server, and in what form."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -10,9 +11,9 @@ from sqlalchemy import Row
 from carryforward.claims.claim import Scope
 from carryforward.distill.model import answered
 from carryforward.distill.model.answered import Reading
-from carryforward.entries.entry import Entry, by_any_id
+from carryforward.entries.entry import Entry, Wording, by_any_id
 from carryforward.entries.ledger import Ledger
-from carryforward.entries.steps import Add, Amend, Dismiss
+from carryforward.entries.steps import Add, Amend, Dismiss, Put
 from carryforward.entries.writes import Settled, Undone, Witnessed, Write
 from carryforward.kinds import Authority
 from carryforward.privacy.tombstone import Tombstone
@@ -22,7 +23,6 @@ from carryforward.store.records import Journal
 from carryforward.team import wire
 from carryforward.team.link import Link
 from carryforward.team.messages import Record
-from carryforward.team.past import Past
 
 
 def records(space: Workspace, link: Link, rows: Sequence[Row[Any]], unsent: set[str]) -> Iterator[tuple[int, Record]]:
@@ -41,13 +41,25 @@ def records(space: Workspace, link: Link, rows: Sequence[Row[Any]], unsent: set[
     # What takes an entry from the team goes first, so that no teammate has it in between.
     early = [*(record for _, record in own if _scopes(record, Scope.PRIVATE)), *_held_back(space, ledger, entries, own)]
     private = _made_private(ledger, entries)
-    past = Past(ledger, link.since)
     first = {wire.identity(record): (link.journal, record) for record in early}
     for seq, record in [*first.values(), *(one for one in own if wire.identity(one[1]) not in first)]:
         is_unseen = record.body.get("held") and not link.token.agent and record not in early
-        goes = record.type != Witnessed.__name__ and not is_unseen and _trim(record, entries, private)
-        if goes and (kept := past.as_listed(_without_sessions(record, unsent))):
-            yield seq, kept
+        if record.type != Witnessed.__name__ and not is_unseen and _trim(record, entries, private):
+            yield seq, _as_listed(_without_sessions(record, unsent), link.since)
+
+
+def _as_listed(record: Record, connected: datetime) -> Record:
+    """Of a line from before connecting, the team gets the words that were listed, and not how they came about."""
+    write = msgspec.convert(record.body, Write) if record.type == Write.__name__ else None
+    if not write or write.time >= connected or any(isinstance(step, Put) for step in write.steps):
+        return record
+    # The team's wording follows only the edits that it can see.
+    agreed = (
+        Amend(target=step.target, scope=Scope.PROJECT, seen=Wording(step.text, step.text))
+        for step in write.steps
+        if isinstance(step, Amend) and step.text and write.private is False
+    )
+    return wire.packed(*Journal.row(replace(write, steps=(*write.steps, *agreed), private=True)))
 
 
 def _without_sessions(record: Record, names: set[str]) -> Record:

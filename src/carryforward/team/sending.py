@@ -45,8 +45,7 @@ class Outbox:
             # Only a session that was made private halfway has no live revision.
             in_use = {one.session_id for one in every if one.live}
             self._private = {one.name for one in every if one.session_id not in in_use}
-            due = self._last.keys() - (self._private - link.sent.keys())
-            known = [one for one in every if one.name in due]
+            known = [one for one in every if one.name in self._last]
             # The server takes the revision that it got last for the live one.
             self._transcripts = sorted(known, key=lambda one: (one.live, self._last[one.name]))
             self._rows = journal.since(connection, space.project, link.journal, wire.KINDS)
@@ -91,7 +90,7 @@ class Outbox:
             sent.refused.append(f"{record.type} of {record.body['time'][:16]}: {one.reason}")
 
     def _upload(self, client: Client, transcript: Transcript) -> None:
-        if transcript.name in self._private:
+        if transcript.name in self._private:  # its first turns may have gone through an earlier connection
             client.post(
                 "ingest", Upload(name=transcript.name, text="", session=transcript.session_id, private=True), object
             )

@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+import msgspec
+from msgspec.structs import replace
+
 from carryforward import repository
 from carryforward.agents import memories
 from carryforward.agents.places import text_in
@@ -17,8 +20,9 @@ from carryforward.privacy.redaction.redact import redact
 from carryforward.privacy.scrubbing import Scrubber
 from carryforward.project import identity
 from carryforward.project.workspace import Workspace
+from carryforward.store import journal
 from carryforward.store.records import Journal, MemoryFile
-from carryforward.text import printable
+from carryforward.text import MARK, printable
 
 _WORKTREE_OF = re.compile(r"gitdir: (.+)/\.git/worktrees/")
 _SESSION_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -33,9 +37,9 @@ def working_folders(space: Workspace) -> list[Path]:
     return list(dict.fromkeys([Path(os.path.normpath(first / main[1])) if main else first, *known]))
 
 
-def current(journal: Journal) -> list[MemoryFile]:
+def current(records: Journal) -> list[MemoryFile]:
     """Each file as it was last seen."""
-    return list({file.path: file for file in journal.of(MemoryFile)}.values())
+    return list({file.path: file for file in records.of(MemoryFile)}.values())
 
 
 def look(space: Workspace) -> None:
@@ -48,20 +52,39 @@ def look(space: Workspace) -> None:
         # The agent's file keeps what was forgotten, so finding it there is never its being said again.
         scrubber = Scrubber([*tombstones.of(connection, space.project), *due], local=True)
     now = space.now()
-    known = {file.path: file for file in current(space.journal(MemoryFile))}
-    seen = {path: MemoryFile(time=now, author=Authority.AGENT, client=known[path].client, path=path) for path in known}
+    seen, barred = {}, set[str]()
     for source in memories.sources(folders):
-        parts = memories.parts(source, partial(_is_within, folders))
-        wanted = (printable(redact(part)) for part in parts if not _is_barred(space, scrubber, part))
-        lines = tuple(line for part in wanted for line in memories.lines(source, part) if not scrubber.finds(line))
+        found = [
+            (line, _is_barred(space, scrubber, part))
+            for part in memories.parts(source, partial(_is_within, folders))
+            for line in memories.lines(source, printable(redact(part)))
+        ]
+        barred.update(line for line, is_barred in found if is_barred)
+        lines = tuple(line for line, is_barred in found if not (is_barred or scrubber.finds(line)))
         # A file is named after what it says.
         if lines and not scrubber.finds(path := redact(str(source.path))):
             written = min(now, _modified(source.path) or now)
             seen[path] = MemoryFile(
                 time=now, author=Authority.AGENT, client=source.client, path=path, written=written, lines=lines
             )
+    _erase(space, barred - {line for file in seen.values() for line in file.lines})
+    known = {file.path: file for file in current(space.journal(MemoryFile))}
+    seen = {path: replace(file, time=now, written=None, lines=()) for path, file in known.items()} | seen
     if changed := [file for path, file in seen.items() if path not in known or file.lines != known[path].lines]:
         space.record(*changed)
+
+
+def _erase(space: Workspace, barred: set[str]) -> None:
+    """Lines that were copied before their session was barred, and the name of a file of which nothing is left."""
+    with space.database.reading() as connection:
+        rows = journal.since(connection, space.project, 0, [MemoryFile.__name__])
+    files = {row.seq: msgspec.json.decode(row.body, type=MemoryFile) for row in rows}
+    left = {file.path for file in files.values() if any(MARK not in one and one not in barred for one in file.lines)}
+    for seq, file in files.items():
+        if file.path not in left or not barred.isdisjoint(file.lines):
+            rest = replace(file, lines=tuple(line for line in file.lines if line not in barred))
+            with space.database.writing() as connection:
+                journal.rewrite(connection, seq, Journal.row(rest)[1] if file.path in left else None)
 
 
 def _is_barred(space: Workspace, scrubber: Scrubber, part: str) -> bool:
