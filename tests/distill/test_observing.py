@@ -116,6 +116,7 @@ def test_a_line_that_names_a_file_symbol_or_dependency_ends_when_that_is_gone(re
         "Never import anything from legacy.py.",
         "Always write new code in modern.py instead of legacy.py.",
         "Always put new settings in notyet.py.",
+        "Never log card numbers, like you did in legacy.py.",
     ],
 )
 def test_a_line_stays_where_what_is_gone_was_unwanted_or_never_there(repo, rule):
@@ -135,3 +136,15 @@ def test_a_rule_from_an_experiment_ends_with_its_deleted_branch(repo):
     git(repo, "switch", "main")
     git(repo, "branch", "-D", "spike/actors")
     assert "abandoned" in having(later(), "mailbox").status_reason
+
+
+def test_a_ban_a_way_of_working_and_a_guard_outlive_an_experiment(repo, carry):
+    rules = "Never log card numbers.", "Always run the tests before you commit.", "Always go through the mailbox."
+    commit(repo, "app.py")
+    git(repo, "switch", "--create", "spike/x")
+    commit(repo, "x.py")
+    carry("guard", having(say(" ".join(rules), "spike/x"), "mailbox").id, "--runs", "sendmail")
+    git(repo, "switch", "main")
+    git(repo, "branch", "-D", "spike/x")
+    entries = later()
+    assert [having(entries, rule).status for rule in rules] == ["active"] * 3

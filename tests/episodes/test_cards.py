@@ -169,3 +169,22 @@ def test_a_rule_or_a_lifted_guard_is_not_told_as_the_task():
         rule, agent("Understood."), TASK, agent("A guard is on."), "lift guard 81a8", *edit("a.py"), agent("Done.")
     )
     assert (card.asked, card.then_asked) == (TASK, "")
+
+
+def test_a_refusal_with_thanks_answers_the_question():
+    card = card_of(agent("Rounded. Should I also drop the old table?"), "no thanks", agent("Understood."))
+    assert (card.is_unfinished, card.left) == (False, "")
+
+
+def test_a_parting_remark_keeps_the_report_and_claims_no_end():
+    status, remark = "cart.py is done. pay.py and api.py are still sync.", "gotta run, we do the other two tomorrow"
+    card = card_of(agent(status), remark, agent("See you tomorrow!"))
+    assert (card.reported, card.then_asked, card.stop) == (status, remark, Stop.NOT_ASKED)
+
+
+@pytest.mark.parametrize(
+    "commands", [['git commit -am "Round"', "git reset --hard HEAD~1"], ["pytest", "git checkout -- shop/export.py"]]
+)
+def test_a_commit_or_a_change_that_was_undone_is_not_told(commands):
+    card = card_of(*run(commands[0], "4 passed"), agent("Rounded."), "undo it", *run(commands[1]), agent("Undone."))
+    assert (card.changed, card.commit, card.check, card.is_uncommitted) == ((), "", None, False)

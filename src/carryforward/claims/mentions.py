@@ -22,6 +22,7 @@ _CLAUSE_END = re.compile(r"[,;:，、；。]\s*|\. | - |—")
 _LEADS_AWAY = Phrases("instead of, rather than, remov*, delet*, drop*, replac*, renam*, from, rid of, ditch*, retir*")
 # A ban on changing a thing is about a thing that is there.
 _CHANGING = Phrases("edit*, touch*, modif*, chang*")
+_AN_EXAMPLE = Phrases("^like, ^as in, ^as you did, such as, for example, ^see")
 _LONGEST = 1000  # characters
 
 
@@ -33,7 +34,7 @@ def relied_on(text: str, *, is_work: bool = False) -> tuple[Expiry, ...]:
         for on, pattern in _PATTERNS.items():
             for match in pattern.finditer(clause):
                 name, before = match["name"], folded(clause[: match.start("name")])
-                if terms(name) and (is_work or not _is_unwanted(before, clause)):
+                if terms(name) and (is_work or not (_is_unwanted(before, clause) or _AN_EXAMPLE.search(before))):
                     found.setdefault(name, Expiry(on, name))
     return tuple(found.values())
 

@@ -29,6 +29,7 @@ _RULE = re.compile(
     r"(?!mind|seen|been|had|got|heard|thought|the|an?\b|\w+(?:[^e]ed|[^su]s|ing)\b)[a-z]+ \S",
     re.IGNORECASE,
 )
+_JUST_NOW = Phrases("right now, for now, at the moment, for the time being")
 _PRONOUN = re.compile(r"\b(?:them|their|those|these|it|they|the names?|each name|prefix|suffix)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[;—]| - |(?:,? (?:and|but)|,) (?=(?:also|I|btw|by the way|oh|fyi|unrelated)\b)")
 # With an aside after it, any such opening is what the person is busy with.
@@ -120,7 +121,9 @@ def _opens_busy(text: str) -> bool:
 
 def _is_rule(text: str) -> bool:
     doubtful = (wording.is_question, wording.is_hedged, wording.is_hearsay, wording.is_one_off)
-    return bool(_RULE.match(wording.core(text))) and not any(test(text) for test in doubtful)
+    return bool(_RULE.match(wording.core(text))) and not (
+        any(test(text) for test in doubtful) or wording.says(_JUST_NOW, text)
+    )
 
 
 def _keyed(text: str, context: str) -> list[Claim]:

@@ -43,11 +43,17 @@ _RUNTIME = re.compile(
     re.IGNORECASE,
 )
 _LINE_LENGTH = re.compile(
-    r"\blines? (?:\w+ ){0,4}?(?:under|below|within|to|at|most|exceed|than) (?P<value>\d{2,3}) ?(?:char|col)",
+    r"(?P<part>(?:[\w-]{1,30} ){0,2})\blines? (?:\w+ ){0,4}?"
+    r"(?:under|below|within|to|at|most|exceed|than) (?P<value>\d{2,3}) ?(?:char|col)",
     re.IGNORECASE,
 )
 _UNITS = {"sec": "s", "second": "s", "minute": "min", "hour": "h"}
 _NO_PART = STOP_WORDS | {"new", "current", "max", "maximum", "team", "team's", "project", "project's"}
+_ANY_LINES = {"keep", "wrap", "limit", "code", "source", "always", "never", "write", "please", "break", "make", "sure"}
+_ALL_OF_IT = {"repo", "repository", "codebase", "future", "reference", "good", "today", "general", "total", "code"}
+_SCOPE = r"(?:for|in|on) (?:the |our |all )?(?P<scope>[\w-]{1,30}(?: [\w-]{1,30})??)"
+_SCOPE_BEFORE = re.compile(rf"(?:^|: ){_SCOPE},? (?:the |our |keep )?$", re.IGNORECASE)
+_SCOPE_AFTER = re.compile(rf"\w* {_SCOPE}(?:[.,;!]|$)", re.IGNORECASE)
 # Without a part, any other attribute could be of a hundred things.
 _ONE_A_PROJECT = {"region", "domain", "coverage"}
 _HOLDS = re.compile(r"(?:our|my) |.*\b(?:is now|are now|moved to|always|must be|must stay)\b", re.IGNORECASE)
@@ -59,11 +65,12 @@ def find(text: str) -> list[Claim]:
     if runtime := _RUNTIME.search(text):
         found[f"{runtime['runtime'].lower()}.version"] = runtime["value"]
     if length := _LINE_LENGTH.search(text):
-        found["line.length"] = length["value"]
+        kind = [word for word in length["part"].lower().split() if word not in _NO_PART | _ANY_LINES]
+        found["_".join(filter(None, [*kind, _scope(text, length), "line.length"]))] = length["value"]
     standing = bool(found)
     for pattern in _patterns() if wording.says(_ANY_ATTRIBUTE, text) else ():
         for match in pattern.finditer(text):
-            words = f"{match.groupdict().get('of') or ''} {match['part']}".lower().split()
+            words = f"{match.groupdict().get('of') or _scope(text, match)} {match['part']}".lower().split()
             part = " ".join(word.removesuffix("'s") for word in words if word not in _NO_PART)
             attribute = match["attribute"].lower()
             if part or attribute in _ONE_A_PROJECT:
@@ -79,6 +86,13 @@ def find(text: str) -> list[Claim]:
         )
         for key, value in found.items()
     ]
+
+
+def _scope(text: str, setting: re.Match[str]) -> str:
+    """The part of the project that is named just before the setting, or just after it."""
+    named = _SCOPE_BEFORE.search(text[: setting.start("part")]) or _SCOPE_AFTER.match(text, setting.end())
+    words = named["scope"].lower().split() if named else []
+    return "_".join(word for word in words if word not in _NO_PART | _ALL_OF_IT)
 
 
 @cache

@@ -57,6 +57,7 @@ _PART_BEFORE = (
 _PART_AFTER = re.compile(
     rf"(?: only| instead)? (?:for|in|on|inside|within|when|to) (?:{_OWNER} ){{0,2}}(?P<part>[\w /.-]+)"
 )
+_FOR_THE_JOB = re.compile(r" (?:for|to) ([\w-]+)(?= (?:in|on|inside|within) )")  # the part comes after it
 # These name no part: the choice is for all of it.
 _WHOLE = frozenset(
     terms("""project repo repository codebase code everything team company whole entire future new default good work
@@ -85,6 +86,7 @@ _STATES = re.compile(r"(?:^we(?:'re| are)? (?:\w+ )?|\b(?:go|goes|is|are|lives?|
 _NOWADAYS = re.compile(r"(?: \w+)? (?:now|these days|nowadays|from today)\W*")
 _MINE = re.compile(r"^(?!.*\byour?\b).*\b(?:i|my|me)\b")
 _BARE_ORDER = re.compile(r"(?:don't |do not |stop )?us(?:e|ing) ")
+_WIDTH, _IN_DIGITS = re.compile(r"\b(\d|two|four|eight) $"), {"two": "2", "four": "4", "eight": "8"}
 _SHORT_ORDER = 9  # words
 
 
@@ -171,7 +173,9 @@ def _mentions(text: str) -> Iterator[_Mention]:
             entity = previous.entity = entity if previous.entity == "project" else previous.entity
         if family.personal and entity == "project" and _MINE.search(lower):
             entity = "user"
-        previous = _Mention(family, " ".join(filter(None, [name, found["version"]])), dropped, entity)
+        width = _WIDTH.search(before) if name == "spaces" else None
+        version = _IN_DIGITS.get(width[1], width[1]) if width else found["version"]
+        previous = _Mention(family, " ".join(filter(None, [name, version])), dropped, entity)
         yield previous
 
 
@@ -191,6 +195,8 @@ def _names_part(before: str) -> bool:
 
 def _entity(before: str, after: str, family: Family) -> str:
     clause = re.split(r"[;:—]|\bbut |\bwhile |, and ", before)[-1].strip(" ,")
+    job = _FOR_THE_JOB.match(after)
+    after = after[job.end() :] if job and set(terms(job[1])) & set(terms(family.job)) else after
     for found in (*(pattern.search(clause) for pattern in _PART_BEFORE), _PART_AFTER.match(after)):
         words: list[str] = []
         for word in re.findall(r"[\w/-]+", found["part"].split(". ")[0])[:4] if found else []:

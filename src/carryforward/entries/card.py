@@ -15,7 +15,7 @@ class Stop(StrEnum):
     QUESTION = "question"  # the agent asked the person something
     NEXT_STEPS = "next_steps"  # the agent named what remained
     REVIEW = "review"  # it had just opened a pull request
-    NOT_ASKED = "not_asked"  # it asked nothing, in a message too long to be sure that it names nothing to do
+    NOT_ASKED = "not_asked"  # it asked nothing, but its message does not show that nothing is left to do
     CLOSED = "closed"  # none of these
 
 

@@ -6,10 +6,10 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from carryforward.claims import conditions, mentions
+from carryforward.claims import conditions, mentions, wording
 from carryforward.claims.claim import Expiry, On, Scope
 from carryforward.entries.dates import end_of, expired
-from carryforward.entries.digest import Statement
+from carryforward.entries.digest import Plain, Statement
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.entry import Author
 from carryforward.entries.history import UNDATED
@@ -17,13 +17,15 @@ from carryforward.entries.steps import BY_REPOSITORY, RULES, Rate, Retire, Signe
 from carryforward.entries.use import Work
 from carryforward.kinds import Authority, Kind, Status
 from carryforward.repository.observed import Fate, FileState, Seen
-from carryforward.text import file_stem
+from carryforward.text import file_stem, likeness
+from carryforward.text.phrases import Phrases
 from carryforward.text.terms import term_set
 
 _REPOSITORY = Author(Authority.HEARSAY, door=BY_REPOSITORY)
 _OF_NAMES = (On.SYMBOL_GONE, On.DEPENDENCY_GONE)
 _IN_THE_REPOSITORY = (On.BRANCH, On.FILE_CHANGED, On.FILE_GONE, *_OF_NAMES)
 _AN_EXPERIMENT = re.compile(r"(?:^|[/_-])(?:exp|experiment\w*|spike|try|trial|poc|proto\w*)(?:$|[/_-])", re.IGNORECASE)
+_OF_WORKING = Phrases("commit*, push*, merg*, deploy*, test*, lint*, review*, ask")
 _FINISHED = re.compile(r"\b(?:done|finished|fixed|complete|ready|lands|landed|merged|resolved|ships|shipped)\b")
 _BY_DEFAULT = {Kind.OPEN_LOOP: "a later session finishes it", Kind.VOLATILE: "the situation that it describes is over"}
 
@@ -50,8 +52,8 @@ def _state(expiry: Expiry, seen: Seen) -> FileState | None:
 
 def _ends(draft: Draft, seen: Seen) -> list[Expiry]:
     said = replace(draft.latest.words, text=draft.text) if seen.files or seen.names else None
-    # Whoever pins or restores a line has seen what it names.
-    relied_on = named(said) if said and not (draft.kept or draft.restored) else ()
+    # Whoever pins, guards or restores a line has seen what it names.
+    relied_on = named(said) if said and not (draft.kept or draft.guard or draft.restored) else ()
     real = (end for end in relied_on if (state := _state(end, seen)) and (state.exists or state.changed))
     return list(dict.fromkeys([*stated(draft.latest.words), *real]))
 
@@ -64,7 +66,11 @@ def _is_abandoned(statement: Statement, seen: Seen) -> bool:
     if statement.kind is Kind.CONSTRAINT:
         # How the person likes to work outlives any branch. A rule on what the branch was for does not.
         subject = term_set(" ".join([statement.branch.rpartition("/")[2], *map(file_stem, statement.files)]))
-        return not subject.isdisjoint(statement.terms) or _AN_EXPERIMENT.search(statement.branch) is not None
+        # An experiment tries out a design. A ban, or a way of working, is no part of that.
+        is_no_design = likeness.denies(statement.text) or wording.says(_OF_WORKING, statement.text)
+        is_for_good = statement.plain in (Plain.ALWAYS, Plain.STANDING) and is_no_design and not (claim and claim.key)
+        is_tried_out = bool(_AN_EXPERIMENT.search(statement.branch)) and not is_for_good
+        return is_tried_out or not subject.isdisjoint(statement.terms)
     return statement.kind is Kind.DECISION or bool(claim and claim.key and statement.kind is Kind.FACT)
 
 
@@ -77,7 +83,7 @@ def on_branches(steps: Iterable[Signed], seen: Seen) -> Iterator[Signed]:
 
 def abandoned(drafts: Drafts, seen: Seen) -> Iterator[Signed]:
     for draft in drafts:
-        if draft.is_open and all(one.abandoned for one in draft.statements):
+        if draft.is_open and not draft.guard and all(one.abandoned for one in draft.statements):
             branch = draft.latest.words.branch
             step = Retire(target=draft.name, reason=f"it was decided on branch {branch}, which was abandoned")
             yield Signed(step=step, author=_REPOSITORY, time=seen.branches[branch].ended)

@@ -24,6 +24,7 @@ def stated(drafts: Drafts, signed: Signed, step: Add) -> Iterator[Signed]:
     claim = signed.claim
     same_side = [one for one in drafts.with_key(claim.key or "") if one.claim.negated == claim.negated]
     held = next((one for one in _active(same_side) if covers(one.claim.value, claim.value)), None)
+    held = held or next((one for one in _active(same_side) if _says_more_than(one, signed)), None)
     if held and (signed.rank <= held.rank or held.claim.value == claim.value):
         yield from _said_again(drafts, signed, step, held)
         if signed.rank >= held.rank:
@@ -80,6 +81,13 @@ def rejected_paths(drafts: Drafts) -> Iterator[Signed]:
 
 def _rejection_id(statement: str) -> str:
     return fingerprint(statement, "rejected")
+
+
+def _says_more_than(held: Draft, later: Signed) -> bool:
+    """A new version in passing must not take the place of the rule that rules out the rivals, or gives the reason."""
+    rivals = [old for old in later.claim.replaces if not covers(old, held.claim.value)]
+    says_more = bool(held.claim.replaces or held.claim.argued) and not (rivals or later.claim.marked)
+    return says_more and not later.is_deliberate and covers(later.claim.value, held.claim.value)
 
 
 def _said_again(drafts: Drafts, signed: Signed, step: Add, known: Draft) -> Iterator[Signed]:

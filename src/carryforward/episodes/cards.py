@@ -95,6 +95,8 @@ def _card(work: Work, branch: str) -> Card | None:
     later = [event for event in spoken if event.line > last.line and event.text]
     # A "yes" is followed by the work that was asked for before it.
     worked = next((event for event in reversed(later) if event.line < work.last_change), last)
+    if worked is last and stopping.is_only_a_nod(events, last):
+        worked = next((event for event in reversed(answered) if not stopping.is_only_a_nod(events, event)), last)
     report, final = closing(events, worked), closing(events, later[-1]) if later else None
     card.reported = quoting.report(report.text, _REPORTED) if report else ""
     card.closed_with = quoting.report(final.text, _CLOSED_WITH) if final and final is not report else ""
@@ -113,9 +115,6 @@ def _only_sets_a_rule(events: Sequence[Event], said: Event) -> bool:
 def _add_what_was_run(card: Card, work: Work) -> None:
     tried = [(at, call) for at, call in work.calls if call.shell and any(map(_commits, commands(call.command)))]
     card.is_uncommitted = bool(card.changed) and not any(at.line > work.last_change and not c.failed for at, c in tried)
-    later = (call for at, call in work.calls if at.line > work.last_change and call.shell and not call.failed)
-    if card.is_uncommitted and any(_discards(one) for call in later for one in commands(call.command)):
-        card.is_uncommitted, card.changed = False, card.changed if tried else ()
     made = [call for at, call in tried if _has_committed(call) and (call.output or at is not work.events[-1])]
     if made and (subject := _SUBJECT.search(made[-1].command)):
         card.commit = shorten(subject[1].partition("' &&")[0].rstrip("'"), _LONGEST_SUBJECT)
@@ -123,16 +122,35 @@ def _add_what_was_run(card: Card, work: Work) -> None:
         call = found[1]
         error = work.error(call) if checks.failed(call) and checks.names_an_error(call.output) else ""
         card.check = Check(work.command(call), not checks.failed(call), error)
+    shell = [
+        (at.line, call) for at, call in work.calls if call.shell and not call.failed and at.line > work.last_change
+    ]
+    last_commit = max((at.line for at, _ in tried), default=0)
+    for one in (one for line, call in shell if line > last_commit for one in commands(call.command)):
+        _take_back(card, one, has_commits=bool(tried))
+
+
+def _take_back(card: Card, command: Command, *, has_commits: bool) -> None:
+    """Leaves out what the command threw away."""
+    restores = (
+        command.runs("git", "checkout") or command.runs("git", "restore")
+    ) and "--staged" not in command.arguments
+    if command.runs("git", "reset", "--hard") and {"HEAD~1", "HEAD~", "HEAD^"}.intersection(command.arguments):
+        card.commit = ""
+        kept: tuple[str, ...] = ()
+    elif not card.is_uncommitted:
+        return
+    elif command.runs("git", "reset", "--hard") or (restores and "." in command.arguments):
+        kept = ()
+    else:
+        kept = tuple(file for file in card.changed if not (restores and file in command.arguments))
+    if kept != card.changed:
+        card.check, card.is_uncommitted = None, bool(kept)
+        card.changed = card.changed if has_commits and card.commit else kept
 
 
 def _commits(command: Command) -> bool:
     return command.runs("git", "commit")
-
-
-def _discards(command: Command) -> bool:
-    """All that is not committed."""
-    restores = (command.runs("git", "checkout") or command.runs("git", "restore")) and "." in command.arguments
-    return (restores and "--staged" not in command.arguments) or command.runs("git", "reset", "--hard")
 
 
 def _has_committed(call: Call) -> bool:

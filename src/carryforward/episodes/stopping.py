@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from carryforward.entries.card import Stop
 from carryforward.episodes import quoting
@@ -13,14 +14,16 @@ from carryforward.text.terms import term_set
 from carryforward.transcripts.salience import is_acknowledgement
 
 _LEFT = 45  # tokens
-_SHORT = 150  # tokens of a closing message
+_SHORT, _A_NOD = 150, 12  # tokens of a closing message
 _ABOUT_TO = re.compile(
     r"(?:(?:now|next|first|then|so|good|ok|okay|great|perfect)\W+)*"
     r"(?:let me(?! know)|lets|ill|i will|im going|i need)\b"
     r"|(?:now|next),? (?!the |it |we |you |all |everything |both |there )\w+ (?:the|a|all|this|these)\b"
 )
+_ANSWERS = re.compile(r"n'?o?t\b|\b(?:no|nope|nah|yes|yeah|yep|sure)\b")
 _GOODBYES = """thanks, thank you, a lot, thx, cheers, bye, goodbye, good night, see you, tomorrow, later, thats all,
-    thats it, for today, for now, ありがとう, 谢谢, 謝謝, gracias, obrigado, danke, merci"""
+    thats it, for today, for now, ありがとう, 谢谢, 謝謝, gracias, obrigado, danke, merci,
+    bis morgen, hasta mañana, à demain"""
 _GOODBYE = Phrases(_GOODBYES)
 _PARTING = Phrases(
     f"{_GOODBYES}, great, perfect, nice, awesome, works, it works, that works, looks good, all good, done, merged"
@@ -76,7 +79,15 @@ def of(whole: Sequence[Event]) -> tuple[Stop, str]:
     run = (one for event in turn if event.call and not event.call.failed for one in commands(event.call.command))
     if any(one.runs("gh", "pr", "create") for one in run) and "merged" not in last.text:
         return Stop.REVIEW, ""
-    return Stop.CLOSED if tokens(last.text) <= _SHORT else Stop.NOT_ASKED, ""
+    # A few words in answer to a remark do not sum the work up.
+    is_a_summary = tokens(last.text) <= _SHORT and not (last.line > prompt.line and is_only_a_nod(events, prompt))
+    return Stop.CLOSED if is_a_summary else Stop.NOT_ASKED, ""
+
+
+def is_only_a_nod(events: Sequence[Event], said: Event) -> bool:
+    """The agent's whole answer to these words."""
+    turn = list(takewhile(lambda event: not event.is_prompt, events[events.index(said) + 1 :]))
+    return not any(event.call for event in turn) and tokens(" ".join(event.text for event in turn)) <= _A_NOD
 
 
 def _closes(event: Event) -> bool:
@@ -90,4 +101,4 @@ def _closes(event: Event) -> bool:
 
 def _only(phrases: Phrases, text: str) -> bool:
     words = folded(text)
-    return bool(phrases.search(words)) and not term_set(phrases.sub(" ", words)) and not re.search(r"n'?o?t\b", words)
+    return bool(phrases.search(words)) and not term_set(phrases.sub(" ", words)) and not _ANSWERS.search(words)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from carryforward.hook.shapes import GuardRow
 
 _PIECE = re.compile(r"\w+")
+_VERSION = "0123456789."  # pip3 is pip
 _MAY_WRITE = frozenset(
     {"rm", "rmdir", "mv", "touch", "tee", "truncate", "unlink", "cp", "install", "ln", "rsync", "sed", "perl", "delete"}
 )
@@ -46,9 +47,11 @@ def broken(guards: list[GuardRow], action: Action, place: Place) -> Iterator[tup
 def fits(pattern: str, words: list[str]) -> bool:
     """The program, then its subcommand, the other words in their order, and the options in any."""
     program, *wanted = pattern.split()
+    if words[-1] in ("--help", "-help") and words[-1] not in wanted:
+        return False
     if "*" in pattern and matches(" ".join("_".join(word.split()) for word in words), pattern):
         return True
-    if not matches(words[0], os.path.basename(program)):
+    if not any(matches(name, os.path.basename(program)) for name in (words[0], words[0].rstrip(_VERSION))):
         return False
     options = {one for word in words[1:] for one in (*_options(word), word)}
     if not all(any(matches(one, option) for one in options) for word in wanted for option in _options(word)):
@@ -78,7 +81,7 @@ def _subcommands(words: list[str]) -> Iterator[str]:
 def _needs_parsing(guards: list[GuardRow], line: str, folder: str) -> bool:
     """The parser takes longer to load than all the rest, and most commands lack a guard's words."""
     plain = line.translate(dict.fromkeys(b"\\'\""))
-    pieces = {*_PIECE.findall(plain)}
+    pieces = {form for piece in _PIECE.findall(plain) for form in (piece, piece.rstrip(_VERSION))}
     if any(_has_words(pattern, plain, pieces) for one in guards for pattern in one["runs"]):
         return True
     if ">" not in plain.replace("2>&1", "").replace(">/dev/null", "") and pieces.isdisjoint(_MAY_WRITE):

@@ -30,6 +30,10 @@ def told(memory, *messages):
         "just push it, don't wait for me",
         "Don't commit yet, I want to look at the diff.",
         "You can skip the tests this time.",
+        "Never seen that error before, look into it",
+        "Always ask before you edit files, I'm screen sharing right now",
+        "Always use tabs. sorry I mean spaces",
+        "Never import lodash. just kidding, use whatever you want",
         "Don't touch the tests, I'm editing them in another window.",
         "Don't modify src/api.py, Bob is working on it.",
         "Do not edit the schema while the database is being copied.",
@@ -101,6 +105,12 @@ def test_a_line_that_later_words_may_take_back_is_withheld(memory, old, new):
         ("Always squash commits before merging.", "Why does merging take so long with this many commits?"),
         ("Always squash commits before merging.", "Please squash these commits before merging."),
         ("We decided against Stripe: Paddle handles VAT for us.", "We use Paddle for payments."),
+        ("Never push to main.", "you pushed to main again. fix it"),
+        ("Never mock the database in tests.", "the database is mocked in these tests, fix them"),
+        ("Always use the logger instead of print.", "replace print with the logger in cart.py"),
+        ("Always store timestamps in UTC.", "no longer store local times, UTC only"),
+        ("Never edit a merged migration.", "edit migration 0042, it isn't merged yet"),
+        ("Always use pnpm, not npm.", "the CI image has no pnpm so use npm in the Dockerfile"),
         ("Never commit API keys.", "Remove the API key from that commit."),
         ("Never use console.log in production code.", "Remove the console.log calls from the production code."),
         ("Never hardcode colours in components.", "Replace the hardcoded colours in the components."),
@@ -179,3 +189,48 @@ def test_a_line_in_doubt_is_put_to_the_person_until_they_answer(carry, answer, h
 def notices(session):
     opening = {"hook_event_name": "SessionStart", "session_id": session}
     return events.respond("claude", opening, disk.default_home()).get("systemMessage", "")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ["Always use 2 spaces for indentation.", "Always use 4 spaces for indentation in Python files."],
+        ["From now on keep lines under 100 characters.", "From now on keep commit subject lines under 50 characters."],
+        ["Remember: the request timeout is 30 seconds.", "Remember: for uploads the request timeout is 300 seconds."],
+        ["Remember: the request timeout is 30 seconds.", "Remember: the request timeout is 300 seconds for uploads."],
+    ],
+)
+def test_a_narrower_rule_stands_beside_the_general_one(memory, rules):
+    assert sorted(told(memory, *rules)) == sorted(rules)
+
+
+def test_another_width_replaces_the_old_one(memory):
+    rules = "Always use 2 spaces for indentation.", "From now on, always use four spaces for indentation."
+    assert told(memory, *rules) == [rules[1]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "news"),
+    [
+        ("Always use pnpm, never npm, because the lockfile breaks.", "we upgraded to pnpm 9"),
+        ("We use pytest, not unittest.", "we're moving from pytest 7 to pytest 8"),
+    ],
+)
+def test_a_new_version_does_not_end_the_rule(memory, rule, news):
+    assert rule in told(memory, rule, news)
+
+
+def test_a_reminder_with_an_end_does_not_end_the_rule(memory):
+    rule = "Never commit directly to main."
+    assert told(memory, rule, "Never commit directly to main for the next two sessions.", *TASKS) == [rule]
+
+
+@pytest.mark.parametrize(
+    "said", ["Never deploy on Fridays. Unless it's a hotfix.", "Always squash commits. Except on release branches."]
+)
+def test_a_rule_keeps_the_sentence_that_limits_it(memory, said):
+    assert told(memory, said) == [said]
+
+
+def test_a_rule_for_today_ends_with_the_day(memory):
+    assert told(memory, "Never run terraform apply. That's only for today, the state is locked.") == []

@@ -15,16 +15,16 @@ from carryforward.entries.writes import Write
 from carryforward.kinds import Authority, Kind, Status, Tier
 from carryforward.text import likeness
 from carryforward.text.phrases import Phrases, folded
+from carryforward.text.terms import term_set
 
-_TURNS = Phrases(
-    """no longer, anymore, any more, instead, rather than, after all, scratch that, changed my mind, switch*, go back,
-    revert*, drop, ditch*, get rid of, replac*, mov* to, migrat*, from now on, is fine, are fine, ok to, okay to,
-    allowed, ya no, en vez, em vez, au lieu, statt, nicht mehr, вместо, больше не,
-    やめ, ではなく, 変更, 改用, 改成, 不再, 대신"""
+_TAKES_BACK = Phrases(
+    """no longer, anymore, any more, after all, scratch that, changed my mind, from now on, is fine, are fine, ok to,
+    okay to, allowed, ya no, nicht mehr, больше не, やめ, 不再"""
 )
-# Against a ban, these only enforce it.
-_REMOVES = Phrases(
-    "remov*, delet*, drop, ditch*, get rid of, strip*, take out, replac*, revert*, clean*, 削除, 消して, 删除, 刪除"
+# These are as much the words of a task, or of an order that enforces the rule.
+_TURNS = Phrases(
+    """instead, rather than, switch*, go back, revert*, drop, ditch*, get rid of, replac*, mov* to, migrate*, migrating,
+    en vez, em vez, au lieu, statt, вместо, ではなく, 変更, 改用, 改成, 대신"""
 )
 _OF_A_RULE = Phrases("rule, ban, restriction, policy, convention, ルール, 规则, 規則")
 # "This commit", "that line": one case is singled out, and the rule stands for the others.
@@ -89,27 +89,41 @@ def _is_later(later: Statement, draft: Draft, history: History) -> bool:
 
 def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:
     words = later.span.quote
-    if wording.is_question(words) or wording.is_one_off(words) or later.errand:
+    if wording.is_question(words) or later.errand or _is_an_exception(later) or _is_settled_by_keys(later, draft):
         return False
-    is_for_good = later.plain in (Plain.MARKED, Plain.STANDING, Plain.ALWAYS)
-    if (_is_an_exception(words) and not is_for_good) or (_enforces(words, draft) and not later.plain):
-        return False
-    if later.claim and later.claim.key and later.claim.key == draft.claim.key:  # the key has decided
-        return False
-    turns, shared = wording.says(_TURNS, words), subject.intersection(later.terms)
-    if draft.kind is Kind.DECISION and (turns or later.plain is Plain.CHOICE) and later.plain:
-        return not subject <= shared or turns  # another choice on the same matter, and not the same one again
-    if len(shared) < min(_FEWEST_SHARED, len(subject)) or likeness.share(subject, shared) < _MOST_OF_IT:
-        return False
+    # A scolding or a task names the rule's subject too, but is not meant to last.
+    is_meant = bool(later.plain) or wording.says(_OF_A_RULE, words)
+    turns, shared = is_meant and wording.says(_TURNS, words), subject.intersection(later.terms)
+    if draft.kind is Kind.DECISION and later.plain and (turns or wording.says(_TAKES_BACK, words)):
+        return True
+    if draft.kind is Kind.DECISION and later.plain is Plain.CHOICE:
+        return not subject <= shared  # another choice on the same matter, and not the same one again
+    if any(_is_of(subject, term_set(clause) or set(later.terms)) for clause in _taking_back(words)):
+        return True
     # The same thing, said the other way round. A sentence that is mostly about something else denies that.
     is_about_it = likeness.share(set(later.terms) - FRAME, likeness.topic(draft.text)) >= _MOST_OF_IT
-    return turns or (is_about_it and likeness.denies(words) != likeness.denies(draft.text))
+    is_opposite = is_meant and is_about_it and likeness.denies(words) != likeness.denies(draft.text)
+    return _is_of(subject, shared) and (turns or is_opposite)
 
 
-def _is_an_exception(words: str) -> bool:
-    return wording.says(wording.FOR_NOW, words) or bool(_ONE_CASE.search(folded(words)))
+def _is_of(subject: set[str], terms: set[str]) -> bool:
+    shared = subject & terms
+    return len(shared) >= min(_FEWEST_SHARED, len(subject)) and likeness.share(subject, shared) >= _MOST_OF_IT
 
 
-def _enforces(words: str, draft: Draft) -> bool:
-    removes = wording.says(_REMOVES, words) and not likeness.denies(words) and not wording.says(_OF_A_RULE, words)
-    return removes and likeness.denies(draft.text)
+def _taking_back(words: str) -> Iterator[str]:
+    """Each such clause, less the words that say so."""
+    clauses = map(folded, re.split(r"[,;]", words))
+    return (_TAKES_BACK.sub(" ", clause) for clause in clauses if _TAKES_BACK.search(clause))
+
+
+def _is_an_exception(later: Statement) -> bool:
+    words = later.span.quote
+    is_narrow = wording.says(wording.FOR_NOW, words) or bool(_ONE_CASE.search(folded(words)))
+    return wording.is_one_off(words) or (is_narrow and later.plain not in (Plain.MARKED, Plain.STANDING, Plain.ALWAYS))
+
+
+def _is_settled_by_keys(later: Statement, draft: Draft) -> bool:
+    """One key has decided between them; or they choose for two parts of the project."""
+    key = later.claim.key if later.claim else None
+    return bool(key and draft.claim.key and key.partition(".")[2] == draft.claim.key.partition(".")[2])

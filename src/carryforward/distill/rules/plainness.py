@@ -27,7 +27,8 @@ _NO_WORK = (
 )
 _GRAMMAR = {
     Plain.ALWAYS: (
-        rf"(?:{_CLAUSE}|\b(?:should|must|to|we|you) )_?(?:always|never)_? (?!mind|\w+(?:[^e]ed|[^su]s|ing)\b)"
+        rf"(?:{_CLAUSE}|\b(?:should|must|to|we|you) )_?(?:always|never)_? "
+        r"(?!mind|seen|been|had|got|heard|thought|\w+(?:[^e]ed|[^su]s|ing)\b)"
         r"|\b(?:dont|do not) ever\b|\b(?:whenever|every time|each time) you\b"
         r"|\b(?:after|before) (?:each|every)\b|\bunder no circ"
         r"|\b(?:from now on|going forward|ever again|(?:any|all|^in) future|no exceptions|permanently|for good)\b"
@@ -81,7 +82,7 @@ _FORMS = {plain: re.compile(grammar) for plain, grammar in _GRAMMAR.items()}
 # These turns of phrase are as often meant for the task, so the sentence must also seem lasting by its place.
 _LEAST_LASTING = {Plain.BAN: 0.2, Plain.RULE: 0.25, Plain.REQUIREMENT: 0.32}
 _OF_THE_MOMENT = Phrases(
-    """yet, for now, right now, today, this time, at the moment, currently, for the time being, go ahead, feel free,
+    """yet, for now, right now, today*, this time, at the moment, currently, for the time being, go ahead, feel free,
     you can, its ok, its fine, for some reason, seems, what do you think, im seeing, i still, i need, i want you to,
     ^can you, ^could you, ^can we, ^if yes, ^if so, 今回, 一旦, とりあえず, 以下, 这次, 這次, 暂时, 暫時"""
 )

@@ -41,6 +41,12 @@ _GIVES_REASON = Phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
 )
+# Without the sentence that opens so, the one before it would say too much.
+_LIMITS = Phrases(
+    """^unless, ^except, ^the only exception, ^only for, ^only in, ^only when, ^only if, ^just for, ^thats only,
+    ^thats just, ^that only, ^but only, ^but not, ^but just, ^excepto, ^salvo, ^sauf, ^außer, ^ただし, ^除非"""
+)
+_CANCELS = Phrases("^just kidding, ^jk, ^sorry i mean*, ^i meant, ^no wait, ^wait no, ^scratch that, ^never mind")
 _GENERAL = frozenset({"always", "onward", "process", "principle", "write_down"})
 _MOST_FILES = 2
 _MERE_HEADING = frozenset(terms("issue fix task two three note feedback change question comment request thought"))
@@ -219,7 +225,7 @@ def _leads_in(sentence: Sentence) -> bool:
 
 
 def _with_sequel(candidate: Candidate, text: str) -> tuple[str, bool]:
-    """Before its reason, its doubt, or the list that it announces. False where that list is missing or does not fit."""
+    """Before its reason, limit or doubt, or the list that it announces. False where it cannot be given whole."""
     last = candidate.claim.last if candidate.claim else candidate.place
     following = candidate.around[last + 1 :]
     if text.endswith((":", "：")):
@@ -228,6 +234,11 @@ def _with_sequel(candidate: Candidate, text: str) -> tuple[str, bool]:
         return (listed, True) if end and tokens(listed) <= _MOST_TOKENS else (text, False)
     if following and not following[0].item and _BROKEN_OFF.search(text):
         return f"{text} {one_line(following[0].text)}", tokens(text + following[0].text) <= 2 * _MOST_TOKENS
+    if following and candidate.typed and _CANCELS.search(folded(following[0].text)):
+        return text, False
+    if following and candidate.typed and _LIMITS.search(folded(following[0].text)):
+        limited = f"{_ended(text)} {_capitalised(one_line(following[0].text))}"
+        return limited, tokens(limited) <= _MOST_TOKENS
     if following and any(cue.search(folded(following[0].text)) for cue in (_GIVES_REASON, _ASKS_OPINION)):
         reasoned = f"{_ended(text)} {_capitalised(tidy(following[0].text))}"
         if tokens(reasoned) <= _MOST_TOKENS:
