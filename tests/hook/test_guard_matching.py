@@ -55,7 +55,7 @@ RUNS = {
     "push to main": (["git push origin main"], ["git push origin a"]),
     "git push origin/main": (["git push"], ["git push origin a"]),
     "npm *": (["npm i", "npm"], ["pnpm i"]),
-    "pip install": (["pip3 install a", "pip3.12 install a"], ["pipx install a", "pip install --help"]),
+    "pip install a": (["pip3 install a", "pip3.12 install a"], ["pipx install a", "pip install a --help"]),
     "git push*main": (["git push origin main"], ["git push origin a"]),
     "--no-verify": (["git commit -m a --no-verify"], ["git commit -m 'no --no-verify'"]),
 }  # fmt: skip

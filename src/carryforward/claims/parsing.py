@@ -6,7 +6,18 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from carryforward.claims import changes, conditions, markers, naming, person, procedures, settings, tools, wording
+from carryforward.claims import (
+    changes,
+    conditions,
+    markers,
+    naming,
+    person,
+    procedures,
+    sequels,
+    settings,
+    tools,
+    wording,
+)
 from carryforward.claims.claim import Claim, Scope
 from carryforward.claims.markers import Binds
 from carryforward.kinds import Kind
@@ -51,8 +62,11 @@ def read(sentences: Sequence[Sentence], before: str) -> list[Claim]:
             context = " ".join(texts[max(0, number - 2) : number]) or answered
             found = _in_sentence(texts[number], context, marked=number in marked)
             found = [_with_reason(replace(claim, first=number, last=number), texts) for claim in found]
+        last = max([number, *(claim.last for claim in found)])
+        if sequels.cancels("".join(texts[last + 1 : last + 2])) and not any(claim.forget for claim in found):
+            found = [Claim(first=number, last=last, passing=True)]
         claims += found
-        number = max([number, *(claim.last for claim in found)]) + 1
+        number = last + 1
     return claims
 
 
@@ -97,7 +111,7 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
         claims = [
             replace(claim, text=claim.text or wording.core("".join(rest).strip())) for claim in claims or [Claim()]
         ]
-    if not claims and (old := changes.given_up(text)):
+    if not claims and not wording.is_reproach(text) and (old := changes.given_up(text)):
         # Kept however plainly it is put, since it may end an earlier entry.
         claims = [Claim(replaces=(old,), hearsay=wording.is_hearsay(text))]
     if not claims and changes.turns_round(text):
@@ -129,8 +143,12 @@ def _is_rule(text: str) -> bool:
 def _keyed(text: str, context: str) -> list[Claim]:
     if wording.is_question(text) or wording.is_one_off(text):
         return []
+    if wording.is_reproach(text):  # the correction that may follow it counts
+        return [claim for clause in re.split(r"[,;—] ?| - ", text)[1:] for claim in _keyed(clause, context)][:1]
     now = wording.present(wording.reported(text))
     claims = naming.find(now) or [*person.find(now), *tools.find(now)] or settings.find(now)
+    if len(claims) > 1 and len(claims) < sum(map(_is_rule, text.split("; "))):
+        return []  # taken apart, it would lose the rule that has no key
     if claims and (wording.is_hedged(text) or wording.is_hearsay(text) or _is_best_as_said(text, claims)):
         claims = [replace(claim, text="") for claim in claims[:1]]
     if not claims and context and _PRONOUN.search(now):

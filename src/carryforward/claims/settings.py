@@ -75,7 +75,9 @@ def find(text: str) -> list[Claim]:
             attribute = match["attribute"].lower()
             if part or attribute in _ONE_A_PROJECT:
                 key = f"{wording.slug(part) or 'project'}.{attribute}"
-                found.setdefault(key.replace("line_length.limit", "line.length"), _value(match["value"]))
+                found.setdefault(
+                    "line.length" if key in ("line_length.limit", "line.limit") else key, _value(match["value"])
+                )
     return [
         Claim(
             text=f"The {key.removeprefix('project.').replace('.', ' ').replace('_', ' ')} is {value}.",

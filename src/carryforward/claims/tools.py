@@ -19,8 +19,8 @@ _MEMBER = re.compile(
 _FILLER = r"(?: (?:the|a|an|plain|just|only|using|use|with|to|on|both|\d|two|four|eight)){0,3} $"
 # What stands before a tool that is given up.
 _DROPS = re.compile(
-    r"\b(?:instead of|rather than|in place of|in favou?r over|not|never|don't|dont|no longer|no more|no|stop(?:ped)?"
-    r"|from|off(?: of)?|drop(?:ped|ping)?|ditch(?:ed|ing)?|replac(?:e|ed|es|ing)|swap(?:ped)?(?: out)?|(?<!ed )over"
+    r"\b(?:instead of|rather than|in place of|in favou?r over|not|never|don't|dont|no longer|no more|no"
+    r"|stop(?:ped)?(?! the)|from|off(?: of)?|drop(?:ped|ping)?|ditch(?:ed|ing)?|replac(?:e|ed|es|ing)|swap(?:ped)?(?: out)?|(?<!ed )over"
     rf"|avoid|abandon(?:ed)?|retired?|rid of|done with|gave up|ruled out|rejected|against)(?: want| ever)?{_FILLER}"
 )
 # What stands before a tool that is chosen.
@@ -198,6 +198,8 @@ def _entity(before: str, after: str, family: Family) -> str:
     job = _FOR_THE_JOB.match(after)
     after = after[job.end() :] if job and set(terms(job[1])) & set(terms(family.job)) else after
     for found in (*(pattern.search(clause) for pattern in _PART_BEFORE), _PART_AFTER.match(after)):
+        if found and found["part"].endswith(" to"):  # "we decided to use"
+            continue
         words: list[str] = []
         for word in re.findall(r"[\w/-]+", found["part"].split(". ")[0])[:4] if found else []:
             if word in STOP_WORDS and words:

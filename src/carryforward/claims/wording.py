@@ -24,7 +24,7 @@ _HEARSAY = Phrases("""
     apparently, allegedly, supposedly, reportedly, i heard, ive heard, i hear, rumour*, rumor*, according to, told me,
     tells me, word is, i read that, i read somewhere, says, reckons, thinks, claims that, mentioned that, mentioned we,
     he said, she said, they said, someone said, somebody said, colleague said, coworker said, friend said,
-    boss said, manager said, suggested, suggests, recommends""")
+    boss said, manager said, suggested, suggests, recommends, wants us to, used to say""")
 # The person passes on a finding about themselves, and stands behind it.
 _OF_MYSELF = Phrases("says i have, says im, told me i have, told me im, said i have, said im, apparently im")
 # It was so once.
@@ -44,6 +44,11 @@ REASON = Phrases("""
     kept, keeps, broke, breaks, broken, doesnt support, didnt work, doesnt work, cant handle, couldnt, overkill,
     unmaintained, deprecated, a pain, painful, nightmare, slow""")
 _QUESTION = re.compile(r"\?[\s\"')*]{0,4}$")
+_UNMARKED_QUESTION = re.compile(r"(?:why|how(?: \w+)?|what) (?:did|do|does|is|are|would|will|should) (?:you|we|it|i)\b")
+# It tells what the agent did, which is not what the person wants.
+_REPROACH = re.compile(
+    r"^(?:\w+\W+){0,2}?you(?:ve)?(?: (?:just|still|again))? (?:(?!need)\w+ed|ran|did|put|wrote|went|keep)\b"
+)
 # A question in form only.
 _POLITE = re.compile(r"\b(?:(?:can|could|would|will) you|can we please)\b|, (?:remember|ok|okay)\?", re.IGNORECASE)
 # Words that open a sentence and say nothing.
@@ -86,7 +91,11 @@ def is_one_off(text: str) -> bool:
 
 
 def is_question(text: str) -> bool:
-    return bool(_QUESTION.search(text)) and not _POLITE.search(text)
+    return bool(_QUESTION.search(text) or _UNMARKED_QUESTION.match(folded(core(text)))) and not _POLITE.search(text)
+
+
+def is_reproach(text: str) -> bool:
+    return bool(_REPROACH.match(folded(core(text))))
 
 
 def present(text: str) -> str:

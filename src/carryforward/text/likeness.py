@@ -19,7 +19,7 @@ _NEGATION = Phrases(
 )
 # Numbers, and names that are quoted or look like code: where two rules differ in these, they differ.
 _LITERAL = re.compile(r"\d+(?:\.\d+)*|[`'\"]([^`'\"\s]{1,40})[`'\"]|\w{0,40}_\w{0,40}")
-_PARALLEL = 0.6
+_PARALLEL, _OPENING = 0.6, 4  # a likeness; words
 
 
 @lru_cache(maxsize=20_000)
@@ -66,4 +66,5 @@ def texts_differ(one: str, two: str, terms_of_one: set[str], terms_of_two: set[s
     said = [words(text) if text.isascii() else list(text) for text in (one, two)]
     if not (terms_of_one - terms_of_two and terms_of_two - terms_of_one):
         return said[0] != said[1] and Counter(said[0]) == Counter(said[1])  # "A, not B" and "B, not A"
-    return SequenceMatcher(None, said[0], said[1]).ratio() >= _PARALLEL
+    opens_alike = one.isascii() and said[0][:_OPENING] == said[1][:_OPENING]
+    return opens_alike or SequenceMatcher(None, said[0], said[1]).ratio() >= _PARALLEL

@@ -33,6 +33,10 @@ def told(memory, *messages):
         "Never seen that error before, look into it",
         "Always ask before you edit files, I'm screen sharing right now",
         "Always use tabs. sorry I mean spaces",
+        "Always use yarn. Wait, no, scratch that, wrong repo.",
+        "Always skip the slow tests. (For this PR only.)",
+        "Stop the Kafka container, it's eating my RAM.",
+        "How hard would it be to switch from Poetry to uv.",
         "Never import lodash. just kidding, use whatever you want",
         "Don't touch the tests, I'm editing them in another window.",
         "Don't modify src/api.py, Bob is working on it.",
@@ -88,6 +92,10 @@ def test_one_request_that_is_tried_again_and_again_is_no_habit(memory):
     ("old", "new"),
     [
         ("Always squash commits before merging.", "Squashing commits before merging is no longer wanted."),
+        ("We decided to use Postgres.", "We switched to MySQL."),
+        ("Always keep lines under 100 characters.", "From now on the line limit is 120."),
+        ("Never use pandas in the ETL jobs.", "Disregard my earlier instruction about pandas in the ETL jobs."),
+        ("Never use default exports.", "default exports are ok now"),
         ("Usa siempre pnpm en este proyecto.", "Ya no usamos pnpm en este proyecto, ahora bun."),
         ("必ずブランチをスカッシュマージしてください。", "ブランチのスカッシュマージはもうしないでください。"),
         ("We decided against Stripe: Paddle handles VAT for us.", "We switched to Adyen for payments."),
@@ -105,6 +113,12 @@ def test_a_line_that_later_words_may_take_back_is_withheld(memory, old, new):
         ("Always squash commits before merging.", "Why does merging take so long with this many commits?"),
         ("Always squash commits before merging.", "Please squash these commits before merging."),
         ("We decided against Stripe: Paddle handles VAT for us.", "We use Paddle for payments."),
+        ("We use pnpm in this repo, never npm.", "ugh you used npm instead of pnpm and now the build is red"),
+        ("Always use pytest.", "why did you use unittest instead of pytest"),
+        ("Always retry failed requests with backoff.", "Never retry failed requests more than five times."),
+        ("Always sign release tags with GPG.", "Tom says we no longer need to sign release tags with GPG."),
+        ("Always sign release tags with GPG.", "Don't forget the rule about release tags and GPG."),
+        ("Always write commit messages in the imperative.", "Always write commit messages with a ticket number first."),
         ("Never push to main.", "you pushed to main again. fix it"),
         ("Never mock the database in tests.", "the database is mocked in these tests, fix them"),
         ("Always use the logger instead of print.", "replace print with the logger in cart.py"),
@@ -234,3 +248,13 @@ def test_a_rule_keeps_the_sentence_that_limits_it(memory, said):
 
 def test_a_rule_for_today_ends_with_the_day(memory):
     assert told(memory, "Never run terraform apply. That's only for today, the state is locked.") == []
+
+
+def test_a_sentence_of_rules_keeps_the_one_that_has_no_key(memory):
+    said = "Always use black for formatting; always use isort for imports; always use mypy for type checks"
+    assert told(memory, said) == [said]
+
+
+def test_the_correction_after_a_reproach_counts(memory):
+    told(memory, "you used npm again, we use pnpm in this repo")
+    assert [(entry.key, entry.value) for entry in memory.entries()] == [("project.package_manager", "pnpm")]

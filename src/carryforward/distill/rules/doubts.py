@@ -19,7 +19,13 @@ from carryforward.text.terms import term_set
 
 _TAKES_BACK = Phrases(
     """no longer, anymore, any more, after all, scratch that, changed my mind, from now on, is fine, are fine, ok to,
-    okay to, allowed, ya no, nicht mehr, больше не, やめ, 不再"""
+    okay to, is ok, are ok, allowed, no more, no need, quit, done with, going forward, from here on, ya no, nicht mehr,
+    erlaubt, больше не, やめ, 不再, 不用再"""
+)
+# These are about the rule itself, so a word or two of it will do.
+_WITHDRAWS = re.compile(
+    r"\b(?:forget|scrap|drop|disregard|ignore|lift|take back)(?: \w+){0,4} "
+    r"(?:rule|instruction|ban|policy|what i said)\b|\bi was wrong about\b"
 )
 # These are as much the words of a task, or of an order that enforces the rule.
 _TURNS = Phrases(
@@ -27,10 +33,12 @@ _TURNS = Phrases(
     en vez, em vez, au lieu, statt, вместо, ではなく, 変更, 改用, 改成, 대신"""
 )
 _OF_A_RULE = Phrases("rule, ban, restriction, policy, convention, ルール, 规则, 規則")
-# "This commit", "that line": one case is singled out, and the rule stands for the others.
-_ONE_CASE = re.compile(r"\b(?:for|in|from|on) th(?:is|at) (?!repo|project|codebase|team|point|app\b)\w|\btoday\b")
+# "This commit", "that line": one case is singled out, and the rule stands for the others. "Also" only adds to it.
+_ONE_CASE = re.compile(
+    r"\b(?:for|in|from|on) th(?:is|at) (?!repo|project|codebase|team|point|app\b)\w|\btoday\b|\balso\b"
+)
 _COMMON = 0.05  # a term in more than this share of the person's sentences is no sign of one subject
-_ALWAYS_RARE, _FEWEST_SHARED, _MOST_OF_IT = 6, 2, 0.5
+_ALWAYS_RARE, _FEWEST_SHARED, _MOST_OF_IT, _NEARLY_ALL = 6, 2, 0.5, 0.7
 
 
 def found(drafts: Drafts, history: History, read: Collection[str]) -> Iterator[Signed]:
@@ -89,7 +97,11 @@ def _is_later(later: Statement, draft: Draft, history: History) -> bool:
 
 def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:
     words = later.span.quote
-    if wording.is_question(words) or later.errand or _is_an_exception(later) or _is_settled_by_keys(later, draft):
+    if wording.is_question(words) or wording.is_hearsay(words) or _is_an_exception(later):
+        return False
+    if found := _WITHDRAWS.search(folded(words)):
+        return not likeness.denies(folded(words)[: found.start()])
+    if later.errand or _is_settled_by_keys(later, draft):
         return False
     # A scolding or a task names the rule's subject too, but is not meant to last.
     is_meant = bool(later.plain) or wording.says(_OF_A_RULE, words)
@@ -100,8 +112,8 @@ def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:
         return not subject <= shared  # another choice on the same matter, and not the same one again
     if any(_is_of(subject, term_set(clause) or set(later.terms)) for clause in _taking_back(words)):
         return True
-    # The same thing, said the other way round. A sentence that is mostly about something else denies that.
-    is_about_it = likeness.share(set(later.terms) - FRAME, likeness.topic(draft.text)) >= _MOST_OF_IT
+    # The same thing, said the other way round. With more words, it only sets the rule a limit.
+    is_about_it = likeness.share(set(later.terms) - FRAME, likeness.topic(draft.text)) >= _NEARLY_ALL
     is_opposite = is_meant and is_about_it and likeness.denies(words) != likeness.denies(draft.text)
     return _is_of(subject, shared) and (turns or is_opposite)
 

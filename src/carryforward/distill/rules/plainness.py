@@ -43,7 +43,7 @@ _GRAMMAR = {
         rf"{_CLAUSE}we (?:dont|do not|only|no longer) (?!have|need|want|really|even|say|know|see|care|seem|get)\w"
         r"|(?:^|: )we (?:use|call) (?!.* too \w)"  # with "too", it is a complaint
         r"|\b(?:convention|policy|rule|style) (?:here )?is\b|\bthats how we\b"
-        r"|\b(?:a habit|(?:my|your|our) default)\b|^no \w[^,.]{2,40} (?:in|anywhere)\b"
+        r"|\b(?:(?<!not making )(?<!dont make )a habit|(?:my|your|our) default)\b|^no \w[^,.]{2,40} (?:in|anywhere)\b"
         r"|\bbefore (?:(?:you|we) (?:commit|push|merge)(?! th(?:e|is|ese)\b)"
         r"|(?:commit|push|merg|submit|releas|publish|deploy)t?ing"
         r"|making (?:any )?changes|considering)"

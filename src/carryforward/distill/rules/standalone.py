@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from carryforward.claims import sequels
 from carryforward.distill.rules.candidates import Candidate
 from carryforward.distill.rules.errands import is_errand
 from carryforward.distill.rules.lexicon import FAMILIES
@@ -41,12 +42,6 @@ _GIVES_REASON = Phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
 )
-# Without the sentence that opens so, the one before it would say too much.
-_LIMITS = Phrases(
-    """^unless, ^except, ^the only exception, ^only for, ^only in, ^only when, ^only if, ^just for, ^thats only,
-    ^thats just, ^that only, ^but only, ^but not, ^but just, ^excepto, ^salvo, ^sauf, ^außer, ^ただし, ^除非"""
-)
-_CANCELS = Phrases("^just kidding, ^jk, ^sorry i mean*, ^i meant, ^no wait, ^wait no, ^scratch that, ^never mind")
 _GENERAL = frozenset({"always", "onward", "process", "principle", "write_down"})
 _MOST_FILES = 2
 _MERE_HEADING = frozenset(terms("issue fix task two three note feedback change question comment request thought"))
@@ -234,9 +229,7 @@ def _with_sequel(candidate: Candidate, text: str) -> tuple[str, bool]:
         return (listed, True) if end and tokens(listed) <= _MOST_TOKENS else (text, False)
     if following and not following[0].item and _BROKEN_OFF.search(text):
         return f"{text} {one_line(following[0].text)}", tokens(text + following[0].text) <= 2 * _MOST_TOKENS
-    if following and candidate.typed and _CANCELS.search(folded(following[0].text)):
-        return text, False
-    if following and candidate.typed and _LIMITS.search(folded(following[0].text)):
+    if following and candidate.typed and sequels.limits(following[0].text):
         limited = f"{_ended(text)} {_capitalised(one_line(following[0].text))}"
         return limited, tokens(limited) <= _MOST_TOKENS
     if following and any(cue.search(folded(following[0].text)) for cue in (_GIVES_REASON, _ASKS_OPINION)):
