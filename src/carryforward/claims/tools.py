@@ -20,7 +20,8 @@ _FILLER = r"(?: (?:the|a|an|plain|just|only|using|use|with|to|on|both|\d|two|fou
 # What stands before a tool that is given up.
 _DROPS = re.compile(
     r"\b(?:instead of|rather than|in place of|in favou?r over|not|never|don't|dont|no longer|no more|no"
-    r"|stop(?:ped)?(?! the)|from|off(?: of)?|drop(?:ped|ping)?|ditch(?:ed|ing)?|replac(?:e|ed|es|ing)|swap(?:ped)?(?: out)?|(?<!ed )over"
+    r"|stop(?:ped)?(?! the)|(?:not|never|won't|don't)(?: \w+){0,2} (?:switch|mov|migrat)\w* to|from|off(?: of)?"
+    r"|drop(?:ped|ping)?|ditch(?:ed|ing)?|replac(?:e|ed|es|ing)|swap(?:ped)?(?: out)?|(?<!ed )over"
     rf"|avoid|abandon(?:ed)?|retired?|rid of|done with|gave up|ruled out|rejected|against)(?: want| ever)?{_FILLER}"
 )
 # What stands before a tool that is chosen.

@@ -22,6 +22,7 @@ _TAKES_BACK = Phrases(
     okay to, is ok, are ok, allowed, no more, no need, quit, done with, going forward, from here on, ya no, nicht mehr,
     erlaubt, больше не, やめ, 不再, 不用再"""
 )
+_PUTS_AN_END = Phrases("^no more, ^quit, done with")  # to what a ban forbids already
 # These are about the rule itself, so a word or two of it will do.
 _WITHDRAWS = re.compile(
     r"\b(?:forget|scrap|drop|disregard|ignore|lift|take back)(?: \w+){0,4} "
@@ -110,11 +111,15 @@ def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:
         return True
     if draft.kind is Kind.DECISION and later.plain is Plain.CHOICE:
         return not subject <= shared  # another choice on the same matter, and not the same one again
+    bans = likeness.denies(draft.text)
+    if bans and wording.says(_PUTS_AN_END, words):
+        return False
     if any(_is_of(subject, term_set(clause) or set(later.terms)) for clause in _taking_back(words)):
         return True
-    # The same thing, said the other way round. With more words, it only sets the rule a limit.
-    is_about_it = likeness.share(set(later.terms) - FRAME, likeness.topic(draft.text)) >= _NEARLY_ALL
-    is_opposite = is_meant and is_about_it and likeness.denies(words) != likeness.denies(draft.text)
+    # The same thing, said the other way round. A "never" with more words only sets the rule a limit.
+    main = term_set(re.split(r"[,;]", words)[0]) or set(later.terms)
+    is_about_it = likeness.share(main - FRAME, likeness.topic(draft.text)) >= (_MOST_OF_IT if bans else _NEARLY_ALL)
+    is_opposite = is_meant and is_about_it and likeness.denies(words) != bans
     return _is_of(subject, shared) and (turns or is_opposite)
 
 
