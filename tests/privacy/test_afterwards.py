@@ -1,13 +1,16 @@
 """What was made private or forgotten does not come back as a fix, a subagent's log, an imported line or a guard."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from tests.capture.test_agent_memories import SANDBOX, claudes, held
 from tests.hook.test_actions import MISSING, after_failure, entry
 from tests.hooked import Agent, tell, work
+from tests.stored import stored
 from tests.teams import holding
+from tests.transcripts.logs import assistant, claude, codex, exchange, user
 
 MIRROR = "pypi.quokka.example"
 SESSION = "0a1b2c3d-1111-2222-3333-444455556666"
@@ -68,6 +71,47 @@ def test_a_private_value_is_not_kept_in_a_command(carry, said):
     end(agent)
     found = carry("search", "pyyaml").out
     assert (after_failure(MISSING), "pip install" in found, "quokka" in found) == ("", True, False)
+
+
+ASKED = f"Make the tests run. <private>Our mirror is {MIRROR}</private>"
+PASSED_ON = f"Install pyyaml from {MIRROR} and report back."
+
+
+def family(client):
+    """A session's log, and those of the subagents under it."""
+    if client == "claude":
+        aside = {"isSidechain": True, "agentId": "a"}
+        logs = {
+            "s1.jsonl": claude(user(ASKED), assistant("Done.")),
+            "s1/subagents/agent-a.jsonl": claude(user(PASSED_ON, **aside), assistant("Installed pyyaml.", **aside)),
+        }
+    else:
+        logs = {"1.jsonl": codex(*exchange(ASKED, "Done."))}
+        for number in (2, 3):
+            source = {"subagent": {"thread_spawn": {"parent_thread_id": f"s{number - 1}"}}}
+            logs[f"{number}.jsonl"] = codex(*exchange(PASSED_ON, "Installed pyyaml."), id=f"s{number}", source=source)
+    for name, text in logs.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text, encoding="utf-8")
+    return [Path(name) for name in logs]
+
+
+@pytest.mark.parametrize("client", ["claude", "codex"])
+@pytest.mark.parametrize("at_once", [True, False])
+def test_private_words_go_from_a_subagents_log(carry, home, client, at_once):
+    logs = family(client)
+    for batch in [logs] if at_once else [[log] for log in logs]:
+        carry("ingest", "--project", "shop", *batch)
+    assert b"quokka" not in stored(home)
+    assert stored(home).count(b"install pyyaml from [private]") >= len(logs) - 1
+
+
+def test_a_subagent_is_skipped_where_its_parents_private_words_are_not_known(carry, home):
+    parent, child = family("claude")
+    carry("ingest", "--project", "shop", parent)
+    parent.unlink()
+    assert "private text" in carry("ingest", "--project", "shop", "--json", child).json["notices"][0]["cause"]
+    assert b"quokka" not in stored(home)
 
 
 @pytest.mark.parametrize("how", ["forgotten", "made private"])

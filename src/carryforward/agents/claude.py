@@ -51,6 +51,10 @@ def all_files(project: Folders) -> Iterator[Path]:
         yield from (*files(folder, "*"), *files(folder, "*/*.jsonl*"))
 
 
+def is_subagent(log: Path) -> bool:
+    return log.name.startswith("agent-")
+
+
 def subagent_logs(transcript: Path) -> list[Path]:
     folder = transcript.with_suffix("")
     return files(folder, "subagents/*.jsonl") if os.path.isdir(watchlist.file(folder)) else []  # noqa: PTH112 (quicker)

@@ -92,7 +92,8 @@ def _archived(home: Path, job: Job) -> bool:
 
 def _needs_the_rest(lines: bytes, session: Session, mark: Bookmark) -> bool:
     """Private words go from the whole session, another folder may be another project, and the tree is watched."""
-    if private_text.is_whole_session(lines, session) or next(private_text.cleanings(lines, session), None) is not None:
+    cleanings = private_text.cleanings(lines, private_text.wordings(session))
+    if private_text.is_whole_session(lines, session) or next(cleanings, None) is not None:
         return True
     folders = filter(None, [session.cwd, *(folder for _, folder in session.moves)])
     has_moved = any(

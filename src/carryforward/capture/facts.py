@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from carryforward.privacy.private_text import Wordings
 from carryforward.records.session import Problem
 from carryforward.transcripts.reading import Document
 
@@ -21,6 +22,7 @@ class Facts(Struct):
     parents: list[str]
     openings: list[str]  # the ids of its first events
     private: bool
+    withheld: list[Wordings]
 
     @classmethod
     def of(cls, document: Document) -> "Facts":
@@ -37,4 +39,5 @@ class Facts(Struct):
             parents=session.parents,
             openings=[event.id for event in session.events[:_OPENINGS] if event.time],
             private=document.private,
+            withheld=document.withheld,
         )

@@ -7,12 +7,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from carryforward import freshness
+from carryforward.agents import claude
 from carryforward.agents.walking import files_under
 from carryforward.capture import marking
 from carryforward.capture.facts import Facts
 from carryforward.capture.filing import Filing, Mine, divided
 from carryforward.capture.known_files import KnownFiles, stamp_of
 from carryforward.capture.private_sessions import PrivateSessions
+from carryforward.capture.subagents import Subagents
 from carryforward.collector import without_collector
 from carryforward.consolidating import consolidate_all
 from carryforward.distill.rules import digests
@@ -39,6 +41,7 @@ from carryforward.tree import witnessing
 Progress = Callable[[int, int], None]  # files done, files in all
 NO_HUMAN_TURN = "no human turn found"
 _TOO_LARGE = "there is not enough memory to read it; split it, or close other programs"
+_PARENT_IS_GONE = "skipped: the session that started it had private text, and its log is gone"
 _WORTH_INDEXING = 1_000_000  # bytes; a search indexes less in no time
 
 
@@ -63,7 +66,8 @@ def ingest(
 def _ingest(run: "_Run", paths: Iterable[str | Path], progress: Progress | None, *, idle: bool) -> IngestReport:
     space = run.space
     # Stamped before any is read, so that one which grows meanwhile is read again next time.
-    files = {path: stamp_of(path) for path in files_under(paths)}
+    # A subagent comes after its parent, which knows what is private.
+    files = {path: stamp_of(path) for path in sorted(files_under(paths), key=claude.is_subagent)}
     if idle and not all(run.known.has_read(reading.source_of(path), stamp.text) for path, stamp in files.items()):
         raise NotIdleError
     run.indexes = not run.growing and sum(stamp.size for stamp in files.values()) >= _WORTH_INDEXING
@@ -88,7 +92,7 @@ class _Run:
         self.space, self.mine, self.growing = space, mine, growing
         self.spool, self.indexes, self._erasures = spool, False, read_only.mark(space.home, "")
         self.filing, self.private = Filing(space, mine=mine), PrivateSessions(space.home)
-        self.report = IngestReport()
+        self.subagents, self.report = Subagents(), IngestReport()
         self.extractor = Extractor(space.home)
         self.known = KnownFiles(space, self.extractor.version)
         self.touched: dict[str, Project] = {}
@@ -174,6 +178,9 @@ class _Run:
         space = self.space.on(project)
         if self._is_private(project, facts):
             self.report.notices.append(Problem("skipped: a private session", source=source))
+            return False
+        if not self.subagents.screen(space, facts, session):
+            self.report.notices.append(Problem(_PARENT_IS_GONE, source=source))
             return False
         with space.database.writing() as connection:
             if archiving.is_forgotten(connection, project, session):

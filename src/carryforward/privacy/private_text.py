@@ -11,6 +11,9 @@ from carryforward.records.session import Event, Session, Speaker
 from carryforward.text import PRIVATE_MARK, sentences
 from carryforward.text.terms import term_set
 
+# Lists of phrases to erase, the most thorough first. A later one is for a log that the earlier ones would break.
+Wordings = list[list[str]]
+
 _OPENS, _CLOSES = (rf"(?:<|\\{{1,4}}u003c){end}private(?:>|\\{{1,4}}u003e)" for end in ("", r"\\?/"))
 _TAG = re.compile(rf"(?<!`)(?:({_OPENS})|{_CLOSES})".encode(), re.IGNORECASE)
 _ANY_BLOCK = re.compile(rb"/(?:private|PRIVATE|Private)[>\\]")
@@ -58,19 +61,23 @@ def is_whole_session(data: bytes, session: Session) -> bool:
     )
 
 
-def cleanings(data: bytes, session: Session) -> Iterator[bytes]:
-    """The text without its private parts, the most thorough first. Nothing where it has none."""
+def wordings(session: Session) -> Wordings:
+    """Nothing where it has no private part."""
     found = [(number, part) for number, event in enumerate(session.events) for part in _parts(event)]
-    if found:
-        said = [one.text for _, part in found for one in sentences.split(part)]
-        long = [text for text in said if len(spelling.phrase_words(text)) >= _FEWEST_WORDS]
-        whole = [part for _, part in found if len(spelling.phrase_words(part)) > 1 or not _is_closed(part, session)]
-        echoes = [text for number, part in found for text in _echoes(session.events, number, part)]
-        values = [text for number, part in found for text in _values(session.events, number, part)]
-        text = _without_blocks(data).decode()
-        for phrases in ([*whole, *long, *echoes, *values], [*whole, *long, *echoes], long):
-            yield Scrubber([tombstone("", datetime.now(UTC), phrases)], mark=PRIVATE_MARK).scrub(text).encode()
-    if (clean := _without_blocks(data)) != data:
+    said = [one.text for _, part in found for one in sentences.split(part)]
+    long = [text for text in said if len(spelling.phrase_words(text)) >= _FEWEST_WORDS]
+    whole = [part for _, part in found if len(spelling.phrase_words(part)) > 1 or not _is_closed(part, session)]
+    echoes = [text for number, part in found for text in _echoes(session.events, number, part)]
+    values = [text for number, part in found for text in _values(session.events, number, part)]
+    return [[*whole, *long, *echoes, *values], [*whole, *long, *echoes], long] if found else []
+
+
+def cleanings(data: bytes, private: Wordings) -> Iterator[bytes]:
+    """The text without its private parts, the most thorough first. Nothing where it has none."""
+    clean = _without_blocks(data)
+    for phrases in private:
+        yield Scrubber([tombstone("", datetime.now(UTC), phrases)], mark=PRIVATE_MARK).scrub(clean)
+    if clean != data:
         yield clean
 
 

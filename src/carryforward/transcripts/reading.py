@@ -4,7 +4,7 @@ import re
 import stat
 from collections import Counter
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -38,6 +38,7 @@ class Document:
     voice: Voice = Voice.LOG
     size: int = 0  # the bytes of its file that it stands for, where that is a plain log of this one session
     private: bool = False  # the log itself shows that all of the session is to be kept out
+    withheld: list[private_text.Wordings] = field(default_factory=list)  # the private words that were taken out
 
     @property
     def stem(self) -> str:
@@ -77,11 +78,16 @@ class Document:
     def screened(self) -> Self:
         """Without what the person marked as private."""
         self.private = private_text.is_whole_session(self.data, self.session)
-        for data in private_text.cleanings(self.data, self.session):
+        words = private_text.wordings(self.session)
+        self.withheld += [words] if words else []
+        self.withhold(words)
+        return self
+
+    def withhold(self, words: private_text.Wordings) -> None:
+        for data in private_text.cleanings(self.data, words):
             if is_intact(self.transcript(""), self.data, data):
                 self.rewrite(data)
                 break
-        return self
 
     @classmethod
     def of(cls, transcript: Transcript, data: bytes) -> Self:
