@@ -76,6 +76,9 @@ def test_a_rejected_path_does_not_go_on_recommending_a_choice_that_was_replaced(
         ("We always use Quillpad for the release notes.", "We no longer use Quillpad."),
         ("Always use Inkwell for the release notes.", "From now on, always use Quillpad for the release notes."),
         ("Always keep module mod_11 free of imports.", "Always keep module mod_12 free of imports instead."),
+        ("Remember that the heading font is Lato.", "Remember that the heading font is Inter."),
+        ("We use rebase as the merge strategy.", "Let's switch the merge strategy to squash."),
+        ("We use en-GB as our default locale.", "The default locale is en-US now."),
         ("I'm vegetarian.", "I eat meat again."),
         ("I eat fish.", "I'm vegan now."),
     ],
@@ -110,3 +113,22 @@ def test_a_later_sentence_on_the_same_topic_ends_nothing(first, later):
 def test_one_rule_for_many_subjects_holds_for_each(rule):
     said = [rule.format(number) for number in range(8, 14)]
     assert sorted(entry.text for entry in active(lived(*said))) == sorted(said)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Remember that the base image is 200 MB.",
+        "Remember that the base image is huge.",
+        "Remember that the worker's base image is Debian.",
+        "Use Debian as the base image for the benchmark.",
+        "Don't use Debian as the base image.",
+        "If the base image is Debian, install with apt.",
+        "Should we change the base image to Debian?",
+        "You changed the base image to Debian.",
+        "Remember that the base image is Alpine 3.21.",
+    ],
+)
+def test_other_words_about_a_role_do_not_end_what_fills_it(later):
+    first = "We always use Alpine as the base image."
+    assert having(lived(first, later), first).superseded_by is None

@@ -13,6 +13,7 @@ from carryforward.claims import (
     naming,
     person,
     procedures,
+    roles,
     sequels,
     settings,
     tools,
@@ -123,6 +124,8 @@ def _in_sentence(text: str, context: str, *, marked: bool) -> list[Claim]:
         # A marker that is about another sentence says nothing itself.
         passing, clause = not (marked or everywhere), markers.marked_clause(text) if marked else ""
         claims = [Claim(text=clause, passing=passing, hearsay=wording.is_hearsay(text))]
+    if not claims and roles.sets_one(text):
+        claims = [Claim()]
     if everywhere:
         claims = [replace(claim, scope=Scope.USER, standing=True) for claim in claims]
     return [replace(claim, marked=marked) for claim in claims]

@@ -45,9 +45,12 @@ REASON = Phrases("""
     unmaintained, deprecated, a pain, painful, nightmare, slow""")
 _QUESTION = re.compile(r"\?[\s\"')*]{0,4}$")
 _UNMARKED_QUESTION = re.compile(r"(?:why|how(?: \w+)?|what) (?:did|do|does|is|are|would|will|should) (?:you|we|it|i)\b")
+# Before "you", these make a request, a wish or a condition of what follows.
+_ASKS = r"(?:can|could|would|will|id|rather|prefer|sure|ensure|that|if|unless|when|whenever|time|once|before|after) "
 # It tells what the agent did, which is not what the person wants.
 _REPROACH = re.compile(
-    r"^(?:\w+\W+){0,2}?you(?:ve)?(?: (?:just|still|again))? (?:(?!need)\w+ed|ran|did|put|wrote|went|keep)\b"
+    rf"^(?:(?!{_ASKS})\w+\W+){{0,2}}?you(?:ve)?(?: (?:just|still|again))? "
+    r"(?:(?!need)\w+ed|ran|did|put|wrote|went|keep)\b"
 )
 # A question in form only.
 _POLITE = re.compile(r"\b(?:(?:can|could|would|will) you|can we please)\b|, (?:remember|ok|okay)\?", re.IGNORECASE)

@@ -22,7 +22,7 @@ _LONGEST_SUBJECT, _LONGEST_RULE, _MOST_FILES = 90, 300, 12
 _SUBJECT = re.compile(r"""\bcommit\b[^\n]{0,80}? -a?m ?["'](?:\$\(cat <<\S+\s+)?([^"\n]{3,300})""")
 _SWITCHED = re.compile(r"^Switched to (?:a new )?branch '([^'\n]{1,100})'", re.MULTILINE)
 _FOR_GOOD = Phrases("always, never, from now on, going forward")
-_COMMITTED = re.compile(r"\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,40}\]")
+_COMMITTED = re.compile(r"\[\S{1,250} (?:\(root-commit\) )?[0-9a-f]{7,40}\]")
 
 
 def of(session: Session, name: str) -> list[Card]:

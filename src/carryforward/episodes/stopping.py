@@ -100,5 +100,7 @@ def _closes(event: Event) -> bool:
 
 
 def _only(phrases: Phrases, text: str) -> bool:
+    if tokens(text) > _SHORT:
+        return False
     words = folded(text)
     return bool(phrases.search(words)) and not term_set(phrases.sub(" ", words)) and not _ANSWERS.search(words)

@@ -5,6 +5,7 @@ import pytest
 from carryforward.hook import disk, events
 from tests.chats import agent, chat
 from tests.lives import having
+from tests.work import edit
 
 TASKS = [
     "Fix the cart error.",
@@ -67,6 +68,12 @@ def test_an_errand_a_permission_a_report_or_a_guess_is_neither_briefed_nor_cued(
         "We tried caching the room list and dropped it, because it showed rooms that were taken.",
         "I prefer small commits with one change each.",
         "Nunca subas cambios directamente a la rama principal.",
+        "Always use EPSG:3857 as the tile projection.",
+        "Any time you add a route, list it in the API guide.",
+        "No force pushes to shared branches, ever.",
+        "I never want generated files in a commit.",
+        "Don't suggest GraphQL again.",
+        "A rewrite in Rust is off the table.",
     ],
 )
 def test_a_request_to_remember_a_rule_and_a_choice_are_briefed_from_the_last_session(memory, said):
@@ -81,6 +88,20 @@ def test_a_request_to_remember_a_rule_and_a_choice_are_briefed_from_the_last_ses
 def test_what_is_added_to_task_after_task_is_a_habit_in_any_language(memory, ask):
     memory.ingest(chat(1, *(f"{task} {ask}" for task in TASKS)))
     assert briefed(memory) == [f"Asked for again and again: {ask}"]
+
+
+@pytest.mark.parametrize(
+    ("said", "lasts"),
+    [
+        ("`load_rooms` should not return closed rooms.", False),
+        ("parseDate() shouldn't accept two-digit years.", False),
+        ("`load_rooms` should never return closed rooms.", True),
+        ("Handlers should not return closed rooms.", True),
+    ],
+)
+def test_what_one_function_should_do_is_a_task_once_the_agent_has_changed_the_code(memory, said, lasts):
+    memory.ingest(chat(1, said, *edit("rooms.py"), agent("Done.")))
+    assert briefed(memory) == [said] * lasts
 
 
 def test_one_request_that_is_tried_again_and_again_is_no_habit(memory):
@@ -192,9 +213,15 @@ def test_an_order_that_is_worded_as_a_fact_is_a_constraint(memory):
 
 
 @pytest.mark.parametrize(("answer", "holds"), [("restore", True), ("archive", False)])
-def test_a_line_in_doubt_is_put_to_the_person_until_they_answer(carry, answer, holds):
-    rule = "We decided against Stripe: Paddle handles VAT for us."
-    carry("ingest", chat(1, rule), chat(2, "We switched to Adyen for payments."))
+@pytest.mark.parametrize(
+    ("rule", "later"),
+    [
+        ("We decided against Stripe: Paddle handles VAT for us.", "We switched to Adyen for payments."),
+        ("Never auto-merge Dependabot PRs.", "Disregard my earlier instruction about Dependabot PRs."),
+    ],
+)
+def test_a_line_in_doubt_is_put_to_the_person_until_they_answer(carry, rule, later, answer, holds):
+    carry("ingest", chat(1, rule), chat(2, later))
     (doubt,) = carry("review", "--json").json["doubts"]
     assert doubt["text"] == rule not in carry("brief").out
     assert f"carry {answer} {doubt['id']}" in " ".join(carry("review").out.split())
@@ -202,6 +229,7 @@ def test_a_line_in_doubt_is_put_to_the_person_until_they_answer(carry, answer, h
     assert carry(answer, doubt["id"]).status == 0
     assert (rule in carry("brief").out, carry("review", "--json").json["doubts"]) == (holds, [])
     assert "leaving out" not in notices("later")
+    assert "may be outdated" not in carry("brief").out
 
 
 def notices(session):
@@ -262,3 +290,16 @@ def test_a_sentence_of_rules_keeps_the_one_that_has_no_key(memory):
 def test_the_correction_after_a_reproach_counts(memory):
     told(memory, "you used npm again, we use pnpm in this repo")
     assert [(entry.key, entry.value) for entry in memory.entries()] == [("project.package_manager", "pnpm")]
+
+
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [
+        ("Could you keep your replies brief going forward?", "short"),
+        ("Make sure you keep answers short.", "short"),
+        ("I'd rather you used pnpm instead of npm.", "pnpm"),
+    ],
+)
+def test_a_request_with_the_verb_of_a_reproach_is_a_request(memory, said, value):
+    told(memory, said)
+    assert [entry.value for entry in memory.entries()] == [value]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
 
 from carryforward.claims import tools, wording
 from carryforward.distill.rules.likeness import FRAME
@@ -69,7 +70,8 @@ def outchosen(drafts: Drafts) -> Iterator[Signed]:
         chosen = tools.rivals_in(draft.text, draft.value) if draft.claim.negated and not draft.claim.many else set()
         for other in drafts.with_key(draft.claim.key or "") if chosen else ():
             is_later = other.status is Status.ACTIVE and other.latest.moment > draft.latest.moment
-            if is_later and not (other.claim.negated or other.is_beside) and other.value not in chosen:
+            is_rival = not (other.claim.negated or other.is_beside) and other.value not in chosen
+            if is_later and is_rival and not _is_answered(draft, other.latest.moment[0]):
                 yield Signed(step=Rate(target=draft.name, doubted_by=other.latest.words.span.ref))
 
 
@@ -88,12 +90,14 @@ def _is_served(draft: Draft) -> bool:
 
 
 def _is_later(later: Statement, draft: Draft, history: History) -> bool:
-    if later.event == draft.latest.words.event:
-        return False
-    since = max(filter(None, (draft.latest.time, draft.touched, draft.restored)), default=None)
-    if later.span.time and since and later.span.time != since:
-        return later.span.time > since
-    return history.moment(later) > draft.latest.moment
+    moment = history.moment(later)
+    is_later = later.event != draft.latest.words.event and moment > draft.latest.moment
+    return is_later and not _is_answered(draft, moment[0])
+
+
+def _is_answered(draft: Draft, said: datetime) -> bool:
+    """The entry has been restored or edited since those words."""
+    return any(time > said for time in (draft.touched, draft.restored) if time)
 
 
 def _may_end(later: Statement, draft: Draft, subject: set[str]) -> bool:

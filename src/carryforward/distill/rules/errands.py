@@ -24,6 +24,12 @@ _SETS_A_WAY = frozenset(
 )
 _MUST = Phrases("must, have to, has to, needs to be, not allowed, 必須, べき, 禁止, 必须, 一定要")
 _ROUTINE = Phrases("before, after, when, then, as you go")
+_OF_ONE_SYMBOL = re.compile(r"`?(?:[a-z][a-z\d]*[_A-Z]\w+(?:\(\))?|\w+\(\))`? should(?:n['’]?t)? (?!always|never|only)")
+
+
+def is_of_one_symbol(text: str) -> bool:
+    """It says what one function or field should do. Once the agent has made it so, the code says it."""
+    return bool(_OF_ONE_SYMBOL.match(text))
 
 
 def is_errand(text: str) -> bool:

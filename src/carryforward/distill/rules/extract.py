@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from carryforward.claims.classifying import is_standing_order
 from carryforward.distill.rules import plainness
 from carryforward.distill.rules.candidates import Candidate, candidates
-from carryforward.distill.rules.errands import GIT_CHORE, is_errand
+from carryforward.distill.rules.errands import GIT_CHORE, is_errand, is_of_one_symbol
 from carryforward.distill.rules.exchanges import Exchange, exchanges
 from carryforward.distill.rules.kinds import kind_of
 from carryforward.distill.rules.signals import Context, Signals, of_place, signals
@@ -131,7 +131,12 @@ class Unscored:
         if lasting < least and not (self.candidate.claim or self.candidate.form in (Form.TODO, Form.PROPOSAL)):
             return None
         statement = replace(self._statement, lasting=round(lasting, 4))
-        return _filed(replace(statement, plain=plain)) if (plain := plainness.of(statement)) else statement
+        plain = plainness.of(statement)
+        return _filed(replace(statement, plain=plain)) if plain and not self._is_built() else statement
+
+    def _is_built(self) -> bool:
+        """It says what one function should do, and the agent then changed the code."""
+        return bool(self.candidate.exchange.changed) and is_of_one_symbol(self.candidate.sentence.text)
 
     @cached_property
     def _statement(self) -> Statement:

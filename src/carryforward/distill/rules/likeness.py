@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
-from carryforward.claims import conditions
+from carryforward.claims import conditions, roles
 from carryforward.distill.rules.signals import Signals
 from carryforward.distill.rules.weights import Linear, chance
 from carryforward.entries.digest import Statement
@@ -130,6 +130,8 @@ def differ(one: Statement, two: Statement) -> bool:
             two.claim.negated,
         )
     if conditions.is_bounded(one.text) != conditions.is_bounded(two.text):  # a reminder's end is not the rule's
+        return True
+    if roles.clash(one.text, two.text):
         return True
     if one.plain and two.plain and one.session == two.session and one.text != two.text:
         # People list their rules side by side, so here nearness is no sign.

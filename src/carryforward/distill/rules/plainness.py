@@ -29,8 +29,10 @@ _GRAMMAR = {
     Plain.ALWAYS: (
         rf"(?:{_CLAUSE}|\b(?:should|must|to|we|you) )_?(?:always|never)_? "
         r"(?!mind|seen|been|had|got|heard|thought|\w+(?:[^e]ed|[^su]s|ing)\b)"
-        r"|\b(?:dont|do not) ever\b|\b(?:whenever|every time|each time) you\b"
+        r"|\b(?:dont|do not) ever\b|\b(?:whenever|every time|each time|any ?time) you\b"
         r"|\b(?:after|before) (?:each|every)\b|\bunder no circ"
+        r"|^(?:no|dont|do not) .*, ever\W*$|\bi (?:always|never|only ever) want\b"
+        r"|\b(?:dont|do not) (?:suggest|propose|offer|bring) [^,.;]{2,40} again\b"
         r"|\b(?:from now on|going forward|ever again|(?:any|all|^in) future|no exceptions|permanently|for good)\b"
         r"|\b(?:a partir de (?:ahora|agora)|daqui pra frente|ab (?:jetzt|sofort)|grundsätzlich|désormais)\b"
         r"|\b(?:отныне|запомни)\b"
@@ -60,6 +62,7 @@ _GRAMMAR = {
         r"\b(?:(?:we|i|weve|ive)(?: have)? (?:decided|settled on|agreed|switched to|chose|ruled out)|thats decided"
         r"|(?:were|we are) (?:going|sticking) with|(?:lets|well|we will) (?:go|stick) with|(?:well|we will) use)\b"
         r"|\bwe tried .{3,80} (?:and|but) (?:we )?(?:dropped|abandoned|reverted|gave up)\b"
+        r"|\b(?:not up for (?:debate|discussion)|(?:is|are) off the table|(?:was|were|is|are) ruled out)\b"
         r"|^(?:lets )?use .{2,60} (?:instead of|rather than) "
         r"|に決め|方針です|[决決]定用|[统統]一用"
     ),

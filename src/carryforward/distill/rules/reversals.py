@@ -1,7 +1,8 @@
 """Replacements among entries that no key fits.
 
-Two sentences on one topic mostly agree, even where the later one has "instead" or "not" in it. So only two cases
-count: the later one names what it gives up, or it is the earlier sentence again with one thing changed.
+Two sentences on one topic mostly agree, even where the later one has "instead" or "not" in it. So only three cases
+count: the later one names what it gives up, gives the same role another value, or is the earlier sentence again with
+one thing changed.
 """
 
 import re
@@ -11,7 +12,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from carryforward.claims import changes, wording
+from carryforward.claims import changes, roles, wording
 from carryforward.distill.rules.consequences import gives_way
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.steps import Contest, Signed
@@ -45,17 +46,20 @@ _TASKS = (Kind.OPEN_LOOP, Kind.PROCEDURE)
 def found(drafts: Drafts) -> Iterator[Signed]:
     by_frame: dict[frozenset[str], list[_Sentence]] = defaultdict(list)
     by_term: dict[str, list[_Sentence]] = defaultdict(list)
+    by_role: dict[tuple[str, ...], list[_Sentence]] = defaultdict(list)
     for draft in sorted(drafts, key=lambda draft: draft.latest.order):
         if draft.status is not Status.ACTIVE or draft.kind in _TASKS or not draft.lead.words.authority.has_person:
             continue
         new = _Sentence(draft)
         named = min((by_term[term] for term in terms(new.gives_up)), key=len, default=[])
-        for old in (*by_frame[new.frame][-_MOST_CANDIDATES:], *named[-_MOST_CANDIDATES:]):
+        rivals = by_role[filled.role] if (filled := roles.filled(new.text)) else []
+        for old in (old for some in (by_frame[new.frame], named, rivals) for old in some[-_MOST_CANDIDATES:]):
             holds = drafts[old.draft.name].status is Status.ACTIVE
             if holds and old.draft.latest.words.event != draft.latest.words.event and new.ends(old):
                 yield (attempt := gives_way(old.draft, draft, draft.latest))
                 if draft.rank < old.draft.rank and not draft.value:
                     yield replace(attempt, step=Contest(target=draft.name, against=old.draft.name))
+        rivals.append(new)
         if not draft.value:
             by_frame[new.frame].append(new)
             for term in new.terms:
@@ -78,7 +82,9 @@ class _Sentence:
         return len(_NEGATION.compiled.findall(folded(self.main))) % 2 == 1
 
     def ends(self, old: "_Sentence") -> bool:
-        return self._turns_round(old) or self._drops(old)
+        if roles.clash(self.text, old.text):
+            return True
+        return not old.draft.value and (self._turns_round(old) or self._drops(old))
 
     def _turns_round(self, old: "_Sentence") -> bool:
         if self.frame != old.frame or len(self.frame) + len(self.names & old.names) < _SHORTEST_FRAME:
