@@ -48,6 +48,7 @@ RUNS = {
         ],
     ),
     "git push --force": (["git push -f", "git push o a --force", "git push o +a"], ["git push --force-with-lease"]),
+    "git push origin main": (["B=main; git push origin $B", 'P="git push"; $P origin main'], ["B=a; git push o $B"]),
     "rm -rf": (["rm -fr a", "rm -r -f a"], ["rm -r a", "rm -f a"]),
     "pip install": (["python3 -m pip install a", "uv run pip install a"], ["pip list", "uv pip install a"]),
     "git push -f": (["git push -fu origin a"], ["git push -u origin a"]),
@@ -75,8 +76,23 @@ EDITS = {
         ],
         ["rm codegen/a", "sed -i '' s/gen/a/ x", "sed -i -e p -e s/gen/a/ x", "git rm --cached gen", "find gen"],
     ),
+    "gen": (
+        [
+            "grep -rl old gen | xargs sed -i s/old/new/", "find gen -name '*.py' -print0 | xargs -0 rm -f",
+            "git ls-files gen | xargs rm", "git grep -l old gen | xargs sed -i s/old/new/",
+            "ls gen/* | xargs -I{} rm {}",
+            'for f in src/a gen/*.py; do sed -i s/a/b/ "$f"; done', 'D=gen; echo a > "${D}/x"', "export F=gen/x; rm $F",
+        ],
+        [
+            "grep -rl gen src | xargs sed -i s/gen/new/", "find gen | xargs wc -l > out", "ls gen; xargs rm < list",
+            'for f in gen/*; do cp "$f" /tmp; done', "D=gen; D=src; rm $D/x", "D=gen; rm '$D/x'", "D=gen; rm $DIR/x",
+            "ls gen | xargs -I{} cp {} /tmp/out", "ls gen | xargs cp -t /tmp/out", "ls gen | xargs -I % cp % /tmp/out",
+            "find gen | xargs -I{} cp {} /tmp/{}", "grep -rl -A 2 gen src | xargs rm",
+            "grep -rl x --exclude-dir gen . | xargs rm",
+        ],
+    ),
     "*.lock": (["rm web/yarn.lock"], ["rm lock.py"]),
-}
+}  # fmt: skip
 
 
 @pytest.mark.parametrize("pattern", RUNS)

@@ -97,7 +97,8 @@ def lift(home: str, session: str, table: Table, prompt: str) -> list[str]:
     """The guards that the person lifts by a line of their prompt. The agent cannot write one."""
     import re
 
-    asked = re.findall(r"^\W*(?:(?:please|ok|okay|yes|fine|then|just)\W+)*lift guard\W+(\w+)", prompt.lower(), re.M)
+    lead = r"^[^\w\n]*(?:(?:please|ok|okay|yes|fine|then|just)[^\w\n]+)*"  # within one line, or it is quadratic
+    asked = re.findall(rf"{lead}lift guard\W+(\w+)", prompt.lower(), re.MULTILINE)
     guards: list[GuardRow] = (table.get(GUARDS) or []) if asked and session else []
     names = [one["id"] for one in guards if any(len(name) >= 4 and one["id"].startswith(name) for name in asked)]
     return [name for name in names if disk.touch(disk.lifted_file(home, session, name))]
