@@ -1,5 +1,7 @@
 """A run that is cut short between two of its steps. benchmarks/reliability/crashes.py does it with SIGKILL."""
 
+from pathlib import Path
+
 import pytest
 
 from carryforward import flow
@@ -43,6 +45,15 @@ def test_a_file_that_we_removed_is_not_taken_for_one_that_the_person_deleted(mem
     assert not (space.tree / "skills/release/SKILL.md").exists()
     memory.entries()
     assert (space.tree / "skills/release/SKILL.md").read_text(encoding="utf-8") == SKILL
+
+
+def test_a_folder_that_was_emptied_goes_with_the_next_run(space):
+    mirror, wanted = Mirror(space.tree.with_name("other")), {"knowledge/larch-lane/a.md": ("1", lambda: "text")}
+    mirror.publish(wanted)
+    dies(Path, "rmdir", lambda: mirror.publish({}))
+    assert (mirror.top / "knowledge/larch-lane").is_dir()
+    Mirror(mirror.top).publish({})
+    assert not (mirror.top / "knowledge/larch-lane").exists()
 
 
 @pytest.mark.parametrize(("owner", "step"), [(Mirror, "save"), (flow, "_derived")])

@@ -148,6 +148,7 @@ def test_a_path_outside_the_writable_tree_is_refused(path):
             "3: front matter: this is not",
         ),
         (paths.TOOLS, '{"tools": [\n{"name": "a",}]}', "2: JSON"),
+        pytest.param(paths.TOOLS, f'{{"tools": {"9" * 5000}}}', "a number is too long", id="a huge number"),
         (paths.TOOLS, '{"tools": [{"name": "a"}]}', "tools.0.description: it is required"),
         (paths.AGENTS, "- One\n<<<<<<< mine\n", "2: text: a merge conflict"),
     ],

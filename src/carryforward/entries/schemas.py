@@ -141,8 +141,9 @@ def _skill(folder: str, page: Markdown) -> None:
 def _tools(text: str) -> None:
     try:
         data = json.loads(text)
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InvalidError("JSON", getattr(error, "msg", "too deep"), line=getattr(error, "lineno", 1)) from None
+    except (ValueError, RecursionError) as error:
+        problem = getattr(error, "msg", "it is too deep, or a number is too long")
+        raise InvalidError("JSON", problem, line=getattr(error, "lineno", 1)) from None
     page = Markdown({}, "", re.sub("[{,]", " ", text))
     names = [tool.name for tool in _validated(ToolList, data, page).tools]
     if twice := next((name for name in names if names.count(name) > 1), None):

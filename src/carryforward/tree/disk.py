@@ -93,6 +93,9 @@ class Mirror:
         self.manifest.revisions = dict([*earlier[-_MOST_REVISIONS:], (revision, lines)])
 
     def publish(self, wanted: Wanted) -> None:
+        if cut_short := self.manifest.unfinished:
+            for path in (*cut_short.removals, *cut_short.writes):
+                self._prune(path)
         known, edited = self.manifest.files, self.changed()
         spared = {*edited, *(path for path, one in known.items() if one.problem)}
         # In microseconds, since Windows keeps no nanoseconds.
@@ -174,8 +177,13 @@ class Mirror:
             if _stamp_of(self.top / path) == self.manifest.files[path].stamp:
                 (self.top / path).unlink()
                 del self.manifest.files[path]
-                for folder in list(Path(path).parents)[:-1]:
-                    (self.top / folder).rmdir()
+                self._prune(path)
+
+    def _prune(self, path: str) -> None:
+        """Removes its folders if they are empty. Their names may be words that were forgotten."""
+        for folder in list(Path(path).parents)[:-1]:
+            with suppress(OSError):
+                (self.top / folder).rmdir()
 
 
 def _stamp(state: os.stat_result) -> str:
