@@ -119,6 +119,21 @@ def test_an_approved_proposal_shows_in_carry_brief(page, carry, folder, address)
     assert proposed in carry("brief")
 
 
+def test_a_line_in_doubt_leads_to_the_later_words_and_can_be_kept(tab, tmp_path):
+    rule, later = "We decided against Stripe: Paddle handles VAT for us.", "We switched to Adyen for payments."
+    carry = Carry(tmp_path, "till")
+    carry("ingest", chat(1, rule, folder=tmp_path / "chats"), chat(2, later, folder=tmp_path / "chats"))
+    assert rule not in carry("brief")
+    with carry.page() as address:
+        tab.goto(address + "review")
+        tab.get_by_role("link", name="your later words").click()
+        expect(tab.locator("#cited")).to_contain_text(later)
+        tab.go_back()
+        tab.get_by_role("button", name="It holds").click()
+        expect(tab.get_by_role("button", name="It holds")).to_have_count(0)
+    assert rule in carry("brief")
+
+
 def test_the_keyboard_alone_drops_undoes_and_searches(page, carry):
     page.keyboard.press("j")
     first = page.locator("#brief .item").first
