@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -71,11 +72,12 @@ def main() -> None:
             one_more(memory, work / "first.jsonl")
             alone = one_more(memory, work / "second.jsonl")
             memory.ingest(folders)
+            shutil.rmtree(indexing.folder(memory._space))  # the ingest has built it
             indexed = index(memory)
             beside = one_more(memory, work / "third.jsonl")
             held = size(indexing.folder(memory._space))
         print(f"{given / 1e6:.0f} MB. The index is {held / given:.1%} of that, the whole home {size(home) / given:.1%}")
-        print(f"Building the index: {given / 1e6 / indexed:.1f} MB a CPU second")
+        print(f"Building the index anew: {given / 1e6 / indexed:.1f} MB a CPU second")
         print(f"Indexing one more session: {alone * 1000:.0f} ms at first, {beside * 1000:.0f} ms after all this")
         bare = process_cpu("-c", "pass")
         ratios = [process_cpu("-c", LAUNCHER, "search", query) / bare for query in QUERIES]

@@ -80,8 +80,8 @@ def collect() -> None:
     for name in ("compile", *_METHODS):
         setattr(re, name, _watching(name))
     for module in pkgutil.walk_packages([str(_PACKAGE)], "carryforward."):
-        # Those that need an extra have no patterns.
-        if not any(part in module.name for part in ("__main__", ".adapters.", ".meaning")):
+        # Those that need an extra, or that run on import, have no patterns.
+        if not any(part in module.name for part in ("__main__", ".migrations.env", ".adapters.", ".meaning")):
             import_module(module.name)
     # These are compiled at first use.
     phrases = import_module("carryforward.text.phrases").Phrases
@@ -107,7 +107,7 @@ def _read_uses(path: Path) -> None:
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _METHODS:
             owner = getattr(node.func.value, "id", "")
             if owner == "re" and isinstance(node.args[0], ast.Constant):
-                flags = sum(getattr(re, one.attr) for one in node.args if ast.unparse(one).startswith("re."))
+                flags = sum(re.RegexFlag.__members__.get(ast.unparse(one).removeprefix("re."), 0) for one in node.args)
                 watch(node.args[0].value, flags, f"{file}:{node.lineno}").methods.add(node.func.attr)
             elif isinstance(found := getattr(module, owner, None), Watched):
                 found.methods.add(node.func.attr)

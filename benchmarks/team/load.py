@@ -71,7 +71,8 @@ class Client:
         if route == "ingest":
             body = sessions.session(mark, len(self.acknowledged)) | {"shared": True}
         elif route == "remember":
-            body = {"text": f"The {self.chance.choice(sessions.THINGS)} ticket is {mark}.", "kind": "fact"}
+            # Not of THINGS: after "password", the mark would be redacted and so seem lost.
+            body = {"text": f"The {self.chance.choice(sessions.PARTS)} is tracked in {mark}.", "kind": "fact"}
             body["scope"] = "project"
         else:
             body = {"cue": {"prompt": words}, "note": {"task": words}, "search": {"query": words}}.get(route)

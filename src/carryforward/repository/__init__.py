@@ -19,7 +19,7 @@ from carryforward.repository.observed import FileState
 # Files that agents load by themselves, from the top of the repository.
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "GEMINI.md")
 RULES = ".claude/rules"
-_FOR_SOME_PATHS = re.compile(r"---\s*\n(?:(?!---).*\n)*?paths:")
+_FOR_SOME_PATHS = re.compile(r"---[^\S\n]*\n(?:(?!---).*\n)*?paths:")
 # What `carry export --agents-md` wrote is our own text, and no sign that the repository says it.
 _OUR_BLOCK = re.compile(
     r"<!-- carryforward:begin(?:(?!<!-- carryforward:begin).)*?<!-- carryforward:end -->", re.DOTALL
