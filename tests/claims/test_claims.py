@@ -186,3 +186,22 @@ def test_a_request_to_forget_is_told_from_leaving_something_aside(text, what):
 def test_a_statement_sets_its_own_end(text, on, value):
     end = conditions.ends(text, date(2026, 3, 2), "spike")
     assert (end.on, end.value) == (on, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "bounded"),
+    [
+        ("Always leave a summary for the next session.", False),
+        ("Keep a changelog entry for the next week's release.", False),
+        ("Never cache prices for this session’s user.", False),
+        ("Always look for today's log first.", False),
+        ("No deploys until Friday's release.", True),
+        ("I have to ask for this session after session.", False),
+        ("For the next session, skip the slow tests.", True),
+        ("Skip the slow tests just for the next session.", True),
+        ("Skip the slow tests for the next session only.", True),
+        ("Skip the slow tests for this session.", True),
+    ],
+)
+def test_a_time_that_names_a_thing_or_a_reader_is_no_end(text, bounded):
+    assert conditions.is_bounded(text) == bounded

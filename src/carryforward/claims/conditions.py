@@ -17,6 +17,7 @@ _PATH = r"`?(?P<path>[\w./-]{1,200}\.[A-Za-z]\w{0,7}|[\w./-]{0,200}(?:Makefile|D
 
 _BOUND = re.compile(r"\b(?:until|till|through|as long as|for the next|for the rest|this|today|while)\b", re.IGNORECASE)
 _UNTIL = r"\b(?:until|till|through) (?:after |the end of |end of )?(?:the |this )?"
+_OF_NO_THING = r"(?!'s\b| after session)"  # "for this week's release" names a thing, and no time
 _DATES = [
     re.compile(shape, re.IGNORECASE)
     for shape in (
@@ -25,17 +26,19 @@ _DATES = [
         rf"{_UNTIL}{_MONTH}(?: {_NTH}\b)?{_YEAR}",
         rf"{_UNTIL}(?:next )?(?P<weekday>{'|'.join(_DAYS)})",
         rf"{_UNTIL}(?P<unit>tomorrow|day|week|month)\b",
-        r"\b(?:for the rest of (?:the|this)|for this|just this|only this) (?P<unit>day|week|month)\b",
-        r"\b(?:for|just|only) to(?P<unit>day)\b",
+        rf"\b(?:for the rest of (?:the|this)|for this|just this|only this) (?P<unit>day|week|month)\b{_OF_NO_THING}",
+        rf"\b(?:for|just|only) to(?P<unit>day)\b{_OF_NO_THING}",
         r"^(?:don't|do not|no|avoid|i'm|we're|[\w ]{1,40} (?:is|are))\b"
         r".{0,120}\bthis (?P<unit>week|month)(?: only)?\W?$",
     )
 ]
 _SPAN = re.compile(
     rf"\bfor (?:the next|this(?= session)) (?:(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)}) )?"
-    r"(?P<unit>day|week|month|session)",
+    rf"(?P<unit>day|week|month|session){_OF_NO_THING}",
     re.IGNORECASE,
 )
+# After what is to be done, this is whom it is done for: "leave a summary for the next session".
+_FOR_A_READER = re.compile(r"(?<=\w)(?<!\bjust)(?<!\bonly) for the next session\b(?! only)", re.IGNORECASE)
 _DAYS_IN = {"day": 1, "week": 7, "month": 31}
 _BRANCH = re.compile(
     r"\b(?:on|in|for) this branch\b|\b(?:until|till) (?:we merge )?(?:the )?(?:branch )?"
@@ -59,7 +62,7 @@ def ends(text: str, today: date | None, branch: str = "") -> Expiry | None:
     """`today` and `branch` are those of the statement. Without them, such an end is kept as plain words."""
     if not _BOUND.search(text):
         return None
-    text = wording.plain(text)
+    text = _FOR_A_READER.sub("", wording.plain(text))
     if found := _SPAN.search(text):
         words = (found["count"] or "1").lower()
         number = _NUMBERS.get(words) or int(words)

@@ -13,7 +13,7 @@ from carryforward.entries.digest import Plain, Statement
 from carryforward.entries.draft import Draft, Drafts
 from carryforward.entries.entry import Author
 from carryforward.entries.history import UNDATED
-from carryforward.entries.steps import BY_REPOSITORY, RULES, Rate, Retire, Signed
+from carryforward.entries.steps import BY_REPOSITORY, RULES, Actor, Rate, Retire, Signed
 from carryforward.entries.use import Work
 from carryforward.kinds import Authority, Kind, Status
 from carryforward.repository.observed import Fate, FileState, Seen
@@ -55,7 +55,15 @@ def _ends(draft: Draft, seen: Seen) -> list[Expiry]:
     # Whoever pins, guards or restores a line has seen what it names.
     relied_on = named(said) if said and not (draft.kept or draft.guard or draft.restored) else ()
     real = (end for end in relied_on if (state := _state(end, seen)) and (state.exists or state.changed))
-    return list(dict.fromkeys([*stated(draft.latest.words), *real]))
+    own = stated(draft.latest.words)
+    # A model's paraphrase can read like an end that nobody set.
+    if own and draft.latest.actor is Actor.MODEL and not any(_sets_an_end(one.words) for one in draft.statements):
+        own = []
+    return list(dict.fromkeys([*own, *real]))
+
+
+def _sets_an_end(statement: Statement) -> bool:
+    return bool((statement.claim and statement.claim.until) or conditions.ends(statement.span.quote, None))
 
 
 def _is_abandoned(statement: Statement, seen: Seen) -> bool:

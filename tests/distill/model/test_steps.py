@@ -88,6 +88,19 @@ def test_an_end_that_was_given_is_kept(memory, review, until, status):
     assert having(memory.entries(), "hands off").status == status
 
 
+@pytest.mark.parametrize(
+    ("said", "text", "status"),
+    [
+        ("show a week of slots in the picker", "The picker shows the slots for the next 7 days.", "active"),
+        ("the feed opens on the current day", "The feed opens on the posts for today.", "active"),
+        ("hands off billing for the next 7 days", "Leave billing alone for the next 7 days.", "archived"),
+    ],
+)
+def test_the_models_wording_sets_no_end_that_the_person_did_not(memory, review, said, text, status):
+    review(chat(1, said), answer(item(text, said)))
+    assert having(memory.entries(), text).status == status
+
+
 def test_what_is_said_again_or_reopened_counts_in_the_metrics(memory, space, review):
     review(chat(1, SAID), answer(CENTS))
     again = [{"id": "e1", "turn": 1, "quote": "whole pennies only"}, {"id": "e9", "turn": 1, "quote": "nope"}, 7]
