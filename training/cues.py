@@ -25,14 +25,14 @@ from carryforward.hook.prompts import typed
 from carryforward.hook.words import keys
 from carryforward.recall import brief, cue
 from carryforward.recall.common_words import COMMON
-from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, TURN, CueIndex, CueWeights
+from carryforward.recall.cue_index import BEFORE, OWN, REPLY, SHIPPED_WEIGHTS, TURN, CueIndex, CueWeights, crowd
 from training import corpus
 
 PLACES, PROMPT = (OWN, TURN, BEFORE, REPLY), ("words", "familiar")
 STANDING = ("carry value", "newness", "open_loop")
 LEXICAL = slice(len(PLACES) + 1)  # the columns that depend on the prompt
 NEED, REPEAT, QUIET, FOREIGN = "needs", "repeats", "quiet", "foreign"
-SILENT = 0.82  # the share of quiet prompts that the threshold is set to leave alone
+SILENT = 0.87  # the share of quiet prompts that the threshold is set to leave alone
 FOLLOWING = 2.0  # in log-odds: how much less a second or third entry needs
 USUAL_CASES = 25  # a project with more counts for no more
 PENALTY = 400.0  # high, since only a few hundred cases teach the ranking
@@ -51,6 +51,7 @@ class Case:
     project: str
     kind: str
     briefed: bool  # the brief already had what was wanted
+    crowd: float
     prompts: list[Prompt]  # a repeat is pre-empted at any of the prompts before it
 
 
@@ -92,7 +93,7 @@ def _asked(series: corpus.Series, history: History, weights: Weights, here: list
     for kind, case in here:
         wanted = {case["item"]} if kind == REPEAT else set(case.get("items", ()))
         prompts = [prompt(text, wanted) for text in (case["prompts"] if kind == REPEAT else [case["prompt"]])]
-        yield Case(series.name, kind, any(item[name] in wanted for name in briefed), prompts)
+        yield Case(series.name, kind, any(item[name] in wanted for name in briefed), crowd(len(cueable)), prompts)
 
 
 def fit_ranking(cases: Sequence[Case]) -> np.ndarray:
@@ -125,6 +126,15 @@ def _fit_of_best(prompt: Prompt, ranking: np.ndarray) -> float:
     return prompt.pairs[np.argmax(prompt.pairs @ ranking), LEXICAL] @ ranking[LEXICAL] if len(prompt.wanted) else -99
 
 
+def _threshold(quiet: Sequence[Case], ranking: np.ndarray, leaning: Sequence[float]) -> tuple[float, float]:
+    """How much louder a quiet prompt gets with the number of entries, and the limit that most then stay under."""
+    prompts, crowds = [case.prompts[0] for case in quiet], np.array([case.crowd for case in quiet])
+    loudness = np.array([_fit_of_best(one, ranking) + np.dot(leaning, one.signals) for one in prompts])
+    heard = [bool(len(one.wanted)) for one in prompts]
+    crowding = np.polyfit(crowds[heard], loudness[heard], 1)[0]
+    return round(float(crowding), 3), round(float(np.quantile(loudness - crowding * crowds, SILENT)), 3)
+
+
 def fit(cases: Sequence[Case]) -> CueWeights:
     ranking, rows, targets, worth = fit_ranking(cases), [], [], []
     for case in cases:
@@ -137,15 +147,14 @@ def fit(cases: Sequence[Case]) -> CueWeights:
                 worth.append({NEED: 2 if hit else 0.5, REPEAT: 0.7, FOREIGN: 0.5}.get(case.kind, 1))
     scale, *leaning = LogisticRegression(C=10).fit(rows, targets, sample_weight=worth).coef_[0]
     ranking *= scale
-    quiet = [case.prompts[0] for case in cases if case.kind == QUIET]
-    loudness = [_fit_of_best(one, ranking) + np.dot(leaning, one.signals) for one in quiet]
-    least = round(float(np.quantile(loudness, SILENT)), 3)
+    crowding, least = _threshold([case for case in cases if case.kind == QUIET], ranking, leaning)
     own, turn, before, reply, triggers, *standing = (round(float(weight), 3) for weight in ranking)
     prompt = {name: round(float(weight), 3) for name, weight in zip(PROMPT, leaning, strict=True)}
     return CueWeights(
         places={OWN: own, TURN: turn, BEFORE: before, REPLY: reply},
         standing=Linear(weights=dict(zip(STANDING, standing, strict=True))),
         cueing={"triggers": triggers, "prompt": prompt, "least": least, "least_to_follow": round(least - FOLLOWING, 3)},
+        crowding=crowding,
     )
 
 

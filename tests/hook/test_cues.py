@@ -1,5 +1,6 @@
 """Cues, pointers and notes at a prompt. The brief is switched off, so that every entry is left to them."""
 
+import json
 import subprocess
 import time
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from carryforward import Memory
+from carryforward.recall.cue_index import SHIPPED_WEIGHTS, crowd
 from tests.hooked import Agent, tell
 
 MIGRATIONS = "From now on, always generate database migrations with alembic, never by editing the schema."
@@ -64,6 +66,18 @@ def test_identifiers_and_unspaced_words_are_triggers(prompt, word):
 )
 def test_silence(prompt):
     assert cued(prompt) == []
+
+
+def test_among_more_entries_a_cue_needs_a_closer_fit(carry, monkeypatch):
+    weights = json.loads(SHIPPED_WEIGHTS.read_text(encoding="utf-8"))
+    assert weights["crowding"] > 0
+    weights["crowding"], weights["cueing"]["least"] = 1000, -1000 * crowd(5)  # any fit will do, below five entries
+    Path("weights.json").write_text(json.dumps(weights), encoding="utf-8")
+    monkeypatch.setenv("CARRY_HOOKS_WEIGHTS", "weights.json")
+    carry("rebuild")
+    assert cued(FITTING) == [MIGRATIONS]
+    tell("Never edit the lockfile.", "Never push to main.", "Always sign release tags.", session="later")
+    assert cued(FITTING) == []
 
 
 def test_what_the_brief_or_this_very_session_said_is_not_cued(home, carry):

@@ -31,6 +31,7 @@ _KEPT_IF_COMMON = 0.3  # the share of its weight that a word keeps if it is comm
 _STOP_KEYS = frozenset(map(key, STOP_WORDS))
 _MOST_TURNS = 2000  # the latest; more would tell no better which words are rare
 _LEAST_TEXTS = 30  # in a younger project, no word is known to be rare
+_FEW_ENTRIES = 30
 # A word that more entries have tells none of them apart, and reading them all would slow the hook.
 _LONGEST_POSTING = 60
 _LEAST_TASK_WEIGHT = 2.0  # about three rare words
@@ -41,6 +42,12 @@ class CueWeights(Struct, forbid_unknown_fields=True):
     places: dict[str, float]  # of a shared word, by where it was found
     standing: Linear  # an entry's merit, whatever the prompt
     cueing: Cueing
+    crowding: float = 0  # of `crowd`, by which the best entry needs more
+
+
+def crowd(entries: int) -> float:
+    """Among more entries, the best fit to any prompt is better by chance alone."""
+    return math.log1p(entries / _FEW_ENTRIES)
 
 
 class CueIndex:
@@ -60,7 +67,10 @@ class CueIndex:
         """`written` names the entries whose triggers are the person's own, each of which fires by itself."""
         rules: dict[str, list[tuple[str, str]]] = defaultdict(list)
         postings: dict[str, dict[str, float]] = defaultdict(dict)
-        rows: dict[str, object] = {CUEING: weights.cueing}
+        cueing, more = weights.cueing.copy(), weights.crowding * crowd(len(self._entries))
+        cueing["least"] = round(cueing["least"] + more, 3)
+        cueing["least_to_follow"] = round(cueing["least_to_follow"] + more, 3)
+        rows: dict[str, object] = {CUEING: cueing}
         for entry in self._entries:
             if entry.id not in written:
                 rows[STANDING + entry.id] = round(weights.standing.log_odds(self.standing(entry)), 3)
