@@ -79,6 +79,7 @@ def collect() -> None:
     """Those that are compiled on import, and those written out in a call. `exercise` adds the ones built on demand."""
     for name in ("compile", *_METHODS):
         setattr(re, name, _watching(name))
+    import_module("carryforward.text.patterns").lazy = re.compile
     for module in pkgutil.walk_packages([str(_PACKAGE)], "carryforward."):
         # Those that need an extra, or that run on import, have no patterns.
         if not any(part in module.name for part in ("__main__", ".migrations.env", ".adapters.", ".meaning")):

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from carryforward.claims import wording
 from carryforward.claims.claim import Expiry, On
+from carryforward.text.patterns import lazy
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -15,11 +16,11 @@ _NTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>20\d\d))?"
 _PATH = r"`?(?P<path>[\w./-]{1,200}\.[A-Za-z]\w{0,7}|[\w./-]{0,200}(?:Makefile|Dockerfile))`?"
 
-_BOUND = re.compile(r"\b(?:until|till|through|as long as|for the next|for the rest|this|today|while)\b", re.IGNORECASE)
+_BOUND = lazy(r"\b(?:until|till|through|as long as|for the next|for the rest|this|today|while)\b", re.IGNORECASE)
 _UNTIL = r"\b(?:until|till|through) (?:after |the end of |end of )?(?:the |this )?"
 _OF_NO_THING = r"(?!'s\b| after session)"  # "for this week's release" names a thing, and no time
 _DATES = [
-    re.compile(shape, re.IGNORECASE)
+    lazy(shape, re.IGNORECASE)
     for shape in (
         rf"{_UNTIL}(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)",
         rf"{_UNTIL}{_NTH} (?:of )?{_MONTH}{_YEAR}",
@@ -32,30 +33,30 @@ _DATES = [
         r".{0,120}\bthis (?P<unit>week|month)(?: only)?\W?$",
     )
 ]
-_SPAN = re.compile(
+_SPAN = lazy(
     rf"\bfor (?:the next|this(?= session)) (?:(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)}) )?"
     rf"(?P<unit>day|week|month|session){_OF_NO_THING}",
     re.IGNORECASE,
 )
 # After what is to be done, this is whom it is done for: "leave a summary for the next session".
-_FOR_A_READER = re.compile(r"(?<=\w)(?<!\bjust)(?<!\bonly) for the next session\b(?! only)", re.IGNORECASE)
+_FOR_A_READER = lazy(r"(?<=\w)(?<!\bjust)(?<!\bonly) for the next session\b(?! only)", re.IGNORECASE)
 _DAYS_IN = {"day": 1, "week": 7, "month": 31}
-_BRANCH = re.compile(
+_BRANCH = lazy(
     r"\b(?:on|in|for) this branch\b|\b(?:until|till) (?:we merge )?(?:the )?(?:branch )?"
     r"(?:this (?:branch|pr)|`?(?P<name>[\w.-]{1,60}/[\w./-]{0,60}\w|[\w.-]{1,60}(?=`? branch))`?(?: branch)?)"
     r"(?: (?:is |gets |has been )?(?:merge[ds]|lands)|[.,]|$)",
     re.IGNORECASE,
 )
 _FILES = {
-    On.FILE_GONE: re.compile(
+    On.FILE_GONE: lazy(
         rf"\b(?:until|till|as long as|while) {_PATH} (?:is (?:gone|removed|deleted)|goes away|exists)", re.IGNORECASE
     ),
-    On.FILE_CHANGED: re.compile(
+    On.FILE_CHANGED: lazy(
         rf"\b(?:until|till) {_PATH} (?:changes|(?:is|gets) (?:changed|updated|fixed|regenerated|rewritten))",
         re.IGNORECASE,
     ),
 }
-_PLAIN_WORDS = re.compile(r"\b(?:until|till) (?P<words>[^,;!?()—]{4,120}?)(?:[,;!?()—]|\.(?: |$)|$)", re.IGNORECASE)
+_PLAIN_WORDS = lazy(r"\b(?:until|till) (?P<words>[^,;!?()—]{4,120}?)(?:[,;!?()—]|\.(?: |$)|$)", re.IGNORECASE)
 
 
 def ends(text: str, today: date | None, branch: str = "") -> Expiry | None:

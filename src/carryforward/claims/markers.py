@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from carryforward.claims import wording
 from carryforward.claims.claim import Claim
+from carryforward.text.patterns import lazy
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
@@ -27,7 +28,7 @@ _NOT_KEEP = Phrases("""
     will keep in mind, ill keep, can keep in mind, things to keep in mind, should remember, will remember, ill remember,
     it remember, app remember, users remember, doesnt remember, not remember""")
 # The marker is in words that the person quotes, such as a prompt under test.
-_QUOTED = re.compile(r"""(?:^|\s)["`][^"`]{0,200}$""")
+_QUOTED = lazy(r"""(?:^|\s)["`][^"`]{0,200}$""")
 # It recalls where the task stands, which is over when the task is.
 _PROGRESS = Phrases("weve now, we have now, we just, weve just, you just, i just ran, so far weve, this is just")
 # "Put it in a file for future reference" says what the file is for.
@@ -35,11 +36,11 @@ _FILING = Phrases("put, save, write, add, store, create, document, record, log, 
 # "Remember to push" is one step; "remember to always push" is a rule.
 _REMINDER = Phrases("remember to")
 # With more after them, these are about a file.
-_SAVING = re.compile(r"(?:save|store) that \w")
+_SAVING = lazy(r"(?:save|store) that \w")
 # These mark a statement only where they open it or end it. Inside one, they say what the work is for.
 _AT_AN_EDGE = Phrases("going forward, moving forward, for the future, for future reference, for next time")
 _EDGE = 30  # characters
-_MID_SENTENCE = re.compile(
+_MID_SENTENCE = lazy(
     r"(?:[,;—]| -+) ?(?:(?:and|but|also|please) ){0,3}(?:remember|(?:keep|bear) in mind)(?: that|[:,]) (?!for |when )",
     re.IGNORECASE,
 )
@@ -50,7 +51,7 @@ _EMPTY = frozenset(
 _POINTS_BACK = Phrases(
     "that in mind, this in mind, that away, this away, that down, remember that, remember it, note of that"
 )
-_SAYS_WHAT_FOR = re.compile(r" (?:(?:for|next)\b.*|(?:when|if)\b[^,]*)")
+_SAYS_WHAT_FOR = lazy(r" (?:(?:for|next)\b.*|(?:when|if)\b[^,]*)")
 _EVERYWHERE = Phrases("""
     in all my projects, in all of my projects, in every project, in any project, across all projects,
     across my projects, for all my projects, whatever the project, in all projects, in all my repos, in every repo""")
@@ -59,7 +60,7 @@ _A_RULE = Phrases("always, never, i prefer, i like, i want, i use, use, dont, do
 # "Your memory" ends its phrase. With a noun after it, it is a program's: "your memory pool".
 _YOURS = r"(?:yo)?ur (?:memory|memories|records)(?= ?(?:$|[,;:.!?—-]|(?:and|of|about|that|please|too|now|\w+ly)\b))"
 _KNOWN = r"(?:what|everything|anything|all)(?: that)? (?:you know|you've stored|you remember|i(?:'ve)? told you) about "
-_FORGET = re.compile(
+_FORGET = lazy(
     r"(?:(?:can|could|would) you (?:please )?|i(?: want| need|'d like) you to |i'd rather you |pls )?"
     r"(?:(?P<forget>forget)(?: about)?|(?:erase|delete|remove|wipe|purge|scrub|clear|drop)"
     rf"(?:(?= {_KNOWN}|.{{0,120}}\b{_YOURS})|(?P<unsure>)(?= my .{{1,60}} from memory\W*$))"
@@ -70,7 +71,7 @@ _FORGET = re.compile(
     r"(?:[,;!?—]|\.(?: |$)| - | and |$)",
     re.IGNORECASE,
 )
-_TOLD = re.compile(
+_TOLD = lazy(
     r"(?:(?:what|everything|anything|all)(?: that)? (?:i(?:'ve)? (?:\w+ )?(?:said|told you|mentioned)"
     r"|you know|you've stored) about|that(?= \w)(?: i (?:ever )?(?:said|told you|mentioned))?"
     r"|i (?:ever )?(?:said|told you|mentioned))\s",

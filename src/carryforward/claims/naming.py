@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from carryforward.claims.claim import Claim
 from carryforward.claims.wording import says, slug
 from carryforward.kinds import Kind
+from carryforward.text.patterns import lazy
 from carryforward.text.phrases import Phrases
 
 # Things that have names, by the word that their key uses.
@@ -32,14 +33,14 @@ _NARROWING = """private public protected internal static async global local test
     environment env css database db feature release hotfix bugfix temporary temp json python go rust typescript
     javascript java sql react""".split()  # noqa: SIM905
 _NOUN = rf"(?:{'|'.join(sorted(_THING_OF, key=len, reverse=True))})(?:e?s)?"
-_THING = re.compile(
+_THING = lazy(
     rf"(?P<naming>\b(?:naming|names? of) (?:(?:all|your|our|the|an?|new) ){{0,2}})?"
     rf"(?P<inside>\b(?:in|of|inside|within) (?:(?:all|your|our|the|a|any|each|every) ){{0,2}})?"
     rf"\b(?:(?P<narrow>{'|'.join(_NARROWING)}) )?(?:(?P<first>{_NOUN})(?:'s)? ){{0,2}}(?P<noun>{_NOUN})\b"
     r"(?P<named>(?:'s?)? nam(?:e|ing))?",
     re.IGNORECASE,
 )
-_JOINED = re.compile(r",? (?:and|or|&) |, |/")
+_JOINED = lazy(r",? (?:and|or|&) |, |/")
 _CASES = {
     "camelCase": r"(?:lower ?)?camel[ _-]?case",
     "PascalCase": r"pascal[ _-]?case|upper ?camel[ _-]?case|cap ?words",
@@ -47,48 +48,44 @@ _CASES = {
     "snake_case": r"snake[ _-]?case",
     "kebab-case": r"kebab[ _-]?case|dash[ _-]case",
 }
-_CASE = re.compile(r"\b(?:" + "|".join(f"({pattern})" for pattern in _CASES.values()) + r")d?\b", re.IGNORECASE)
+_CASE = lazy(r"\b(?:" + "|".join(f"({pattern})" for pattern in _CASES.values()) + r")d?\b", re.IGNORECASE)
 # An affix is short and quoted, or shows by its underscore where it joins the name.
-_AFFIX = re.compile(
+_AFFIX = lazy(
     r"""(?<!\w)['"`](?P<quoted>[\w$@#./-]{1,14}?)[,.]?['"`](?!\w)"""
     r"|(?<![\w./-])(?P<bare>[A-Za-z]{1,8}_|_[A-Za-z]{1,8})(?![\w*/]|[.-]\w)"
     r"|\b(?:an?|leading|trailing) (?P<spelled>underscore)\b"
     r"|\bwith (?:an? )?(?P<capital>[A-Z][A-Za-z]{0,11})(?=[.,;]|$| instead| from)"
 )
 # "Start" in "start using" and "start to" is about time, not about the name.
-_SIDE = re.compile(
+_SIDE = lazy(
     r"\b(?:(?P<prefix>prefix\w*|prepend\w*|preced\w+|leading|(?:start|begin)(?:s|n?ing)?(?! to\b| \w+ing\b))"
     r"|(?P<suffix>suffix\w*|postfix\w*|append\w*|trailing|end(?:s|ing)?|(?:finish|terminat|conclud)\w*))\b",
     re.IGNORECASE,
 )
-_SIDE_AFTER = re.compile(
+_SIDE_AFTER = lazy(
     r" (?:as (?:an?|the|their|its) |(?:at|to) the |in )?(?:(?P<prefix>prefix|start|beginning|front)|suffix|end)\b"
 )
-_OLD = re.compile(
+_OLD = lazy(
     r"\b(?:instead of|rather than|not|never|no longer|no more|don't|stop|drop\w*|from(?! now| here| today| this)"
     r"|previous(?:ly)?|old|earlier|replac\w+|avoid|used(?! for| as| in| by))\b(?:(?! to )[^,;.:]){0,45}$",
     re.IGNORECASE,
 )
-_RETIRED = re.compile(r"(?: \w+)? (?:is|was|has been) (?:now |being )?(?:retired|gone|out|dropped|replaced|deprecated)")
-_EXAMPLE = re.compile(
+_RETIRED = lazy(r"(?: \w+)? (?:is|was|has been) (?:now |being )?(?:retired|gone|out|dropped|replaced|deprecated)")
+_EXAMPLE = lazy(
     r"(?:\bfor (?:example|instance)|\bsuch as|\be\.?g\b|\bas in|\bbecomes?|(?<!'d )(?<!would )\blike)\b", re.IGNORECASE
 )
-_ABOUT_NAMES = re.compile(
+_ABOUT_NAMES = lazy(
     rf"\b(?:nam(?:e|es|ed|ing)|prefix|suffix)\b|\b{_NOUN}(?<=s)\b|\b(?:every|each|any)\b", re.IGNORECASE
 )
-_NAMES = re.compile(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
+_NAMES = lazy(r"(?<![\w{<$-])nam(?:e|ing)", re.IGNORECASE)  # the word, not a placeholder in a path
 # The sentence reports what some code is like, or asks for one rename. It sets no convention.
 _DESCRIBES = Phrases("""
     sdk, vendor*, old code, you used, upstream, third-party, legacy, currently, at the moment, i noticed, ive noticed,
     i see that, it seems, they use, it did, did start, did end, did begin, started with, ended with, began with,
     returns, rename the, rename this, rename it, rename all the""")
-_LIKEWISE = re.compile(
-    r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I
-)
+_LIKEWISE = lazy(r"\b(?:do the same|same (?:goes|applies|rule applies|thing)|likewise|ditto) (?:for|to|with) ", re.I)
 # Saying that a convention was not followed states the convention.
-_REPROACH = re.compile(
-    r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)"
-)
+_REPROACH = lazy(r"^.{0,40}?\byou(?:'re not| are not| aren't| haven't| didn't| don't(?= always| consist)| forgot)")
 
 
 def find(text: str, context: str = "") -> list[Claim]:

@@ -9,6 +9,7 @@ from carryforward.claims.life_words import ANSWER_STYLES, EVERYDAY_WORDS, PLACES
 from carryforward.claims.traits import Trait, patterns
 from carryforward.kinds import Kind
 from carryforward.text import sentences
+from carryforward.text.patterns import lazy
 from carryforward.text.phrases import Phrases
 
 # Most sentences have none of these, and need not be tried against every trait.
@@ -20,9 +21,9 @@ _MADE_UP = Phrases(
     "story, fiction*, character, persona, for example, an example, if i was, if i were, as if, sample, placeholder"
 )
 SHORT_SENTENCE = 18  # words
-_DENIAL = re.compile(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
-_CLAUSE = re.compile(r"[,;:—]| - | but | and (?=i\b)")
-_ANSWERS = re.compile(
+_DENIAL = lazy(r"\b(?:not|no longer|never|don't|dont|no more|stop(?:ped)?|less|without|quit|too|hate|skip)\b")
+_CLAUSE = lazy(r"[,;:—]| - | but | and (?=i\b)")
+_ANSWERS = lazy(
     r"\b(?:(?:keep (?:it|things)|explain(?: things| everything)?)(?: \w+){1,3} (?:from now on|going forward|in future)"
     r"|(?:from now on|going forward|in future|always),? (?:please )?"
     r"(?:keep (?:it|things)|explain (?:things|everything))"
@@ -34,27 +35,27 @@ _ANSWERS = re.compile(
     r"(?:brief|concise|terse|verbose|wordy)(?! in| with| about| when))\b"
 )
 # "Responses" are also what a server sends.
-_SOFTWARE = re.compile(
+_SOFTWARE = lazy(
     r"\b(?:api|http|json|server|endpoint|error|llm|model|bot|prompt|users?|should return"
     r"|this repo\w*|document)\b"
 )
-_TASTE = re.compile(
+_TASTE = lazy(
     r"\b(?:i (?:\w+ )?(?:like|prefer|want|need|love|hate|appreciate|enjoy|value)|i'd|keep|give me|your|always"
     r"|explain|you|never|make|be|being|please|no more)\b"
 )
 # Some patterns name no subject. Then it is whoever was named last.
-_SOMEBODY_ELSE = re.compile(
+_SOMEBODY_ELSE = lazy(
     r"(?:\b(?:he|she|they|his|her|their)\b|\bmy (?!new|current|phone|mobile|first|last)[a-z]+ "
     r"|^(?-i:(?!(?:My|Our|The|Just|Finally|Also|Actually|Today|So|And|But|Now|Yesterday|Still)\b)"
     r"[A-Z][a-z]+ (?:has |is |just |finally |also )*$))"
     r"(?:(?!\bi\b).)*$",
     re.IGNORECASE,
 )
-_MYSELF = re.compile(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
+_MYSELF = lazy(r"\b(?:i|im|me|my|we|our)\b", re.IGNORECASE)
 # After "I", these give a wish or a view, which is about whatever follows.
 _STANCES = """want|wanted|need|think|thought|feel|guess|believe|prefer|like|mean|meant|said|told|see|saw|agree|expect
     |know|mind|care|understand|suggest|sure|would|will|can|could|should|was|did|had|get|also|just|still|really|already|actually|dont"""
-_ONESELF = re.compile(
+_ONESELF = lazy(
     rf"""(?:^|[.,;:]\ |\b(?:that|and|but|btw|fyi)\ )(?:
     i(?:'m|\ am|'ve\ got|\ got|\ quit|\ stopped|\ started)[ ]
     (?!(?:not\ )?(?:{_STANCES}|going\ to|thinking|seeing|getting)\b)
@@ -62,9 +63,9 @@ _ONESELF = re.compile(
     | my\ (?:[\w'-]+\ ){{1,3}}(?:is|are)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_OF_THE_WORK = re.compile(r"\b(?:we|our|us|you|your)\b|`|\w_\w|\w\.[a-z]{2,4}\b", re.IGNORECASE)
-_I = re.compile(r"\b(?:i|im|me|my)\b", re.IGNORECASE)
-_MORE = re.compile(r",? (?:and|or) |, ")
+_OF_THE_WORK = lazy(r"\b(?:we|our|us|you|your)\b|`|\w_\w|\w\.[a-z]{2,4}\b", re.IGNORECASE)
+_I = lazy(r"\b(?:i|im|me|my)\b", re.IGNORECASE)
+_MORE = lazy(r",? (?:and|or) |, ")
 
 
 def find(text: str) -> list[Claim]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from carryforward.claims import wording
+from carryforward.text.patterns import lazy
 from carryforward.text.terms import STOP_WORDS, terms
 
 _NOUN = r"(?P<role>[\w-]{2,30}(?: [\w-]{2,30}){1,3}?)"  # one word could be of many things
@@ -19,7 +20,7 @@ _END = r"(?: now| nowadays| going forward| from (?:now on|today)| instead)?(?:[,
 _OPENS = r"(?:^|[,;:] |\b(?:that|so|and|now on|remember) )"
 _CHANGES = r"(?:chang|switch|mov|updat)(?:e|ed|ing)?"
 _CHOOSES = [
-    re.compile(shape + _END, re.IGNORECASE)
+    lazy(shape + _END, re.IGNORECASE)
     for shape in (
         rf"\b(?:use|using|pick|picked|choose|chose|with) {_VALUE} (?:(?:instead of|rather than) {_THING} )?as {_ROLE}",
         rf"{_OPENS}{_VALUE} replaces {_THING} as {_ROLE}",
@@ -29,16 +30,16 @@ _CHOOSES = [
         rf"^new {_NOUN}(?::| is) {_VALUE}",
     )
 ]
-_IS = re.compile(
+_IS = lazy(
     rf"{_OPENS}{_ROLE} (?:is|remains|stays|(?:will|has to|should|must) (?:always )?be)(?: now| still| always)? "
     rf"{_VALUE}{_END}",
     re.IGNORECASE,
 )
 # After "is", a plain word may be one quality of many: "shared", "read-only". A name or an amount is not.
-_NAMED = re.compile(r"[`'\"#]|\S*(?:[A-Z\d]|\w[_./]\w)")
-_DENIES = re.compile(r"\b(?:not|never|don't|dont|stop|no longer|avoid)\b(?! forget)", re.IGNORECASE)
-_NOW = re.compile(r"\b(?:now|nowadays|going forward|from today|instead)\b", re.IGNORECASE)
-_WHAT_IF = re.compile(r"\b(?:if|when|unless|whenever|suppose)\b", re.IGNORECASE)
+_NAMED = lazy(r"[`'\"#]|\S*(?:[A-Z\d]|\w[_./]\w)")
+_DENIES = lazy(r"\b(?:not|never|don't|dont|stop|no longer|avoid)\b(?! forget)", re.IGNORECASE)
+_NOW = lazy(r"\b(?:now|nowadays|going forward|from today|instead)\b", re.IGNORECASE)
+_WHAT_IF = lazy(r"\b(?:if|when|unless|whenever|suppose)\b", re.IGNORECASE)
 _LONGEST = 1000
 
 

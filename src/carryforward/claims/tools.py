@@ -9,23 +9,24 @@ from carryforward.claims import wording
 from carryforward.claims.claim import Claim, Scope
 from carryforward.claims.families import EVERYDAY, MEMBERS, Family
 from carryforward.kinds import Kind
+from carryforward.text.patterns import lazy
 from carryforward.text.phrases import Phrases
 from carryforward.text.terms import STOP_WORDS, terms
 
-_MEMBER = re.compile(
+_MEMBER = lazy(
     rf"(?<![\w./@-])(?P<name>{'|'.join(map(re.escape, sorted(MEMBERS, key=len, reverse=True)))})"
     r"(?: v?(?P<version>\d{1,4}(?:\.\d{1,3}){0,2})\b)?(?![\w/-]|\.\w|'(?!s (?:been|gone|out)))"
 )
 _FILLER = r"(?: (?:the|a|an|plain|just|only|using|use|with|to|on|both|\d|two|four|eight)){0,3} $"
 # What stands before a tool that is given up.
-_DROPS = re.compile(
+_DROPS = lazy(
     r"\b(?:instead of|rather than|in place of|in favou?r over|not|never|don't|dont|no longer|no more|no"
     r"|stop(?:ped)?(?! the)|(?:not|never|won't|don't)(?: \w+){0,2} (?:switch|mov|migrat)\w* to|from|off(?: of)?"
     r"|drop(?:ped|ping)?|ditch(?:ed|ing)?|replac(?:e|ed|es|ing)|swap(?:ped)?(?: out)?|(?<!ed )over"
     rf"|avoid|abandon(?:ed)?|retired?|rid of|done with|gave up|ruled out|rejected|against)(?: want| ever)?{_FILLER}"
 )
 # What stands before a tool that is chosen.
-_ADOPTS = re.compile(
+_ADOPTS = lazy(
     r"\b(?:us(?:e|es|ing)|prefers?|i meant|chose|choose|picked|adopt(?:ed|ing)?|favou?r of"
     r"|(?:mov|switch|migrat|chang|port|convert|swapp?|upgrad|deploy)\w{0,4}(?: [\w.'-]+){0,6}? (?:to|onto)"
     r"|(?:rewr[io]t|rebuil)\w{1,3}(?: [\w.'-]+){1,4} (?:in|with)|we(?: \w+){1,4} (?:with|through|on)|go(?:es)? through"
@@ -36,29 +37,27 @@ _ADOPTS = re.compile(
     r"(?:with|in|by)"
     rf"|(?:replac|swap)\w{{0,4}}(?: [\w.'-]+){{1,4}} (?:with|by|for)|(?:it's|its) (?=\S+ $))(?: now)?{_FILLER}"
 )
-_IS = re.compile(r"\b(?:is|are|be|it's|with|in|on|via|through)(?: now)? $")
-_ADOPTED = re.compile(
+_IS = lazy(r"\b(?:is|are|be|it's|with|in|on|via|through)(?: now)? $")
+_ADOPTED = lazy(
     r" (?:from now on|going forward|only\b|everywhere|it is\b|instead\b|replace[sd]\b(?! by| with)|is (?:now )?our\b"
     r"|is (?:now )?the (?:standard|default|better|right)|over \w)|, not\b"
 )
-_DROPPED = re.compile(
+_DROPPED = lazy(
     r"(?: is| are| was| has been|'s|'s been) (?:now )?(?:gone|out|banned|dead|dropped|removed|retired|replaced)\b"
 )
 _NOUNS = r"(?P<part>[\w./-]+(?: [\w./-]+){0,2}?)"
 _OWNER = r"(?:the|our|my|all|this|that|any|every)"
 # Where a sentence names the part of the project that it is about: before the tool, and after it.
 _PART_BEFORE = (
-    re.compile(rf"^(?:for|in|on|inside|within) (?:{_OWNER} )?{_NOUNS}(?:,| we\b| use\b| always\b| i\b| please\b)"),
-    re.compile(
+    lazy(rf"^(?:for|in|on|inside|within) (?:{_OWNER} )?{_NOUNS}(?:,| we\b| use\b| always\b| i\b| please\b)"),
+    lazy(
         rf"(?:^|\b{_OWNER} ){_NOUNS}(?: (?:still|now|also|should|must|will|always|only))* "
         r"(?:is|are|uses?|runs?|has|have|stays?|lives?|moved|switched|deploys?)\b"
     ),
-    re.compile(rf"\b(?:mov|switch|migrat|port|convert|deploy|rewr)\w{{0,4}} {_OWNER} {_NOUNS} (?:from|to|over|in)\b"),
+    lazy(rf"\b(?:mov|switch|migrat|port|convert|deploy|rewr)\w{{0,4}} {_OWNER} {_NOUNS} (?:from|to|over|in)\b"),
 )
-_PART_AFTER = re.compile(
-    rf"(?: only| instead)? (?:for|in|on|inside|within|when|to) (?:{_OWNER} ){{0,2}}(?P<part>[\w /.-]+)"
-)
-_FOR_THE_JOB = re.compile(r" (?:for|to) ([\w-]+)(?= (?:in|on|inside|within) )")  # the part comes after it
+_PART_AFTER = lazy(rf"(?: only| instead)? (?:for|in|on|inside|within|when|to) (?:{_OWNER} ){{0,2}}(?P<part>[\w /.-]+)")
+_FOR_THE_JOB = lazy(r" (?:for|to) ([\w-]+)(?= (?:in|on|inside|within) )")  # the part comes after it
 # These name no part: the choice is for all of it.
 _WHOLE = frozenset(
     terms("""project repo repository codebase code everything team company whole entire future new default good work
@@ -69,25 +68,25 @@ _WHOLE = frozenset(
 )
 _ADVERBS = frozenset("primarily mainly mostly usually generally typically currently normally exclusively".split())  # noqa: SIM905
 # The sentence speaks for the project, not for one step of a task.
-_SETTLED = re.compile(
+_SETTLED = lazy(
     r"\b(?:we(?:'ve| have|'re| are|'ll| will)?|i(?:'ve| have|'m| am)?)"
     r"(?: (?:now|all|just|finally|still|don't|no longer))* "
     r"(?:use|moved|switched|migrated|gone|prefer|chose|decided|settled|standardi[sz]ed|dropped|replaced|stopped|on)\b"
     r"|\b(?:always|never|only|you to) use\b|\bstart using\b"
     r"|\b(?:is|are) built with\b|\b(?:project|repo|codebase|team) uses\b|^our\b"
 )
-_HOW_TO = re.compile(r"(?:to|if you|when you|in order to) use ", re.IGNORECASE)  # a manual's words
+_HOW_TO = lazy(r"(?:to|if you|when you|in order to) use ", re.IGNORECASE)  # a manual's words
 # The choice is somebody else's, or a subject to write about.
 _OF_OTHERS = Phrases("""
     customers, competitor*, my friend*,
     users can, users who, people who, blog post, article, tutorial, ^write a guide, ^write docs,
     ^document how, ^add an example, ^compare, ^explain, ^research, ^add support, ^support""")
 # "Errors go to X now" states how things are, whatever its verb.
-_STATES = re.compile(r"(?:^we(?:'re| are)? (?:\w+ )?|\b(?:go|goes|is|are|lives?|runs?) (?:to|on|in) )$")
-_NOWADAYS = re.compile(r"(?: \w+)? (?:now|these days|nowadays|from today)\W*")
-_MINE = re.compile(r"^(?!.*\byour?\b).*\b(?:i|my|me)\b")
-_BARE_ORDER = re.compile(r"(?:don't |do not |stop )?us(?:e|ing) ")
-_WIDTH, _IN_DIGITS = re.compile(r"\b(\d|two|four|eight) $"), {"two": "2", "four": "4", "eight": "8"}
+_STATES = lazy(r"(?:^we(?:'re| are)? (?:\w+ )?|\b(?:go|goes|is|are|lives?|runs?) (?:to|on|in) )$")
+_NOWADAYS = lazy(r"(?: \w+)? (?:now|these days|nowadays|from today)\W*")
+_MINE = lazy(r"^(?!.*\byour?\b).*\b(?:i|my|me)\b")
+_BARE_ORDER = lazy(r"(?:don't |do not |stop )?us(?:e|ing) ")
+_WIDTH, _IN_DIGITS = lazy(r"\b(\d|two|four|eight) $"), {"two": "2", "four": "4", "eight": "8"}
 _SHORT_ORDER = 9  # words
 
 

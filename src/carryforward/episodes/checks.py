@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from carryforward.episodes.shell import Command, commands
 from carryforward.records.session import Act, Call, Event
 from carryforward.text import file_name
+from carryforward.text.patterns import lazy
 
 # Programs that only look around or tidy up. That one of them passed or failed teaches nothing.
 _IDLE_PROGRAMS = frozenset(
@@ -14,24 +15,24 @@ _IDLE_PROGRAMS = frozenset(
     """.split()  # noqa: SIM905
 )
 _INTERPRETERS = frozenset({"sh", "bash", "python", "python3", "node", "ruby"})
-_TESTS = re.compile(r"(?<![a-z])(?:(?:py|vi|run|unit|c)?tests?|r?spec|jest|mocha|tox)(?![a-z])")
-_OTHER_CHECK = re.compile(
+_TESTS = lazy(r"(?<![a-z])(?:(?:py|vi|run|unit|c)?tests?|r?spec|jest|mocha|tox)(?![a-z])")
+_OTHER_CHECK = lazy(
     r"(?<![a-z])(?:check|typecheck|lint|build|vet|tsc|mypy|ruff|clippy|eslint|xcodebuild|verify|validate)(?![a-z])"
 )
 _CHECKS_NOTHING = frozenset({"install", "add", "format", "--collect-only", "--co", "--list", "--help", "--version"})
-_TALLY = re.compile(
+_TALLY = lazy(
     r"\b[1-9]\d{0,5} (?:failed|failing|failures?|errors?)\b|^(?:--- )?FAIL\b|^not ok\b|\bfail [1-9]|error TS\d"
     r"|BUILD FAILED",
     re.MULTILINE,
 )
-_ERROR = re.compile(
+_ERROR = lazy(
     r"^\s{0,8}(?:FAIL(?:ED)?\b|--- FAIL|fatal:|panic:|error(?:\[\w{1,9}\])?:|npm ERR!|[\w.]{0,60}(?:Error|Exception): )"
     r"|command not found|No module named",
     re.MULTILINE,
 )
 _SIGNS = ("fail", "err", "exception: ", "not ok", "not found", "fatal:", "panic:", "no module")
-_PASS = re.compile(r"\b(?:pass(?:ed|es|ing)?|ok|succe\w+|built|compiled|0 (?:errors|issues))\b|[✓✔]", re.IGNORECASE)
-_NOT_RUN = re.compile(r"running in (?:the )?background|session ID|doesn't want to proceed|timed out|interrupted", re.I)
+_PASS = lazy(r"\b(?:pass(?:ed|es|ing)?|ok|succe\w+|built|compiled|0 (?:errors|issues))\b|[✓✔]", re.IGNORECASE)
+_NOT_RUN = lazy(r"running in (?:the )?background|session ID|doesn't want to proceed|timed out|interrupted", re.I)
 _OPENING = 160  # characters of output
 
 Run = tuple[Event, Call]

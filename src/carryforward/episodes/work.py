@@ -12,32 +12,33 @@ from carryforward.records.session import Act, Call, Event, Speaker
 from carryforward.store.rows import Transcript
 from carryforward.text import one_line, shorten, tokens
 from carryforward.text.likeness import overlap
+from carryforward.text.patterns import lazy
 from carryforward.text.terms import term_set
 
-_RESERVATION = re.compile(r"\b(?:but|except|however|if|not|almost)\b|[?？]|但|けど", re.IGNORECASE)
-_CHORES = re.compile(
+_RESERVATION = lazy(r"\b(?:but|except|however|if|not|almost)\b|[?？]|但|けど", re.IGNORECASE)
+_CHORES = lazy(
     r"\b(?:commit|push|merge|create|open|pr|branch|changes?|continue|ahead|proceed)\w{0,3}\b|\blift guard \w+", re.I
 )
 _FEWEST_TERMS = 2
-_EXIT_STATUS = re.compile(r"\W{0,3}(?:error: )?(?:process |command )?exit(?:ed with)? code", re.IGNORECASE)
+_EXIT_STATUS = lazy(r"\W{0,3}(?:error: )?(?:process |command )?exit(?:ed with)? code", re.IGNORECASE)
 # The person's verdict, at the start of their turn.
-_PRAISE = re.compile(
+_PRAISE = lazy(
     r"\b(?:(?:that|it|this|now) work(?:s|ed)|works (?:now|great|well|fine)|looks (?:good|great)|lgtm|perfect)\b"
     r"|可以了|沒問題|没问题|動きました|直りました",
     re.IGNORECASE,
 )
-_COMPLAINT = re.compile(
+_COMPLAINT = lazy(
     r"\b(?:still (?:not|fail|broken|see|get|does|the same|happen)|(?:not|n't) work|same (?:error|problem|issue)"
     r"|you broke|revert (?:that|it|this))|n't work|還是不|还是不|直っていません|動きません",
     re.IGNORECASE,
 )
-_CLAIM = re.compile(
+_CLAIM = lazy(
     r"\b(?:done|fixed|implemented|completed?|successfully|resolved|pass(?:es|ing)?|added)\b|完成|完了|修正しました",
     re.IGNORECASE,
 )
-_REMOVES = re.compile(r"(?:^|&& |; )rm ")
-_LEADING_CD = re.compile(r"\s{0,4}cd [^&;\n]{1,300}(?:&&|;)\s{0,4}")
-_TRAILING_PIPE = re.compile(r"(?: 2>&1)?(?: \| (?:head|tail)(?: -?\w{1,6}){0,2})?$")
+_REMOVES = lazy(r"(?:^|&& |; )rm ")
+_LEADING_CD = lazy(r"\s{0,4}cd [^&;\n]{1,300}(?:&&|;)\s{0,4}")
+_TRAILING_PIPE = lazy(r"(?: 2>&1)?(?: \| (?:head|tail)(?: -?\w{1,6}){0,2})?$")
 _VERDICT_HEAD = 160
 _LONGEST_TASK = 800
 _LONGEST_COMMAND = 200

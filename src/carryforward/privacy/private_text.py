@@ -9,6 +9,7 @@ from carryforward.privacy import spelling
 from carryforward.privacy.scrubbing import Scrubber, tombstone
 from carryforward.records.session import Event, Session, Speaker
 from carryforward.text import PRIVATE_MARK, sentences
+from carryforward.text.patterns import lazy
 from carryforward.text.terms import term_set
 
 # Lists of phrases to erase, the most thorough first. A later one is for a log that the earlier ones would break.
@@ -19,13 +20,13 @@ _TAG = re.compile(rf"(?<!`)(?:({_OPENS})|{_CLOSES})".encode(), re.IGNORECASE)
 _ANY_BLOCK = re.compile(rb"/(?:private|PRIVATE|Private)[>\\]")
 _END_OF_STRING = re.compile(rb'(?<!\\)(?:\\\\)*"|\n')
 # One that is never closed runs to the end of the turn. A program's log prints the bare tag within a line.
-_UNCLOSED = re.compile(r"(?:(?:^|\n|[.!?] ) *<private>|(?<= )<private>(?=\w))(.*)", re.IGNORECASE | re.DOTALL)
+_UNCLOSED = lazy(r"(?:(?:^|\n|[.!?] ) *<private>|(?<= )<private>(?=\w))(.*)", re.IGNORECASE | re.DOTALL)
 
 _THIS = r"(?:(?:any of |all of )?(?:this|that|it)|the following|what follows|what i(?: say|'m about to say)(?: next)?)"
 _SESSION = r"(?:anything (?:from|in|of) )?(?:this|our)(?: whole| entire)? (?:session|conversation|chat)"
 _WHAT = rf"(?:{_SESSION}|{_THIS}(?: (?:part|bit|message|one|next part|next bit))?)"
 _MEMORY = r"(?:(?:to|into) (?:long-term )?memory|(?:to|into|in) your (?:memory|notes)|for later|anywhere)"
-_REQUEST = re.compile(
+_REQUEST = lazy(
     r"(?:^|(?<=[.!?:;,—(\n。！？])|(?<= -)) *(?:(?:and|but|please|also|oh|just|btw|let['’]?s),? ){0,3}(?:"
     rf"(?:do not|don['’]?t|never|no need to|i['’]?d rather you didn['’]?t) "
     rf"(?:\w+ or )?(?:remember|memori[sz]e|save|store|record"
@@ -43,13 +44,13 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 # Words that could only be said to the agent. Without them, "don't save it" may be said of the program.
-_OF_THE_AGENT = re.compile(
+_OF_THE_AGENT = lazy(
     "memor|remember|off the record|confidential|private|sensitive|between us|your notes|following|anywhere", re.I
 )
-_CONDITION = re.compile(r"\b(?:if|when|whenever|unless|otherwise|else|once|in case|on \w+)\b", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"[.!?\n。！？]")
-_NAMES_THE_SESSION = re.compile(_SESSION, re.IGNORECASE)
-_VALUE, _IS_LITERAL = re.compile(r"\w[\w.@/-]{3,200}\w"), re.compile(r"[.@/_\d]")
+_CONDITION = lazy(r"\b(?:if|when|whenever|unless|otherwise|else|once|in case|on \w+)\b", re.IGNORECASE)
+_SENTENCE_END = lazy(r"[.!?\n。！？]")
+_NAMES_THE_SESSION = lazy(_SESSION, re.IGNORECASE)
+_VALUE, _IS_LITERAL = lazy(r"\w[\w.@/-]{3,200}\w"), lazy(r"[.@/_\d]")
 _TYPED_ENDS = 600  # characters; the middle of a long turn is a paste
 _FEWEST_WORDS = 3  # of a sentence that is erased wherever the session has it
 

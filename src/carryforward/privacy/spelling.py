@@ -10,34 +10,35 @@ from collections.abc import Callable, Iterator
 from typing import AnyStr
 
 from carryforward.text import MARK, WIDE, pieces
+from carryforward.text.patterns import lazy
 
 # A letter that nobody types. It pads what is decoded to its old length.
 _PAD = "\u3164"
-_WORD = re.compile(rf"[{WIDE}]{_PAD}*|[^\W_{WIDE}{_PAD}][^\W_{WIDE}]*")
+_WORD = lazy(rf"[{WIDE}]{_PAD}*|[^\W_{WIDE}{_PAD}][^\W_{WIDE}]*")
 _ESCAPE = r"\\{1,8}"
 _FORMS = ("u[0-9a-fA-F]{4}", "x[0-9a-fA-F]{2}", "[23][0-7]{2}")
-_BACKSLASHES = re.compile(r"\\{2,16}(?=" + "|".join(rf"{form}(?:(\\{{1,8}}){form})?" for form in _FORMS) + ")")
+_BACKSLASHES = lazy(r"\\{2,16}(?=" + "|".join(rf"{form}(?:(\\{{1,8}}){form})?" for form in _FORMS) + ")")
 # Each is decoded in what the ones before it have left, so a page's entity inside a JSON string is read too.
-_CODE_POINT = re.compile(
+_CODE_POINT = lazy(
     rf"{_ESCAPE}u(?:(d[89ab][0-9a-f]{{2}}){_ESCAPE}u(d[c-f][0-9a-f]{{2}})|([0-9a-f]{{4}}))", re.IGNORECASE
 )
-_COLOUR = re.compile(rf"(?:\x1b{_PAD}*|{_ESCAPE}(?:x1[bB]|033|e))\[[0-9;?]{{0,32}}([A-Za-z])")
-_BYTE = re.compile(rf"(?:%(?:25)?|=(?=[89A-F][0-9A-F])|{_ESCAPE}x)([0-9a-fA-F]{{2}})|{_ESCAPE}([23][0-7]{{2}})")
-_BYTES = re.compile(rf"(?:{_BYTE.pattern})+")
-_ENTITY = re.compile(rf"&{_PAD}*(?:amp;)?(#[xX]?[0-9a-fA-F]{{1,7}}|[A-Za-z]{{2,10}});")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-_DECOMPOSED = re.compile(
+_COLOUR = lazy(rf"(?:\x1b{_PAD}*|{_ESCAPE}(?:x1[bB]|033|e))\[[0-9;?]{{0,32}}([A-Za-z])")
+_BYTE = lazy(rf"(?:%(?:25)?|=(?=[89A-F][0-9A-F])|{_ESCAPE}x)([0-9a-fA-F]{{2}})|{_ESCAPE}([23][0-7]{{2}})")
+_BYTES = lazy(rf"(?:{_BYTE.pattern})+")
+_ENTITY = lazy(rf"&{_PAD}*(?:amp;)?(#[xX]?[0-9a-fA-F]{{1,7}}|[A-Za-z]{{2,10}});")
+_INVISIBLE = lazy("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_DECOMPOSED = lazy(
     rf"[^{_PAD}]{_PAD}*+(?:[\u0300-\u036f\u3099\u309a]{_PAD}*)+|[\u1100-\u1112]{_PAD}*(?:[\u1161-\u11c2]{_PAD}*)+"
     r"|[\uff10-\uff5a]"
 )
-_NOT_AS_TYPED = re.compile(r"[\u00ad\u0300-\u036f\u1100-\u1112\u200b-\u200f\u2060\u3099\u309a\ufeff\uff10-\uff5a]")
-_ANY_BREAK, _JSON_BREAK = re.compile(rf"{_ESCAPE}[nrt]"), re.compile(r"\\[\\nrt]")
+_NOT_AS_TYPED = lazy(r"[\u00ad\u0300-\u036f\u1100-\u1112\u200b-\u200f\u2060\u3099\u309a\ufeff\uff10-\uff5a]")
+_ANY_BREAK, _JSON_BREAK = lazy(rf"{_ESCAPE}[nrt]"), lazy(r"\\[\\nrt]")
 # What a listing, a search or a page puts between two words: a line's number, with its file, or a tag.
-_BETWEEN = re.compile(
+_BETWEEN = lazy(
     rf"(?:(?<=[\n\r])|^)[\s>*#+-]{{0,20}}(?:[\w./-]{{1,200}}[:-])?\d{{1,7}}(?: ?[|│]|[\t→:.)-]|(?= ))"
     rf"|<{_PAD}*/?[A-Za-z][^<>]{{0,200}}>"
 )
-_JSON = re.compile(r'\s{0,1000}(?:\{\s{0,100}"|\[\s{0,100}[\[{"])')
+_JSON = lazy(r'\s{0,1000}(?:\{\s{0,100}"|\[\s{0,100}[\[{"])')
 
 Word = tuple[int, int]
 

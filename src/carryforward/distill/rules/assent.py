@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from carryforward.distill.rules.lexicon import FAMILIES
+from carryforward.text.patterns import lazy
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.sentences import Sentence
 from carryforward.text.terms import terms
@@ -16,9 +17,9 @@ _YES = Phrases(
     ^はい, ^お願いします, ^それで, ^進めて, ^好, ^可以, ^同意, ^对, ^對, ^是的, ^네"""
 )
 # These accept only when they are the whole turn: "ok, now fix the footer" accepts nothing.
-_BARE_YES = re.compile(r"(?:ok|okay|k|fine|good|great|perfect)\W{0,3}(?:go ahead|do it|please|proceed|go)?\W{0,3}")
+_BARE_YES = lazy(r"(?:ok|okay|k|fine|good|great|perfect)\W{0,3}(?:go ahead|do it|please|proceed|go)?\W{0,3}")
 _RESERVATION = Phrases("but, no, not, dont, except, instead, however, wait, けど, ですが, 但是, 不过, 不過, 不要")
-_CHOICE = re.compile(
+_CHOICE = lazy(
     r"""^\W{0,2}(?P<bare>[1-9a-e])(?:\W{0,2}$|[.,)]\ (?:please|because|since|it|that)|\ please|で|にし|案)
       | (?:option|approach|alternative|go\ with|lets\ do|方案|案|選項|选项)\ ?\#?
         (?P<named>[1-9]|[b-e]|a(?!\ [a-z]{4}))(?![a-z0-9])
@@ -26,11 +27,11 @@ _CHOICE = re.compile(
     re.VERBOSE,
 )
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
-_LABEL = re.compile(
+_LABEL = lazy(
     r"[\s#*>-]{0,12}(?:(?i:option|approach|alternative|方案|案|選項|选项) ?(?P<named>[1-9A-Ea-e])\b"
     r"|\(?(?P<bare>[1-9A-Ea-e])[.):：])"
 )
-_INLINE_OPTION = re.compile(
+_INLINE_OPTION = lazy(
     r"(?:\b[Oo]ption |\()(?P<label>[1-9A-Ea-e])[:)] ?(?P<text>.{3,200}?)(?=,? or |[.;?](?: |$)|, \(|$)"
 )
 _OPENING = 120
@@ -52,9 +53,9 @@ _REFUSAL = Phrases(
     不好, 不对, 不對, 不可以, 不同意"""
 )
 # "2" or "B." at the start of a reply, or "option 2" anywhere in it.
-_ANY_CHOICE = re.compile(r"(?:^\W{0,2}|(?:option|approach|案) ?)(\d(?![0-9a-z])|[a-e](?=$|[.,):]))|option ([a-e])\b")
+_ANY_CHOICE = lazy(r"(?:^\W{0,2}|(?:option|approach|案) ?)(\d(?![0-9a-z])|[a-e](?=$|[.,):]))|option ([a-e])\b")
 # A line of the agent's that begins an option.
-_OPTION_LINE = re.compile(r"^[\W_]{0,8}(?:(?:option|approach|方?案) ?([\da-e])\b|([\da-e])[.):])", re.MULTILINE)
+_OPTION_LINE = lazy(r"^[\W_]{0,8}(?:(?:option|approach|方?案) ?([\da-e])\b|([\da-e])[.):])", re.MULTILINE)
 
 
 def may_accept(turn: str) -> bool:

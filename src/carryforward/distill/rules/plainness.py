@@ -3,12 +3,11 @@
 It needs the grammar of a standing rule or of a settled choice, and nothing that ties it to its own moment.
 """
 
-import re
-
 from carryforward.claims import markers, parsing, wording
 from carryforward.distill.rules.lexicon import FAMILIES
 from carryforward.entries.digest import Form, Plain, Statement
 from carryforward.text import tokens
+from carryforward.text.patterns import lazy
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.terms import terms
 
@@ -81,7 +80,7 @@ _GRAMMAR = {
         rf"\b(?!(?:we|i|you|it|this|that|they) )\w+\W? should {_NO_WORK}(?!we |i )|^we want the [^,.;]{{3,40}} to be\b"
     ),
 }
-_FORMS = {plain: re.compile(grammar) for plain, grammar in _GRAMMAR.items()}
+_FORMS = {plain: lazy(grammar) for plain, grammar in _GRAMMAR.items()}
 # These turns of phrase are as often meant for the task, so the sentence must also seem lasting by its place.
 _LEAST_LASTING = {Plain.BAN: 0.2, Plain.RULE: 0.25, Plain.REQUIREMENT: 0.32}
 _OF_THE_MOMENT = Phrases(
@@ -90,18 +89,18 @@ _OF_THE_MOMENT = Phrases(
     ^can you, ^could you, ^can we, ^if yes, ^if so, 今回, 一旦, とりあえず, 以下, 这次, 這次, 暂时, 暫時"""
 )
 _CHOOSING = frozenset({"decide", "use", "changed", "contrast", "should", "must", "prefer", "suggest", "forbid"})
-_ASKS = re.compile(r"[?？]|^(?:whats?|why|how|where|which|is|are|does|did)\b")
-_GOES_ON = re.compile(r"instead\b|th(?:is|at) (?:includes|means)\b")
+_ASKS = lazy(r"[?？]|^(?:whats?|why|how|where|which|is|are|does|did)\b")
+_GOES_ON = lazy(r"instead\b|th(?:is|at) (?:includes|means)\b")
 # After a long request, and with no pause, "and always" says how that one piece of work is to go.
-_END_OF_A_TASK = re.compile(r"^((?:[^\s,;]{1,60} ){8,60}?and )(?:always|never) ")
+_END_OF_A_TASK = lazy(r"^((?:[^\s,;]{1,60} ){8,60}?and )(?:always|never) ")
 # A ban whose reason is that somebody is doing something ends when they stop.
-_WHILE_UNDER_WAY = re.compile(
+_WHILE_UNDER_WAY = lazy(
     r"(?:[,;:—–-]|\b(?:because|as|since|while)) (?:im|theyre|hes|shes|its|(?!we )(?:\w+ ){1,3}(?:am|is|are)) "
     r"(?:still |currently )?(?:being|\w+ing (?:on|it|them|th(?:at|ose|ere)|in|with|to))\b"
 )
-_QUOTED = re.compile(r'"[^"]{1,200}"')
+_QUOTED = lazy(r'"[^"]{1,200}"')
 # A tool's words, or a pointer to one piece of work.
-_NOT_PROSE = re.compile(
+_NOT_PROSE = lazy(
     r"https?://\S+/(?:pull|issues|runs)/|(?<!\w)#\d|\b(?:error|failed|warning)\b\W{0,3}:|[\w)]:\d+\b|\w+error\b"
 )
 

@@ -11,13 +11,14 @@ from carryforward.distill.rules.lexicon import FAMILIES
 from carryforward.distill.rules.references import ONE_OF_MANY, POINTS_AT_LIST, POINTS_AT_WORK, dangles, may_lean
 from carryforward.entries.digest import Form, Statement
 from carryforward.text import file_name, file_stem, one_line, sentences, tokens
+from carryforward.text.patterns import lazy
 from carryforward.text.phrases import Phrases, folded
 from carryforward.text.sentences import Sentence
 from carryforward.text.terms import terms
 
 _MOST_TOKENS = 90
-_LINK = re.compile(r"\[([^\]\n]{1,120})\]\([^)\s]{1,300}\)")
-_FILLER = re.compile(
+_LINK = lazy(r"\[([^\]\n]{1,120})\]\([^)\s]{1,300}\)")
+_FILLER = lazy(
     r"""(?:(?:ok(?:ay)?|however|specifically|so|and|also|but|yes|yeah|yep|yup|actually|well|oh|hmm+|btw|alright|anyway|additionally|plus|then)
           \b[\s,.!:—-]+ | -[ ]
         | (?:y|next|besides|no|nope|great|cool|right|sure|wait|now|perfect|thanks)[,.!:—-]+\s*
@@ -27,17 +28,17 @@ _FILLER = re.compile(
 )
 # Asking this makes a suggestion of the sentence before it.
 _ASKS_OPINION = Phrases("^what do you think, ^wdyt, ^is this a good idea, ^is that a good idea, ^thoughts")
-_RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|推荐|推薦)[)）]", re.IGNORECASE)
-_OFFER = re.compile(
+_RECOMMENDED = lazy(r" ?[(（](?:recommended|推奨|推荐|推薦)[)）]", re.IGNORECASE)
+_OFFER = lazy(
     r"(?:(?:do you )?want me to|would you like me to|shall (?:i|we)|should (?:i|we)|how about(?: we)?) (.+?)\??$",
     re.IGNORECASE,
 )
-_OPTION_LABEL = re.compile(r"(?:option|approach|alternative) ?\w\b[\s:.)—–-]*|\(?[A-E1-9][.):] ", re.IGNORECASE)
-_CLAUSE_BREAK = re.compile(r"(?:[,;]| -| —|\.\.+) (?=(?:and |but |also )+)|; | [-—] |\.\.+ ")
+_OPTION_LABEL = lazy(r"(?:option|approach|alternative) ?\w\b[\s:.)—–-]*|\(?[A-E1-9][.):] ", re.IGNORECASE)
+_CLAUSE_BREAK = lazy(r"(?:[,;]| -| —|\.\.+) (?=(?:and |but |also )+)|; | [-—] |\.\.+ ")
 
-_OPENS_CONDITIONS = re.compile(r"\b(?:if|when|unless|has|only)\b[^:]{0,40}:\W{0,3}$", re.IGNORECASE)
+_OPENS_CONDITIONS = lazy(r"\b(?:if|when|unless|has|only)\b[^:]{0,40}:\W{0,3}$", re.IGNORECASE)
 # A line that was wrapped in the middle of its sentence.
-_BROKEN_OFF = re.compile(r"(?:[をのにがはと、，,]|\b(?:the|a|an|of|to|and|or|with|for))$")
+_BROKEN_OFF = lazy(r"(?:[をのにがはと、，,]|\b(?:the|a|an|of|to|and|or|with|for))$")
 _GIVES_REASON = Phrases(
     """^because, ^otherwise, ^that way, ^this way, ^so that, ^the reason, ^since, ^reason,
     ^なぜなら, ^理由, ^因为, ^因為, ^否则, ^否則"""
@@ -51,11 +52,9 @@ _REPROACH = Phrases("why did you, why are you, why would you, what did you")
 _OUTLASTS_WORK = frozenset({"always", "onward", "defer"})
 # Wording of a clause that belongs to the task alone, and wording that saves one.
 _MAKING = "(?:create|generate|build|implement|add)"
-_ENDS_IN_A_TASK = re.compile(
-    rf", (?:so |and |then )?(?:please )?{_MAKING} (?:all )?the [^.]{{3,200}}\.?$", re.IGNORECASE
-)
-_OPENS_A_CONDITION = re.compile(r"(?:\w+ ){0,2}(?:before|after|when|whenever|if|once|each|every)\b", re.IGNORECASE)
-_SETS_A_TASK = re.compile(rf"(?:lets (?:make|{_MAKING})|{_MAKING}) ")
+_ENDS_IN_A_TASK = lazy(rf", (?:so |and |then )?(?:please )?{_MAKING} (?:all )?the [^.]{{3,200}}\.?$", re.IGNORECASE)
+_OPENS_A_CONDITION = lazy(r"(?:\w+ ){0,2}(?:before|after|when|whenever|if|once|each|every)\b", re.IGNORECASE)
+_SETS_A_TASK = lazy(rf"(?:lets (?:make|{_MAKING})|{_MAKING}) ")
 _A_STATEMENT = 4  # terms
 _SPELLED_OUT = 12  # terms
 _OF_THE_TASK = frozenset({"errand", "praise", "past"})
