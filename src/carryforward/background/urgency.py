@@ -31,12 +31,16 @@ def of(home: Path, job: Job, turn: Session) -> Need:
     if not term_set(said):
         return Need.LATER
     # Slow to import.
-    from carryforward.distill.rules import extract, weights
+    from carryforward.distill.rules import screening
     from carryforward.recall import dispute
 
     was_given = bool(log.Log(str(home), job["session"]).believed())
     if was_given and dispute.may_hold_one(said):
         return Need.NOW
+    if not screening.may_last(turn):
+        return Need.LATER
+    from carryforward.distill.rules import extract, weights
+
     found = extract.persons_statements(turn, weights.shipped())
     if any(one.is_personal or (one.claim and one.claim.forget) for one in found):
         return Need.NOW  # it holds in every project, or must be withheld at once

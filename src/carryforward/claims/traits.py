@@ -10,6 +10,7 @@ _WORD = rf"(?!(?:{_NOT_A_NAME})\b)[A-ZÀ-Þ][\w&-]{{1,30}}"
 # A shape that opens so needs one of these words.
 _OPENINGS = {"<I>": {"i"}, "<AM>": {"i", "im", "am"}, "<WE>": {"we"}, r"\bmy ": {"my"}}
 # In a shape, `<X>` stands for one of these, and `[X]` for the one that is the value.
+_VALUE = re.compile(r"\[([A-Z]{3,})\]")
 _PIECES = {
     "I": r"\bi(?:'ve| have|'d)?(?: <ADVERB>){0,2}",
     "AM": r"\b(?:i'm|im|i am|and am|(?:i've|i have) been)(?: (?:<ADVERB>|fully|back to being|severely|mostly)){0,2}",
@@ -157,14 +158,19 @@ def patterns(text: str) -> list[tuple[Trait, re.Pattern[str]]]:
     """Those that could fit it. Compiling all would take a fifth of what the end of a turn costs."""
     words = set(re.findall(r"[a-z]+", text.lower()))
     absent = tuple(opening for opening, needed in _OPENINGS.items() if words.isdisjoint(needed))
-    return [
-        (trait, _compiled(one)) for trait, shapes in _SHAPES.items() for one in shapes if not one.startswith(absent)
-    ]
+    shapes = ((trait, one) for trait, shapes in _SHAPES.items() for one in shapes if not one.startswith(absent))
+    return [(trait, _compiled(one)) for trait, one in shapes if _has_a_value(one, text)]
+
+
+def _has_a_value(shape: str, text: str) -> bool:
+    """Many shapes share one kind of value. A sentence's first capital is no sign of a name that follows words."""
+    value = _VALUE.search(shape)
+    return not value or bool(_compiled(value[0]).search(text, int(" [NAME]" in shape)))
 
 
 @cache
 def _compiled(shape: str) -> re.Pattern[str]:
-    shape = re.sub(r"\[([A-Z]{3,})\]", r"(?P<value><\1>)", shape)
+    shape = _VALUE.sub(r"(?P<value><\1>)", shape)
     while piece := re.search(r"<([A-Z]+)>", shape):
         shape = shape.replace(piece[0], _PIECES[piece[1]])
     return re.compile(re.sub(r"\n +", "", shape), re.IGNORECASE)

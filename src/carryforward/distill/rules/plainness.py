@@ -3,6 +3,8 @@
 It needs the grammar of a standing rule or of a settled choice, and nothing that ties it to its own moment.
 """
 
+from collections.abc import Iterator
+
 from carryforward.claims import markers, parsing, wording
 from carryforward.distill.rules.lexicon import FAMILIES
 from carryforward.entries.digest import Form, Plain, Statement
@@ -128,13 +130,19 @@ def of(statement: Statement) -> Plain | None:
             return Plain.CHOICE
     if len(terms(text)) < _FEWEST_TERMS:
         return None
+    found = forms(statement.text, statement.span.quote)
+    return next((plain for plain in found if statement.lasting >= _LEAST_LASTING.get(plain, 0)), None)
+
+
+def forms(worded: str, quote: str) -> Iterator[Plain]:
+    """Those whose grammar it has."""
+    text, own = _bare(worded), _bare(quote)
     # The sentences that were joined to it are no sign, unless it only goes on with them.
     own_words = _QUOTED.sub("_", text if _GOES_ON.match(own) or len(text) <= len(own) else own)
     own_words = _END_OF_A_TASK.sub(r"\1", own_words)
-    forms = [Plain.CHOICE] if own_words.startswith("lets ") else _FORMS
-    found = (plain for plain in forms if _FORMS[plain].search(own_words))
-    found = (plain for plain in found if not (plain is Plain.BAN and _WHILE_UNDER_WAY.search(own_words)))
-    return next((plain for plain in found if statement.lasting >= _LEAST_LASTING.get(plain, 0)), None)
+    tried = [Plain.CHOICE] if own_words.startswith("lets ") else _FORMS
+    found = (plain for plain in tried if _FORMS[plain].search(own_words))
+    return (plain for plain in found if not (plain is Plain.BAN and _WHILE_UNDER_WAY.search(own_words)))
 
 
 def _bare(text: str) -> str:
