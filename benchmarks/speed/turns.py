@@ -98,11 +98,12 @@ def main():
         }
         forgot.machine.run(*CARRY, "remember", "Send invoices to 12 Larch Lane.")
         forgot.machine.run(*CARRY, "forget", "12 Larch Lane", "--yes")
-        costs = {name: [] for name in sessions}
+        costs, bares = {name: [] for name in sessions}, []
         for number in range(TURNS):
             for name, session in sessions.items():
                 costs[name].append(session.turn(number))
-        bare, ends = forgot.machine.bare(), {}
+            bares.append(forgot.machine.bare())  # in each round, since the machine's speed drifts
+        bare, ends = statistics.median(bares), {}
         for name, session in sessions.items():
             ends[name] = session.hook("PreCompact")
         if not sessions["a small log"].has_all():
