@@ -1,11 +1,13 @@
 """The scenes in which a session is told where the last work stopped."""
 
+import glob
 import json
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from machine import LONGEST_RUN, Machine, install, recalled
 from model import Call, Failure, Step
@@ -91,7 +93,9 @@ def is_logged(machine: Machine, words: str) -> bool:
     """A client may send its request before it has written its log."""
     patterns = ".claude/projects/*/*.jsonl", ".codex/sessions/**/*.jsonl", ".gemini/tmp/*/chats/*", "**/opencode.db*"
     patterns += (".copilot/session-state/*/events.jsonl",)
-    return any(words.encode() in log.read_bytes() for pattern in patterns for log in machine.home.glob(pattern))
+    # `Path.glob` raises when a running client removes a folder, such as its lock, during the walk.
+    find = partial(glob.glob, root_dir=machine.home, recursive=True, include_hidden=True)
+    return any(words.encode() in (machine.home / log).read_bytes() for pattern in patterns for log in find(pattern))
 
 
 def told(request: str) -> str:
